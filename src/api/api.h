@@ -1,0 +1,65 @@
+/*
+ * The engine's one door: a method and JSON parameters in, a JSON result out. The client, the
+ * daemon, the watcher and the language server all come through it, so they give the same answers.
+ */
+#pragma once
+
+#include "base/json.h"
+#include "base/stamp.h"
+#include "lint/rule.h"
+
+#include <stdio.h>
+
+/* JSON-RPC's codes, and ours. */
+enum api_error {
+    API_OK = 0,
+    API_PARSE_ERROR = -32700,
+    API_INVALID_REQUEST = -32600,
+    API_UNKNOWN_METHOD = -32601,
+    API_INVALID_PARAMS = -32602,
+    API_INTERNAL_ERROR = -32603,
+    API_UNREADABLE = -32001,
+    API_LIMIT = -32002,
+    API_BUSY = -32003,
+    API_MISMATCH = -32004,
+    API_CANCELLED = -32800,
+};
+
+struct api_request {
+    const char *method;
+    /*
+     * As in docs/protocol.md; `path` may be relative here. With `text`, that is analysed in place
+     * of the file's contents. `expect` is the daemon's business and is ignored. An unknown key is
+     * an error.
+     */
+    const cJSON *params;
+    const struct rule *const *rules; /* NULL ends it. */
+    const atomic_bool *cancel;       /* Optional. */
+    size_t memory;                   /* The budget in bytes; 0 for LIMIT_MEMORY. */
+    struct scan_options scan;
+    FILE *out; /* For the methods that stream text: print and graph. */
+};
+
+struct api_reply {
+    enum api_error error;
+    const char *message; /* With an error. */
+    cJSON *result;       /* Without one. The caller deletes it. */
+    /* Every path that the reply rests on, absent ones too; set with an error as well. */
+    struct dependencies dependencies;
+    bool is_unstable; /* A file kept changing while it was read. The error is API_UNREADABLE. */
+};
+
+/*
+ * Resets the arena, then uses it: the reply's message and dependencies last, and the files stay
+ * open, until the next reset. Calls with different arenas may run at once.
+ */
+void api_call(struct arena *arena, const struct api_request *request, struct api_reply *reply);
+
+/* Whether a daemon may serve the method: it reads one model and writes nothing. */
+bool api_is_served(const char *method);
+
+/*
+ * Whether the configuration leaves the path out of directory walks and watching. A configuration
+ * that cannot be read excludes nothing: checking the model reports it. Resets the arena.
+ */
+bool api_is_excluded(struct arena *arena, const struct rule *const *rules, const char *path);

@@ -1,0 +1,48 @@
+/* What a method of the API works with. */
+#pragma once
+
+#include "api/api.h"
+#include "dims/printer.h"
+
+struct job {
+    struct arena *arena;
+    const struct api_request *request;
+    const cJSON *params;
+    const char *path;
+    struct settings settings;
+    struct dependencies *dependencies;
+    struct model *model; /* Loaded from `path`. Its graph is NULL only if the method allows that. */
+    cJSON *result;       /* An empty object, for the method to fill. */
+};
+
+/* api/methods/NAME.c defines `method_NAME`. To fail, a method calls arena_refuse. */
+struct method {
+    const char *name;
+    void (*run)(struct job *job);
+    const char *const *params; /* The keys it takes beyond the common ones; may be NULL. */
+    bool is_served;
+    bool accepts_damage; /* It runs even if no graph could be loaded. */
+    bool writes;         /* It is never run again because a file changed meanwhile. */
+};
+
+/* A method's own parameters. One of the wrong type refuses the job; an absent one is as shown. */
+const char *job_text(struct job *job, const char *key); /* NULL */
+bool job_flag(struct job *job, const char *key);        /* false */
+int64_t job_int(struct job *job, const char *key, int64_t fallback);
+struct word_list job_words(struct job *job, const char *key); /* empty */
+
+/* Another model. Refuses the job if it has no graph. */
+struct model *job_load(struct job *job, const char *path);
+/* Inference at the sizes asked for. */
+struct inference *job_infer(struct job *job, struct model *model);
+/* The findings of the selected rules, in order. `inference` is NULL for a model with no graph. */
+struct findings job_lint(struct job *job, struct model *model, const struct inference *inference);
+
+/* Adds `errors`, `warnings`, `notes` and `diagnostics`, as in the result of `check`. */
+void job_add_findings(struct job *job, cJSON *object, const struct model *model,
+                      const struct findings *findings);
+/*
+ * For the methods other than `check`: adds the errors of loading and inference as above, if there
+ * are any, so that a misspelt input name or a size that fails is never passed over.
+ */
+void job_add_faults(struct job *job, const struct inference *inference);

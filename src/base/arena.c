@@ -1,0 +1,263 @@
+#include "base/arena.h"
+
+#include <sanitizer/asan_interface.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    FIRST_CHUNK = 64 << 10,
+    LARGEST_CHUNK = 1 << 20,
+    KEPT_BYTES = 8 << 20,
+};
+
+/* A gap after each allocation lets AddressSanitizer see an overrun. */
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+enum { GAP = 16 };
+#else
+enum { GAP = 0 };
+#endif
+
+struct arena_chunk {
+    struct arena_chunk *next;
+    size_t size;
+    char bytes[];
+};
+
+struct arena_cleanup {
+    struct arena_cleanup *next;
+    void (*run)(void *);
+    void *data;
+};
+
+static struct arena *root_of(struct arena *arena)
+{
+    while (arena->parent)
+        arena = arena->parent;
+    return arena;
+}
+
+void arena_refuse(struct arena *arena, enum refusal refusal, const char *format, ...)
+{
+    va_list arguments;
+
+    arena = root_of(arena);
+    va_start(arguments, format);
+    vsnprintf(arena->reason, sizeof arena->reason, format, arguments);
+    va_end(arguments);
+    arena->refusal = refusal;
+    if (arena->escape)
+        longjmp(*arena->escape, 1);
+    fprintf(stderr, "onnxlint: %s\n", arena->reason);
+    _Exit(2);
+}
+
+void arena_poll(struct arena *arena)
+{
+    const atomic_bool *cancel = root_of(arena)->cancel;
+
+    if (cancel && atomic_load_explicit(cancel, memory_order_relaxed))
+        arena_refuse(arena, REFUSAL_CANCELLED, "cancelled");
+}
+
+static struct arena_chunk *take_spare(struct arena *arena, size_t size)
+{
+    for (struct arena_chunk **link = &arena->spare; *link; link = &(*link)->next) {
+        struct arena_chunk *chunk = *link;
+
+        if (chunk->size == size) {
+            *link = chunk->next;
+            return chunk;
+        }
+    }
+    return NULL;
+}
+
+static char *add_chunk(struct arena *arena, size_t size)
+{
+    struct arena *root = root_of(arena);
+
+    if (root->budget && size > root->budget - MIN(root->used, root->budget))
+        arena_refuse(arena, REFUSAL_LIMIT, "the analysis needs more than the limit of %zu MB",
+                     root->budget >> 20);
+
+    struct arena_chunk *chunk = take_spare(arena, size);
+    if (!chunk)
+        chunk = malloc(sizeof *chunk + size);
+    if (!chunk)
+        arena_refuse(arena, REFUSAL_LIMIT, "out of memory");
+    *chunk = (struct arena_chunk){.next = arena->chunks, .size = size};
+    arena->chunks = chunk;
+    arena->used += size;
+    if (root != arena)
+        root->used += size;
+    ASAN_POISON_MEMORY_REGION(chunk->bytes, size);
+    return chunk->bytes;
+}
+
+void *arena_take(struct arena *arena, size_t size)
+{
+    if (size > SIZE_MAX / 4)
+        arena_refuse(arena, REFUSAL_LIMIT, "the analysis needs more memory than can be addressed");
+
+    size_t step = (MAX(size, 1) + GAP + 7) & ~(size_t)7;
+    char *block = arena->next;
+
+    if (block && step <= (size_t)(arena->end - block)) {
+        arena->next += step;
+    } else {
+        size_t usual = arena->used < LARGEST_CHUNK ? FIRST_CHUNK : LARGEST_CHUNK;
+
+        if (step > usual / 2) {
+            block = add_chunk(arena, step);
+        } else {
+            block = add_chunk(arena, usual);
+            arena->next = block + step;
+            arena->end = block + usual;
+        }
+    }
+    ASAN_UNPOISON_MEMORY_REGION(block, size);
+    return block;
+}
+
+static size_t total_size(size_t count, size_t size)
+{
+    size_t total;
+
+    return __builtin_mul_overflow(count, size, &total) ? SIZE_MAX : total;
+}
+
+void *arena_alloc(struct arena *arena, size_t count, size_t size)
+{
+    size_t total = total_size(count, size);
+
+    return memset(arena_take(arena, total), 0, total);
+}
+
+void *arena_copy(struct arena *arena, const void *data, size_t count, size_t size)
+{
+    size_t total = total_size(count, size);
+    void *copy = arena_take(arena, total);
+
+    return total ? memcpy(copy, data, total) : copy;
+}
+
+void *arena_grow(struct arena *arena, void *items, size_t count, size_t size)
+{
+    enum { FIRST_CAPACITY = 4 };
+
+    if (!items || (count >= FIRST_CAPACITY && (count & (count - 1)) == 0)) {
+        void *larger = arena_take(arena, total_size(MAX(2 * count, FIRST_CAPACITY), size));
+
+        items = items ? memcpy(larger, items, count * size) : larger;
+    }
+    memset((char *)items + count * size, 0, size);
+    return items;
+}
+
+char *arena_strndup(struct arena *arena, const char *text, size_t length)
+{
+    char *copy = arena_take(arena, length + 1);
+
+    if (length)
+        memcpy(copy, text, length);
+    copy[length] = '\0';
+    return copy;
+}
+
+char *arena_vprintf(struct arena *arena, const char *format, va_list arguments)
+{
+    char start[256];
+    va_list again;
+
+    va_copy(again, arguments);
+    int length = vsnprintf(start, sizeof start, format, again);
+    va_end(again);
+    if (length < 0)
+        arena_refuse(arena, REFUSAL_LIMIT, "a message would be longer than 2 GB");
+    if ((size_t)length < sizeof start)
+        return arena_strndup(arena, start, (size_t)length);
+
+    char *text = arena_take(arena, (size_t)length + 1);
+    vsnprintf(text, (size_t)length + 1, format, arguments);
+    return text;
+}
+
+char *arena_printf(struct arena *arena, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    char *text = arena_vprintf(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void arena_defer(struct arena *arena, void (*cleanup)(void *), void *data)
+{
+    /* The budget must not refuse this record, or the resource would never be released. */
+    struct arena *root = root_of(arena);
+    size_t budget = root->budget;
+
+    root->budget = 0;
+    struct arena_cleanup *entry = NEW(arena, struct arena_cleanup);
+    root->budget = budget;
+    *entry = (struct arena_cleanup){arena->cleanups, cleanup, data};
+    arena->cleanups = entry;
+}
+
+static void free_scratch(void *scratch)
+{
+    arena_free(scratch);
+}
+
+struct arena *arena_scratch(struct arena *parent)
+{
+    struct arena *scratch = NEW(parent, struct arena);
+
+    scratch->parent = parent;
+    arena_defer(parent, free_scratch, scratch);
+    return scratch;
+}
+
+/* Moves the chunks of the usual sizes to the spares while they fit in `*room`; frees the rest. */
+static void recycle(struct arena *arena, struct arena_chunk *chunk, size_t *room)
+{
+    for (struct arena_chunk *next; chunk; chunk = next) {
+        next = chunk->next;
+        if (chunk->size <= *room && (chunk->size == FIRST_CHUNK || chunk->size == LARGEST_CHUNK)) {
+            *room -= chunk->size;
+            ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->size);
+            chunk->next = arena->spare;
+            arena->spare = chunk;
+        } else {
+            ASAN_UNPOISON_MEMORY_REGION(chunk->bytes, chunk->size);
+            free(chunk);
+        }
+    }
+}
+
+static void release(struct arena *arena, size_t room)
+{
+    for (; arena->cleanups; arena->cleanups = arena->cleanups->next)
+        arena->cleanups->run(arena->cleanups->data);
+
+    struct arena_chunk *spare = arena->spare;
+    arena->spare = NULL;
+    recycle(arena, spare, &room);
+    recycle(arena, arena->chunks, &room);
+    if (arena->parent)
+        root_of(arena)->used -= arena->used;
+    arena->chunks = NULL;
+    arena->next = arena->end = NULL;
+    arena->used = 0;
+}
+
+void arena_reset(struct arena *arena)
+{
+    release(arena, KEPT_BYTES);
+}
+
+void arena_free(struct arena *arena)
+{
+    release(arena, 0);
+}

@@ -1,0 +1,93 @@
+#include "base/buffer.h"
+
+#include <stdio.h>
+
+static void reserve(struct buffer *buffer, size_t more)
+{
+    if (buffer->data && more < buffer->capacity - buffer->length)
+        return;
+
+    size_t capacity = MAX(2 * buffer->capacity, buffer->length + more + 64);
+    char *data = arena_take(buffer->arena, capacity);
+    if (buffer->data)
+        memcpy(data, buffer->data, buffer->length);
+    buffer->data = data;
+    buffer->capacity = capacity;
+}
+
+void buffer_append(struct buffer *buffer, const void *bytes, size_t length)
+{
+    reserve(buffer, length);
+    if (length)
+        memcpy(buffer->data + buffer->length, bytes, length);
+    buffer->length += length;
+    buffer->data[buffer->length] = '\0';
+}
+
+void buffer_puts(struct buffer *buffer, const char *text)
+{
+    buffer_append(buffer, text, strlen(text));
+}
+
+void buffer_printf(struct buffer *buffer, const char *format, ...)
+{
+    for (size_t needed = 0;;) {
+        va_list arguments;
+
+        reserve(buffer, needed);
+        size_t room = buffer->capacity - buffer->length;
+        va_start(arguments, format);
+        int length = vsnprintf(buffer->data + buffer->length, room, format, arguments);
+        va_end(arguments);
+        needed = (size_t)MAX(length, 0);
+        if (needed < room) {
+            buffer->length += needed;
+            return;
+        }
+    }
+}
+
+void buffer_separate(struct buffer *buffer, size_t index, size_t count, const char *last)
+{
+    if (index > 0)
+        buffer_puts(buffer, index + 1 == count ? last : ", ");
+}
+
+const char *buffer_text(const struct buffer *buffer)
+{
+    if (!buffer->data)
+        return "";
+    buffer->data[buffer->length] = '\0';
+    return buffer->data;
+}
+
+const char *text_of_ints(struct arena *arena, const int64_t *values, size_t count)
+{
+    enum { MOST_SHOWN = 16 };
+    struct buffer text = {.arena = arena};
+
+    buffer_puts(&text, "[");
+    for (size_t i = 0; i < MIN(count, MOST_SHOWN); i++)
+        buffer_printf(&text, "%s%" PRId64, i ? "," : "", values[i]);
+    buffer_puts(&text, count > MOST_SHOWN ? ",...]" : "]");
+    return buffer_text(&text);
+}
+
+const char *text_of_bytes(struct arena *arena, uint64_t bytes)
+{
+    const char *unit = "kMGTPE";
+    double scaled = (double)bytes / 1000;
+
+    if (bytes < 1000)
+        return arena_printf(arena, "%" PRIu64 " byte%s", bytes, plural(bytes));
+    for (; scaled >= 999.95; unit++)
+        scaled /= 1000;
+    return arena_printf(arena, "%.1f %cB", scaled, *unit);
+}
+
+const char *text_of_count(struct arena *arena, uint64_t count)
+{
+    if (count < 1000)
+        return arena_printf(arena, "%" PRIu64, count);
+    return arena_printf(arena, "%s,%03" PRIu64, text_of_count(arena, count / 1000), count % 1000);
+}

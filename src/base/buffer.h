@@ -1,0 +1,26 @@
+/* A growing run of bytes in an arena, and common ways to word numbers. */
+#pragma once
+
+#include "base/arena.h"
+
+/* Start with `struct buffer text = {.arena = arena};`. */
+struct buffer {
+    struct arena *arena;
+    char *data;
+    size_t length, capacity;
+};
+
+void buffer_append(struct buffer *buffer, const void *bytes, size_t length);
+void buffer_puts(struct buffer *buffer, const char *text);
+PRINTF_LIKE(2) void buffer_printf(struct buffer *buffer, const char *format, ...);
+/* Before item `index` of `count`: nothing, ", ", or `last` (" and ", " or ") before the last. */
+void buffer_separate(struct buffer *buffer, size_t index, size_t count, const char *last);
+/* The contents with a NUL after them; never NULL. */
+const char *buffer_text(const struct buffer *buffer);
+
+/* "[1,3,224,224]"; a long list ends in "...". */
+const char *text_of_ints(struct arena *arena, const int64_t *values, size_t count);
+/* "512 bytes", "1.5 MB": powers of 1000. */
+const char *text_of_bytes(struct arena *arena, uint64_t bytes);
+/* "1,234,567". */
+const char *text_of_count(struct arena *arena, uint64_t count);

@@ -1,0 +1,28 @@
+/* Interned strings: within one table, equal names are the same pointer. */
+#pragma once
+
+#include "base/arena.h"
+
+struct name {
+    uint32_t id; /* Dense, from 0: an index into arrays of `names.count` entries. */
+    uint32_t length;
+    char text[]; /* Any bytes, then a NUL. */
+};
+
+/* Set `arena` in a zeroed table before use. */
+struct names {
+    struct arena *arena;
+    struct name_slot *slots;
+    const struct name **by_id;
+    uint32_t count, capacity;
+};
+
+__attribute__((returns_nonnull)) const struct name *names_intern(struct names *names,
+                                                                 const void *bytes, size_t length);
+/* NULL if the text was never interned. */
+const struct name *names_find(const struct names *names, const char *text);
+
+static inline bool name_is(const struct name *name, const char *text)
+{
+    return name->length == strlen(text) && memcmp(name->text, text, name->length) == 0;
+}

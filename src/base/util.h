@@ -1,0 +1,56 @@
+/* Small macros and overflow-checked arithmetic. */
+#pragma once
+
+#include <inttypes.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+#include <sys/param.h> /* MIN, MAX */
+
+#define ARRAY_LEN(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+/* Each returns false on overflow. */
+static inline bool checked_add(int64_t a, int64_t b, int64_t *sum)
+{
+    return !__builtin_add_overflow(a, b, sum);
+}
+
+static inline bool checked_sub(int64_t a, int64_t b, int64_t *difference)
+{
+    return !__builtin_sub_overflow(a, b, difference);
+}
+
+static inline bool checked_mul(int64_t a, int64_t b, int64_t *product)
+{
+    return !__builtin_mul_overflow(a, b, product);
+}
+
+static inline bool same_text(const char *a, const char *b)
+{
+    return strcmp(a, b) == 0;
+}
+
+static inline bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* The position of `word` in a list that NULL ends, or -1. */
+static inline int word_index(const char *const *words, const char *word)
+{
+    for (int i = 0; words[i]; i++)
+        if (same_text(words[i], word))
+            return i;
+    return -1;
+}
+
+/* A list for word_index and the like. */
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* The ending of a regular noun: "%zu node%s". */
+static inline const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}

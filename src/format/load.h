@@ -1,0 +1,21 @@
+/* From a file, or from text in memory, to a linked model. */
+#pragma once
+
+#include "base/stamp.h"
+#include "model/model.h"
+
+/*
+ * Reads protobuf, or the text syntax if the name ends in .onnxtxt. With `text`, that is read in
+ * place of the file. Every path consulted is added to `dependencies`. Damage goes to model->faults;
+ * a file that cannot be read, or a limit, refuses the job.
+ */
+struct model *model_load(struct arena *arena, const char *path, const char *text,
+                         size_t text_length, struct dependencies *dependencies);
+
+/* A node's doc_string, or the value of one of its metadata_props, read on demand; else NULL. */
+const char *load_node_doc(const struct model *model, const struct node *node);
+const char *load_node_property(const struct model *model, const struct node *node, const char *key);
+
+/* Whether the name ends in .onnx or .onnxtxt, in any case. */
+bool path_is_model(const char *path);
+bool path_is_text_model(const char *path);

@@ -1,0 +1,29 @@
+/*
+ * Reading stored elements, wherever and however they are stored. A read that fails or falls short
+ * refuses the job.
+ */
+#pragma once
+
+#include "model/model.h"
+
+void source_read(struct arena *arena, const struct source *source, uint64_t offset, void *out,
+                 size_t length);
+
+/*
+ * All `tensor->count` elements, or NULL if the tensor is not readable, has more than `most`
+ * elements or is of the wrong class. Integers take integer and boolean types (NULL if a uint64 does
+ * not fit); reals take those and the floating types.
+ */
+const int64_t *payload_ints(struct arena *arena, const struct tensor *tensor, int64_t most);
+const double *payload_reals(struct arena *arena, const struct tensor *tensor, int64_t most);
+const struct name *const *payload_strings(struct model *model, const struct tensor *tensor,
+                                          int64_t most);
+
+/* Streams a readable, non-string tensor in constant memory, laid out as raw_data would be. */
+struct payload_reader *payload_open(struct arena *arena, const struct tensor *tensor);
+/* Fills `out`, whose size is a multiple of 16, unless the payload ends first. Returns the bytes. */
+size_t payload_next(struct payload_reader *reader, void *out, size_t size);
+
+/* Element `index` of bytes laid out as raw_data. */
+double element_real(enum dtype dtype, const void *bytes, size_t index);
+int64_t element_int(enum dtype dtype, const void *bytes, size_t index);

@@ -1,0 +1,58 @@
+/* What a rule is, what it sees and how it reports. */
+#pragma once
+
+#include "base/buffer.h"
+#include "config/settings.h"
+#include "shapes/inference.h"
+
+/* For reading the weights. */
+struct scan_options {
+    int threads; /* For a large file; 0 or 1 stays on the calling thread. */
+    void (*progress)(void *data, uint64_t done, uint64_t total);
+    void *progress_data;
+};
+
+struct lint {
+    struct arena *arena;
+    struct model *model;
+    const struct settings *settings;
+    const struct inference *inference;
+    struct dim_pool *pool;
+    struct scan_options scan;
+    const struct rule *rule; /* The one running. */
+    struct findings findings;
+    struct lint_shared *shared;
+};
+
+struct rule {
+    const char *name;
+    enum severity severity;
+    const char *summary; /* One sentence: what it finds. */
+    const char *why;     /* Why that matters. */
+    const char *help;    /* The remedy, for findings with none of their own. */
+
+    /*
+     * A small model in the text syntax on which the rule fires, and the options, if any, that it
+     * needs (as on the command line). A fault that text cannot express is told in words instead.
+     */
+    const char *example, *example_options, *example_in_words;
+
+    /* Any of the following. The functions run only if the model has a graph. */
+    enum fault fault; /* Reports what loading or inference found of this kind. */
+    void (*check_model)(struct lint *lint);
+    void (*check_graph)(struct lint *lint,
+                        const struct graph *graph); /* Bodies and subgraphs too. */
+    /* For each node of the op_types in `ops` (which NULL ends) that fits a known signature. */
+    void (*check_node)(struct lint *lint, const struct node *node);
+    const char *const *ops;
+};
+
+/* Never NULL. Add help, notes, tensors or another severity to what it returns. */
+PRINTF_LIKE(3)
+struct finding *lint_report(struct lint *lint, struct place place, const char *format, ...);
+
+/* Unknown for NULL. */
+const struct fact *lint_fact(const struct lint *lint, const struct value *value);
+
+/* Work that several rules need: `compute` runs once a check, and its result is kept. */
+void *lint_shared(struct lint *lint, void *(*compute)(struct lint *lint));

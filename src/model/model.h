@@ -1,0 +1,219 @@
+/*
+ * A model in memory. The loader records what the file says, right or wrong; model_link then fills
+ * the fields marked "linked". Names are never NULL: an absent one is the empty name.
+ */
+#pragma once
+
+#include "base/names.h"
+#include "model/dtype.h"
+#include "model/finding.h"
+#include "model/tensor.h"
+#include "ops/signature.h"
+
+enum type_kind {
+    TYPE_UNKNOWN,
+    TYPE_TENSOR,
+    TYPE_SEQUENCE,
+    TYPE_MAP,
+    TYPE_OPTIONAL,
+    TYPE_SPARSE,
+    TYPE_OPAQUE
+};
+
+struct declared_dim {
+    bool has_value;
+    int64_t value;            /* As written, so it may be negative. */
+    const struct name *param; /* Empty when there is none. */
+};
+
+/* A TypeProto. */
+struct type {
+    enum type_kind kind;
+    enum dtype dtype;     /* Of the elements, or of a map's keys. */
+    int32_t dtype_number; /* As written. */
+    int rank;             /* -1 without a shape. */
+    const struct declared_dim *dims;
+    const struct type *element; /* In a sequence or an optional, or a map's values; may be NULL. */
+};
+
+/* A ValueInfoProto: an input, an output or a value_info entry. */
+struct declaration {
+    const struct name *name;
+    const struct type *type; /* NULL when absent. */
+    struct span span;
+    struct value *value; /* Linked. NULL for value_info about a name that no scope defines. */
+};
+
+struct attr {
+    const struct name *name;
+    const struct name *reference; /* ref_attr_name; NULL when absent. */
+    enum attr_type declared_type; /* The `type` field; ATTR_NONE when absent or out of range. */
+    enum attr_type type;          /* What the union holds: declared_type, else the field present. */
+    uint16_t fields;              /* Bit 1 << type for each value field that is present. */
+    uint32_t count; /* Entries below: 1 for a single value, unless a message is absent. */
+    union {         /* A single value is a list of one. */
+        const int64_t *ints;
+        const float *floats;
+        const struct name *const *strings;
+        struct tensor **tensors;
+        struct sparse_tensor **sparse_tensors;
+        struct graph **graphs;
+        const struct type **types;
+    };
+    struct span span;
+};
+
+/* What a node's domain and op_type turned out to mean. */
+enum node_status {
+    NODE_OPERATOR,     /* `signature` is set. */
+    NODE_CALL,         /* `callee` is set. */
+    NODE_CUSTOM,       /* Legal, and beyond the tables: a custom domain, or a newer opset. */
+    NODE_NOT_IMPORTED, /* Its domain has no opset import. */
+    NODE_NOT_IN_OPSET, /* A standard domain without that operator at the imported version. */
+    NODE_DEPRECATED,   /* Withdrawn at the imported version; `signature` is that version's. */
+};
+
+struct node {
+    const struct name *name, *op_type, *domain, *overload;
+    const struct name **input_names, **output_names;
+    struct attr *attrs;
+    uint32_t n_inputs, n_outputs, n_attrs;
+    uint32_t index; /* In graph->nodes. */
+    struct span span;
+    struct graph *graph;
+
+    /* Linked. */
+    struct value **inputs, **outputs; /* NULL where the name is empty. */
+    const struct op_signature *signature;
+    struct function *callee;
+    struct node *next_of_op; /* See model_nodes_of. */
+    uint32_t id;             /* Dense over the model. */
+    int32_t opset;           /* The imported version of its domain; 0 if none. */
+    enum node_status status;
+    bool is_misfit; /* Its inputs, outputs or attributes break the signature, so it is not inferred.
+                     */
+    bool in_cycle;
+    bool is_live; /* It feeds an output of its graph. */
+};
+
+struct use {
+    struct node *node;
+    uint32_t slot;
+};
+
+/* One definition of a name. Made by model_link. */
+struct value {
+    const struct name *name;
+    struct graph *graph;
+    struct node *producer;
+    struct tensor *initializer;
+    struct sparse_tensor *sparse_initializer;
+    const struct declaration *input, *output, *info; /* The first of each kind, in `graph`. */
+    /* An earlier definition, in this scope or an outer one, that this one may not repeat. */
+    struct value *redefines;
+    struct use *uses; /* Includes reads from nested graphs. */
+    uint32_t n_uses;
+    uint32_t id;       /* Dense over the model. */
+    uint32_t slot;     /* Which output of `producer`. */
+    bool is_undefined; /* Read, or listed as an output, but defined nowhere. */
+    bool is_ambiguous; /* The name has several definitions, so a reader's is unknown. */
+    bool is_returned;  /* An output of its graph, or of a nested one. */
+};
+
+struct graph {
+    const struct name *name;
+    struct node **nodes;
+    struct declaration *inputs, *outputs, *value_infos;
+    struct tensor **initializers;
+    struct sparse_tensor **sparse_initializers;
+    uint32_t n_nodes, n_inputs, n_outputs, n_value_infos, n_initializers, n_sparse_initializers;
+    struct span span;
+
+    /* Linked. */
+    struct node *owner; /* The node whose attribute this is; NULL at the top and for a body. */
+    const struct attr *owner_attr;
+    struct function *function; /* The function it is, or lies within; else NULL. */
+    struct node **order;       /* All nodes, producers first, except within a cycle. */
+    struct value **values;     /* Inputs, initializers, node outputs, then undefined names. */
+    uint32_t n_values;
+    uint32_t id;
+    bool is_sorted; /* `nodes` is already in that order. */
+};
+
+struct opset_import {
+    const struct name *domain;
+    int64_t version;
+    struct span span;
+};
+
+struct function {
+    const struct name *name, *domain, *overload;
+    struct graph *body; /* Its inputs and outputs have no types. */
+    struct attr *attrs; /* Parameters. Those with no default have the type ATTR_NONE. */
+    struct opset_import *opsets;
+    uint32_t n_attrs, n_opsets;
+    struct span span;
+    bool is_recursive; /* Linked: it lies on a cycle of calls. */
+};
+
+struct property {
+    const struct name *key, *value;
+};
+
+struct model {
+    struct arena *arena;
+    struct names names;
+    const char *path;
+    struct source *source;       /* The protobuf bytes that spans refer to. */
+    const struct text_map *text; /* For a model read from text; else NULL. */
+    struct findings faults;      /* Damage that the loader found. */
+    struct graph *graph;         /* NULL when there is nothing to analyse; `faults` says why. */
+    bool has_ir_version;
+    int64_t ir_version, model_version;
+    const struct name *producer_name, *producer_version, *domain;
+    struct opset_import *opsets;
+    struct property *metadata;
+    struct function **functions;
+    struct tensor **tensors; /* Every tensor, wherever it is, by id. */
+    struct data_file **data_files;
+    uint32_t n_opsets, n_metadata, n_functions, n_tensors, n_data_files;
+
+    /* Linked. */
+    struct graph **graphs; /* By id: the main graph first, and each graph before those within it. */
+    uint32_t n_graphs, n_nodes, n_values;
+    struct value **main_values; /* See model_find_value. */
+    struct node **first_of_op;
+    uint32_t n_linked_names;
+};
+
+/* Resolves names to values and operators to signatures, and sorts. Needs a graph. */
+void model_link(struct model *model);
+
+/* The first node of that op_type in any graph or domain, or NULL; `next_of_op` leads on. */
+struct node *model_nodes_of(const struct model *model, const char *op_type);
+/* The main graph's value of that name, or NULL. */
+struct value *model_find_value(const struct model *model, const char *name);
+/* The version imported for a domain, or 0. "" and "ai.onnx" are the same domain. */
+int64_t opset_version(const struct opset_import *opsets, uint32_t count, const char *domain);
+
+/* NULL when absent or omitted. */
+const struct attr *node_attr(const struct node *node, const char *name);
+struct value *node_input(const struct node *node, uint32_t slot);
+struct value *node_output(const struct node *node, uint32_t slot);
+/* The fallback also stands in for an attribute of another type and for a reference. */
+int64_t node_attr_int(const struct node *node, const char *name, int64_t fallback);
+float node_attr_float(const struct node *node, const char *name, float fallback);
+const char *node_attr_text(const struct node *node, const char *name, const char *fallback);
+/* Whether it is that operator of the default domain. */
+bool node_is(const struct node *node, const char *op_type);
+/* The tensor of an initializer, or of a Constant node's `value`; else NULL. */
+struct tensor *value_tensor(const struct value *value);
+
+/* For messages: "Conv '/stem/Conv'", or "Conv (output 'y')" for an unnamed node. */
+const char *node_label(struct arena *arena, const struct node *node);
+/* "output of Conv '/stem/Conv'", "initializer" or "graph input". */
+const char *value_origin(struct arena *arena, const struct value *value);
+/* "" for the main graph; else such as "/loop/Loop.body" or "my.domain:Block". */
+const char *graph_path(struct arena *arena, const struct graph *graph);
+/* In the text syntax: "float[N,3]", "seq(float[?])". NULL gives "?". */
+const char *type_text(struct arena *arena, const struct type *type);

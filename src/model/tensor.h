@@ -1,0 +1,50 @@
+/* Stored tensors. A payload stays in its file; format/payload.h reads it. */
+#pragma once
+
+#include "base/names.h"
+#include "model/dtype.h"
+#include "model/finding.h"
+
+/* Bytes to read: an open file, or memory. */
+struct source {
+    const char *path;
+    int fd;               /* -1 for memory. */
+    const uint8_t *bytes; /* Memory only. */
+    uint64_t size;
+};
+
+/* One file of external data, however many tensors name it. */
+struct data_file {
+    const struct name *location; /* As written. */
+    struct source *source;       /* NULL when it is missing, unsafe to open or unreadable. */
+};
+
+struct tensor {
+    const struct name *name;
+    const int64_t *dims;
+    int rank;
+    enum dtype dtype;
+    int32_t dtype_number; /* As written. */
+    uint32_t id;          /* In model->tensors. */
+    int64_t count;        /* Elements; -1 if a dimension is negative or the product overflows. */
+    struct span span;
+
+    enum storage storage;    /* The field that the payload is in. */
+    uint16_t fields;         /* Bit 1 << storage for each payload field that is present. */
+    bool is_readable;        /* The payload is at hand, and is just what dims and dtype call for. */
+    uint64_t offset, length; /* Of the payload, in `source`. */
+    const struct source *source;
+    struct data_file *data_file; /* NULL unless external. */
+    const uint8_t *bytes;        /* A small readable payload, laid out as raw_data; else NULL. */
+
+    /* Linked: the value it is the initializer of, or else the node it is an attribute of. */
+    struct value *value;
+    struct node *node;
+};
+
+struct sparse_tensor {
+    struct tensor *values, *indices; /* Either may be NULL. Its name is that of `values`. */
+    const int64_t *dims;
+    int rank;
+    struct span span;
+};

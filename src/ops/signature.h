@@ -1,0 +1,104 @@
+/* What each version of each operator takes and gives. The tables are generated. */
+#pragma once
+
+#include "model/dtype.h"
+
+/* Numbered as in AttributeProto.AttributeType. */
+enum attr_type {
+    ATTR_NONE,
+    ATTR_FLOAT,
+    ATTR_INT,
+    ATTR_STRING,
+    ATTR_TENSOR,
+    ATTR_GRAPH,
+    ATTR_FLOATS,
+    ATTR_INTS,
+    ATTR_STRINGS,
+    ATTR_TENSORS,
+    ATTR_GRAPHS,
+    ATTR_SPARSE_TENSOR,
+    ATTR_SPARSE_TENSORS,
+    ATTR_TYPE,
+    ATTR_TYPES,
+};
+
+enum op_domain {
+    DOMAIN_ONNX,
+    DOMAIN_ML,
+    DOMAIN_PREVIEW,
+    DOMAIN_TRAINING, /* ai.onnx.preview.training */
+    DOMAIN_MICROSOFT,
+    DOMAIN_NCHWC,
+    DOMAIN_NHWC,
+    DOMAIN_CUSTOM, /* Any other. */
+};
+
+/* The ways to hold elements that a type constraint can allow. */
+enum type_form {
+    FORM_TENSOR,
+    FORM_SEQUENCE,
+    FORM_OPTIONAL,
+    FORM_OPTIONAL_SEQUENCE,
+    FORM_SPARSE,
+    FORM_MAP_FROM_INT64,
+    FORM_MAP_FROM_STRING,
+    FORM_SEQUENCE_OF_MAP_FROM_INT64,
+    FORM_SEQUENCE_OF_MAP_FROM_STRING,
+    FORM_COUNT,
+};
+
+/* A type variable. A formal with a fixed type has a constraint of its own, with an empty name. */
+struct op_constraint {
+    const char *name;
+    uint32_t allowed[FORM_COUNT]; /* Bit 1 << dtype. */
+};
+
+enum op_presence { FORMAL_SINGLE, FORMAL_OPTIONAL, FORMAL_VARIADIC };
+
+struct op_formal {
+    const char *name;
+    uint8_t constraint; /* Index into the signature's. */
+    uint8_t presence;   /* enum op_presence */
+    bool is_homogeneous;
+};
+
+struct op_attribute {
+    const char *name;
+    enum attr_type type;
+    bool is_required;
+};
+
+enum { OP_UNBOUNDED = INT32_MAX, OP_MOST_CONSTRAINTS = 32 };
+
+struct op_signature {
+    const char *name;
+    enum op_domain domain;
+    int32_t since;
+    uint32_t min_inputs, max_inputs, min_outputs, max_outputs;
+    bool is_deprecated;
+    bool is_runtime_only; /* Defined by ONNX Runtime and not by ONNX. */
+    uint8_t n_inputs, n_outputs, n_attributes, n_constraints;
+    const struct op_formal *inputs, *outputs;
+    const struct op_attribute *attributes;
+    const struct op_constraint *constraints;
+};
+
+/* Sorted by domain, name and version. A signature's position is a dense id. */
+extern const struct op_signature op_signatures[];
+extern const size_t op_signature_count;
+
+enum op_domain op_domain_from_name(const char *name);
+/* "ai.onnx" for the default domain. */
+const char *op_domain_name(enum op_domain domain);
+/* The newest opset that the tables know. */
+int op_newest_opset(enum op_domain domain);
+/* All versions of an operator, oldest first; NULL and a count of 0 for an unknown one. */
+const struct op_signature *op_versions(enum op_domain domain, const char *name, size_t *count);
+/* The version in force at that opset, or NULL. */
+const struct op_signature *op_find(enum op_domain domain, const char *name, int64_t opset);
+/* The formal that a slot binds to, a variadic one included; NULL past the end. */
+const struct op_formal *op_input(const struct op_signature *signature, uint32_t slot);
+const struct op_formal *op_output(const struct op_signature *signature, uint32_t slot);
+const struct op_attribute *op_attribute(const struct op_signature *signature, const char *name);
+/* "int", "floats" and so on. */
+const char *attr_type_name(enum attr_type type);

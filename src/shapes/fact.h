@@ -1,0 +1,32 @@
+/* What inference knows about one value. A zeroed `struct fact` is not valid: use FACT_UNKNOWN. */
+#pragma once
+
+#include "dims/dim.h"
+#include "model/model.h"
+#include "shapes/contents.h"
+
+struct fact {
+    enum type_kind kind;
+    enum dtype dtype; /* Of the elements, or of a map's keys. */
+    int rank;         /* -1 when unknown, and for anything but a tensor. */
+    bool is_tainted;  /* It lies downstream of a reported fault. */
+    const struct dim *dims;
+    const struct contents *contents; /* Of a tensor; NULL when nothing is known of its elements. */
+    const struct container *container; /* Of a sequence, an optional or a map; never NULL then. */
+};
+
+#define FACT_UNKNOWN ((struct fact){.rank = -1})
+
+struct container {
+    struct fact element;      /* True of every item, or of a map's values. */
+    struct dim length;        /* Items in a sequence; 0 or 1 for an optional. */
+    const struct fact *items; /* Each one, when the length is a small constant; else NULL. */
+};
+
+/* What is true of both. */
+struct fact fact_join(struct arena *arena, struct dim_pool *pool, const struct fact *a,
+                      const struct fact *b);
+/* The number of elements. */
+struct dim fact_count(struct dim_pool *pool, const struct fact *fact);
+/* "float[batch,3,8,8]", "float[...]" for an unknown rank, "seq(float[2])", "?". */
+const char *fact_text(struct arena *arena, struct dim_pool *pool, const struct fact *fact);

@@ -1,0 +1,56 @@
+/* Type and shape inference over a whole model: what to ask for, and what comes back. */
+#pragma once
+
+#include "shapes/fact.h"
+
+struct infer;
+
+/* --input-shape */
+struct input_request {
+    const char *name;
+    const int64_t *sizes;
+    int rank;
+};
+
+/* --dim: one size, or a range over which the symbol stays free. */
+struct dim_request {
+    const char *name;
+    int64_t lowest, highest;
+};
+
+struct inference_options {
+    const struct input_request *inputs;
+    const struct dim_request *dims;
+    size_t n_inputs, n_dims;
+    /*
+     * Called after each node whose result stands, with its inputs and outputs in place: once for
+     * each call of a function, and not in the trial passes over a loop body.
+     */
+    void (*observe)(struct infer *in, void *data);
+    void *observer_data;
+};
+
+/* Something that must hold for the model to run. */
+struct condition {
+    struct dim holds; /* A truth value, not constant. In a branch, it includes "or not taken". */
+    const struct node *node;
+    const struct call_site *called_from;
+};
+
+struct inference {
+    struct arena *arena;
+    struct dim_pool *pool;
+    struct model *model;
+    struct fact *facts; /* By value id. In a function: what is true of every call. */
+    struct findings faults;
+    struct condition *conditions; /* In the order met; each distinct truth value once. */
+    size_t n_conditions;
+    /* The first node whose demands on sizes could not be worked out; NULL if there is none. */
+    const struct node *incomplete_at;
+};
+
+/* The model has a graph. It may have faults of any kind. */
+struct inference *inference_run(struct model *model, const struct inference_options *options);
+
+/* Unknown for NULL. */
+const struct fact *inference_fact(const struct inference *inference, const struct value *value);
