@@ -13,7 +13,10 @@ const struct contents *contents_of_tensor(struct arena *arena, const struct tens
 /* Integer or boolean elements in row-major order; any may be unknown. Keeps the array. */
 const struct contents *contents_of_dims(struct arena *arena, const struct dim *elements,
                                         size_t count);
-/* What is true of both, which have the same shape; NULL for nothing. */
+/*
+ * What is true of both, which have the same shape; NULL for nothing. Joining the result with more
+ * gives the same pointer back unless something is lost, so a fixed point shows by comparison.
+ */
 const struct contents *contents_join(struct arena *arena, struct dim_pool *pool,
                                      const struct fact *a, const struct fact *b);
 

@@ -1,0 +1,278 @@
+#include "shapes/contents.h"
+
+#include "base/limits.h"
+#include "format/payload.h"
+#include "shapes/values/element.h"
+
+#include <assert.h>
+
+/* Enough for the position buffers of long-context models, and still a fraction of a millisecond. */
+enum { MOST_SCANNED_ELEMENTS = 1 << 17 };
+
+static_assert(sizeof(union element) == sizeof(struct dim), "elements are handed out as dims");
+
+/* A stored tensor's `elements` and `spread` are filled in when first asked for. */
+struct contents {
+    struct arena *arena;
+    const struct tensor *tensor;
+    const union element *elements;
+    const struct spread *spread;
+    uint32_t count; /* Of `elements`. */
+    bool is_real;
+};
+
+const struct contents *contents_of_tensor(struct arena *arena, const struct tensor *tensor)
+{
+    if (!tensor || !tensor->is_readable)
+        return NULL;
+
+    struct contents *contents = arena_take(arena, sizeof *contents);
+    *contents = (struct contents){arena, tensor, .is_real = dtype_is_float(tensor->dtype)};
+    return contents;
+}
+
+const struct contents *contents_of_elements(struct arena *arena, enum dtype dtype,
+                                            const union element *elements, size_t count)
+{
+    if (count > LIMIT_TRACKED_ELEMENTS || !dtype_is_tracked(dtype))
+        return NULL;
+
+    struct contents *contents = arena_take(arena, sizeof *contents);
+    *contents = (struct contents){arena, .elements = elements, .count = (uint32_t)count,
+                                  .is_real = dtype_is_float(dtype)};
+    return contents;
+}
+
+const struct contents *contents_of_dims(struct arena *arena, const struct dim *elements,
+                                        size_t count)
+{
+    return contents_of_elements(arena, DTYPE_INT64, (const union element *)elements, count);
+}
+
+const struct contents *contents_of_spread(struct arena *arena, struct spread spread)
+{
+    if (!dim_is_known(spread.least) && !dim_is_known(spread.greatest) && !dim_is_known(spread.step))
+        return NULL;
+
+    struct contents *contents = NEW(arena, struct contents);
+    contents->spread = arena_copy(arena, &spread, 1, sizeof spread);
+    return contents;
+}
+
+static union element stored_element(enum dtype dtype, const void *bytes, size_t index)
+{
+    if (dtype_is_float(dtype))
+        return (union element){.real = real_const(element_real(dtype, bytes, index))};
+
+    int64_t value = element_int(dtype, bytes, index);
+    if (dtype == DTYPE_UINT64 && (value < 0 || value == INT64_MAX))
+        return ELEMENT_UNKNOWN;
+    return (union element){dim_const(dtype == DTYPE_BOOL ? value != 0 : value)};
+}
+
+static void read_elements(struct contents *contents)
+{
+    const struct tensor *tensor = contents->tensor;
+    union element *elements = NEW_ARRAY(contents->arena, union element, tensor->count);
+    int64_t block[LIMIT_TRACKED_ELEMENTS];
+    const void *bytes = tensor->bytes;
+
+    if (!bytes && tensor->count > 0) {
+        payload_next(payload_open(contents->arena, tensor), block, sizeof block);
+        bytes = block;
+    }
+    contents->count = (uint32_t)tensor->count;
+    for (size_t i = 0; i < contents->count; i++)
+        elements[i] = stored_element(tensor->dtype, bytes, i);
+    contents->elements = elements;
+}
+
+/* NULL unless the fact has its elements listed, and of its own type. */
+static const struct contents *listed(const struct fact *fact)
+{
+    const struct contents *contents = fact->contents;
+
+    if (!contents || !dtype_is_tracked(fact->dtype) ||
+        contents->is_real != dtype_is_float(fact->dtype))
+        return NULL;
+    if (!contents->elements && contents->tensor && dtype_is_tracked(contents->tensor->dtype) &&
+        contents->tensor->count <= LIMIT_TRACKED_ELEMENTS)
+        read_elements((struct contents *)contents);
+    return contents->elements ? contents : NULL;
+}
+
+int fact_small_count(const struct fact *fact)
+{
+    int64_t count = 1;
+
+    for (int i = 0; i < fact->rank; i++) {
+        struct dim size = fact->dims[i];
+
+        if (!dim_is_const(size) || (uint64_t)size.constant > LIMIT_TRACKED_ELEMENTS)
+            return -1;
+        count *= size.constant;
+        if (count > LIMIT_TRACKED_ELEMENTS)
+            return -1;
+    }
+    return fact->rank < 0 ? -1 : (int)count;
+}
+
+const union element *fact_small_elements(const struct fact *fact)
+{
+    const struct contents *contents = listed(fact);
+
+    return contents && (int)contents->count == fact_small_count(fact) ? contents->elements : NULL;
+}
+
+const struct tensor *fact_tensor(const struct fact *fact)
+{
+    return fact->contents ? fact->contents->tensor : NULL;
+}
+
+const struct dim *fact_elements(struct arena *arena, const struct fact *fact, size_t *count)
+{
+    const struct contents *contents = dtype_is_float(fact->dtype) ? NULL : listed(fact);
+
+    (void)arena;
+    *count = contents ? contents->count : 0;
+    return contents ? (const struct dim *)contents->elements : NULL;
+}
+
+const double *fact_reals(struct arena *arena, const struct fact *fact, size_t *count)
+{
+    const struct contents *contents = listed(fact);
+
+    *count = 0;
+    if (!contents)
+        return NULL;
+
+    double *reals = NEW_ARRAY(arena, double, contents->count);
+    for (size_t i = 0; i < contents->count; i++) {
+        union element a = contents->elements[i];
+
+        if (contents->is_real ? a.real.kind != REAL_CONSTANT : !dim_is_const(a.integer))
+            return NULL;
+        reals[i] = contents->is_real ? a.real.constant : (double)a.integer.constant;
+    }
+    *count = contents->count;
+    return reals;
+}
+
+struct spread spread_of_progression(struct dim_pool *pool, struct dim first, struct dim step,
+                                    struct dim count)
+{
+    if (dim_is(step, 0))
+        return (struct spread){first, first, first, step};
+
+    struct dim last = dim_add(pool, first, dim_mul(pool, step, dim_sub(pool, count, dim_const(1))));
+    struct dim rises = dim_le(pool, dim_const(0), step);
+    return (struct spread){dim_select(pool, rises, first, last),
+                           dim_select(pool, rises, last, first), first, step};
+}
+
+/* Extends the spread of the `index` elements so far by one more. */
+static void spread_extend(struct dim_pool *pool, struct spread *spread, int64_t index,
+                          struct dim previous, struct dim next)
+{
+    if (index == 0) {
+        *spread = (struct spread){next, next, next, dim_const(0)};
+        return;
+    }
+
+    struct dim step = dim_sub(pool, next, previous);
+    spread->step = index == 1 || dim_same(step, spread->step) ? step : DIM_UNKNOWN;
+    spread->least = dim_min(pool, spread->least, next);
+    spread->greatest = dim_max(pool, spread->greatest, next);
+}
+
+static const struct spread *scan_tensor(struct dim_pool *pool, const struct contents *contents)
+{
+    const struct tensor *tensor = contents->tensor;
+    struct payload_reader *reader = payload_open(contents->arena, tensor);
+    struct spread *spread = NEW(contents->arena, struct spread);
+    struct dim previous = DIM_UNKNOWN;
+    int64_t block[2048], index = 0;
+
+    for (size_t bytes; (bytes = payload_next(reader, block, sizeof block)) > 0;) {
+        size_t count = bytes * 8 / dtype_table[tensor->dtype].bits;
+
+        for (size_t i = 0; i < count; i++) {
+            struct dim next = dim_const(element_int(tensor->dtype, block, i));
+
+            spread_extend(pool, spread, index++, previous, next);
+            previous = next;
+        }
+    }
+    return spread;
+}
+
+static bool may_hold_indices(const struct tensor *tensor)
+{
+    return tensor && (tensor->dtype == DTYPE_INT64 || tensor->dtype == DTYPE_INT32) &&
+           tensor->count <= MOST_SCANNED_ELEMENTS;
+}
+
+struct spread fact_spread(struct dim_pool *pool, const struct fact *fact)
+{
+    const struct contents *contents = fact->contents;
+    struct spread spread = {0};
+
+    if (listed(fact)) {
+        struct dim previous = DIM_UNKNOWN;
+
+        for (uint32_t i = 0; i < contents->count; i++) {
+            struct dim next = element_as_whole(fact->dtype, contents->elements[i]);
+
+            if (!dim_is_known(next))
+                return (struct spread){0};
+            spread_extend(pool, &spread, i, previous, next);
+            previous = next;
+        }
+        return spread;
+    }
+    if (contents && !contents->spread && may_hold_indices(contents->tensor))
+        ((struct contents *)contents)->spread = scan_tensor(pool, contents);
+    return contents && contents->spread ? *contents->spread : spread;
+}
+
+void fact_extremes(struct arena *arena, struct dim_pool *pool, const struct fact *fact,
+                   struct dim *least, struct dim *greatest)
+{
+    struct spread spread = fact_spread(pool, fact);
+
+    (void)arena;
+    *least = spread.least;
+    *greatest = spread.greatest;
+}
+
+static bool element_is_known(bool is_real, union element a)
+{
+    return is_real ? a.real.kind != REAL_UNKNOWN : dim_is_known(a.integer);
+}
+
+const struct contents *contents_join(struct arena *arena, struct dim_pool *pool,
+                                     const struct fact *a, const struct fact *b)
+{
+    (void)pool;
+    if (a->contents == b->contents || (fact_tensor(a) && fact_tensor(a) == fact_tensor(b)))
+        return a->contents;
+
+    const struct contents *x = listed(a), *y = listed(b);
+    if (!x || !y || a->dtype != b->dtype || x->count != y->count)
+        return NULL;
+
+    union element *common = NEW_ARRAY(arena, union element, x->count);
+    size_t kept = 0, known = 0;
+    for (size_t i = 0; i < x->count; i++) {
+        union element p = x->elements[i], q = y->elements[i];
+
+        known += element_is_known(x->is_real, p);
+        if (x->is_real ? real_same(p.real, q.real) : dim_same(p.integer, q.integer)) {
+            common[i] = p;
+            kept++;
+        }
+    }
+    if (kept == known && !x->tensor)
+        return x;
+    return kept ? contents_of_elements(arena, a->dtype, common, x->count) : NULL;
+}
