@@ -77,6 +77,8 @@ struct op_signature {
     uint32_t min_inputs, max_inputs, min_outputs, max_outputs;
     bool is_deprecated;
     bool is_runtime_only; /* Defined by ONNX Runtime and not by ONNX. */
+    bool takes_any_attribute;
+    uint8_t refused_output_counts; /* Bit 1 << count, for gaps between the two bounds. */
     uint8_t n_inputs, n_outputs, n_attributes, n_constraints;
     const struct op_formal *inputs, *outputs;
     const struct op_attribute *attributes;
@@ -86,6 +88,18 @@ struct op_signature {
 /* Sorted by domain, name and version. A signature's position is a dense id. */
 extern const struct op_signature op_signatures[];
 extern const size_t op_signature_count;
+
+/* The newest IR version that the tables know. */
+extern const int op_newest_ir_version;
+
+/* An opset at most this far beyond the newest known is taken for a real one. */
+enum { OP_OPSETS_AHEAD = 5 };
+
+/* Whether ONNX defines the domain, rather than a vendor. */
+static inline bool op_domain_is_standard(enum op_domain domain)
+{
+    return domain < DOMAIN_MICROSOFT;
+}
 
 enum op_domain op_domain_from_name(const char *name);
 /* "ai.onnx" for the default domain. */

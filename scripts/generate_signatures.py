@@ -1,0 +1,214 @@
+#!/usr/bin/env python3
+"""Writes src/ops/signatures.inc from the installed onnx and onnxruntime packages.
+
+To learn a new opset, upgrade both packages and run this again.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import onnx
+import onnxruntime
+from onnxruntime.capi import _pybind_state as runtime
+
+OUTPUT = Path(__file__).resolve().parent.parent / "src/ops/signatures.inc"
+
+# In the order of enum op_domain.
+DOMAINS = {
+    "": "DOMAIN_ONNX",
+    "ai.onnx.ml": "DOMAIN_ML",
+    "ai.onnx.preview": "DOMAIN_PREVIEW",
+    "ai.onnx.preview.training": "DOMAIN_TRAINING",
+    "com.microsoft": "DOMAIN_MICROSOFT",
+    "com.microsoft.nchwc": "DOMAIN_NCHWC",
+    "com.ms.internal.nhwc": "DOMAIN_NHWC",
+}
+
+# In the order of enum type_form.
+FORMS = [
+    "tensor",
+    "seq tensor",
+    "optional tensor",
+    "optional seq tensor",
+    "sparse_tensor",
+    "map int64",
+    "map string",
+    "seq map int64",
+    "seq map string",
+]
+
+UNBOUNDED = 2**31 - 1
+
+
+class Pool:
+    """A C array in which equal runs of entries are stored once."""
+
+    def __init__(self, c_type: str, name: str) -> None:
+        self.c_type = c_type
+        self.name = name
+        self.runs: dict[tuple[str, ...], int] = {}
+        self.length = 0
+
+    def add(self, entries: Iterable[str]) -> str:
+        run = tuple(entries)
+        if not run:
+            return "NULL"
+        if run not in self.runs:
+            self.runs[run] = self.length
+            self.length += len(run)
+        return f"{self.name} + {self.runs[run]}"
+
+    def definition(self) -> str:
+        rows = "".join(f"/* {at} */ {', '.join(run)},\n" for run, at in self.runs.items())
+        return f"static const struct {self.c_type} {self.name}[] = {{\n{rows}}};\n"
+
+
+def allowed_masks(types: Iterable[str]) -> str:
+    masks = [0] * len(FORMS)
+    for text in types:
+        *form, element = re.findall(r"\w+", text)
+        if "map" in form and form[-1] == "tensor":
+            form.pop()
+        masks[FORMS.index(" ".join(form))] |= 1 << onnx.TensorProto.DataType.Value(element.upper())
+    while len(masks) > 1 and not masks[-1]:
+        masks.pop()
+    return ", ".join(hex(mask) if mask else "0" for mask in masks)
+
+
+def refusal(check: Callable[[onnx.ModelProto], object], schema: Any, n_outputs: int) -> str:
+    """Why a checker refuses a node of this operator that has a made-up attribute twice.
+
+    The packages do not expose every demand of a schema, so two are found by asking. The repeat
+    makes sure that the check stops before inference sees the node's arbitrary inputs.
+    """
+    inputs = [f"x{i}" for i in range(schema.min_input)]
+    outputs = [f"y{i}" for i in range(n_outputs)]
+    node = onnx.helper.make_node(schema.name, inputs, outputs, domain=schema.domain)
+    node.attribute.extend([onnx.helper.make_attribute("made_up", 1)] * 2)
+    declared = [onnx.helper.make_tensor_value_info(x, onnx.TensorProto.FLOAT, []) for x in inputs]
+    model = onnx.helper.make_model(
+        onnx.helper.make_graph([node], "probe", declared, []),
+        opset_imports=[onnx.helper.make_opsetid(schema.domain, schema.since_version)],
+        ir_version=8,
+    )
+    try:
+        check(model)
+    except (onnx.checker.ValidationError, runtime.InvalidGraph, runtime.Fail) as error:
+        return str(error)
+    return ""
+
+
+def load_in_runtime(model: onnx.ModelProto) -> None:
+    onnxruntime.InferenceSession(model.SerializeToString(), providers=["CPUExecutionProvider"])
+
+
+def takes_any_attribute(schema: Any, is_runtime_only: bool) -> bool:
+    check = load_in_runtime if is_runtime_only else onnx.checker.check_model
+    return "Unrecognized attribute" not in refusal(check, schema, schema.min_output)
+
+
+def refused_output_counts(schema: Any) -> int:
+    counts = range(schema.min_output + 1, min(schema.max_output, 8))
+    return sum(
+        1 << count
+        for count in counts
+        if "not in allowed output sizes" in refusal(onnx.checker.check_model, schema, count)
+    )
+
+
+class Tables:
+    def __init__(self) -> None:
+        self.formals = Pool("op_formal", "formals")
+        self.attributes = Pool("op_attribute", "attributes")
+        self.constraints = Pool("op_constraint", "constraints")
+
+    def signature(self, schema: Any, is_runtime_only: bool) -> str:
+        variables = [c.type_param_str for c in schema.type_constraints]
+        constraints = [
+            f'{{"{c.type_param_str}", {{{allowed_masks(c.allowed_type_strs)}}}}}'
+            for c in schema.type_constraints
+        ]
+
+        def formal(parameter: Any) -> str:
+            variable = parameter.typeStr if is_runtime_only else parameter.type_str
+            homogeneous = parameter.isHomogeneous if is_runtime_only else parameter.is_homogeneous
+            if variable not in variables:
+                variables.append(variable)
+                constraints.append(f'{{"", {{{allowed_masks([variable])}}}}}')
+            fields = [variables.index(variable), int(parameter.option), int(homogeneous)]
+            return f'{{"{parameter.name}", {", ".join(map(str, fields))}}}'
+
+        inputs = [formal(parameter) for parameter in schema.inputs]
+        outputs = [formal(parameter) for parameter in schema.outputs]
+        attributes = [
+            f'{{"{name}", {int(attribute.type)}, {int(attribute.required)}}}'
+            for name, attribute in sorted(schema.attributes.items())
+        ]
+        if len(attributes) > 64 or len(constraints) > 32:
+            raise SystemExit(f"{schema.name} outgrows the limits in signature.h")
+
+        arity = [schema.min_input, schema.max_input, schema.min_output, schema.max_output]
+        fields = [
+            f'"{schema.name}"',
+            DOMAINS[schema.domain],
+            schema.since_version,
+            *("OP_UNBOUNDED" if count == UNBOUNDED else count for count in arity),
+            int(schema.deprecated),
+            int(is_runtime_only),
+            int(takes_any_attribute(schema, is_runtime_only)),
+            0 if is_runtime_only else refused_output_counts(schema),
+            *map(len, (inputs, outputs, attributes, constraints)),
+            self.formals.add(inputs),
+            self.formals.add(outputs),
+            self.attributes.add(attributes),
+            self.constraints.add(constraints),
+        ]
+        return f"{{{', '.join(map(str, fields))}}},\n"
+
+
+def all_schemas() -> list[tuple[Any, bool]]:
+    """Each schema, and whether only ONNX Runtime has it. For a name both have, ONNX decides."""
+    standard = onnx.defs.get_all_schemas_with_history()
+    names = {(schema.domain, schema.name) for schema in standard}
+    schemas = [(schema, False) for schema in standard] + [
+        (schema, True)
+        for schema in runtime.get_all_operator_schema()
+        if (schema.domain, schema.name) not in names and not schema.deprecated
+    ]
+    order = list(DOMAINS)
+    return sorted(schemas, key=lambda s: (order.index(s[0].domain), s[0].name, s[0].since_version))
+
+
+def main() -> None:
+    onnxruntime.set_default_logger_severity(4)
+    schemas = all_schemas()
+    tables = Tables()
+    rows = "".join(tables.signature(*entry) for entry in schemas)
+    newest = {domain: last for domain, (_, last) in onnx.defs.C.schema_version_map().items()}
+    for schema, _ in schemas:
+        newest[schema.domain] = max(newest.get(schema.domain, 0), schema.since_version)
+    domains = "".join(
+        f'[{constant}] = {{"{name or "ai.onnx"}", {newest[name]}}},\n'
+        for name, constant in DOMAINS.items()
+    )
+    parts = [
+        (
+            f"/* Generated by scripts/generate_signatures.py from onnx {onnx.__version__} and "
+            f"onnxruntime {onnxruntime.__version__}. */\n"
+        ),
+        f"const int op_newest_ir_version = {onnx.IR_VERSION};\n",
+        f"static const struct domain domains[] = {{\n{domains}}};\n",
+        tables.formals.definition(),
+        tables.attributes.definition(),
+        tables.constraints.definition(),
+        f"const struct op_signature op_signatures[] = {{\n{rows}}};\n",
+    ]
+    OUTPUT.write_text("\n".join(parts))
+
+
+if __name__ == "__main__":
+    main()

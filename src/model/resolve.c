@@ -1,0 +1,248 @@
+#include "model/resolve.h"
+
+#include "model/fit.h"
+
+#include <stdlib.h>
+
+/* What one combination of names and opset means. */
+struct meaning {
+    const struct name *op_type, *domain, *overload;
+    int32_t opset;
+    enum node_status status;
+    const struct op_signature *signature;
+    uint32_t callee; /* Index into model->functions, for a call. */
+};
+
+struct function_key {
+    uint32_t domain, name, overload, index;
+};
+
+/* A function's place in the search for cycles of calls. */
+struct caller {
+    uint32_t *callees;
+    uint32_t n_callees, next_callee;
+    uint32_t reached, lowest; /* Visiting order, from 1. */
+    bool is_settled;
+};
+
+enum { REMEMBERED_MEANINGS = 128, BAD_OPSET = -1 };
+
+struct resolver {
+    struct model *model;
+    const struct name *default_domain; /* "ai.onnx", or NULL if the model never spells it. */
+    int32_t *opset_of;                 /* By domain_id, for the imports in force. */
+    struct function_key *keys;         /* Sorted. */
+    struct caller *callers;            /* As model->functions. */
+    struct meaning meanings[REMEMBERED_MEANINGS];
+};
+
+/* Both spellings of the default domain are 0. */
+static uint32_t domain_id(const struct resolver *resolver, const struct name *domain)
+{
+    return !domain->length || domain == resolver->default_domain ? 0 : domain->id + 1;
+}
+
+/* The last import of a domain wins, as in onnx.checker and ONNX Runtime. */
+static void set_imports(struct resolver *resolver, const struct function *function, bool in_force)
+{
+    const struct opset_import *opsets = function ? function->opsets : resolver->model->opsets;
+    uint32_t count = function ? function->n_opsets : resolver->model->n_opsets;
+
+    for (uint32_t i = 0; i < count; i++) {
+        int64_t version = opsets[i].version;
+        int32_t opset = version < 1 ? BAD_OPSET : (int32_t)MIN(version, INT32_MAX);
+
+        resolver->opset_of[domain_id(resolver, opsets[i].domain)] = in_force ? opset : 0;
+    }
+}
+
+static int compare_keys(const void *left, const void *right)
+{
+    return memcmp(left, right, offsetof(struct function_key, index));
+}
+
+static struct function_key key_of(const struct resolver *resolver, const struct name *domain,
+                                  const struct name *name, const struct name *overload)
+{
+    return (struct function_key){domain_id(resolver, domain), name->id, overload->id, 0};
+}
+
+static void index_functions(struct resolver *resolver)
+{
+    const struct model *model = resolver->model;
+
+    resolver->keys = NEW_ARRAY(model->arena, struct function_key, model->n_functions);
+    resolver->callers = NEW_ARRAY(model->arena, struct caller, model->n_functions);
+    for (uint32_t i = 0; i < model->n_functions; i++) {
+        const struct function *function = model->functions[i];
+
+        resolver->keys[i] = key_of(resolver, function->domain, function->name, function->overload);
+        resolver->keys[i].index = i;
+    }
+    qsort(resolver->keys, model->n_functions, sizeof *resolver->keys, compare_keys);
+    for (uint32_t i = 1; i < model->n_functions; i++) {
+        if (compare_keys(&resolver->keys[i - 1], &resolver->keys[i]) != 0)
+            continue;
+        model->functions[resolver->keys[i].index]->is_ambiguous = true;
+        model->functions[resolver->keys[i - 1].index]->is_ambiguous = true;
+    }
+}
+
+static const struct function_key *find_function(const struct resolver *resolver,
+                                                struct function_key key)
+{
+    return bsearch(&key, resolver->keys, resolver->model->n_functions, sizeof key, compare_keys);
+}
+
+/* An operator that ONNX defines goes before a function of its name, and that before a vendor's. */
+static enum node_status look_up(const struct resolver *resolver, struct meaning *meaning)
+{
+    if (!meaning->opset)
+        return NODE_NOT_IMPORTED;
+
+    enum op_domain domain = op_domain_from_name(meaning->domain->text);
+    int newest = op_domain_is_standard(domain) ? op_newest_opset(domain) : 0;
+    bool is_plain_name = strlen(meaning->op_type->text) == meaning->op_type->length;
+    const struct op_signature *signature =
+        is_plain_name ? op_find(domain, meaning->op_type->text, meaning->opset) : NULL;
+    const struct function_key *function = find_function(
+        resolver, key_of(resolver, meaning->domain, meaning->op_type, meaning->overload));
+
+    if (function && (!signature || signature->is_runtime_only)) {
+        meaning->callee = function->index;
+        return NODE_CALL;
+    }
+    if (meaning->opset == BAD_OPSET || (newest && meaning->opset > newest + OP_OPSETS_AHEAD))
+        return NODE_CUSTOM;
+
+    bool is_closed = (domain == DOMAIN_ONNX || domain == DOMAIN_ML) && meaning->opset <= newest;
+    if (!signature || (signature->is_deprecated && !is_closed))
+        return is_closed ? NODE_NOT_IN_OPSET : NODE_CUSTOM;
+    meaning->signature = signature;
+    return signature->is_deprecated ? NODE_DEPRECATED : NODE_OPERATOR;
+}
+
+static const struct meaning *meaning_of(struct resolver *resolver, const struct node *node)
+{
+    int32_t opset = resolver->opset_of[domain_id(resolver, node->domain)];
+    uint32_t hash = (node->op_type->id + node->domain->id) * UINT32_C(2654435769);
+    struct meaning *meaning = &resolver->meanings[(hash >> 24) % REMEMBERED_MEANINGS];
+
+    if (meaning->op_type != node->op_type || meaning->domain != node->domain ||
+        meaning->overload != node->overload || meaning->opset != opset) {
+        *meaning = (struct meaning){.op_type = node->op_type,
+                                    .domain = node->domain,
+                                    .overload = node->overload,
+                                    .opset = opset};
+        meaning->status = look_up(resolver, meaning);
+    }
+    return meaning;
+}
+
+/* `caller` is NULL outside functions. */
+static void resolve_node(struct resolver *resolver, struct node *node, struct caller *caller)
+{
+    const struct meaning *meaning = meaning_of(resolver, node);
+
+    node->opset = MAX(meaning->opset, 0);
+    node->status = meaning->status;
+    node->signature = meaning->signature;
+    node->is_misfit = !node_fits(node, node->status == NODE_OPERATOR ? node->signature : NULL);
+
+    if (node->is_misfit && node_is_ahead(node)) { /* The operator may have changed since. */
+        node->status = NODE_CUSTOM;
+        node->signature = NULL;
+        node->is_misfit = !node_fits(node, NULL);
+    }
+    if (node->status != NODE_CALL)
+        return;
+
+    struct function *callee = resolver->model->functions[meaning->callee];
+    if (callee->is_ambiguous) {
+        node->status = NODE_CUSTOM;
+        return;
+    }
+    node->callee = callee;
+    node->is_misfit |=
+        node->n_inputs > callee->body->n_inputs || node->n_outputs > callee->body->n_outputs;
+    callee->is_recursive |= callee == node->graph->function;
+    if (caller)
+        *PUSH(resolver->model->arena, caller->callees, caller->n_callees) = meaning->callee;
+}
+
+/* Tarjan's strongly connected components, on explicit stacks because a chain may be long. */
+static void mark_recursion(const struct model *model, struct caller *callers)
+{
+    uint32_t *path = NEW_ARRAY(model->arena, uint32_t, model->n_functions);
+    uint32_t *open = NEW_ARRAY(model->arena, uint32_t, model->n_functions);
+    uint32_t depth = 0, n_open = 0, n_reached = 0;
+
+    for (uint32_t root = 0; root < model->n_functions; root++) {
+        if (!callers[root].reached)
+            path[depth++] = root;
+        while (depth) {
+            uint32_t index = path[depth - 1];
+            struct caller *caller = &callers[index];
+
+            if (!caller->reached) {
+                caller->reached = caller->lowest = ++n_reached;
+                open[n_open++] = index;
+            }
+            if (caller->next_callee < caller->n_callees) {
+                uint32_t callee = caller->callees[caller->next_callee];
+
+                if (!callers[callee].reached) {
+                    path[depth++] = callee;
+                    continue;
+                }
+                if (!callers[callee].is_settled)
+                    caller->lowest = MIN(caller->lowest, callers[callee].lowest);
+                caller->next_callee++;
+                continue;
+            }
+            depth--;
+
+            bool is_cycle = open[n_open - 1] != index;
+            while (caller->lowest == caller->reached && !caller->is_settled) {
+                callers[open[--n_open]].is_settled = true;
+                model->functions[open[n_open]]->is_recursive |= is_cycle;
+            }
+        }
+    }
+}
+
+static struct caller *caller_of(const struct resolver *resolver, const struct function *function)
+{
+    if (!function)
+        return NULL;
+
+    struct function_key key =
+        key_of(resolver, function->domain, function->name, function->overload);
+    return &resolver->callers[find_function(resolver, key)->index];
+}
+
+void model_resolve_operators(struct model *model)
+{
+    struct resolver resolver = {
+        .model = model,
+        .default_domain = names_find(&model->names, op_domain_name(DOMAIN_ONNX)),
+        .opset_of = NEW_ARRAY(model->arena, int32_t, model->names.count + 1),
+    };
+    const struct function *scope = NULL;
+
+    index_functions(&resolver);
+    set_imports(&resolver, scope, true);
+    for (uint32_t i = 0; i < model->n_graphs; i++) {
+        const struct graph *graph = model->graphs[i];
+        struct caller *caller = caller_of(&resolver, graph->function);
+
+        if (graph->function != scope) {
+            set_imports(&resolver, scope, false);
+            scope = graph->function;
+            set_imports(&resolver, scope, true);
+        }
+        for (uint32_t k = 0; k < graph->n_nodes; k++)
+            resolve_node(&resolver, graph->nodes[k], caller);
+    }
+    mark_recursion(model, resolver.callers);
+}
