@@ -42,6 +42,7 @@ FORMS = [
 ]
 
 UNBOUNDED = 2**31 - 1
+REFUSALS = (onnx.checker.ValidationError, runtime.InvalidGraph, runtime.Fail, runtime.NotImplemented)
 
 
 class Pool:
@@ -80,15 +81,13 @@ def allowed_masks(types: Iterable[str]) -> str:
 
 
 def refusal(check: Callable[[onnx.ModelProto], object], schema: Any, n_outputs: int) -> str:
-    """Why a checker refuses a node of this operator that has a made-up attribute twice.
+    """Why a checker refuses a node of this operator that has a made-up attribute.
 
-    The packages do not expose every demand of a schema, so two are found by asking. The repeat
-    makes sure that the check stops before inference sees the node's arbitrary inputs.
+    The packages do not expose every demand of a schema, so two are found by asking.
     """
     inputs = [f"x{i}" for i in range(schema.min_input)]
     outputs = [f"y{i}" for i in range(n_outputs)]
-    node = onnx.helper.make_node(schema.name, inputs, outputs, domain=schema.domain)
-    node.attribute.extend([onnx.helper.make_attribute("made_up", 1)] * 2)
+    node = onnx.helper.make_node(schema.name, inputs, outputs, domain=schema.domain, made_up=1)
     declared = [onnx.helper.make_tensor_value_info(x, onnx.TensorProto.FLOAT, []) for x in inputs]
     model = onnx.helper.make_model(
         onnx.helper.make_graph([node], "probe", declared, []),
@@ -97,7 +96,7 @@ def refusal(check: Callable[[onnx.ModelProto], object], schema: Any, n_outputs: 
     )
     try:
         check(model)
-    except (onnx.checker.ValidationError, runtime.InvalidGraph, runtime.Fail) as error:
+    except REFUSALS as error:
         return str(error)
     return ""
 
