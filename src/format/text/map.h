@@ -1,0 +1,18 @@
+/* The way back from compiled bytes to the text that they came from. */
+#pragma once
+
+#include "format/text/text.h"
+
+/* A message, or a string that the model gives a span. */
+struct text_mark {
+    uint32_t offset; /* Of its body in the compiled bytes. */
+    struct text_range range;
+    uint32_t first_input, first_output; /* Of a node, in `operands`. */
+    bool is_elided;                     /* Of a tensor. */
+};
+
+struct text_map {
+    struct text_mark *marks; /* In order of offset. */
+    struct text_range *operands;
+    uint32_t n_marks, n_operands;
+};

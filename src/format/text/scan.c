@@ -1,0 +1,358 @@
+#include "format/text/scan.h"
+
+#include "base/buffer.h"
+#include "base/suggest.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <utf8proc.h>
+
+enum { LONGEST_QUOTE = 40 };
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static bool is_letter(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+}
+
+static bool is_space(char c)
+{
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+static bool is_continuation(char c)
+{
+    return ((uint8_t)c & 0xc0) == 0x80;
+}
+
+static void step(struct scanner *in)
+{
+    char c = *in->next++;
+
+    if (c == '\n')
+        in->at = (struct position){in->at.line + 1, 1};
+    else
+        in->at.column += !is_continuation(c);
+}
+
+/* Passes a token of that length, and the space and comments after it. */
+static struct slice advance(struct scanner *in, size_t length)
+{
+    struct slice token = {in->next, length};
+
+    for (size_t i = 0; i < length; i++)
+        step(in);
+    if (length)
+        in->last = in->at;
+    for (bool in_comment = false; in->next < in->end; step(in)) {
+        in_comment = *in->next == '#' || (in_comment && *in->next != '\n');
+        if (!in_comment && !is_space(*in->next))
+            break;
+    }
+    return token;
+}
+
+static int32_t utf16_unit(const char *bytes, bool is_big_endian)
+{
+    return (uint8_t)bytes[!is_big_endian] << 8 | (uint8_t)bytes[is_big_endian];
+}
+
+static void append_utf16(struct buffer *out, struct slice text, bool is_big_endian)
+{
+    for (size_t i = 0; i + 2 <= text.length; i += 2) {
+        int32_t point = utf16_unit(text.text + i, is_big_endian);
+        int32_t low = i + 4 <= text.length ? utf16_unit(text.text + i + 2, is_big_endian) : 0;
+        utf8proc_uint8_t bytes[4];
+
+        if ((point & 0xfc00) == 0xd800 && (low & 0xfc00) == 0xdc00) {
+            point = 0x10000 + ((point & 0x3ff) << 10 | (low & 0x3ff));
+            i += 2;
+        }
+        buffer_append(out, bytes, (size_t)utf8proc_encode_char(point, bytes));
+    }
+}
+
+void scan_start(struct scanner *in, struct arena *arena, struct slice text,
+                struct syntax_error *error)
+{
+    struct buffer utf8 = {.arena = arena};
+    int32_t mark = text.length >= 2 ? utf16_unit(text.text, true) : 0;
+
+    if (mark == 0xfeff || mark == 0xfffe)
+        append_utf16(&utf8, text, mark == 0xfeff);
+    else
+        buffer_append(&utf8, text.text, text.length);
+
+    const char *start = buffer_text(&utf8);
+    const char *newline = strchr(start, '\n');
+    *in = (struct scanner){
+        .arena = arena,
+        .next = starts_with(start, "\xef\xbb\xbf") ? start + 3 : start,
+        .end = start + utf8.length,
+        .at = {1, 1},
+        .last = {1, 1},
+        .is_crlf = newline && newline > start && newline[-1] == '\r',
+        .error = error,
+    };
+    advance(in, 0);
+}
+
+/* Including the quotes; 0 if the closing one is missing. */
+static size_t string_length(const struct scanner *in)
+{
+    for (const char *p = in->next + 1; p < in->end; p++) {
+        if (*p == '"')
+            return (size_t)(p + 1 - in->next);
+        p += *p == '\\' && p + 1 < in->end;
+    }
+    return 0;
+}
+
+static size_t word_length(const char *text)
+{
+    size_t length = 0;
+
+    while (is_letter(text[length]) || (length && is_digit(text[length])))
+        length++;
+    return length;
+}
+
+static const char *past_digits(const char *p)
+{
+    while (is_digit(*p))
+        p++;
+    return p;
+}
+
+static enum number_kind measure_number(const char *text, size_t *length)
+{
+    const char *start = text + (*text == '-');
+    const char *digits_end = past_digits(start);
+    const char *p = digits_end;
+
+    if (p == start) {
+        size_t n = word_length(start);
+        bool is_special = ((n == 3 || n == 8) && strncasecmp(start, "infinity", n) == 0) ||
+                          (n == 3 && strncasecmp(start, "nan", n) == 0);
+
+        *length = (size_t)(start - text) + n;
+        return is_special ? NUMBER_REAL : NUMBER_NONE;
+    }
+    if (*p == '.')
+        p = past_digits(p + 1);
+    if (*p == 'e' || *p == 'E')
+        p = past_digits(p + 1 + (p[1] == '+' || p[1] == '-'));
+    *length = (size_t)(p - text);
+    return p == digits_end ? NUMBER_INTEGER : NUMBER_REAL;
+}
+
+static size_t token_length(const struct scanner *in)
+{
+    size_t length;
+
+    if (in->next == in->end)
+        return 0;
+    if (scan_sees(in, '"'))
+        return MAX(string_length(in), 1);
+    if (measure_number(in->next, &length) != NUMBER_NONE || is_letter(*in->next))
+        return length;
+    for (length = 1; length < 4 && is_continuation(in->next[length]);)
+        length++;
+    return length;
+}
+
+void scan_fail(const struct scanner *in, const char *format, ...)
+{
+    struct scanner after = *in;
+    va_list arguments;
+
+    va_start(arguments, format);
+    in->error->message = arena_vprintf(in->arena, format, arguments);
+    va_end(arguments);
+    advance(&after, token_length(in));
+
+    /* At the end of the text, the place to look is where the last token stopped. */
+    struct position start = in->next == in->end ? in->last : in->at;
+    in->error->range =
+        (struct text_range){start.line, start.column, after.last.line, after.last.column};
+    longjmp(in->error->escape, 1);
+}
+
+void scan_expected(const struct scanner *in, const char *what)
+{
+    size_t length = token_length(in);
+    uint8_t first = (uint8_t)*in->next;
+    utf8proc_int32_t point;
+
+    if (!length)
+        scan_fail(in, "expected %s, found the end of the text", what);
+    if (first == '"')
+        scan_fail(in, "expected %s, found a string", what);
+    if (first >= ' ' && first < 0x7f)
+        scan_fail(in, "expected %s, found '%.*s%s'", what, (int)MIN(length, LONGEST_QUOTE),
+                  in->next, length > LONGEST_QUOTE ? "..." : "");
+    if (first > 0x7f &&
+        utf8proc_iterate((const uint8_t *)in->next, (utf8proc_ssize_t)length, &point) > 0)
+        scan_fail(in, "expected %s, found the character U+%04X", what, (unsigned)point);
+    in->error->help = "This is not text. A model in protobuf needs a name that ends in .onnx.";
+    scan_fail(in, "expected %s, found the byte 0x%02x", what, first);
+}
+
+void scan_suggest(const struct scanner *in, const char *const *words)
+{
+    struct slice word = scan_peek_word(in);
+    const char *best = suggest_among(arena_strndup(in->arena, word.text, word.length), words);
+
+    if (word.length && best)
+        in->error->help = arena_printf(in->arena, "Did you mean '%s'?", best);
+}
+
+bool scan_take(struct scanner *in, const char *token)
+{
+    if (*in->next != *token || !starts_with(in->next, token))
+        return false;
+    advance(in, strlen(token));
+    return true;
+}
+
+void scan_need(struct scanner *in, const char *token, const char *what)
+{
+    if (!scan_take(in, token))
+        scan_expected(in, what);
+}
+
+struct slice scan_peek_word(const struct scanner *in)
+{
+    return (struct slice){in->next, word_length(in->next)};
+}
+
+struct slice scan_word(struct scanner *in)
+{
+    return advance(in, word_length(in->next));
+}
+
+struct slice scan_loose_word(struct scanner *in, bool with_dots)
+{
+    const char *p = in->next;
+
+    if (scan_sees(in, '"'))
+        return scan_string(in, "a name");
+    for (;; p++) {
+        if (p[0] == ':' && p[1] == ':')
+            p++;
+        else if (!is_letter(*p) && !is_digit(*p) && !(*p == '.' && with_dots) &&
+                 !(p > in->next && *p && (strchr("+-/$", *p) || (uint8_t)*p > 0x7f)))
+            return advance(in, (size_t)(p - in->next));
+    }
+}
+
+struct slice scan_string(struct scanner *in, const char *what)
+{
+    if (!scan_sees(in, '"'))
+        scan_expected(in, what);
+
+    size_t length = string_length(in);
+    if (!length)
+        scan_fail(in, "this string has no closing quote");
+
+    struct slice raw = {advance(in, length).text + 1, length - 2};
+    if (!memchr(raw.text, '\\', raw.length) && !memchr(raw.text, '\r', raw.length))
+        return raw;
+
+    char *text = arena_take(in->arena, raw.length);
+    length = 0;
+    for (const char *p = raw.text; p < raw.text + raw.length; p++) {
+        /* A backslash only protects the next byte: \n is the letter n. */
+        p += *p == '\\' || (in->is_crlf && p[0] == '\r' && p[1] == '\n');
+        text[length++] = *p;
+    }
+    return (struct slice){text, length};
+}
+
+bool scan_sees_name(const struct scanner *in)
+{
+    return scan_sees(in, '"') || is_letter(*in->next);
+}
+
+struct slice scan_name(struct scanner *in, const char *what)
+{
+    return is_letter(*in->next) ? scan_word(in) : scan_string(in, what);
+}
+
+enum number_kind scan_peek_number(const struct scanner *in)
+{
+    size_t length;
+
+    return measure_number(in->next, &length);
+}
+
+/* Clears errno for the conversion that follows. */
+static size_t need_number(const struct scanner *in, bool is_integer, const char *what)
+{
+    size_t length;
+    enum number_kind kind = measure_number(in->next, &length);
+
+    if (kind == NUMBER_NONE || (is_integer && kind != NUMBER_INTEGER))
+        scan_expected(in, what);
+    errno = 0;
+    return length;
+}
+
+int64_t scan_int(struct scanner *in, int64_t lowest, int64_t highest, const char *what)
+{
+    size_t length = need_number(in, true, what);
+    int64_t value = strtoll(in->next, NULL, 10);
+
+    if (errno || value < lowest || value > highest)
+        scan_expected(in, arena_printf(in->arena, "an integer from %" PRId64 " to %" PRId64, lowest,
+                                       highest));
+    advance(in, length);
+    return value;
+}
+
+uint64_t scan_unsigned(struct scanner *in)
+{
+    size_t length = need_number(in, true, "an integer");
+    uint64_t value = strtoull(in->next, NULL, 10);
+
+    if (errno)
+        scan_expected(in, "an integer that fits in 64 bits");
+    advance(in, length);
+    return value;
+}
+
+float scan_float(struct scanner *in)
+{
+    size_t length = need_number(in, false, "a number");
+    float value = strtof(in->next, NULL);
+
+    if (errno && isinf(value))
+        scan_expected(in, "a number that fits in a float");
+    advance(in, length);
+    return value;
+}
+
+double scan_double(struct scanner *in)
+{
+    size_t length = need_number(in, false, "a number");
+    double value = strtod(in->next, NULL);
+
+    if (errno && isinf(value))
+        scan_expected(in, "a number that fits in a double");
+    advance(in, length);
+    return value;
+}
+
+int slice_index(const char *const *words, struct slice word)
+{
+    for (int i = 0; word.length && words[i]; i++)
+        if (words[i][0] == word.text[0] && slice_is(word, words[i]))
+            return i;
+    return -1;
+}
