@@ -23,6 +23,20 @@ struct container {
     const struct fact *items; /* Each one, when the length is a small constant; else NULL. */
 };
 
+static inline struct fact fact_of_tensor_type(enum dtype dtype)
+{
+    return (struct fact){.kind = TYPE_TENSOR, .dtype = dtype, .rank = -1};
+}
+
+/* A sequence, an optional or a map. `items` may be NULL, and is kept. */
+struct fact fact_of_container(struct arena *arena, enum type_kind kind, const struct fact *element,
+                              struct dim length, const struct fact *items);
+/* A declared type with the sizes that it gives as numbers. NULL gives the unknown fact. */
+struct fact fact_of_type(struct arena *arena, const struct type *type);
+/* The type alone: no shape, length or contents. */
+struct fact fact_type(struct arena *arena, const struct fact *fact);
+/* Whether the two are known to be of different types. */
+bool fact_types_differ(const struct fact *a, const struct fact *b);
 /* What is true of both. */
 struct fact fact_join(struct arena *arena, struct dim_pool *pool, const struct fact *a,
                       const struct fact *b);
@@ -30,3 +44,5 @@ struct fact fact_join(struct arena *arena, struct dim_pool *pool, const struct f
 struct dim fact_count(struct dim_pool *pool, const struct fact *fact);
 /* "float[batch,3,8,8]", "float[...]" for an unknown rank, "seq(float[2])", "?". */
 const char *fact_text(struct arena *arena, struct dim_pool *pool, const struct fact *fact);
+/* Without shapes: "float", "seq(float)". */
+const char *fact_type_text(struct arena *arena, const struct fact *fact);

@@ -17,6 +17,7 @@ struct infer {
     struct dim_pool *pool;
     const struct node *node;
     int opset;         /* Imported for the node's domain. */
+    bool has_failed;   /* A fault was found at this node. */
     struct walk *walk; /* The engine's own state. */
 };
 
@@ -118,3 +119,5 @@ struct dim infer_either(struct dim a, struct dim b);
 
 /* The shape function of any operator whose first output is shaped like its first input. */
 void infer_same_shape(struct infer *in);
+/* NULL for an operator that has none. */
+const struct shape_function *shape_function_of(const struct op_signature *signature);

@@ -1,0 +1,102 @@
+/* Calls of a model's own functions: the body is inferred anew for each. */
+#include "shapes/walk.h"
+
+const struct attr *call_resolve(const struct frame *frame, const struct attr *attr)
+{
+    if (!frame)
+        return NULL;
+
+    const struct attr *given = node_attr(frame->site->node, attr->reference->text);
+    if (given && given->reference)
+        given = call_resolve(frame->outer, given);
+    if (given)
+        return given;
+
+    for (uint32_t i = 0; i < frame->function->n_attrs; i++) {
+        const struct attr *parameter = &frame->function->attrs[i];
+
+        if (parameter->name == attr->reference)
+            return parameter->type == ATTR_NONE || parameter->reference ? NULL : parameter;
+    }
+    return NULL;
+}
+
+static bool check_reference(struct infer *in, const struct attr *attr)
+{
+    const struct op_signature *signature = in->node->signature;
+    const struct op_attribute *formal = op_attribute(signature, attr->name->text);
+    const struct attr *given = call_resolve(in->walk->frame, attr);
+    const char *function = in->walk->frame->function->name->text;
+
+    if (!formal || (given ? given->type == formal->type : !formal->is_required))
+        return true;
+    if (given)
+        infer_fail(in, FAULT_OPERATOR_ARGUMENTS,
+                   "attribute '%s' of the call to %s has type %s, but %s needs %s for '%s'",
+                   attr->reference->text, function, attr_type_name(given->type), signature->name,
+                   attr_type_name(formal->type), formal->name);
+    else
+        finding_help(infer_fail(in, FAULT_OPERATOR_ARGUMENTS,
+                                "the call to %s omits attribute '%s', which %s needs for '%s'",
+                                function, attr->reference->text, signature->name, formal->name),
+                     "Set the attribute at the call, or give it a default in the function.");
+    return false;
+}
+
+bool call_check_node(struct infer *in)
+{
+    const struct node *node = in->node;
+
+    for (uint32_t i = 0; i < node->n_attrs; i++)
+        if (node->attrs[i].reference && !check_reference(in, &node->attrs[i]))
+            return false;
+
+    for (uint32_t i = 0; i < node->n_inputs; i++) {
+        if (!node->inputs[i] || infer_has_input(in, i))
+            continue;
+
+        const struct op_formal *formal = op_input(node->signature, i);
+        if (formal && formal->presence == FORMAL_SINGLE) {
+            finding_help(infer_fail(in, FAULT_OPERATOR_ARGUMENTS,
+                                    "the call to %s omits input '%s', which %s needs as %s",
+                                    in->walk->frame->function->name->text,
+                                    node->input_names[i]->text, node->signature->name,
+                                    formal->name),
+                         "Pass that input at the call.");
+            return false;
+        }
+    }
+    return true;
+}
+
+void call_infer(struct infer *in)
+{
+    struct walk *walk = in->walk;
+    const struct function *function = in->node->callee;
+    const struct graph *body = function->body;
+
+    if (function->is_recursive || walk->graphs[body->id].is_active) {
+        walk_mark_incomplete(in);
+        return;
+    }
+    if (++walk->call_depth > LIMIT_CALL_DEPTH)
+        arena_refuse(in->arena, REFUSAL_LIMIT, "functions call each other more than %d deep",
+                     LIMIT_CALL_DEPTH);
+
+    for (uint32_t i = 0; i < body->n_inputs; i++) {
+        walk_bind(walk, body, i, infer_input(in, i));
+        if (body->inputs[i].value)
+            walk->is_omitted[body->inputs[i].value->id] = !infer_has_input(in, i);
+    }
+
+    struct call_site *site = NEW(in->arena, struct call_site);
+    const struct frame frame = {site, function, walk->frame};
+    *site = (struct call_site){in->node, walk->frame ? walk->frame->site : NULL};
+    walk->frame = &frame;
+    walk_graph(walk, body);
+    walk->frame = frame.outer;
+    walk->call_depth--;
+
+    for (uint32_t i = 0; i < in->node->n_outputs; i++)
+        *infer_output(in, i) = *walk_result(walk, body, i);
+}

@@ -1,0 +1,200 @@
+/* Declared outputs and value_info are claims: checked against inference, and seldom trusted. */
+#include "shapes/walk.h"
+
+/*
+ * A declaration that inference contradicts. One cause, such as a Cast to the wrong type or an input
+ * resized by hand, contradicts every entry downstream, and those join the first one's finding.
+ */
+struct dispute {
+    struct finding *finding;
+    size_t n_followers;
+    size_t count_note; /* Which of the finding's notes counts them. */
+};
+
+static bool shape_differs(struct dim_pool *pool, const struct type *type, const struct fact *fact)
+{
+    if (fact->container)
+        return type->element && dim_is(dim_lt(pool, dim_const(0), fact->container->length), 1) &&
+               shape_differs(pool, type->element, &fact->container->element);
+    if (type->rank < 0 || fact->rank < 0)
+        return false;
+    if (type->rank != fact->rank)
+        return true;
+    for (int i = 0; i < type->rank; i++) {
+        const struct declared_dim *declared = &type->dims[i];
+
+        /* Old exporters write 0 for a size that they do not know. */
+        if (declared->has_value && declared->value > 0 && !dim_is(fact->dims[i], declared->value) &&
+            dim_is(dim_eq(pool, fact->dims[i], dim_const(declared->value)), 0))
+            return true;
+    }
+    return false;
+}
+
+static bool type_differs(const struct type *type, const struct fact *fact)
+{
+    if (!type || !type->kind || !fact->kind)
+        return false;
+    /* A sparse initializer is inferred as the dense tensor that it becomes. */
+    if (type->kind != fact->kind && !(type->kind == TYPE_SPARSE && fact->kind == TYPE_TENSOR))
+        return true;
+    if (type->dtype && fact->dtype && type->dtype != fact->dtype)
+        return true;
+    return fact->container && type_differs(type->element, &fact->container->element);
+}
+
+static enum fault judge(struct walk *walk, const struct declaration *declaration,
+                        const struct fact *fact)
+{
+    if (!declaration || !declaration->type)
+        return FAULT_NONE;
+    if (type_differs(declaration->type, fact))
+        return FAULT_DECLARED_TYPE_MISMATCH;
+    if (walk_is_certain(walk) && shape_differs(walk->pool, declaration->type, fact))
+        return FAULT_DECLARED_SHAPE_MISMATCH;
+    return FAULT_NONE;
+}
+
+/* A dispute of that kind about an input of the value's producer; FAULT_NONE takes any. */
+static struct dispute *upstream_dispute(const struct walk *walk, const struct value *value,
+                                        enum fault fault)
+{
+    const struct node *node = value->producer;
+
+    for (uint32_t i = 0; walk->disputes && node && i < node->n_inputs; i++) {
+        struct dispute *dispute = node->inputs[i] ? walk->disputes[node->inputs[i]->id] : NULL;
+
+        if (dispute && (!fault || dispute->finding->fault == fault))
+            return dispute;
+    }
+    return NULL;
+}
+
+static void join_dispute(struct dispute *dispute, const struct value *value)
+{
+    struct finding *finding = dispute->finding;
+
+    if (!dispute->n_followers++) {
+        dispute->count_note = finding->n_notes;
+        finding_note(finding, "%s", "");
+    }
+    finding->notes[dispute->count_note] = arena_printf(
+        finding->arena, "%zu more declaration%s downstream disagree%s likewise",
+        dispute->n_followers, plural(dispute->n_followers), dispute->n_followers == 1 ? "s" : "");
+    if (value->output)
+        finding_tensor(finding, value->name);
+}
+
+static struct dispute *open_dispute(struct walk *walk, const struct value *value,
+                                    const struct declaration *declaration, enum fault fault)
+{
+    struct arena *arena = walk->arena;
+    const struct fact *fact = &walk->facts[value->id];
+    bool is_output = declaration == value->output;
+    struct place place = {value->producer, value->name, declaration->span};
+    struct dispute *dispute = NEW(arena, struct dispute);
+    struct finding *finding =
+        walk_draft(walk, fault, place, "%s '%s' is declared as %s, but is %s",
+                   is_output ? "output" : "value_info", value->name->text,
+                   type_text(arena, declaration->type), fact_text(arena, walk->pool, fact));
+
+    finding->fixable = true;
+    finding_note(finding, "'%s' is the %s", value->name->text, value_origin(arena, value));
+    if (fault == FAULT_DECLARED_TYPE_MISMATCH && value->producer &&
+        node_is(value->producer, "Cast") && declaration->type->dtype)
+        finding_help(finding, "If %s was meant, change the Cast's 'to'. If not, %s.",
+                     dtype_name(declaration->type->dtype),
+                     is_output ? "correct the declaration" : "drop the stale entry");
+    walk_report(walk, finding);
+    dispute->finding = finding;
+    return dispute;
+}
+
+void declared_check(struct walk *walk, const struct value *value)
+{
+    const struct fact *fact = &walk->facts[value->id];
+    const struct declaration *declaration = value->output;
+    struct dispute *dispute = NULL;
+
+    if (walk->pass != PASS_FINAL)
+        return;
+
+    enum fault fault = judge(walk, declaration, fact);
+    if (!fault) {
+        declaration = value->info;
+        fault = judge(walk, declaration, fact);
+    }
+    if (fault || !(value->info || value->output))
+        dispute = upstream_dispute(walk, value, fault);
+    if (fault && dispute)
+        join_dispute(dispute, value);
+    else if (fault &&
+             !(value->producer && fact->is_tainted && fault != FAULT_DECLARED_TYPE_MISMATCH))
+        dispute = open_dispute(walk, value, declaration, fault);
+
+    if (dispute && !walk->disputes)
+        walk->disputes = NEW_ARRAY(walk->arena, struct dispute *, walk->model->n_values);
+    if (walk->disputes)
+        walk->disputes[value->id] = dispute;
+}
+
+bool declared_explains_type(struct infer *in, uint32_t slot)
+{
+    const struct value *value = in->node->inputs[slot];
+    struct dispute *dispute = in->walk->disputes ? in->walk->disputes[value->id] : NULL;
+
+    if (!dispute || dispute->finding->fault != FAULT_DECLARED_TYPE_MISMATCH || !value->info)
+        return false;
+    if (dispute->finding->fixable)
+        finding_note(dispute->finding, "%s cannot take %s either, so the declaration looks right",
+                     node_label(in->arena, in->node),
+                     fact_type_text(in->arena, infer_input(in, slot)));
+    dispute->finding->fixable = false;
+    in->has_failed = true;
+    return true;
+}
+
+/*
+ * A shape of numbers alone may date from before the inputs were made dynamic. It still holds if
+ * nothing that the node reads can vary.
+ */
+static bool numbers_hold(const struct infer *in, const struct type *type)
+{
+    if (!in->walk->has_free_axes)
+        return true;
+    for (int i = 0; i < type->rank; i++)
+        if (!type->dims[i].has_value || type->dims[i].value < 0)
+            return true;
+    if (in->walk->has_fixed_axes)
+        return false;
+    for (uint32_t i = 0; i < in->node->n_inputs; i++)
+        if (infer_has_input(in, i) && !dim_is_const(fact_count(in->pool, infer_input(in, i))))
+            return false;
+    return true;
+}
+
+void declared_adopt(struct infer *in, const struct value *value)
+{
+    const struct declaration *declaration = value->output ? value->output : value->info;
+
+    if (value->info && (!declaration->type || declaration->type->rank < 0))
+        declaration = value->info;
+    if (!declaration || !declaration->type)
+        return;
+
+    const struct type *type = declaration->type;
+    struct fact *fact = infer_output(in, value->slot);
+    struct fact declared = fact_of_type(in->arena, type);
+    *fact = fact_type(in->arena, &declared);
+    if (declared.rank < 0)
+        return;
+
+    bool trusts_numbers = numbers_hold(in, type);
+    struct dim *dims = infer_set_rank(in, value->slot, declared.rank);
+    for (int i = 0; i < declared.rank; i++) {
+        if (!dim_is_known(declared.dims[i]) && !value->graph->function)
+            dims[i] = inputs_named_size(in->walk, type->dims[i].param);
+        else if (trusts_numbers && !dim_is(declared.dims[i], 0))
+            dims[i] = declared.dims[i];
+    }
+}

@@ -1,0 +1,244 @@
+/* A node's inputs, attributes and outputs, as a shape function reads and writes them. */
+#include "shapes/walk.h"
+
+#include "base/suggest.h"
+
+bool infer_has_input(const struct infer *in, uint32_t slot)
+{
+    const struct node *node = in->node;
+
+    if (slot >= node->n_inputs || !node->inputs[slot])
+        return false;
+    return !in->walk->is_omitted || !in->walk->is_omitted[node->inputs[slot]->id];
+}
+
+const struct fact *infer_input(const struct infer *in, uint32_t slot)
+{
+    static const struct fact unknown = {.rank = -1};
+    const struct node *node = in->node;
+
+    if (slot >= node->n_inputs || !node->inputs[slot])
+        return &unknown;
+    return &in->walk->facts[node->inputs[slot]->id];
+}
+
+struct dim infer_input_dim(const struct infer *in, uint32_t slot, int axis)
+{
+    const struct fact *input = infer_input(in, slot);
+
+    if (axis < 0)
+        axis += input->rank;
+    return axis >= 0 && axis < input->rank ? input->dims[axis] : DIM_UNKNOWN;
+}
+
+const struct dim *infer_input_list(struct infer *in, uint32_t slot, int *count)
+{
+    static const struct dim unknown[LIMIT_TRACKED_ELEMENTS];
+    const struct fact *input = infer_input(in, slot);
+    struct dim length = input->rank == 1 ? input->dims[0] : fact_count(in->pool, input);
+    size_t found = 0;
+
+    *count = 0;
+    if (!dim_is_const(length) || length.constant < 0 || length.constant > LIMIT_TRACKED_ELEMENTS)
+        return NULL;
+    *count = (int)length.constant;
+
+    const struct dim *elements = fact_elements(in->arena, input, &found);
+    return elements && found == (size_t)*count ? elements : unknown;
+}
+
+const int64_t *infer_input_ints(struct infer *in, uint32_t slot, int *count)
+{
+    int length;
+    const struct dim *list = infer_input_list(in, slot, &length);
+
+    *count = 0;
+    if (!list)
+        return NULL;
+
+    int64_t *ints = arena_take(in->arena, (size_t)length * sizeof *ints);
+    for (int i = 0; i < length; i++) {
+        if (!dim_is_const(list[i]))
+            return NULL;
+        ints[i] = list[i].constant;
+    }
+    *count = length;
+    return ints;
+}
+
+struct dim infer_input_scalar(struct infer *in, uint32_t slot)
+{
+    int count;
+    const struct dim *list = infer_input_list(in, slot, &count);
+
+    return count == 1 ? list[0] : DIM_UNKNOWN;
+}
+
+const struct attr *infer_attr(const struct infer *in, const char *name)
+{
+    const struct attr *attr = in->node->n_attrs ? node_attr(in->node, name) : NULL;
+
+    return attr && attr->reference ? call_resolve(in->walk->frame, attr) : attr;
+}
+
+static const struct attr *single_attr(const struct infer *in, const char *name, enum attr_type type)
+{
+    const struct attr *attr = infer_attr(in, name);
+
+    return attr && attr->type == type && attr->count ? attr : NULL;
+}
+
+int64_t infer_attr_int(const struct infer *in, const char *name, int64_t fallback)
+{
+    const struct attr *attr = single_attr(in, name, ATTR_INT);
+
+    return attr ? attr->ints[0] : fallback;
+}
+
+float infer_attr_float(const struct infer *in, const char *name, float fallback)
+{
+    const struct attr *attr = single_attr(in, name, ATTR_FLOAT);
+
+    return attr ? attr->floats[0] : fallback;
+}
+
+const char *infer_attr_text(const struct infer *in, const char *name, const char *fallback)
+{
+    const struct attr *attr = single_attr(in, name, ATTR_STRING);
+
+    return attr ? attr->strings[0]->text : fallback;
+}
+
+const int64_t *infer_attr_ints(const struct infer *in, const char *name, int *count)
+{
+    static const int64_t empty[1];
+    const struct attr *attr = infer_attr(in, name);
+
+    *count = 0;
+    if (!attr || (attr->type != ATTR_INTS && attr->type != ATTR_INT))
+        return NULL;
+    *count = (int)MIN(attr->count, INT32_MAX);
+    return attr->count ? attr->ints : empty;
+}
+
+int infer_attr_choice(struct infer *in, const char *name, const char *const *choices, int fallback)
+{
+    const char *word = infer_attr_text(in, name, NULL);
+
+    if (!word)
+        return fallback;
+
+    int index = word_index(choices, word);
+    if (index >= 0)
+        return index;
+
+    struct buffer list = {.arena = in->arena};
+    size_t count = 0;
+    while (choices[count])
+        count++;
+    for (size_t i = 0; i < count; i++) {
+        buffer_separate(&list, i, count, " or ");
+        buffer_printf(&list, "'%s'", choices[i]);
+    }
+
+    struct finding *finding = infer_fail(in, FAULT_ATTRIBUTE_VALUE, "%s is '%s', expected %s", name,
+                                         word, buffer_text(&list));
+    const char *nearest = suggest_among(word, choices);
+    if (nearest)
+        finding_help(finding, "Did you mean '%s'?", nearest);
+    return -1;
+}
+
+enum dtype infer_attr_dtype(struct infer *in, const char *name, enum dtype fallback)
+{
+    const struct attr *attr = single_attr(in, name, ATTR_INT);
+
+    if (!attr)
+        return fallback;
+
+    enum dtype dtype = dtype_from_number(attr->ints[0]);
+    if (!dtype)
+        infer_fail(in, FAULT_ATTRIBUTE_VALUE,
+                   "%s is %" PRId64 ", expected an element type, 1 to %d", name, attr->ints[0],
+                   DTYPE_COUNT - 1);
+    return dtype;
+}
+
+bool infer_has_output(const struct infer *in, uint32_t slot)
+{
+    return slot < in->node->n_outputs && in->node->outputs[slot];
+}
+
+struct fact *infer_output(struct infer *in, uint32_t slot)
+{
+    if (infer_has_output(in, slot))
+        return &in->walk->facts[in->node->outputs[slot]->id];
+    in->walk->spare = FACT_UNKNOWN;
+    return &in->walk->spare;
+}
+
+/* Some signatures leave it open whether an output is a tensor. */
+static struct fact *tensor_output(struct infer *in, uint32_t slot)
+{
+    struct fact *output = infer_output(in, slot);
+
+    output->kind = TYPE_TENSOR;
+    output->container = NULL;
+    return output;
+}
+
+void infer_set_dtype(struct infer *in, uint32_t slot, enum dtype dtype)
+{
+    tensor_output(in, slot)->dtype = dtype;
+}
+
+void infer_set_shape(struct infer *in, uint32_t slot, const struct dim *dims, int rank)
+{
+    struct fact *output = tensor_output(in, slot);
+    bool is_known = rank >= 0 && rank <= LIMIT_RANK;
+
+    output->dims = is_known ? arena_copy(in->arena, dims, (size_t)rank, sizeof *dims) : NULL;
+    output->rank = is_known ? rank : -1;
+}
+
+struct dim *infer_set_rank(struct infer *in, uint32_t slot, int rank)
+{
+    struct fact *output = tensor_output(in, slot);
+    struct dim *dims = NEW_ARRAY(in->arena, struct dim, MAX(rank, 0));
+
+    output->dims = dims;
+    output->rank = rank >= 0 && rank <= LIMIT_RANK ? rank : -1;
+    return dims;
+}
+
+void infer_copy_shape(struct infer *in, uint32_t output, uint32_t input)
+{
+    const struct fact *from = infer_input(in, input);
+
+    if (from->rank < 0)
+        return;
+
+    struct fact *to = tensor_output(in, output);
+    to->rank = from->rank;
+    to->dims = from->dims;
+}
+
+void infer_same_shape(struct infer *in)
+{
+    infer_copy_shape(in, 0, 0);
+}
+
+struct dim infer_data_dependent(struct infer *in, struct dim lowest, struct dim highest)
+{
+    if (dim_same(lowest, highest))
+        return lowest;
+
+    size_t *count = &in->walk->n_data_symbols;
+    const char *label = arena_printf(in->arena, "n%zu", (*count)++);
+    return dim_new_symbol(in->pool, label, SYMBOL_DATA, lowest, highest);
+}
+
+struct dim infer_either(struct dim a, struct dim b)
+{
+    return !dim_is_known(a) || (dim_is_const(b) && !dim_is_const(a)) ? b : a;
+}

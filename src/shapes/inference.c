@@ -1,0 +1,176 @@
+/*
+ * Runs the walk, and runs it again where a finding needs a second opinion: with shared dimension
+ * names taken apart, or without the sizes that were asked for. A healthy model takes one walk.
+ */
+#include "shapes/walk.h"
+
+const struct fact *inference_fact(const struct inference *inference, const struct value *value)
+{
+    static const struct fact unknown = {.rank = -1};
+
+    return value ? &inference->facts[value->id] : &unknown;
+}
+
+static struct walk *walk_model(struct model *model, const struct inference_options *options,
+                               bool unshares)
+{
+    struct arena *arena = model->arena;
+    struct inference *result = NEW(arena, struct inference);
+    struct walk *walk = NEW(arena, struct walk);
+
+    *result = (struct inference){
+        .arena = arena,
+        .pool = dim_pool_new(arena),
+        .model = model,
+        .facts = arena_take(arena, model->n_values * sizeof(struct fact)),
+        .faults = {.arena = arena},
+    };
+    for (uint32_t i = 0; i < model->n_values; i++)
+        result->facts[i] = FACT_UNKNOWN;
+    *walk = (struct walk){
+        .arena = arena,
+        .pool = result->pool,
+        .model = model,
+        .result = result,
+        .options = options,
+        .facts = result->facts,
+        .pass = PASS_FINAL,
+        .unshares = unshares,
+        .size_names = {.arena = arena},
+        .graphs = NEW_ARRAY(arena, struct graph_state, model->n_graphs),
+        .functions = NEW_ARRAY(arena, const struct shape_function *, op_signature_count),
+        .is_omitted = model->n_functions ? NEW_ARRAY(arena, bool, model->n_values) : NULL,
+        .seen = {.arena = arena},
+        .unreported = {.arena = arena},
+    };
+
+    inputs_bind(walk);
+    walk_graph(walk, model->graph);
+    interface_check_outputs(walk);
+    walk_finish(walk);
+    return walk;
+}
+
+/* A node cannot run. */
+static bool is_size_failure(const struct finding *finding)
+{
+    return finding->fault >= FAULT_FIRST_OF_SIZES &&
+           finding->fault < FAULT_DECLARED_SHAPE_MISMATCH && finding->severity == SEVERITY_DEFAULT;
+}
+
+/* A declaration does not match the sizes. */
+static bool is_size_claim(const struct finding *finding)
+{
+    return finding->fault == FAULT_DECLARED_SHAPE_MISMATCH ||
+           finding->fault == FAULT_OUTPUT_DIM_STATIC ||
+           (finding->fault == FAULT_DIM_NAME_CONFLICT && finding->node);
+}
+
+static size_t count_if(const struct inference *inference, bool (*matches)(const struct finding *))
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < inference->faults.count; i++)
+        count += matches(inference->faults.items[i]);
+    return count;
+}
+
+/* By node id: whether it cannot run. */
+static const bool *failing_nodes(const struct inference *inference)
+{
+    bool *fails = NEW_ARRAY(inference->arena, bool, inference->model->n_nodes);
+
+    for (size_t i = 0; i < inference->faults.count; i++)
+        if (is_size_failure(inference->faults.items[i]))
+            fails[inference->faults.items[i]->node->id] = true;
+    return fails;
+}
+
+static bool is_size_error(const struct finding *finding)
+{
+    return is_size_failure(finding) || finding->fault == FAULT_DECLARED_SHAPE_MISMATCH;
+}
+
+static void report_shared_names(struct walk *unshared, const struct inference *shared)
+{
+    const bool *fails = failing_nodes(unshared->result);
+
+    for (size_t i = 0; i < shared->faults.count; i++) {
+        const struct finding *cause = shared->faults.items[i];
+
+        if (!is_size_failure(cause) || fails[cause->node->id])
+            continue;
+
+        struct finding *finding =
+            walk_draft(unshared, FAULT_DIM_NAME_CONFLICT, at_span(cause->span, NULL),
+                       "%s works only if input axes that share a name differ in size",
+                       node_label(unshared->arena, cause->node));
+        for (size_t j = 0; j < cause->n_tensors; j++)
+            finding_tensor(finding, cause->tensors[j]);
+        finding_note(finding, "with equal sizes: %s", cause->message);
+        walk_report(unshared, finding);
+        return;
+    }
+}
+
+/* Runtimes do not hold callers to shared names, so an error that rests on one is not proved. */
+static struct walk *walk_confirmed(struct model *model, const struct inference_options *options)
+{
+    struct walk *shared = walk_model(model, options, false);
+    size_t n_errors = count_if(shared->result, is_size_error);
+
+    if (!n_errors || !shared->has_shared)
+        return shared;
+
+    struct inference_options *unobserved = arena_copy(model->arena, options, 1, sizeof *options);
+    unobserved->observe = NULL;
+
+    struct walk *unshared = walk_model(model, unobserved, true);
+    if (count_if(unshared->result, is_size_error) >= n_errors)
+        return shared;
+    report_shared_names(unshared, shared->result);
+    return unshared;
+}
+
+/*
+ * Sizes that were asked for make a static declaration look wrong, and fail many nodes for one
+ * reason. So claims are judged without them, and only the first failure due to them is kept.
+ */
+static void separate_request(struct inference *inference, const struct inference *plain)
+{
+    const bool *always_fails = failing_nodes(plain);
+    struct findings *faults = &inference->faults;
+    struct finding *first = NULL;
+    size_t n_kept = 0, n_later = 0;
+
+    for (size_t i = 0; i < faults->count; i++) {
+        struct finding *finding = faults->items[i];
+        bool is_due = is_size_failure(finding) && !always_fails[finding->node->id];
+
+        if (is_due && first)
+            n_later++;
+        else if (!is_size_claim(finding))
+            faults->items[n_kept++] = finding;
+        if (is_due && !first)
+            first = finding;
+    }
+    faults->count = n_kept;
+    if (n_later)
+        finding_note(first, "%zu later node%s at these sizes too", n_later,
+                     n_later == 1 ? " fails" : "s fail");
+    for (size_t i = 0; i < plain->faults.count; i++)
+        if (is_size_claim(plain->faults.items[i]))
+            *PUSH(faults->arena, faults->items, faults->count) = plain->faults.items[i];
+}
+
+struct inference *inference_run(struct model *model, const struct inference_options *options)
+{
+    static const struct inference_options no_request;
+    struct walk *walk = walk_confirmed(model, options ? options : &no_request);
+    struct inference *result = walk->result;
+
+    if (walk->has_fixed_axes &&
+        (count_if(result, is_size_claim) || count_if(result, is_size_failure) > 1))
+        separate_request(result, walk_confirmed(model, &no_request)->result);
+    return result;
+}

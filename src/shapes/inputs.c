@@ -1,0 +1,356 @@
+/* The facts of the main graph's inputs: their declarations, narrowed by the sizes asked for. */
+#include "shapes/walk.h"
+
+#include "base/suggest.h"
+
+enum { MOST_LISTED = 8 };
+
+struct binder {
+    struct walk *walk;
+    const struct inference_options *options;
+    const struct input_request **requests; /* By input position. */
+    bool *is_dim_used;                     /* By position in options->dims. */
+    struct names known;                    /* Every name that --dim could have given. */
+    struct dim_pool *plain;                /* A symbol for each of those, to learn its name. */
+};
+
+/* One axis of a declared input. */
+struct axis {
+    const struct declaration *input;
+    const struct declared_dim *declared; /* NULL if the input declares no shape. */
+    int index;
+};
+
+static bool is_fixed(const struct declared_dim *declared)
+{
+    return declared && declared->has_value && declared->value >= 0;
+}
+
+bool inputs_is_name(const struct name *param)
+{
+    return word_index(WORDS("", "?", "None", "-1"), param->text) < 0;
+}
+
+static const struct name *axis_name(const struct axis *axis)
+{
+    return axis->declared && inputs_is_name(axis->declared->param) ? axis->declared->param : NULL;
+}
+
+static struct named_size *named_size(struct walk *walk, const struct name *param)
+{
+    uint32_t id = names_intern(&walk->size_names, param->text, param->length)->id;
+
+    if (id == walk->n_named_sizes)
+        return PUSH(walk->arena, walk->named_sizes, walk->n_named_sizes);
+    return &walk->named_sizes[id];
+}
+
+struct dim inputs_named_size(const struct walk *walk, const struct name *param)
+{
+    const struct name *name = names_find(&walk->size_names, param->text);
+
+    return name ? walk->named_sizes[name->id].size : DIM_UNKNOWN;
+}
+
+static struct place at_input(const struct declaration *input)
+{
+    return at_span(input->span, input->name);
+}
+
+/* The tensor type that --input-shape speaks of: in a sequence, that of every item. */
+static const struct type *shaped_type(const struct type *type)
+{
+    while (type && (type->kind == TYPE_SEQUENCE || type->kind == TYPE_OPTIONAL))
+        type = type->element;
+    return type && type->kind == TYPE_TENSOR ? type : NULL;
+}
+
+static bool has_default(const struct value *value)
+{
+    return value->initializer || value->sparse_initializer;
+}
+
+/* "'a', 'b' and 'c'". */
+static const char *list_names(const struct names *names)
+{
+    struct buffer text = {.arena = names->arena};
+    uint32_t shown = MIN(names->count, MOST_LISTED);
+
+    for (uint32_t i = 0; i < shown; i++) {
+        buffer_separate(&text, i, names->count, " and ");
+        buffer_printf(&text, "'%s'", names->by_id[i]->text);
+    }
+    if (shown < names->count)
+        buffer_printf(&text, " and %" PRIu32 " more", names->count - shown);
+    return buffer_text(&text);
+}
+
+static void report_unknown(struct walk *walk, const char *what, const char *name,
+                           const struct names *known)
+{
+    struct suggestion nearest = {.word = name};
+    struct finding *finding =
+        walk_draft(walk, FAULT_UNKNOWN_INPUT, AT_MODEL, "the model has no %s '%s'", what, name);
+
+    for (uint32_t i = 0; i < known->count; i++)
+        suggest_offer(&nearest, known->by_id[i]->text);
+    if (known->count)
+        finding_note(finding, "its %s%s %s %s", what, plural(known->count),
+                     known->count == 1 ? "is" : "are", list_names(known));
+    else
+        finding_note(finding, "it has no %ss at all", what);
+    if (nearest.best)
+        finding_help(finding, "Did you mean '%s'?", nearest.best);
+    walk_report(walk, finding);
+}
+
+static void report_unknown_input(struct walk *walk, const char *name)
+{
+    const struct graph *graph = walk->model->graph;
+    struct names fed = {.arena = walk->arena};
+
+    for (uint32_t i = 0; i < graph->n_inputs; i++)
+        if (graph->inputs[i].value && !has_default(graph->inputs[i].value))
+            names_intern(&fed, graph->inputs[i].name->text, graph->inputs[i].name->length);
+    report_unknown(walk, "input", name, &fed);
+}
+
+/* Why the request cannot be fed to the input; NULL if it can. */
+static const char *misfit(struct arena *arena, const struct declaration *input,
+                          const struct input_request *request)
+{
+    const struct type *type = shaped_type(input->type);
+
+    if (!type)
+        return input->type && input->type->kind ? "it is no tensor" : NULL;
+    if (type->rank >= 0 && type->rank != request->rank)
+        return arena_printf(arena, "it has rank %d", type->rank);
+    for (int i = 0; i < type->rank; i++)
+        if (is_fixed(&type->dims[i]) && type->dims[i].value != request->sizes[i])
+            return arena_printf(arena, "axis %d is fixed at %" PRId64, i, type->dims[i].value);
+    return NULL;
+}
+
+static void report_misfit(struct walk *walk, const struct declaration *input,
+                          const struct input_request *request, const char *reason)
+{
+    const struct type *type = shaped_type(input->type);
+    struct finding *finding =
+        walk_draft(walk, FAULT_INPUT_SHAPE_MISMATCH, at_input(input), "input '%s' cannot be %s: %s",
+                   input->name->text,
+                   text_of_ints(walk->arena, request->sizes, (size_t)request->rank), reason);
+
+    finding_note(finding, "it is declared as %s", type_text(walk->arena, input->type));
+    if (type && type->rank != request->rank)
+        finding_help(finding, "Give %d size%s, one for each axis.", type->rank,
+                     plural((uint64_t)type->rank));
+    walk_report(walk, finding);
+}
+
+static void match_requests(struct binder *binder)
+{
+    struct walk *walk = binder->walk;
+
+    for (size_t i = 0; i < binder->options->n_inputs; i++) {
+        const struct input_request *request = &binder->options->inputs[i];
+        const struct value *value = model_find_value(walk->model, request->name);
+
+        if (!value || !value->input) {
+            report_unknown_input(walk, request->name);
+            continue;
+        }
+
+        const char *reason = misfit(walk->arena, value->input, request);
+        if (reason)
+            report_misfit(walk, value->input, request, reason);
+        else if (request->rank <= LIMIT_RANK)
+            binder->requests[value->input - walk->model->graph->inputs] = request;
+    }
+}
+
+static const char *axis_label(struct arena *arena, const struct axis *axis)
+{
+    const struct name *name = axis_name(axis);
+
+    return name ? name->text
+                : arena_printf(arena, "%s_dim%d", axis->input->name->text, axis->index);
+}
+
+/* The name that a label's symbol has when no size is asked for. */
+static const char *symbol_name(struct binder *binder, const char *label)
+{
+    uint32_t id = names_intern(&binder->known, label, strlen(label))->id;
+
+    if (!binder->plain)
+        binder->plain = dim_pool_new(binder->walk->arena);
+    if (id == dim_symbol_count(binder->plain))
+        dim_new_symbol(binder->plain, label, SYMBOL_INPUT, DIM_UNKNOWN, DIM_UNKNOWN);
+    return dim_symbol_at(binder->plain, id)->name;
+}
+
+/* The last --dim that names the axis, by its label or by the symbol made from that. */
+static const struct dim_request *find_dim_request(struct binder *binder, const char *label)
+{
+    const struct dim_request *found = NULL;
+
+    if (!binder->options->n_dims)
+        return NULL;
+
+    const char *symbol = symbol_name(binder, label);
+    for (size_t i = 0; i < binder->options->n_dims; i++) {
+        const struct dim_request *request = &binder->options->dims[i];
+
+        if (same_text(request->name, label) || same_text(request->name, symbol)) {
+            binder->is_dim_used[i] = true;
+            found = request;
+        }
+    }
+    return found;
+}
+
+static void check_against_dim(struct binder *binder, const struct axis *axis, int64_t size)
+{
+    struct walk *walk = binder->walk;
+    const struct dim_request *request = find_dim_request(binder, axis_label(walk->arena, axis));
+
+    if (!request || (size >= request->lowest && size <= request->highest))
+        return;
+
+    struct finding *finding = walk_draft(walk, FAULT_INPUT_SHAPE_MISMATCH, at_input(axis->input),
+                                         "axis %d of input '%s' is given as %" PRId64
+                                         ", which contradicts the size given "
+                                         "for '%s'",
+                                         axis->index, axis->input->name->text, size, request->name);
+    finding_help(finding, "Give each size once.");
+    walk_report(walk, finding);
+}
+
+static struct dim given_size(struct binder *binder, const struct axis *axis, int64_t given)
+{
+    struct walk *walk = binder->walk;
+    const struct name *name = axis_name(axis);
+    struct dim size = dim_const(given);
+
+    walk->has_fixed_axes = true;
+    check_against_dim(binder, axis, given);
+    if (!name)
+        return size;
+
+    struct named_size *named = named_size(walk, name);
+    if (!named->is_set) {
+        *named = (struct named_size){size, true};
+    } else if (dim_is_known(named->size) && !dim_same(named->size, size)) {
+        walk_report(walk, walk_draft(walk, FAULT_DIM_NAME_CONFLICT, at_input(axis->input),
+                                     "dimension '%s' is given as both %" PRId64 " and %" PRId64,
+                                     name->text, named->size.constant, given));
+        named->size = DIM_UNKNOWN;
+    }
+    return size;
+}
+
+static struct dim free_size(struct binder *binder, const struct axis *axis)
+{
+    struct walk *walk = binder->walk;
+    const struct name *name = axis_name(axis);
+    struct named_size *named = name ? named_size(walk, name) : NULL;
+
+    if (named && dim_is_known(named->size) && !walk->unshares) {
+        walk->has_shared = true;
+        return named->size;
+    }
+
+    const char *label = axis_label(walk->arena, axis);
+    const struct dim_request *request = find_dim_request(binder, label);
+    struct dim lowest = dim_const(request ? request->lowest : 1);
+    struct dim highest =
+        request && request->highest < INT64_MAX ? dim_const(request->highest) : DIM_UNKNOWN;
+    struct dim size = dim_same(lowest, highest)
+                          ? lowest
+                          : dim_new_symbol(walk->pool, label, SYMBOL_INPUT, lowest, highest);
+
+    walk->has_fixed_axes |= request != NULL;
+    if (named)
+        *named = (struct named_size){
+            !named->is_set || dim_same(named->size, size) ? size : DIM_UNKNOWN, true};
+    return size;
+}
+
+static struct fact tensor_fact(struct binder *binder, const struct declaration *input,
+                               const struct type *type, const struct input_request *request)
+{
+    struct fact fact = fact_of_tensor_type(type ? type->dtype : DTYPE_UNKNOWN);
+    bool has_shape = type && type->rank >= 0;
+
+    binder->walk->has_free_axes |= !has_shape;
+    if (!request && !has_shape)
+        return fact;
+    fact.rank = request ? request->rank : type->rank;
+
+    struct dim *dims = NEW_ARRAY(binder->walk->arena, struct dim, fact.rank);
+    for (int i = 0; i < fact.rank; i++) {
+        struct axis axis = {input, has_shape ? &type->dims[i] : NULL, i};
+
+        if (is_fixed(axis.declared)) {
+            dims[i] = dim_const(axis.declared->value);
+        } else {
+            binder->walk->has_free_axes = true;
+            dims[i] =
+                request ? given_size(binder, &axis, request->sizes[i]) : free_size(binder, &axis);
+        }
+    }
+    fact.dims = dims;
+    return fact;
+}
+
+static struct fact input_fact(struct binder *binder, const struct declaration *input,
+                              const struct type *type, const struct input_request *request)
+{
+    struct arena *arena = binder->walk->arena;
+
+    if (type && type->kind == TYPE_TENSOR)
+        return tensor_fact(binder, input, type, request);
+    /* The items of a sequence need not agree on a named size, so they get no symbols. */
+    if (!request)
+        return fact_of_type(arena, type);
+    if (!type || !type->kind)
+        return tensor_fact(binder, input, NULL, request);
+
+    struct fact element = input_fact(binder, input, type->element, request);
+    return fact_of_container(arena, type->kind, &element, DIM_UNKNOWN, NULL);
+}
+
+static void bind_inputs(struct binder *binder, bool are_requested)
+{
+    struct walk *walk = binder->walk;
+    const struct graph *graph = walk->model->graph;
+
+    for (uint32_t i = 0; i < graph->n_inputs; i++) {
+        const struct declaration *input = &graph->inputs[i];
+        const struct input_request *request = binder->requests[i];
+
+        if (input->value && (request != NULL) == are_requested &&
+            (request || !has_default(input->value)))
+            walk->facts[input->value->id] = input_fact(binder, input, input->type, request);
+    }
+}
+
+void inputs_bind(struct walk *walk)
+{
+    const struct inference_options *options = walk->options;
+    struct binder binder = {
+        .walk = walk,
+        .options = options,
+        .requests =
+            NEW_ARRAY(walk->arena, const struct input_request *, walk->model->graph->n_inputs),
+        .is_dim_used = NEW_ARRAY(walk->arena, bool, options->n_dims),
+        .known = {.arena = walk->arena},
+    };
+
+    match_requests(&binder);
+    /* Requested inputs go first, so that the others can take named sizes from them. */
+    bind_inputs(&binder, true);
+    bind_inputs(&binder, false);
+    for (size_t i = 0; i < options->n_dims; i++)
+        if (!binder.is_dim_used[i])
+            report_unknown(walk, "dynamic dimension", options->dims[i].name, &binder.known);
+}

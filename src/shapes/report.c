@@ -1,0 +1,155 @@
+/* Conditions and faults, and what they come to in code that may not run. */
+#include "shapes/walk.h"
+
+#include "base/hash.h"
+
+enum key_kind { KEY_CONDITION, KEY_CALL, KEY_MESSAGE };
+
+static bool is_new(struct walk *walk, enum key_kind kind, uint64_t a, uint64_t b)
+{
+    const uint64_t key[] = {kind, a, b};
+    uint32_t before = walk->seen.count;
+
+    names_intern(&walk->seen, key, sizeof key);
+    return walk->seen.count > before;
+}
+
+void walk_mark_incomplete(const struct infer *in)
+{
+    const struct walk *walk = in->walk;
+
+    if (!walk->result->incomplete_at && walk->pass != PASS_TRIAL &&
+        !(walk->region && dim_is(walk->region->guard, 0)))
+        walk->result->incomplete_at = in->node;
+}
+
+static void record_condition(struct infer *in, struct dim holds)
+{
+    struct walk *walk = in->walk;
+    struct inference *result = walk->result;
+
+    if (walk->region)
+        holds = dim_or(in->pool, dim_not(in->pool, walk->region->guard), holds);
+    if (!dim_is_known(holds))
+        walk_mark_incomplete(in);
+    if (!dim_is_known(holds) || dim_is_const(holds) ||
+        !is_new(walk, KEY_CONDITION, holds.expr, (uint64_t)holds.constant))
+        return;
+    *PUSH(in->arena, result->conditions, result->n_conditions) =
+        (struct condition){holds, in->node, walk->frame ? walk->frame->site : NULL};
+    if (walk_is_certain(walk))
+        dim_assume(in->pool, holds);
+}
+
+bool infer_require(struct infer *in, struct dim condition)
+{
+    if (dim_is_const(condition))
+        return condition.constant != 0;
+    if (in->walk->pass != PASS_TRIAL && !in->has_failed)
+        record_condition(in, condition);
+    return true;
+}
+
+bool infer_require_equal(struct infer *in, struct dim a, struct dim b)
+{
+    return dim_same(a, b) || infer_require(in, dim_eq(in->pool, a, b));
+}
+
+static struct finding *draft(struct walk *walk, enum fault fault, struct place place,
+                             const char *format, va_list arguments)
+{
+    struct finding *finding = findings_vadd(&walk->unreported, fault, place, format, arguments);
+
+    finding->called_from = walk->frame ? walk->frame->site : NULL;
+    return finding;
+}
+
+struct finding *walk_draft(struct walk *walk, enum fault fault, struct place place,
+                           const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    struct finding *finding = draft(walk, fault, place, format, arguments);
+    va_end(arguments);
+    return finding;
+}
+
+/* A loop body is inferred more than once, and a broken function is broken in every call. */
+static bool is_repeat(struct walk *walk, const struct finding *finding)
+{
+    uint64_t where[] = {(uintptr_t)finding->node, finding->span.offset, finding->fault,
+                        finding->n_tensors ? finding->tensors[0]->id : 0};
+    uint64_t place = hash_bytes(where, sizeof where, 0);
+    uint64_t message = hash_bytes(finding->message, strlen(finding->message), 0);
+    const struct node *call = finding->called_from ? finding->called_from->node : NULL;
+    bool is_new_call = is_new(walk, KEY_CALL, place, (uintptr_t)call);
+
+    return !is_new(walk, KEY_MESSAGE, place, message) || (finding->node && !is_new_call);
+}
+
+void walk_report(struct walk *walk, struct finding *finding)
+{
+    struct findings *faults = &walk->result->faults;
+
+    if (walk->pass == PASS_TRIAL || is_repeat(walk, finding))
+        return;
+    for (const struct call_site *site = finding->called_from; site; site = site->outer)
+        if (site->node->n_outputs && (site == finding->called_from || !site->outer))
+            finding_tensor(finding, site->node->output_names[0]);
+    *PUSH(walk->arena, faults->items, faults->count) = finding;
+}
+
+void walk_raise(struct infer *in, struct finding *finding)
+{
+    struct region *region = in->walk->region;
+
+    if (in->has_failed)
+        return;
+    in->has_failed = true;
+    if (!region || finding->fault < FAULT_FIRST_OF_SIZES)
+        walk_report(in->walk, finding);
+    else if (!region->failure)
+        region->failure = finding;
+}
+
+struct finding *infer_fail(struct infer *in, enum fault fault, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    struct finding *finding = draft(in->walk, fault, at_node(in->node), format, arguments);
+    va_end(arguments);
+    walk_raise(in, finding);
+    return finding;
+}
+
+const char *infer_input_name(const struct infer *in, uint32_t slot)
+{
+    const struct op_formal *formal =
+        in->node->signature ? op_input(in->node->signature, slot) : NULL;
+
+    if (formal && formal->presence != FORMAL_VARIADIC)
+        return formal->name;
+    return arena_printf(in->arena, "input %" PRIu32, slot);
+}
+
+const char *infer_shape_text(struct infer *in, uint32_t slot)
+{
+    const struct fact *input = infer_input(in, slot);
+
+    return input->rank < 0 ? "[...]" : dims_text(in->pool, input->dims, input->rank);
+}
+
+void infer_blame(struct infer *in, struct finding *finding, uint32_t slot)
+{
+    if (!infer_has_input(in, slot))
+        return;
+
+    const struct value *value = in->node->inputs[slot];
+    bool is_claimed = value->producer && value->producer->status == NODE_CUSTOM;
+    finding_tensor(finding, value->name);
+    finding_note(finding, "%s is '%s': %s, %s%s", infer_input_name(in, slot), value->name->text,
+                 fact_text(in->arena, in->pool, infer_input(in, slot)),
+                 value_origin(in->arena, value), is_claimed ? ", as declared" : "");
+}

@@ -1,0 +1,282 @@
+/* Checks a node's types against its signature, and derives those of its outputs. */
+#include "shapes/walk.h"
+
+enum { FORM_OPEN = -1 };
+
+/* How each form wraps its element type in text. */
+static const struct {
+    const char *before, *after;
+} form_words[FORM_COUNT] = {
+    [FORM_TENSOR] = {"", ""},
+    [FORM_SEQUENCE] = {"seq(", ")"},
+    [FORM_OPTIONAL] = {"optional(", ")"},
+    [FORM_OPTIONAL_SEQUENCE] = {"optional(seq(", "))"},
+    [FORM_SPARSE] = {"sparse_tensor(", ")"},
+    [FORM_MAP_FROM_INT64] = {"map(int64, ", ")"},
+    [FORM_MAP_FROM_STRING] = {"map(string, ", ")"},
+    [FORM_SEQUENCE_OF_MAP_FROM_INT64] = {"seq(map(int64, ", "))"},
+    [FORM_SEQUENCE_OF_MAP_FROM_STRING] = {"seq(map(string, ", "))"},
+};
+
+static int wrapped_form(const struct fact *outer, int inner)
+{
+    if (outer->kind == TYPE_SEQUENCE && inner == FORM_MAP_FROM_INT64)
+        return FORM_SEQUENCE_OF_MAP_FROM_INT64;
+    if (outer->kind == TYPE_SEQUENCE && inner == FORM_MAP_FROM_STRING)
+        return FORM_SEQUENCE_OF_MAP_FROM_STRING;
+    if (outer->kind == TYPE_OPTIONAL && inner == FORM_SEQUENCE)
+        return FORM_OPTIONAL_SEQUENCE;
+    if (inner != FORM_TENSOR)
+        return FORM_OPEN;
+    if (outer->kind != TYPE_MAP)
+        return outer->kind == TYPE_SEQUENCE ? FORM_SEQUENCE : FORM_OPTIONAL;
+    if (outer->dtype == DTYPE_INT64)
+        return FORM_MAP_FROM_INT64;
+    return outer->dtype == DTYPE_STRING ? FORM_MAP_FROM_STRING : FORM_OPEN;
+}
+
+/* FORM_OPEN if the type is unknown, or is one that the tables cannot express. */
+static int form_of(const struct fact *fact, enum dtype *dtype)
+{
+    *dtype = fact->dtype;
+    if (fact->kind == TYPE_TENSOR)
+        return FORM_TENSOR;
+    if (fact->container)
+        return wrapped_form(fact, form_of(&fact->container->element, dtype));
+    return fact->kind == TYPE_SPARSE ? FORM_SPARSE : FORM_OPEN;
+}
+
+static uint32_t allowed_forms(const struct op_constraint *constraint)
+{
+    uint32_t forms = 0;
+
+    for (int form = 0; form < FORM_COUNT; form++)
+        forms |= (uint32_t)(constraint->allowed[form] != 0) << form;
+    return forms;
+}
+
+static bool is_allowed(const struct op_constraint *constraint, const struct fact *fact)
+{
+    enum dtype dtype;
+    int form = form_of(fact, &dtype);
+
+    if (form == FORM_OPEN)
+        return !fact->container || allowed_forms(constraint) != 1U << FORM_TENSOR;
+    if (dtype ? constraint->allowed[form] >> dtype & 1 : constraint->allowed[form])
+        return true;
+    return !allowed_forms(constraint);
+}
+
+static const char *dtypes_text(struct arena *arena, uint32_t dtypes)
+{
+    struct buffer text = {.arena = arena};
+    size_t count = (size_t)__builtin_popcount(dtypes), index = 0;
+
+    for (enum dtype dtype = DTYPE_FLOAT; dtype < DTYPE_COUNT; dtype++) {
+        if (dtypes >> dtype & 1) {
+            buffer_separate(&text, index++, count, " or ");
+            buffer_puts(&text, dtype_name(dtype));
+        }
+    }
+    return buffer_text(&text);
+}
+
+/* The element types allowed in the fact's own form, if any are; else the forms. */
+static const char *allowed_text(struct arena *arena, const struct op_constraint *constraint,
+                                const struct fact *fact)
+{
+    enum dtype dtype;
+    int own = form_of(fact, &dtype);
+
+    if (own != FORM_OPEN && constraint->allowed[own])
+        return arena_printf(arena, "%s%s%s", form_words[own].before,
+                            dtypes_text(arena, constraint->allowed[own]), form_words[own].after);
+
+    struct buffer text = {.arena = arena};
+    size_t count = (size_t)__builtin_popcount(allowed_forms(constraint)), index = 0;
+    for (int form = 0; form < FORM_COUNT; form++) {
+        if (constraint->allowed[form]) {
+            buffer_separate(&text, index++, count, " or ");
+            buffer_printf(&text, "%s%s%s", form_words[form].before,
+                          form == FORM_TENSOR ? "a tensor" : "...", form_words[form].after);
+        }
+    }
+    return buffer_text(&text);
+}
+
+/* The first later opset at which the operator takes that type in that slot, or 0. */
+static int opset_allowing(const struct op_signature *signature, uint32_t slot,
+                          const struct fact *fact)
+{
+    size_t count;
+    const struct op_signature *versions = op_versions(signature->domain, signature->name, &count);
+
+    for (const struct op_signature *later = signature + 1; later < versions + count; later++) {
+        const struct op_formal *formal = op_input(later, slot);
+
+        if (formal && !later->is_deprecated &&
+            same_text(formal->name, op_input(signature, slot)->name) &&
+            is_allowed(&later->constraints[formal->constraint], fact))
+            return later->since;
+    }
+    return 0;
+}
+
+static void help_convert(struct infer *in, struct finding *finding, uint32_t slot, const char *type)
+{
+    const struct value *value = in->node->inputs[slot];
+
+    if (value_tensor(value))
+        finding_help(finding, "Store '%s' as %s.", value->name->text, type);
+    else if (value->producer && node_is(value->producer, "Cast"))
+        finding_help(finding, "Make %s cast to %s.", node_label(in->arena, value->producer), type);
+    else
+        finding_help(finding, "Cast '%s' to %s before this node.", value->name->text, type);
+}
+
+static void fail_not_allowed(struct infer *in, uint32_t slot,
+                             const struct op_constraint *constraint)
+{
+    const struct fact *input = infer_input(in, slot);
+    const char *allowed = allowed_text(in->arena, constraint, input);
+    const char *type = fact_type_text(in->arena, input);
+
+    if (declared_explains_type(in, slot))
+        return;
+
+    struct finding *finding =
+        infer_fail(in, FAULT_TYPE_NOT_ALLOWED, "%s of %s is %s, expected %s",
+                   infer_input_name(in, slot), in->node->signature->name, type, allowed);
+    int opset = opset_allowing(in->node->signature, slot, input);
+    infer_blame(in, finding, slot);
+    if (opset)
+        finding_note(finding, "%s takes %s from opset %d, and the model imports %d",
+                     in->node->signature->name, type, opset, in->opset);
+    if (input->kind == TYPE_TENSOR && constraint->allowed[FORM_TENSOR])
+        help_convert(in, finding, slot,
+                     __builtin_popcount(constraint->allowed[FORM_TENSOR]) == 1 ? allowed
+                                                                               : "one of these");
+}
+
+/* Of two inputs that should agree, whether the first is the odd one: outvoted, or a constant. */
+static bool first_is_odd(struct infer *in, uint32_t first, uint32_t second)
+{
+    const struct node *node = in->node;
+    uint8_t constraint = op_input(node->signature, first)->constraint;
+    int votes = 0;
+
+    for (uint32_t i = 0; i < node->n_inputs; i++)
+        if (op_input(node->signature, i)->constraint == constraint)
+            votes += fact_types_differ(infer_input(in, i), infer_input(in, first)) -
+                     fact_types_differ(infer_input(in, i), infer_input(in, second));
+    if (votes)
+        return votes > 0;
+    return value_tensor(node->inputs[first]) && !value_tensor(node->inputs[second]);
+}
+
+static void fail_mismatch(struct infer *in, uint32_t first, uint32_t second)
+{
+    if (in->has_failed || declared_explains_type(in, first) || declared_explains_type(in, second))
+        return;
+
+    bool is_zero_point = strstr(infer_input_name(in, second), "zero_point");
+    bool swaps = !is_zero_point && first_is_odd(in, first, second);
+    uint32_t odd = swaps ? first : second, other = swaps ? second : first;
+    const char *expected = fact_type_text(in->arena, infer_input(in, other));
+    struct finding *finding = infer_fail(
+        in, is_zero_point ? FAULT_QUANT_ZERO_POINT_TYPE : FAULT_TYPE_MISMATCH,
+        "%s of %s is %s, expected %s like %s", infer_input_name(in, odd), in->node->signature->name,
+        fact_type_text(in->arena, infer_input(in, odd)), expected, infer_input_name(in, other));
+
+    infer_blame(in, finding, odd);
+    infer_blame(in, finding, other);
+    if (infer_input(in, odd)->kind == TYPE_TENSOR && infer_input(in, other)->kind == TYPE_TENSOR)
+        help_convert(in, finding, odd, expected);
+}
+
+/* What a constraint says of a type that no input binds. */
+static struct fact implied_type(struct arena *arena, const struct op_constraint *constraint)
+{
+    uint32_t forms = allowed_forms(constraint);
+
+    if (forms != 1U << FORM_TENSOR && forms != 1U << FORM_SEQUENCE)
+        return FACT_UNKNOWN;
+
+    uint32_t dtypes = constraint->allowed[__builtin_ctz(forms)];
+    struct fact tensor = fact_of_tensor_type(
+        dtypes & (dtypes - 1) ? DTYPE_UNKNOWN : (enum dtype)__builtin_ctz(dtypes));
+    if (forms == 1U << FORM_TENSOR)
+        return tensor;
+    return fact_of_container(arena, TYPE_SEQUENCE, &tensor, DIM_UNKNOWN, NULL);
+}
+
+static bool binds_type(const struct op_formal *formal)
+{
+    return formal->presence != FORMAL_VARIADIC || formal->is_homogeneous;
+}
+
+/* The type variables of a signature, a bit or an entry for each. */
+struct bindings {
+    uint32_t bound, broken;
+    uint32_t slots[OP_MOST_CONSTRAINTS]; /* The input that bound it. */
+};
+
+static void bind_input(struct infer *in, struct bindings *bindings, uint32_t slot)
+{
+    const struct op_signature *signature = in->node->signature;
+    const struct op_formal *formal = op_input(signature, slot);
+    const struct fact *input = infer_input(in, slot);
+
+    if (!formal || !input->kind)
+        return;
+
+    uint32_t bit = 1U << formal->constraint, *binder = &bindings->slots[formal->constraint];
+    if (!is_allowed(&signature->constraints[formal->constraint], input)) {
+        fail_not_allowed(in, slot, &signature->constraints[formal->constraint]);
+        bindings->broken |= bit;
+    } else if (!binds_type(formal) || (input->kind == TYPE_TENSOR && !input->dtype)) {
+        return;
+    } else if (!(bindings->bound & bit)) {
+        bindings->bound |= bit;
+        *binder = slot;
+    } else if (fact_types_differ(infer_input(in, *binder), input)) {
+        fail_mismatch(in, *binder, slot);
+        bindings->broken |= bit;
+    }
+}
+
+void types_apply_signature(struct infer *in)
+{
+    const struct node *node = in->node;
+    const struct op_signature *signature = node->signature;
+    struct bindings bindings;
+
+    bindings.bound = bindings.broken = 0;
+    for (uint32_t i = 0; i < node->n_inputs; i++)
+        bind_input(in, &bindings, i);
+
+    for (uint32_t i = 0; i < node->n_outputs; i++) {
+        const struct op_formal *formal = op_output(signature, i);
+
+        if (!formal)
+            break;
+        if (binds_type(formal) && (bindings.bound & ~bindings.broken) >> formal->constraint & 1)
+            *infer_output(in, i) =
+                fact_type(in->arena, infer_input(in, bindings.slots[formal->constraint]));
+        else
+            *infer_output(in, i) =
+                implied_type(in->arena, &signature->constraints[formal->constraint]);
+    }
+}
+
+void types_check_output(struct infer *in, uint32_t slot, const struct fact *fact)
+{
+    const struct op_signature *signature = in->node->signature;
+    const struct op_formal *formal = op_output(signature, slot);
+
+    if (!formal || is_allowed(&signature->constraints[formal->constraint], fact))
+        return;
+    infer_fail(in, FAULT_TYPE_NOT_ALLOWED, "output %s of %s would be %s, expected %s", formal->name,
+               signature->name, fact_type_text(in->arena, fact),
+               allowed_text(in->arena, &signature->constraints[formal->constraint], fact));
+}

@@ -1,0 +1,261 @@
+/* Visits the nodes of a graph in order, and keeps track of where that is. */
+#include "shapes/walk.h"
+
+enum { POLL_INTERVAL = 1024 };
+
+#define FACT_TAINTED ((struct fact){.rank = -1, .is_tainted = true})
+
+static void infer_nothing(struct infer *in)
+{
+    walk_mark_incomplete(in);
+}
+
+static const struct shape_function *function_for(struct walk *walk,
+                                                 const struct op_signature *signature)
+{
+    static const struct shape_function missing = {.infer = infer_nothing};
+    const struct shape_function **slot = &walk->functions[signature - op_signatures];
+
+    if (!*slot) {
+        const struct shape_function *found = shape_function_of(signature);
+
+        *slot = found ? found : &missing;
+    }
+    return *slot;
+}
+
+static void infer_operator(struct infer *in)
+{
+    const struct node *node = in->node;
+
+    if (in->walk->frame && !call_check_node(in))
+        return;
+    types_apply_signature(in);
+
+    bool has_type_fault = in->has_failed;
+    function_for(in->walk, node->signature)->infer(in);
+    for (uint32_t i = 0; i < node->n_outputs; i++) {
+        struct fact *output = infer_output(in, i);
+
+        if (has_type_fault)
+            output->contents = NULL;
+        else
+            types_check_output(in, i, output);
+    }
+}
+
+static void infer_custom(struct infer *in)
+{
+    walk_mark_incomplete(in);
+    for (uint32_t i = 0; i < in->node->n_outputs; i++)
+        if (in->node->outputs[i])
+            declared_adopt(in, in->node->outputs[i]);
+}
+
+/* Whether any input is tainted. Shape functions pass over an unknown rank without a word. */
+static bool survey_inputs(const struct infer *in)
+{
+    const struct node *node = in->node;
+    bool is_tainted = false;
+
+    for (uint32_t i = 0; i < node->n_inputs; i++) {
+        if (!node->inputs[i])
+            continue;
+
+        const struct fact *input = &in->walk->facts[node->inputs[i]->id];
+        is_tainted |= input->is_tainted;
+        if (input->rank < 0 && !input->container && infer_has_input(in, i))
+            walk_mark_incomplete(in);
+    }
+    return is_tainted;
+}
+
+static void settle_value(struct walk *walk, const struct value *value)
+{
+    if (value->is_ambiguous || value->is_undefined)
+        walk->facts[value->id] = FACT_TAINTED;
+    else if (value->info || value->output || walk->disputes)
+        declared_check(walk, value);
+}
+
+static void visit_node(struct walk *walk, const struct node *node)
+{
+    struct infer in = {walk->arena, walk->pool, node, node->opset, false, walk};
+    bool is_tainted = survey_inputs(&in);
+    bool is_sound = !node->is_misfit && !node->in_cycle;
+
+    for (uint32_t i = 0; i < node->n_outputs; i++)
+        if (node->outputs[i])
+            walk->facts[node->outputs[i]->id] = FACT_UNKNOWN;
+
+    if (is_sound && node->status == NODE_OPERATOR) {
+        infer_operator(&in);
+    } else if (is_sound && node->status == NODE_CALL) {
+        call_infer(&in);
+    } else if (is_sound && node->status == NODE_CUSTOM) {
+        infer_custom(&in);
+    } else {
+        is_tainted = true;
+        walk_mark_incomplete(&in);
+    }
+
+    for (uint32_t i = 0; i < node->n_outputs; i++) {
+        if (!node->outputs[i])
+            continue;
+        walk->facts[node->outputs[i]->id].is_tainted |= is_tainted || in.has_failed;
+        settle_value(walk, node->outputs[i]);
+    }
+    if (walk->options->observe && walk->pass == PASS_FINAL &&
+        (!walk->region || !dim_is(walk->region->guard, 0)))
+        walk->options->observe(&in, walk->options->observer_data);
+}
+
+static struct fact stored_fact(struct walk *walk, enum dtype dtype, const int64_t *sizes, int rank)
+{
+    struct fact fact = fact_of_tensor_type(dtype);
+    struct dim *dims = arena_take(walk->arena, (size_t)rank * sizeof *dims);
+
+    for (int i = 0; i < rank; i++) {
+        dims[i] = sizes[i] < 0 ? DIM_UNKNOWN : dim_const(sizes[i]);
+        fact.is_tainted |= sizes[i] < 0;
+    }
+    fact.dims = dims;
+    fact.rank = rank;
+    return fact;
+}
+
+static struct fact initializer_fact(struct walk *walk, const struct value *value)
+{
+    const struct sparse_tensor *sparse = value->sparse_initializer;
+    const struct tensor *tensor = value->initializer;
+
+    /* Runtimes hand a sparse initializer to operators as a dense tensor. */
+    if (!tensor)
+        return stored_fact(walk, sparse->values ? sparse->values->dtype : DTYPE_UNKNOWN,
+                           sparse->dims, sparse->rank);
+
+    struct fact fact = stored_fact(walk, tensor->dtype, tensor->dims, tensor->rank);
+    fact.contents = contents_of_tensor(walk->arena, tensor);
+    return fact;
+}
+
+static void bind_sources(struct walk *walk, const struct graph *graph)
+{
+    for (uint32_t i = 0; i < graph->n_values; i++) {
+        const struct value *value = graph->values[i];
+        struct fact *fact = &walk->facts[value->id];
+
+        if (value->producer)
+            continue;
+        /* An input that was bound overrides its initializer. */
+        if ((value->initializer || value->sparse_initializer) && !(value->input && fact->kind))
+            *fact = initializer_fact(walk, value);
+        settle_value(walk, value);
+    }
+}
+
+static void keep_facts(struct walk *walk, const struct graph *graph)
+{
+    struct graph_state *state = &walk->graphs[graph->id];
+    bool is_first = !state->kept;
+
+    if (is_first)
+        state->kept = NEW_ARRAY(walk->arena, struct fact, graph->n_values);
+    for (uint32_t i = 0; i < graph->n_values; i++) {
+        const struct fact *fact = &walk->facts[graph->values[i]->id];
+
+        state->kept[i] =
+            is_first ? *fact : fact_join(walk->arena, walk->pool, &state->kept[i], fact);
+    }
+}
+
+static void count_visits(struct walk *walk, size_t count)
+{
+    size_t before = walk->n_visits;
+
+    walk->n_visits += count;
+    if (before / POLL_INTERVAL == walk->n_visits / POLL_INTERVAL)
+        return;
+    arena_poll(walk->arena);
+    if (walk->n_visits > LIMIT_NODE_VISITS)
+        arena_refuse(walk->arena, REFUSAL_LIMIT,
+                     "with calls and loop bodies expanded, the model has more than %s nodes",
+                     text_of_count(walk->arena, LIMIT_NODE_VISITS));
+}
+
+void walk_graph(struct walk *walk, const struct graph *graph)
+{
+    if (++walk->depth > LIMIT_CALL_DEPTH + LIMIT_NESTING)
+        arena_refuse(walk->arena, REFUSAL_LIMIT, "calls and subgraphs nest more than %d deep",
+                     LIMIT_CALL_DEPTH + LIMIT_NESTING);
+    walk->graphs[graph->id].is_active = true;
+    /* Binding and keeping values is work too, even in a graph with no nodes. */
+    count_visits(walk, graph->n_values / 16);
+    bind_sources(walk, graph);
+    for (uint32_t i = 0; i < graph->n_nodes; i++) {
+        count_visits(walk, 1 + graph->order[i]->n_inputs / 16);
+        visit_node(walk, graph->order[i]);
+    }
+    if (graph != walk->model->graph && walk->pass == PASS_FINAL)
+        keep_facts(walk, graph);
+    walk->graphs[graph->id].is_active = false;
+    walk->depth--;
+}
+
+void walk_region(struct infer *in, const struct graph *graph, struct region *region, enum pass pass)
+{
+    struct walk *walk = in->walk;
+    struct region *outer = walk->region;
+    const struct frame *frame = walk->frame;
+    enum pass outer_pass = walk->pass;
+
+    region->guard = outer ? dim_and(walk->pool, outer->guard, region->runs) : region->runs;
+    if (!dim_is(region->runs, 1) || pass == PASS_TRIAL)
+        walk->region = region;
+    walk->pass = MIN(outer_pass, pass);
+    /* A graph that came in as a function's argument refers to the parameters of its own home. */
+    while (walk->frame && walk->frame->function != graph->function)
+        walk->frame = walk->frame->outer;
+
+    walk_graph(walk, graph);
+
+    walk->region = outer;
+    walk->pass = outer_pass;
+    walk->frame = frame;
+}
+
+void walk_bind(struct walk *walk, const struct graph *graph, uint32_t slot, const struct fact *fact)
+{
+    if (slot < graph->n_inputs && graph->inputs[slot].value)
+        walk->facts[graph->inputs[slot].value->id] = *fact;
+}
+
+const struct fact *walk_result(const struct walk *walk, const struct graph *graph, uint32_t slot)
+{
+    return inference_fact(walk->result,
+                          slot < graph->n_outputs ? graph->outputs[slot].value : NULL);
+}
+
+const struct graph *walk_subgraph(const struct infer *in, const char *name)
+{
+    const struct attr *attr = infer_attr(in, name);
+    const struct model *model = in->walk->model;
+
+    if (!attr || attr->type != ATTR_GRAPH || !attr->count)
+        return NULL;
+
+    const struct graph *graph = attr->graphs[0];
+    bool is_linked = graph->id < model->n_graphs && model->graphs[graph->id] == graph;
+    return is_linked && !in->walk->graphs[graph->id].is_active ? graph : NULL;
+}
+
+void walk_finish(struct walk *walk)
+{
+    for (uint32_t id = 1; id < walk->model->n_graphs; id++) {
+        const struct graph *graph = walk->model->graphs[id];
+        const struct fact *kept = walk->graphs[id].kept;
+
+        for (uint32_t i = 0; i < graph->n_values; i++)
+            walk->facts[graph->values[i]->id] = kept ? kept[i] : FACT_UNKNOWN;
+    }
+}
