@@ -8,25 +8,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import Any
 
 import onnx
 import onnxruntime
+from c_tables import DOMAINS, SOURCE_DIR, Pool, braced
 from onnxruntime.capi import _pybind_state as runtime
-
-OUTPUT = Path(__file__).resolve().parent.parent / "src/ops/signatures.inc"
-
-# In the order of enum op_domain.
-DOMAINS = {
-    "": "DOMAIN_ONNX",
-    "ai.onnx.ml": "DOMAIN_ML",
-    "ai.onnx.preview": "DOMAIN_PREVIEW",
-    "ai.onnx.preview.training": "DOMAIN_TRAINING",
-    "com.microsoft": "DOMAIN_MICROSOFT",
-    "com.microsoft.nchwc": "DOMAIN_NCHWC",
-    "com.ms.internal.nhwc": "DOMAIN_NHWC",
-}
 
 # In the order of enum type_form.
 FORMS = [
@@ -45,29 +32,6 @@ UNBOUNDED = 2**31 - 1
 REFUSALS = (onnx.checker.ValidationError, runtime.InvalidGraph, runtime.Fail, runtime.NotImplemented)
 
 
-class Pool:
-    """A C array in which equal runs of entries are stored once."""
-
-    def __init__(self, c_type: str, name: str) -> None:
-        self.c_type = c_type
-        self.name = name
-        self.runs: dict[tuple[str, ...], int] = {}
-        self.length = 0
-
-    def add(self, entries: Iterable[str]) -> str:
-        run = tuple(entries)
-        if not run:
-            return "NULL"
-        if run not in self.runs:
-            self.runs[run] = self.length
-            self.length += len(run)
-        return f"{self.name} + {self.runs[run]}"
-
-    def definition(self) -> str:
-        rows = "".join(f"/* {at} */ {', '.join(run)},\n" for run, at in self.runs.items())
-        return f"static const struct {self.c_type} {self.name}[] = {{\n{rows}}};\n"
-
-
 def allowed_masks(types: Iterable[str]) -> str:
     masks = [0] * len(FORMS)
     for text in types:
@@ -77,7 +41,7 @@ def allowed_masks(types: Iterable[str]) -> str:
         masks[FORMS.index(" ".join(form))] |= 1 << onnx.TensorProto.DataType.Value(element.upper())
     while len(masks) > 1 and not masks[-1]:
         masks.pop()
-    return ", ".join(hex(mask) if mask else "0" for mask in masks)
+    return braced(*(hex(mask) if mask else 0 for mask in masks))
 
 
 def refusal(check: Callable[[onnx.ModelProto], object], schema: Any, n_outputs: int) -> str:
@@ -121,14 +85,14 @@ def refused_output_counts(schema: Any) -> int:
 
 class Tables:
     def __init__(self) -> None:
-        self.formals = Pool("op_formal", "formals")
-        self.attributes = Pool("op_attribute", "attributes")
-        self.constraints = Pool("op_constraint", "constraints")
+        self.formals = Pool("struct op_formal", "formals")
+        self.attributes = Pool("struct op_attribute", "attributes")
+        self.constraints = Pool("struct op_constraint", "constraints")
 
     def signature(self, schema: Any, is_runtime_only: bool) -> str:
         variables = [c.type_param_str for c in schema.type_constraints]
         constraints = [
-            f'{{"{c.type_param_str}", {{{allowed_masks(c.allowed_type_strs)}}}}}'
+            braced(f'"{c.type_param_str}"', allowed_masks(c.allowed_type_strs))
             for c in schema.type_constraints
         ]
 
@@ -137,14 +101,14 @@ class Tables:
             homogeneous = parameter.isHomogeneous if is_runtime_only else parameter.is_homogeneous
             if variable not in variables:
                 variables.append(variable)
-                constraints.append(f'{{"", {{{allowed_masks([variable])}}}}}')
+                constraints.append(braced('""', allowed_masks([variable])))
             fields = [variables.index(variable), int(parameter.option), int(homogeneous)]
-            return f'{{"{parameter.name}", {", ".join(map(str, fields))}}}'
+            return braced(f'"{parameter.name}"', *fields)
 
         inputs = [formal(parameter) for parameter in schema.inputs]
         outputs = [formal(parameter) for parameter in schema.outputs]
         attributes = [
-            f'{{"{name}", {int(attribute.type)}, {int(attribute.required)}}}'
+            braced(f'"{name}"', int(attribute.type), int(attribute.required))
             for name, attribute in sorted(schema.attributes.items())
         ]
         if len(attributes) > 64 or len(constraints) > 32:
@@ -166,7 +130,7 @@ class Tables:
             self.attributes.add(attributes),
             self.constraints.add(constraints),
         ]
-        return f"{{{', '.join(map(str, fields))}}},\n"
+        return braced(*fields) + ",\n"
 
 
 def all_schemas() -> list[tuple[Any, bool]]:
@@ -206,7 +170,7 @@ def main() -> None:
         tables.constraints.definition(),
         f"const struct op_signature op_signatures[] = {{\n{rows}}};\n",
     ]
-    OUTPUT.write_text("\n".join(parts))
+    (SOURCE_DIR / "ops/signatures.inc").write_text("\n".join(parts))
 
 
 if __name__ == "__main__":
