@@ -1,0 +1,19 @@
+#include "shapes/nn/quantization.h"
+
+bool expect_per_tensor(struct infer *in, uint32_t first, uint32_t last)
+{
+    for (uint32_t slot = first; slot <= last; slot++)
+        if (!expect_count(in, FAULT_QUANT_PARAM_SHAPE, slot, NO_SLOT, dim_const(1)))
+            return false;
+    return true;
+}
+
+bool expect_per_channel(struct infer *in, uint32_t slot, uint32_t data, struct dim channels)
+{
+    return rank_of(in, slot) < 0 ||
+           REQUIRE(in, is_either(in, count_of(in, slot), dim_const(1), channels),
+                   FAULT_QUANT_PARAM_SHAPE, slot, data,
+                   "%s is %s, expected a scalar or [%s] for %s", infer_input_name(in, slot),
+                   infer_shape_text(in, slot), dim_text(in->pool, channels),
+                   operand_text(in, data));
+}
