@@ -90,7 +90,10 @@ struct dim dim_select(struct dim_pool *pool, struct dim condition, struct dim a,
 struct dim dim_broadcast(struct dim_pool *pool, struct dim a, struct dim b);
 struct dim dim_can_broadcast(struct dim_pool *pool, struct dim a, struct dim b);
 
-/* Truth values. They come out as 0 or 1 whenever that can be proved from the symbols' bounds. */
+/*
+ * Truth values. They come out as 0 or 1 whenever that can be proved from the symbols' bounds. No
+ * expression is taken to reach 2^62 either way, so min(n, INT64_MAX) is n.
+ */
 struct dim dim_eq(struct dim_pool *pool, struct dim a, struct dim b);
 struct dim dim_ne(struct dim_pool *pool, struct dim a, struct dim b);
 struct dim dim_le(struct dim_pool *pool, struct dim a, struct dim b);
@@ -105,6 +108,8 @@ struct dim dim_not(struct dim_pool *pool, struct dim a);
  * (h >= 32 drops a max; a == b settles a broadcast), and then hold only on such runs.
  */
 void dim_assume(struct dim_pool *pool, struct dim condition);
+/* Later results rest on the symbols' own bounds alone. */
+void dim_forget_assumptions(struct dim_pool *pool);
 
 /* Inclusive bounds, INT64_MIN and INT64_MAX standing for none. */
 void dim_bounds(struct dim_pool *pool, struct dim a, int64_t *lowest, int64_t *highest);

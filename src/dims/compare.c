@@ -1,0 +1,186 @@
+/* Comparisons. Each is decided, or reduced to the plainest comparisons with 0. */
+#include "dims/expr.h"
+
+/* Slice's "to the end" is a constant near the limits of int64, which no size approaches. */
+#define FAR ((int64_t)1 << 62)
+
+typedef struct dim zero_test(struct dim_pool *pool, struct dim a);
+
+static struct dim is_zero(struct dim_pool *pool, struct dim a)
+{
+    return dim_eq(pool, a, dim_const(0));
+}
+
+static struct dim is_not_negative(struct dim_pool *pool, struct dim a)
+{
+    return dim_le(pool, dim_const(0), a);
+}
+
+/* The test made for both operands of the newest choice in the sum; unknown if there is none. */
+static struct dim by_cases(struct dim_pool *pool, const struct sum *sum, zero_test *test)
+{
+    for (int i = sum->count - 1; i >= 0 && pool_may_try(pool); i--) {
+        const struct expr *choice = expr_at(pool, sum->terms[i].atom);
+
+        if (!expr_is_choice(choice) || choice->kind == KIND_BROADCAST)
+            continue;
+
+        struct dim first = test(pool, sum_with(pool, sum, i, choice->operands[0]));
+        struct dim second = test(pool, sum_with(pool, sum, i, choice->operands[1]));
+        if (test == is_not_negative && choice->kind != KIND_SELECT)
+            return (choice->kind == KIND_MIN) == (sum->terms[i].times > 0)
+                       ? dim_and(pool, first, second)
+                       : dim_or(pool, first, second);
+        return dim_select(pool, choice_condition(pool, choice), first, second);
+    }
+    return DIM_UNKNOWN;
+}
+
+/* The comparison as it stands, unless taking it by cases is no longer. */
+static struct dim conclude(struct dim_pool *pool, enum expr_kind kind, const struct sum *sum)
+{
+    struct dim operand = sum_finish(pool, sum);
+
+    if (dim_is_const(operand))
+        return dim_const(kind == KIND_GE ? operand.constant >= 0 : operand.constant == 0);
+
+    struct dim plain = expr_intern(pool, kind, &operand, 1);
+    struct dim cases = by_cases(pool, sum, kind == KIND_GE ? is_not_negative : is_zero);
+    if (dim_is_known(cases) && dim_weight(pool, cases) <= dim_weight(pool, plain) + 4)
+        return cases;
+    return truth_recall(pool, plain);
+}
+
+static struct dim difference(struct dim_pool *pool, struct dim a, struct dim b)
+{
+    return dim_resolve(pool, dim_add_scaled(pool, a, b, -1));
+}
+
+/* 1 for a constant far above every size, -1 for one far below. */
+static int remoteness(struct dim a)
+{
+    return dim_is_const(a) ? (a.constant >= FAR) - (a.constant <= -FAR) : 0;
+}
+
+static bool is_ordinary(struct dim a)
+{
+    return a.constant > INT32_MIN && a.constant < INT32_MAX;
+}
+
+static struct dim at_most(struct dim_pool *pool, struct dim a, struct dim b)
+{
+    if (remoteness(a) != remoteness(b) && (is_ordinary(a) || is_ordinary(b)))
+        return dim_const(remoteness(a) < remoteness(b));
+
+    struct dim excess = difference(pool, b, a);
+    struct range range = dim_range(pool, excess);
+    if (!dim_is_known(excess))
+        return DIM_UNKNOWN;
+    if (range.lowest >= 0 || range.highest < 0)
+        return dim_const(range.lowest >= 0);
+
+    struct sum sum;
+    sum_start(pool, &sum, excess);
+    sum_divide(&sum, sum_gcd(&sum));
+    /* x//c is not negative just when x is not. */
+    if (pool_may_try(pool) && sum_as_quotient(pool, &sum))
+        return is_not_negative(pool, sum_finish(pool, &sum));
+    return conclude(pool, KIND_GE, &sum);
+}
+
+struct dim dim_le(struct dim_pool *pool, struct dim a, struct dim b)
+{
+    if (dim_is_known(a) && a.expr == b.expr)
+        return dim_const(a.constant <= b.constant);
+    return pool_apply(pool, at_most, a, b);
+}
+
+struct dim dim_lt(struct dim_pool *pool, struct dim a, struct dim b)
+{
+    return dim_not(pool, dim_le(pool, b, a));
+}
+
+static struct dim any_is_zero(struct dim_pool *pool, const struct dim *factors, int count)
+{
+    struct dim any = dim_const(0);
+
+    for (int i = 0; i < count; i++)
+        any = dim_or(pool, any, is_zero(pool, factors[i]));
+    return any;
+}
+
+/* Whether times*atom + constant is 0, for the atoms that allow a plainer answer; else unknown. */
+static struct dim solve_for_atom(struct dim_pool *pool, uint32_t atom, int64_t constant)
+{
+    const struct expr *expr = expr_at(pool, atom);
+    struct dim a = {atom, constant};
+
+    if (expr->kind >= KIND_GE && (constant == 0 || constant == -1))
+        return constant ? dim_of(atom) : dim_not(pool, dim_of(atom));
+    if (expr->kind == KIND_PRODUCT && constant == 0)
+        return any_is_zero(pool, expr->operands, expr->count);
+    if (expr_divisor(expr))
+        return dim_and(pool, is_not_negative(pool, a), dim_le(pool, a, dim_const(0)));
+    if (constant != -1 || (expr->kind != KIND_PRODUCT && expr->kind != KIND_BROADCAST))
+        return DIM_UNKNOWN;
+
+    struct dim all = dim_const(1);
+    for (int i = 0; i < expr->count; i++) {
+        if (dim_range(pool, expr->operands[i]).lowest < 0)
+            return DIM_UNKNOWN;
+        all = dim_and(pool, all, dim_eq(pool, expr->operands[i], dim_const(1)));
+    }
+    return all;
+}
+
+/* a*x == a*y holds when a is 0 or x == y. Unknown if they share no factor. */
+static struct dim equal_after_cancelling(struct dim_pool *pool, struct dim a, struct dim b)
+{
+    struct product left;
+    struct product right;
+    struct product common;
+
+    product_start(pool, &left, dim_resolve(pool, a));
+    product_start(pool, &right, dim_resolve(pool, b));
+    product_cancel(&left, &right, &common);
+    if (common.count == 0)
+        return DIM_UNKNOWN;
+    return dim_or(pool, any_is_zero(pool, common.factors, common.count),
+                  dim_eq(pool, product_finish(pool, &left), product_finish(pool, &right)));
+}
+
+static struct dim equal(struct dim_pool *pool, struct dim a, struct dim b)
+{
+    struct dim simple = pool_may_try(pool) ? equal_after_cancelling(pool, a, b) : DIM_UNKNOWN;
+
+    if (dim_is_known(simple))
+        return simple;
+
+    struct dim gap = difference(pool, a, b);
+    struct range range = dim_range(pool, gap);
+    if (!dim_is_known(gap))
+        return DIM_UNKNOWN;
+    if (!range_has(range, 0) || range_is_point(range))
+        return dim_const(range_has(range, 0));
+
+    struct sum sum;
+    sum_start(pool, &sum, gap);
+    if (floor_mod(sum.constant, sum_content(&sum)) != 0)
+        return dim_const(0);
+    sum_divide(&sum, sum_content(&sum));
+    if (sum.count == 1 && !sum.is_unknown && pool_may_try(pool))
+        simple = solve_for_atom(pool, sum.terms[0].atom, sum.constant);
+    return dim_is_known(simple) ? simple : conclude(pool, KIND_EQ, &sum);
+}
+
+struct dim dim_eq(struct dim_pool *pool, struct dim a, struct dim b)
+{
+    if (dim_is_known(a) && a.expr == b.expr)
+        return dim_const(a.constant == b.constant);
+    return pool_apply(pool, equal, a, b);
+}
+
+struct dim dim_ne(struct dim_pool *pool, struct dim a, struct dim b)
+{
+    return dim_not(pool, dim_eq(pool, a, b));
+}

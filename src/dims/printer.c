@@ -1,0 +1,110 @@
+/* Texts of dims: short ones for messages, and whole ones with abbreviations. */
+#include "dims/printer.h"
+
+#include "dims/write.h"
+
+enum {
+    MESSAGE_LIMIT = 160,
+    LONGEST_PART = 72, /* A part whose text is longer gets a name. */
+};
+
+struct printed {
+    const char *text;
+    const char *name; /* Once it has been abbreviated. */
+};
+
+struct dim_printer {
+    struct dim_pool *pool;
+    struct names keys; /* Of the dims printed so far; the ids index `printed`. */
+    struct printed **printed;
+    size_t n_printed;
+    struct names used; /* The names of the symbols printed so far. */
+    struct dim_abbreviation *abbreviations;
+    size_t n_abbreviations;
+    unsigned last_number;
+};
+
+const char *dim_text(struct dim_pool *pool, struct dim a)
+{
+    struct writer writer = {.pool = pool, .text.arena = pool->arena, .limit = MESSAGE_LIMIT};
+
+    write_dim(&writer, a);
+    if (writer.text.length > MESSAGE_LIMIT)
+        return arena_printf(pool->arena, "%.*s...", MESSAGE_LIMIT - 3, writer.text.data);
+    return buffer_text(&writer.text);
+}
+
+const char *dims_text(struct dim_pool *pool, const struct dim *dims, int count)
+{
+    struct buffer text = {.arena = pool->arena};
+
+    buffer_puts(&text, "[");
+    for (int i = 0; i < count; i++)
+        buffer_printf(&text, "%s%s", i ? "," : "", dim_text(pool, dims[i]));
+    buffer_puts(&text, "]");
+    return buffer_text(&text);
+}
+
+struct dim_printer *dim_printer_new(struct dim_pool *pool)
+{
+    struct dim_printer *printer = NEW(pool->arena, struct dim_printer);
+
+    printer->pool = pool;
+    printer->keys.arena = printer->used.arena = pool->arena;
+    return printer;
+}
+
+static const char *abbreviate(void *data, uint32_t expr);
+
+static struct printed *print(struct dim_printer *printer, struct dim a)
+{
+    struct arena *arena = printer->pool->arena;
+    const int64_t key[] = {a.expr, a.constant};
+    uint32_t id = names_intern(&printer->keys, key, sizeof key)->id;
+
+    if (id < printer->n_printed)
+        return printer->printed[id];
+
+    struct printed *printed = NEW(arena, struct printed);
+    struct writer writer = {printer->pool, {.arena = arena}, SIZE_MAX, abbreviate, printer};
+    *PUSH(arena, printer->printed, printer->n_printed) = printed;
+    write_dim(&writer, a);
+    printed->text = buffer_text(&writer.text);
+    if (dim_as_symbol(printer->pool, a) >= 0)
+        names_intern(&printer->used, printed->text, strlen(printed->text));
+    return printed;
+}
+
+static const char *abbreviate(void *data, uint32_t expr)
+{
+    struct dim_printer *printer = data;
+    struct dim_pool *pool = printer->pool;
+    struct printed *printed = print(printer, dim_of(expr));
+
+    if (printed->name || strlen(printed->text) <= LONGEST_PART ||
+        expr_at(pool, expr)->kind == KIND_SYMBOL)
+        return printed->name;
+    do
+        printed->name = arena_printf(pool->arena, "e%u", ++printer->last_number);
+    while (names_find(&pool->symbol_names, printed->name));
+    *PUSH(pool->arena, printer->abbreviations, printer->n_abbreviations) =
+        (struct dim_abbreviation){printed->name, printed->text};
+    return printed->name;
+}
+
+const char *dim_print(struct dim_printer *printer, struct dim a)
+{
+    return dim_is_known(a) ? print(printer, a)->text : NULL;
+}
+
+const struct dim_abbreviation *dim_printer_abbreviations(const struct dim_printer *printer,
+                                                         size_t *count)
+{
+    *count = printer->n_abbreviations;
+    return printer->abbreviations;
+}
+
+bool dim_printer_used(const struct dim_printer *printer, size_t symbol)
+{
+    return names_find(&printer->used, printer->pool->symbols[symbol]->name) != NULL;
+}
