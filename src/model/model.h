@@ -154,8 +154,7 @@ struct function {
     uint32_t n_attrs, n_opsets;
     struct span span;
     bool is_recursive; /* Linked: it lies on a cycle of calls. */
-    bool
-        is_ambiguous; /* Linked: another has its domain, name and overload, so calls are unknown. */
+    bool is_ambiguous; /* Linked: another has its domain, name and overload. */
 };
 
 struct property {

@@ -1,0 +1,38 @@
+/* What a model could do without. The rules count by these tests, and `fix` removes by them. */
+#pragma once
+
+#include "model/model.h"
+
+/*
+ * Whether some name is read but undefined, or defined twice. What then looks unused may be just
+ * what the broken reference was meant to reach. One pass over the values.
+ */
+bool model_has_broken_links(const struct model *model);
+
+static inline bool value_is_stored(const struct value *value)
+{
+    return value->initializer || value->sparse_initializer;
+}
+
+static inline bool value_is_unread(const struct value *value)
+{
+    return !value->n_uses && !value->is_returned && !value->is_ambiguous && !value->redefines;
+}
+
+static inline bool is_unused_initializer(const struct value *value)
+{
+    return value_is_unread(value) && value_is_stored(value) && value->name->length;
+}
+
+/* A weight of the main graph that is listed as an input, although the IR version does not ask. */
+static inline bool is_exposed_initializer(const struct model *model, const struct value *value)
+{
+    return model->ir_version >= 4 && value->graph == model->graph && value->input &&
+           value_is_stored(value);
+}
+
+/* In a graph with no outputs at all, the fault is the graph's. */
+static inline bool is_dead_node(const struct node *node)
+{
+    return !node->is_live && node->graph->n_outputs;
+}
