@@ -42,7 +42,7 @@ static struct dim move_inside(struct dim_pool *pool, const struct sum *sum, int 
     if (expr_divisor(expr) == 2) {
         struct sum top = *sum;
 
-        if (sum->terms[index].times == -1 && sum_as_quotient(pool, &top))
+        if (sum->terms[index].times == -1 && sum_as_quotient(pool, &top) && top.count < sum->count)
             return dim_floor_div(pool, sum_finish(pool, &top), dim_const(2));
     } else if (expr->kind == KIND_MIN || expr->kind == KIND_MAX) {
         bool is_min = (expr->kind == KIND_MIN) == (sum->terms[index].times > 0);
@@ -55,26 +55,30 @@ static struct dim move_inside(struct dim_pool *pool, const struct sum *sum, int 
     return DIM_UNKNOWN;
 }
 
+struct dim sum_simplify(struct dim_pool *pool, struct sum *sum)
+{
+    while (!sum->is_unknown && reunite_pair(pool, sum))
+        continue;
+
+    struct dim plain = sum_finish(pool, sum);
+    if (!dim_is_known(plain) || sum->count < 2)
+        return plain;
+    for (int i = 0; i < sum->count && pool_may_try(pool); i++) {
+        struct dim moved = move_inside(pool, sum, i);
+
+        if (dim_is_known(moved) && dim_weight(pool, moved) + 1 < dim_weight(pool, plain))
+            return moved;
+    }
+    return plain;
+}
+
 static struct dim combine(struct dim_pool *pool, struct dim a, struct dim b, int64_t sign)
 {
     struct sum sum;
 
     sum_start(pool, &sum, a);
     sum_add(pool, &sum, b, sign);
-    while (!sum.is_unknown && reunite_pair(pool, &sum))
-        continue;
-
-    struct dim plain = sum_finish(pool, &sum);
-    if (!dim_is_known(plain) || sum.count < 2 ||
-        !(dim_symbol_bits(pool, a) & dim_symbol_bits(pool, b)))
-        return plain;
-    for (int i = 0; i < sum.count && pool_may_try(pool); i++) {
-        struct dim moved = move_inside(pool, &sum, i);
-
-        if (dim_is_known(moved) && dim_weight(pool, moved) + 1 < dim_weight(pool, plain))
-            return moved;
-    }
-    return plain;
+    return sum_simplify(pool, &sum);
 }
 
 static struct dim add(struct dim_pool *pool, struct dim a, struct dim b)

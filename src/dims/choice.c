@@ -133,10 +133,6 @@ static struct dim simplify_select(struct dim_pool *pool, struct dim condition, s
                                   struct dim b)
 {
     struct dim otherwise = dim_not(pool, condition);
-
-    if (is_truth(pool, a) && is_truth(pool, b))
-        return dim_or(pool, dim_and(pool, condition, a), dim_and(pool, otherwise, b));
-
     struct dim equal = dim_eq(pool, a, b);
     if (truth_implies(pool, condition, equal))
         return b;
@@ -161,6 +157,9 @@ struct dim dim_select(struct dim_pool *pool, struct dim condition, struct dim a,
         return condition.constant ? a : b;
     if (!dim_is_known(condition) || !dim_is_known(a) || !dim_is_known(b))
         return DIM_UNKNOWN;
+    if (is_truth(pool, a) && is_truth(pool, b))
+        return dim_or(pool, dim_and(pool, condition, a),
+                      dim_and(pool, dim_not(pool, condition), b));
 
     pool_enter(pool);
     struct dim simple = pool_may_try(pool) ? simplify_select(pool, condition, a, b) : DIM_UNKNOWN;

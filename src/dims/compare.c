@@ -56,10 +56,10 @@ static struct dim difference(struct dim_pool *pool, struct dim a, struct dim b)
     return dim_resolve(pool, dim_add_scaled(pool, a, b, -1));
 }
 
-/* 1 for a constant far above every size, -1 for one far below. */
+/* 1 if its constant is far above every size, -1 if far below. */
 static int remoteness(struct dim a)
 {
-    return dim_is_const(a) ? (a.constant >= FAR) - (a.constant <= -FAR) : 0;
+    return (a.constant >= FAR) - (a.constant <= -FAR);
 }
 
 static bool is_ordinary(struct dim a)

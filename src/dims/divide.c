@@ -42,7 +42,7 @@ static struct dim divide_by_constant(struct dim_pool *pool, struct dim a, int64_
     while (!top.is_unknown) {
         move_multiples(pool, &top, divisor, &result, sign);
         if (top.count == 0)
-            return sum_finish(pool, &result);
+            return sum_simplify(pool, &result);
 
         int64_t common = gcd(sum_gcd(&top), divisor);
         int64_t inner;
@@ -204,5 +204,12 @@ struct dim dim_trunc_div(struct dim_pool *pool, struct dim a, struct dim b)
 
 struct dim dim_divides(struct dim_pool *pool, struct dim divisor, struct dim a)
 {
+    /* 512 divides 768*x just when 2 divides x. */
+    if (dim_is_const(divisor) && divisor.constant > 0 && dim_is_symbolic(a) && !a.constant) {
+        int64_t scale;
+
+        a = dim_primitive(pool, a, &scale);
+        divisor.constant /= gcd(divisor.constant, scale);
+    }
     return dim_eq(pool, dim_mod(pool, a, divisor), dim_const(0));
 }

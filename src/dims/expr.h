@@ -100,6 +100,11 @@ static inline bool expr_is_choice(const struct expr *expr)
     return expr->kind >= KIND_MIN && expr->kind <= KIND_SELECT;
 }
 
+static inline bool expr_is_comparison(enum expr_kind kind)
+{
+    return kind >= KIND_GE && kind <= KIND_NE;
+}
+
 /* The divisor of a division by a constant, else 0. */
 static inline int64_t expr_divisor(const struct expr *expr)
 {
@@ -175,6 +180,9 @@ int64_t sum_as_quotient(const struct dim_pool *pool, struct sum *sum);
 struct dim dim_add_scaled(struct dim_pool *pool, struct dim a, struct dim b, int64_t times);
 /* For symbolic a = scale*p + a.constant: p, whose coefficients are coprime and start positive. */
 struct dim dim_primitive(struct dim_pool *pool, struct dim a, int64_t *scale);
+
+/* add.c: sum_finish, after looking for a shorter form. */
+struct dim sum_simplify(struct dim_pool *pool, struct sum *sum);
 
 /* product.c: a product being worked on. */
 

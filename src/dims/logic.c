@@ -3,8 +3,8 @@
 
 struct dim truth_of(struct dim_pool *pool, struct dim a)
 {
-    if (dim_is_const(a))
-        return dim_const(a.constant != 0);
+    if (!dim_is_symbolic(a))
+        return dim_is_const(a) ? dim_const(a.constant != 0) : a;
     return expr_kind(pool, a) >= KIND_GE ? a : dim_ne(pool, a, dim_const(0));
 }
 
@@ -129,16 +129,42 @@ static struct dim within(struct dim_pool *pool, struct dim a, struct dim context
     return kind == KIND_AND ? dim_and(pool, first, second) : dim_or(pool, first, second);
 }
 
-/* x >= 0 and -x >= 0 is x == 0. Unknown for any other pair. */
-static struct dim pinch(struct dim_pool *pool, struct dim a, struct dim b)
+/* x >= 0 and x <= 0 is x == 0; x >= 0 and x != 0 is x >= 1. Unknown for any other pair. */
+static struct dim conjoin(struct dim_pool *pool, struct dim a, struct dim b)
 {
-    if (expr_kind(pool, a) != KIND_GE || expr_kind(pool, b) != KIND_GE || !pool_may_try(pool))
+    enum expr_kind kind = expr_kind(pool, b);
+
+    if (expr_kind(pool, a) != KIND_GE || (kind != KIND_GE && kind != KIND_NE))
         return DIM_UNKNOWN;
 
     struct dim x = expr_at(pool, a.expr)->operands[0];
-    if (!dim_is(dim_add_scaled(pool, x, expr_at(pool, b.expr)->operands[0], 1), 0))
+    struct dim y = expr_at(pool, b.expr)->operands[0];
+    if (!dim_same(x, y) && !dim_is(dim_add_scaled(pool, x, y, 1), 0))
         return DIM_UNKNOWN;
-    return dim_eq(pool, x, dim_const(0));
+    return kind == KIND_GE ? dim_eq(pool, x, y) : dim_le(pool, dim_const(1), x);
+}
+
+/* Makes one comparison of two in the chain, if it can. */
+static void fuse_pair(struct dim_pool *pool, enum expr_kind kind, struct chain *chain)
+{
+    for (int i = 0; i < chain->count; i++) {
+        for (int j = 0; j < chain->count && pool_may_try(pool); j++) {
+            struct dim a = chain->items[i];
+            struct dim b = chain->items[j];
+
+            if (i == j)
+                continue;
+
+            struct dim one = kind == KIND_AND
+                                 ? conjoin(pool, a, b)
+                                 : dim_not(pool, conjoin(pool, dim_not(pool, a), dim_not(pool, b)));
+            if (expr_is_comparison(expr_kind(pool, one))) {
+                chain->items[i] = one;
+                chain->items[j] = chain->items[--chain->count];
+                return;
+            }
+        }
+    }
 }
 
 static struct dim connect(struct dim_pool *pool, enum expr_kind kind, struct dim a, struct dim b)
@@ -153,10 +179,8 @@ static struct dim connect(struct dim_pool *pool, enum expr_kind kind, struct dim
     if (!dim_is_symbolic(a) || !dim_is_symbolic(b))
         return is_and ? dim_and(pool, a, b) : dim_or(pool, a, b);
 
-    struct dim point = is_and ? pinch(pool, a, b) : DIM_UNKNOWN;
-    if (dim_is_known(point))
-        return point;
     chain_merge(pool, kind, a, b, is_and ? truth_implies : is_implied_by, &chain);
+    fuse_pair(pool, kind, &chain);
     return truth_recall(pool, chain_finish(pool, kind, &chain));
 }
 
