@@ -12,6 +12,12 @@
 struct model *model_load(struct arena *arena, const char *path, const char *text,
                          size_t text_length, struct dependencies *dependencies);
 
+/*
+ * Large payloads in int32_data, int64_data and uint64_data can be counted only by reading them, so
+ * loading leaves them uncounted. This reads them, and adds to model->faults where a count is wrong.
+ */
+void model_count_payloads(struct model *model);
+
 /* A node's doc_string, or the value of one of its metadata_props, read on demand; else NULL. */
 const char *load_node_doc(const struct model *model, const struct node *node);
 const char *load_node_property(const struct model *model, const struct node *node, const char *key);

@@ -4,10 +4,8 @@
  */
 #pragma once
 
+#include "format/source.h"
 #include "model/model.h"
-
-void source_read(struct arena *arena, const struct source *source, uint64_t offset, void *out,
-                 size_t length);
 
 /*
  * All `tensor->count` elements, or NULL if the tensor is not readable, has more than `most`

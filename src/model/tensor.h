@@ -5,10 +5,10 @@
 #include "model/dtype.h"
 #include "model/finding.h"
 
-/* Bytes to read: an open file, or memory. */
+/* Bytes to read: memory, an open file, or else a file that is opened for each read. */
 struct source {
     const char *path;
-    int fd;               /* -1 for memory. */
+    int fd;               /* -1 unless open. */
     const uint8_t *bytes; /* Memory only. */
     uint64_t size;
 };
@@ -29,13 +29,17 @@ struct tensor {
     int64_t count;        /* Elements; -1 if a dimension is negative or the product overflows. */
     struct span span;
 
-    enum storage storage;    /* The field that the payload is in. */
-    uint16_t fields;         /* Bit 1 << storage for each payload field that is present. */
-    bool is_readable;        /* The payload is at hand, and is just what dims and dtype call for. */
-    uint64_t offset, length; /* Of the payload, in `source`. */
+    enum storage storage; /* The field that the payload is in. */
+    uint16_t fields;      /* Bit 1 << storage for each payload field that is present. */
+    bool is_readable;     /* The payload is at hand, and is just what dims and dtype call for. */
+    bool is_uncounted;    /* Readable as far as its size tells: see model_count_payloads. */
+    uint32_t n_runs;
+    uint64_t offset, length; /* Of the payload, in `source`; with `runs`, only `length` holds. */
+    /* NULL if the payload lies in `source` as raw_data would; else its fields, tags included. */
+    const struct span *runs;
     const struct source *source;
     struct data_file *data_file; /* NULL unless external. */
-    const uint8_t *bytes;        /* A small readable payload, laid out as raw_data; else NULL. */
+    const uint8_t *bytes;        /* A small inline payload, laid out as raw_data; else NULL. */
 
     /* Linked: the value it is the initializer of, or else the node it is an attribute of. */
     struct value *value;
