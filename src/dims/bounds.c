@@ -103,7 +103,7 @@ static bool eliminate(struct dim_pool *pool, const struct sum *sum, int index, s
 
         *range = dim_range(pool, expanded);
         return dim_is_known(expanded);
-    } else if (atom->kind >= KIND_GE || dim_range(pool, operands[1]).lowest < 0) {
+    } else if (atom->kind >= KIND_GE || dim_range(pool, operands[1]).lowest < 1) {
         return false;
     } else if (atom->kind == KIND_MOD) {
         *range = between(pool, sum, index, dim_const(0), dim_plus(operands[1], -1));
