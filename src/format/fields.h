@@ -1,4 +1,4 @@
-/* ONNX's field numbers, for code that writes messages. */
+/* ONNX's field numbers, for code that walks or writes messages. */
 #pragma once
 
 enum {
@@ -57,9 +57,17 @@ enum {
     NODE_DEVICE_CONFIGURATIONS = 10,
 
     ATTRIBUTE_NAME = 1,
+    ATTRIBUTE_T = 5,
+    ATTRIBUTE_G = 6,
+    ATTRIBUTE_TENSORS = 10,
+    ATTRIBUTE_GRAPHS = 11,
     ATTRIBUTE_DOC_STRING = 13,
+    ATTRIBUTE_TP = 14,
+    ATTRIBUTE_TYPE_PROTOS = 15,
     ATTRIBUTE_TYPE = 20,
     ATTRIBUTE_REF_ATTR_NAME = 21,
+    ATTRIBUTE_SPARSE_TENSOR = 22,
+    ATTRIBUTE_SPARSE_TENSORS = 23,
 
     VALUE_INFO_NAME = 1,
     VALUE_INFO_TYPE = 2,
@@ -68,7 +76,15 @@ enum {
 
     TENSOR_DIMS = 1,
     TENSOR_DATA_TYPE = 2,
+    TENSOR_SEGMENT = 3,
+    TENSOR_FLOAT_DATA = 4,
+    TENSOR_INT32_DATA = 5,
+    TENSOR_STRING_DATA = 6,
+    TENSOR_INT64_DATA = 7,
     TENSOR_NAME = 8,
+    TENSOR_RAW_DATA = 9,
+    TENSOR_DOUBLE_DATA = 10,
+    TENSOR_UINT64_DATA = 11,
     TENSOR_DOC_STRING = 12,
     TENSOR_EXTERNAL_DATA = 13,
     TENSOR_DATA_LOCATION = 14,

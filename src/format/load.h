@@ -11,6 +11,9 @@
  */
 struct model *model_load(struct arena *arena, const char *path, const char *text,
                          size_t text_length, struct dependencies *dependencies);
+/* Protobuf from a source that is already open, with its external data beside `path`. */
+struct model *model_load_source(struct arena *arena, const char *path, struct source *source,
+                                struct dependencies *dependencies);
 
 /*
  * Large payloads in int32_data, int64_data and uint64_data can be counted only by reading them, so

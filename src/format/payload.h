@@ -22,6 +22,22 @@ struct payload_reader *payload_open(struct arena *arena, const struct tensor *te
 /* Fills `out`, whose size is a multiple of 16, unless the payload ends first. Returns the bytes. */
 size_t payload_next(struct payload_reader *reader, void *out, size_t size);
 
+/* Lays out a tensor that has `runs` as raw_data would be. False if they hold too few elements. */
+bool payload_unpack(struct window *window, const struct tensor *tensor, void *out);
+
+/* The bytes of one entry of float_data or double_data; 0 for the other fields. */
+static inline uint32_t storage_width(enum storage storage)
+{
+    return storage == STORAGE_FLOAT ? 4 : storage == STORAGE_DOUBLE ? 8 : 0;
+}
+
+/* For messages: "initializer 'w'", or "the value of Constant 'c'". */
+const char *tensor_label(struct arena *arena, const struct tensor *tensor);
+/* "float[3,4]". */
+const char *tensor_type_text(struct arena *arena, const struct tensor *tensor);
+
 /* Element `index` of bytes laid out as raw_data. */
 double element_real(enum dtype dtype, const void *bytes, size_t index);
 int64_t element_int(enum dtype dtype, const void *bytes, size_t index);
+/* The value of a floating type that has those bits. */
+double real_from_bits(enum dtype dtype, uint64_t bits);

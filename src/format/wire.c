@@ -46,6 +46,21 @@ void window_damage(struct window *window, enum wire_damage damage, uint32_t offs
     arena_refuse(window->arena, REFUSAL_UNREADABLE, "the file is corrupt at byte %" PRIu32, offset);
 }
 
+size_t wire_count_varints(const uint8_t *bytes, size_t length)
+{
+    const uint64_t ones = 0x0101010101010101;
+    size_t count = 0, i = 0;
+
+    /* Eight at a time: the product sums the bytes' inverted top bits into its top byte. */
+    for (uint64_t word; i + sizeof word <= length; i += sizeof word) {
+        memcpy(&word, bytes + i, sizeof word);
+        count += (~word >> 7 & ones) * ones >> 56;
+    }
+    for (; i < length; i++)
+        count += bytes[i] < 0x80;
+    return count;
+}
+
 enum wire_damage wire_read_field(struct window *window, uint32_t offset, uint32_t end,
                                  struct wire_field *field)
 {

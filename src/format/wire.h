@@ -112,6 +112,9 @@ static inline size_t wire_varint(const uint8_t *bytes, size_t size, uint64_t *va
     return 0;
 }
 
+/* How many varints end within the bytes. */
+size_t wire_count_varints(const uint8_t *bytes, size_t length);
+
 /*
  * Reads the field at `offset`, which is within the source, of a message that stops at `end`. With
  * DAMAGE_OVERRUN the field is still described, with its body cut at `end`.

@@ -166,6 +166,7 @@ struct model {
     struct names names;
     const char *path;
     struct source *source;       /* The protobuf bytes that spans refer to. */
+    struct window *window;       /* Onto `source`, for reading more of it: see format/wire.h. */
     const struct text_map *text; /* For a model read from text; else NULL. */
     struct findings faults;      /* Damage that the loader found. */
     struct graph *graph;         /* NULL when there is nothing to analyse; `faults` says why. */

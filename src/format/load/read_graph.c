@@ -1,0 +1,186 @@
+/* Graphs, functions and their nodes. */
+#include "base/limits.h"
+#include "format/load/loader.h"
+
+static void push_name(struct buffer *stack, const struct name *name)
+{
+    buffer_append(stack, &name, sizeof name);
+}
+
+/* Moves what lies above `base` to an array of its own. */
+static void *pop_items(struct buffer *stack, size_t base, size_t item_size, uint32_t *count)
+{
+    size_t size = stack->length - base;
+
+    stack->length = base;
+    *count = (uint32_t)(size / item_size);
+    return size ? memcpy(arena_take(stack->arena, size), stack->data + base, size) : NULL;
+}
+
+static void read_node_field(struct loader *loader, struct node *node,
+                            const struct wire_field *field)
+{
+    struct attr attr;
+
+    switch (field->tag) {
+    case BYTES_TAG(NODE_INPUT):
+        push_name(&loader->input_stack, read_name(loader, field));
+        break;
+    case BYTES_TAG(NODE_OUTPUT):
+        push_name(&loader->output_stack, read_name(loader, field));
+        break;
+    case BYTES_TAG(NODE_NAME):
+        node->name = read_name(loader, field);
+        break;
+    case BYTES_TAG(NODE_OP_TYPE):
+        node->op_type = read_name(loader, field);
+        break;
+    case BYTES_TAG(NODE_DOMAIN):
+        node->domain = read_name(loader, field);
+        break;
+    case BYTES_TAG(NODE_OVERLOAD):
+        node->overload = read_name(loader, field);
+        break;
+    case BYTES_TAG(NODE_ATTRIBUTE):
+        attr = read_attr(loader, wire_into(loader, field));
+        buffer_append(&loader->attr_stack, &attr, sizeof attr);
+        break;
+    default:
+        decode_skip(&loader->decoder, &onnx__node_proto__descriptor, field);
+    }
+}
+
+static void read_node(struct loader *loader, struct graph *graph, struct wire wire)
+{
+    struct node *node = arena_take(loader->arena, sizeof *node);
+    size_t inputs = loader->input_stack.length, outputs = loader->output_stack.length;
+    size_t attrs = loader->attr_stack.length;
+
+    *node = (struct node){.index = graph->n_nodes, .span = wire_span(wire), .graph = graph};
+    node->name = node->op_type = node->domain = node->overload = loader->empty;
+    for (struct wire_field field; wire_next(&wire, &field);)
+        read_node_field(loader, node, &field);
+    node->input_names =
+        pop_items(&loader->input_stack, inputs, sizeof *node->input_names, &node->n_inputs);
+    node->output_names =
+        pop_items(&loader->output_stack, outputs, sizeof *node->output_names, &node->n_outputs);
+    node->attrs = pop_items(&loader->attr_stack, attrs, sizeof *node->attrs, &node->n_attrs);
+    *PUSH(loader->arena, graph->nodes, graph->n_nodes) = node;
+}
+
+static void read_graph_field(struct loader *loader, struct graph *graph,
+                             const struct wire_field *field)
+{
+    struct arena *arena = loader->arena;
+    struct wire inner = wire_into(loader, field);
+
+    switch (field->tag) {
+    case BYTES_TAG(GRAPH_NODE):
+        read_node(loader, graph, inner);
+        break;
+    case BYTES_TAG(GRAPH_NAME):
+        graph->name = read_name(loader, field);
+        break;
+    case BYTES_TAG(GRAPH_INITIALIZER):
+        *PUSH(arena, graph->initializers, graph->n_initializers) = read_tensor(loader, inner);
+        break;
+    case BYTES_TAG(GRAPH_SPARSE_INITIALIZER):
+        *PUSH(arena, graph->sparse_initializers, graph->n_sparse_initializers) =
+            read_sparse_tensor(loader, inner);
+        break;
+    case BYTES_TAG(GRAPH_INPUT):
+        *PUSH(arena, graph->inputs, graph->n_inputs) = read_declaration(loader, inner);
+        break;
+    case BYTES_TAG(GRAPH_OUTPUT):
+        *PUSH(arena, graph->outputs, graph->n_outputs) = read_declaration(loader, inner);
+        break;
+    case BYTES_TAG(GRAPH_VALUE_INFO):
+        *PUSH(arena, graph->value_infos, graph->n_value_infos) = read_declaration(loader, inner);
+        break;
+    default:
+        decode_skip(&loader->decoder, &onnx__graph_proto__descriptor, field);
+    }
+}
+
+static struct graph *new_graph(struct loader *loader, struct wire message)
+{
+    struct graph *graph = NEW(loader->arena, struct graph);
+
+    graph->name = loader->empty;
+    graph->span = wire_span(message);
+    return graph;
+}
+
+struct graph *read_graph(struct loader *loader, struct wire message)
+{
+    struct graph *graph = new_graph(loader, message);
+
+    if (loader->depth++ > LIMIT_NESTING)
+        arena_refuse(loader->arena, REFUSAL_LIMIT, "graphs are nested deeper than the limit of %d",
+                     LIMIT_NESTING);
+    for (struct wire_field field; wire_next(&message, &field);)
+        read_graph_field(loader, graph, &field);
+    loader->depth--;
+    return graph;
+}
+
+static struct declaration read_parameter(struct loader *loader, const struct wire_field *field)
+{
+    return (struct declaration){.name = read_name(loader, field), .span = field->body};
+}
+
+static void read_function_field(struct loader *loader, struct function *function,
+                                const struct wire_field *field)
+{
+    struct arena *arena = loader->arena;
+    struct graph *body = function->body;
+    struct wire inner = wire_into(loader, field);
+
+    switch (field->tag) {
+    case BYTES_TAG(FUNCTION_NAME):
+        function->name = body->name = read_name(loader, field);
+        break;
+    case BYTES_TAG(FUNCTION_DOMAIN):
+        function->domain = read_name(loader, field);
+        break;
+    case BYTES_TAG(FUNCTION_OVERLOAD):
+        function->overload = read_name(loader, field);
+        break;
+    case BYTES_TAG(FUNCTION_INPUT):
+        *PUSH(arena, body->inputs, body->n_inputs) = read_parameter(loader, field);
+        break;
+    case BYTES_TAG(FUNCTION_OUTPUT):
+        *PUSH(arena, body->outputs, body->n_outputs) = read_parameter(loader, field);
+        break;
+    case BYTES_TAG(FUNCTION_ATTRIBUTE):
+        *PUSH(arena, function->attrs, function->n_attrs) =
+            (struct attr){.name = read_name(loader, field), .span = field->body};
+        break;
+    case BYTES_TAG(FUNCTION_ATTRIBUTE_PROTO):
+        *PUSH(arena, function->attrs, function->n_attrs) = read_attr(loader, inner);
+        break;
+    case BYTES_TAG(FUNCTION_NODE):
+        read_node(loader, body, inner);
+        break;
+    case BYTES_TAG(FUNCTION_OPSET_IMPORT):
+        *PUSH(arena, function->opsets, function->n_opsets) = read_opset(loader, inner);
+        break;
+    case BYTES_TAG(FUNCTION_VALUE_INFO):
+        *PUSH(arena, body->value_infos, body->n_value_infos) = read_declaration(loader, inner);
+        break;
+    default:
+        decode_skip(&loader->decoder, &onnx__function_proto__descriptor, field);
+    }
+}
+
+struct function *read_function(struct loader *loader, struct wire message)
+{
+    struct function *function = NEW(loader->arena, struct function);
+
+    function->name = function->domain = function->overload = loader->empty;
+    function->span = wire_span(message);
+    function->body = new_graph(loader, message);
+    for (struct wire_field field; wire_next(&message, &field);)
+        read_function_field(loader, function, &field);
+    return function;
+}
