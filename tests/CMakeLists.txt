@@ -18,3 +18,9 @@ foreach(group IN LISTS test_files)
   set_target_properties(test_${group} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_test(NAME ${group} COMMAND test_${group})
 endforeach()
+
+# Benchmarks and fuzz targets.
+file(GLOB extras CONFIGURE_DEPENDS */*.cmake)
+foreach(extra IN LISTS extras)
+  include(${extra})
+endforeach()

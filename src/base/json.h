@@ -38,3 +38,5 @@ bool json_as_int(const cJSON *item, int64_t *value);
 cJSON *json_parse(const char *text, size_t length, size_t *error_offset);
 /* Deletes the tree when the arena is reset, and returns it. */
 cJSON *json_owned(struct arena *arena, cJSON *tree);
+/* One line, with no newline after it. What a terminal could act on is escaped. */
+const char *json_print(struct arena *arena, const cJSON *item);

@@ -194,7 +194,7 @@ void model_link(struct model *model);
 /* The first node of that op_type in any graph or domain, or NULL; `next_of_op` leads on. */
 struct node *model_nodes_of(const struct model *model, const char *op_type);
 /* The main graph's value of that name, or NULL. */
-struct value *model_find_value(const struct model *model, const char *name);
+struct value *model_find_value(const struct model *model, const char *text);
 /* The version imported for a domain, or 0. "" and "ai.onnx" are the same domain. */
 int64_t opset_version(const struct opset_import *opsets, uint32_t count, const char *domain);
 

@@ -1,0 +1,256 @@
+#include "base/json.h"
+
+#include "base/buffer.h"
+#include "base/unicode.h"
+
+#include <errno.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+cJSON *json_add(cJSON *parent, const char *key, cJSON *item)
+{
+    if (key ? cJSON_AddItemToObjectCS(parent, key, item) : cJSON_AddItemToArray(parent, item))
+        return item;
+    cJSON_Delete(item);
+    return NULL;
+}
+
+static cJSON *valid_string(const char *text)
+{
+    static const char replacement[] = "\xef\xbf\xbd";
+    size_t n_invalid = 0;
+    int32_t code;
+
+    for (const char *at = text; *at; n_invalid += code < 0)
+        at += unicode_next(at, &code);
+    if (!n_invalid)
+        return cJSON_CreateString(text);
+
+    char *valid = malloc(strlen(text) + 2 * n_invalid + 1), *out = valid;
+    if (!valid)
+        return NULL;
+    for (size_t length; *text; text += length) {
+        length = unicode_next(text, &code);
+        out = code < 0 ? mempcpy(out, replacement, 3) : mempcpy(out, text, length);
+    }
+    *out = '\0';
+
+    cJSON *string = cJSON_CreateString(valid);
+    free(valid);
+    return string;
+}
+
+cJSON *json_add_named(cJSON *object, const char *name, cJSON *item)
+{
+    cJSON *key = valid_string(name);
+
+    if (!cJSON_AddItemToObject(object, cJSON_GetStringValue(key), item)) {
+        cJSON_Delete(item);
+        item = NULL;
+    }
+    cJSON_Delete(key);
+    return item;
+}
+
+cJSON *json_add_object(cJSON *parent, const char *key)
+{
+    return json_add(parent, key, cJSON_CreateObject());
+}
+
+cJSON *json_add_array(cJSON *parent, const char *key)
+{
+    return json_add(parent, key, cJSON_CreateArray());
+}
+
+cJSON *json_int(int64_t value)
+{
+    char digits[24];
+
+    snprintf(digits, sizeof digits, "%" PRId64, value);
+    return cJSON_CreateRaw(digits);
+}
+
+void json_add_int(cJSON *parent, const char *key, int64_t value)
+{
+    json_add(parent, key, json_int(value));
+}
+
+void json_add_real(cJSON *parent, const char *key, double value)
+{
+    if (isfinite(value))
+        json_add(parent, key, cJSON_CreateNumber(value));
+    else
+        json_add_text(parent, key, isnan(value) ? "nan" : value > 0 ? "inf" : "-inf");
+}
+
+void json_add_bool(cJSON *parent, const char *key, bool value)
+{
+    json_add(parent, key, cJSON_CreateBool(value));
+}
+
+void json_add_text(cJSON *parent, const char *key, const char *text)
+{
+    if (text)
+        json_add(parent, key, valid_string(text));
+}
+
+cJSON *json_get(const cJSON *object, const char *key)
+{
+    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
+}
+
+const char *json_get_text(const cJSON *object, const char *key)
+{
+    return cJSON_GetStringValue(json_get(object, key));
+}
+
+int64_t json_get_int(const cJSON *object, const char *key, int64_t fallback)
+{
+    int64_t value;
+
+    return json_as_int(json_get(object, key), &value) ? value : fallback;
+}
+
+bool json_get_bool(const cJSON *object, const char *key)
+{
+    return cJSON_IsTrue(json_get(object, key));
+}
+
+bool json_as_int(const cJSON *item, int64_t *value)
+{
+    if (cJSON_IsRaw(item)) {
+        char *end;
+
+        errno = 0;
+        *value = strtoll(item->valuestring, &end, 10);
+        return !errno && !*end;
+    }
+    if (!cJSON_IsNumber(item) || fabs(item->valuedouble) >= 0x1p63 ||
+        item->valuedouble != floor(item->valuedouble))
+        return false;
+    *value = (int64_t)item->valuedouble;
+    return true;
+}
+
+/* Steps through the numbers of a document that cJSON has accepted. */
+struct numbers {
+    const char *at, *end;
+};
+
+static size_t next_number(struct numbers *numbers)
+{
+    const char *at = numbers->at;
+
+    for (bool in_string = false; in_string || (*at != '-' && (*at < '0' || *at > '9')); at++) {
+        if (*at == '\\')
+            at++;
+        else if (*at == '"')
+            in_string = !in_string;
+    }
+    numbers->at = at;
+    while (at < numbers->end && *at && strchr("+-.0123456789Ee", *at))
+        at++;
+    return (size_t)(at - numbers->at);
+}
+
+/* cJSON rounds long integers, so they are put back as they were written. */
+static void restore_integers(cJSON *item, struct numbers *numbers)
+{
+    enum { EXACT_DIGITS = 15, INT64_CHARACTERS = 20 };
+
+    for (; item; item = item->next) {
+        if (!cJSON_IsNumber(item)) {
+            restore_integers(item->child, numbers);
+            continue;
+        }
+
+        size_t length = next_number(numbers);
+        if (length > EXACT_DIGITS && length <= INT64_CHARACTERS) {
+            char *digits = strndup(numbers->at, length);
+
+            if (digits && !strpbrk(digits, ".Ee")) {
+                item->type = cJSON_Raw;
+                item->valuestring = digits;
+            } else {
+                free(digits);
+            }
+        }
+        numbers->at += length;
+    }
+}
+
+/* cJSON would end a string there, which could turn one path into another. */
+static const char *find_nul(const char *text, const char *end)
+{
+    for (; text < end; text++) {
+        if (!*text || (*text == '\\' && end - text >= 6 && !memcmp(text, "\\u0000", 6)))
+            return text;
+        if (*text == '\\' && text + 1 < end)
+            text++;
+    }
+    return NULL;
+}
+
+cJSON *json_parse(const char *text, size_t length, size_t *error_offset)
+{
+    /* Every parse writes cJSON's global error record. */
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    const char *end = text + length, *stop = find_nul(text, end);
+    cJSON *tree = NULL;
+
+    if (!stop) {
+        pthread_mutex_lock(&lock);
+        tree = cJSON_ParseWithLengthOpts(text, length, &stop, false);
+        pthread_mutex_unlock(&lock);
+    }
+    while (tree && stop < end && strchr(" \t\r\n", *stop))
+        stop++;
+    if (tree && stop == end) {
+        restore_integers(tree, &(struct numbers){text, end});
+        return tree;
+    }
+    cJSON_Delete(tree);
+    if (error_offset)
+        *error_offset = stop ? (size_t)(stop - text) : 0;
+    return NULL;
+}
+
+static void delete_tree(void *tree)
+{
+    cJSON_Delete(tree);
+}
+
+cJSON *json_owned(struct arena *arena, cJSON *tree)
+{
+    arena_defer(arena, delete_tree, tree);
+    return tree;
+}
+
+/* Active characters occur only within strings, where an escape means the same. */
+const char *json_print(struct arena *arena, const cJSON *item)
+{
+    struct buffer out = {.arena = arena};
+    char *text = cJSON_PrintUnformatted(item);
+    const char *copied = text;
+
+    if (!text)
+        arena_refuse(arena, REFUSAL_LIMIT, "the result is too large to print as JSON");
+    arena_defer(arena, cJSON_free, text);
+    for (const char *at = text; *at;) {
+        int32_t code;
+        size_t length = unicode_next(at, &code);
+
+        if (code >= 0 && unicode_is_active(at, code)) {
+            buffer_append(&out, copied, (size_t)(at - copied));
+            buffer_printf(&out, "\\u%04" PRIx32, (uint32_t)code);
+            copied = at + length;
+        }
+        at += length;
+    }
+    if (copied == text)
+        return text;
+    buffer_puts(&out, copied);
+    return buffer_text(&out);
+}

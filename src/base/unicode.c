@@ -1,0 +1,92 @@
+#include "base/unicode.h"
+
+#include "base/buffer.h"
+
+#include <iconv.h>
+#include <utf8proc.h>
+
+size_t unicode_next(const char *text, int32_t *code)
+{
+    if ((unsigned char)*text < 0x80) {
+        *code = (unsigned char)*text;
+        return 1;
+    }
+
+    utf8proc_ssize_t length =
+        utf8proc_iterate((const uint8_t *)text, (utf8proc_ssize_t)strnlen(text, 4), code);
+    if (length > 0)
+        return (size_t)length;
+    *code = -1;
+    return 1;
+}
+
+/* "##[" starts a command in CI logs. The ranges are line separators and changes of direction. */
+bool unicode_is_active(const char *text, int32_t code)
+{
+    if (code < 0x7f)
+        return code < ' ' || (code == '#' && text[1] == '#' && text[2] == '[');
+    return code <= 0x9f || (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+}
+
+const char *text_inert(struct arena *arena, const char *text)
+{
+    struct buffer out = {.arena = arena};
+    const char *copied = text;
+    /* At the start of a line, "::" is a command in CI logs too. */
+    const char *first = text + strspn(text, " ");
+
+    for (const char *at = text; *at;) {
+        int32_t code;
+        size_t length = unicode_next(at, &code);
+
+        if (unicode_is_active(at, code) || (at == first && starts_with(at, "::"))) {
+            buffer_append(&out, copied, (size_t)(at - copied));
+            if (length == 1)
+                buffer_printf(&out, "\\x%02x", (unsigned char)*at);
+            else
+                buffer_printf(&out, "\\u%04" PRIx32, (uint32_t)code);
+            copied = at + length;
+        }
+        at += length;
+    }
+    if (copied == text)
+        return text;
+    buffer_puts(&out, copied);
+    return buffer_text(&out);
+}
+
+size_t text_width(const char *text)
+{
+    size_t width = 0;
+
+    for (int32_t code; *text;) {
+        text += unicode_next(text, &code);
+        width += code < 0x80 ? 1 : (size_t)utf8proc_charwidth(code);
+    }
+    return width;
+}
+
+static const char *decode_utf16(struct arena *arena, const char *bytes, size_t *length)
+{
+    size_t size = 2 * *length, room = size;
+    char *text = arena_alloc(arena, size + 1, 1), *in = (char *)bytes, *out = text;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+
+    if ((intptr_t)converter == -1)
+        return NULL;
+
+    size_t result = iconv(converter, &in, length, &out, &room);
+    iconv_close(converter);
+    *length = size - room;
+    return result == (size_t)-1 ? NULL : text;
+}
+
+const char *text_decode(struct arena *arena, const char *bytes, size_t *length)
+{
+    if (*length >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2)))
+        return decode_utf16(arena, bytes, length);
+    if (*length < 3 || memcmp(bytes, "\xef\xbb\xbf", 3) != 0)
+        return bytes;
+    *length -= 3;
+    return bytes + 3;
+}

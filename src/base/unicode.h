@@ -1,0 +1,16 @@
+/* Text from a model or a path, which may hold any bytes, made safe to show. */
+#pragma once
+
+#include "base/arena.h"
+
+/* The length of the character at `text`, which is not at its end. An invalid byte gives -1. */
+size_t unicode_next(const char *text, int32_t *code);
+/* Whether a terminal or a log viewer could act on the character at `text`, rather than show it. */
+bool unicode_is_active(const char *text, int32_t code);
+
+/* With invalid bytes and active characters escaped, as "\x1b". May return `text` itself. */
+const char *text_inert(struct arena *arena, const char *text);
+/* In terminal columns. */
+size_t text_width(const char *text);
+/* Drops a byte order mark, and turns UTF-16 that has one into UTF-8. NULL if that is invalid. */
+const char *text_decode(struct arena *arena, const char *bytes, size_t *length);

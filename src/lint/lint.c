@@ -1,0 +1,198 @@
+#include "lint/lint.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+
+struct lint_shared {
+    void *(*compute)(struct lint *lint);
+    void *result;
+    struct lint_shared *next;
+};
+
+struct finding *lint_report(struct lint *lint, struct place place, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    struct finding *finding = findings_vadd(&lint->findings, FAULT_NONE, place, format, arguments);
+    va_end(arguments);
+    finding->rule = lint->rule;
+    return finding;
+}
+
+const struct fact *lint_fact(const struct lint *lint, const struct value *value)
+{
+    return inference_fact(lint->inference, value);
+}
+
+void *lint_shared(struct lint *lint, void *(*compute)(struct lint *lint))
+{
+    for (struct lint_shared *known = lint->shared; known; known = known->next)
+        if (known->compute == compute)
+            return known->result;
+
+    struct lint_shared *entry = NEW(lint->arena, struct lint_shared);
+    entry->compute = compute;
+    entry->result = compute(lint);
+    entry->next = lint->shared;
+    lint->shared = entry;
+    return entry->result;
+}
+
+static bool matches(const char *glob, const char *text)
+{
+    /* Names such as "out[0]" are meant literally. */
+    return !glob || same_text(glob, text) || fnmatch(glob, text, 0) == 0;
+}
+
+/* What the settings make of a rule. */
+static struct rule_setting setting_for(const struct lint *lint, const struct rule *rule)
+{
+    const struct settings *settings = lint->settings;
+    /* A file that cannot be analysed must not pass for clean because other rules were chosen. */
+    struct rule_setting result = {.is_off = settings->select.count && lint->model->graph};
+
+    for (size_t i = 0; i < settings->select.count; i++)
+        if (matches(settings->select.items[i], rule->name))
+            result.is_off = false;
+
+    bool is_selected = !result.is_off;
+    for (size_t i = 0; is_selected && i < settings->n_rules; i++) {
+        const struct rule_setting *entry = &settings->rules[i];
+
+        if (!matches(entry->rule, rule->name))
+            continue;
+        result.is_off = entry->is_off;
+        if (entry->severity)
+            result.severity = entry->severity;
+    }
+    return result;
+}
+
+static void take_faults(struct lint *lint, const struct findings *faults)
+{
+    for (size_t i = 0; i < faults->count; i++) {
+        if (faults->items[i]->fault != lint->rule->fault)
+            continue;
+
+        /* A copy, since the same inference may be linted again under other settings. */
+        struct finding *copy = arena_copy(lint->arena, faults->items[i], 1, sizeof *copy);
+        copy->rule = lint->rule;
+        *PUSH(lint->arena, lint->findings.items, lint->findings.count) = copy;
+    }
+}
+
+static void take_all_faults(struct lint *lint)
+{
+    if (!lint->rule->fault)
+        return;
+    take_faults(lint, &lint->model->faults);
+    if (lint->inference)
+        take_faults(lint, &lint->inference->faults);
+}
+
+static void run_checks(struct lint *lint)
+{
+    const struct rule *rule = lint->rule;
+    const struct model *model = lint->model;
+
+    arena_poll(lint->arena);
+    if (rule->check_model)
+        rule->check_model(lint);
+    for (uint32_t i = 0; rule->check_graph && i < model->n_graphs; i++)
+        rule->check_graph(lint, model->graphs[i]);
+    for (const char *const *op = rule->ops; rule->check_node && *op; op++)
+        for (const struct node *node = model_nodes_of(model, *op); node; node = node->next_of_op)
+            if (node->status == NODE_OPERATOR && !node->is_misfit)
+                rule->check_node(lint, node);
+}
+
+static bool suppresses(const struct suppression *suppression, const struct finding *finding)
+{
+    if (!matches(suppression->rule, finding->rule->name))
+        return false;
+    if (suppression->node &&
+        (!finding->node || !matches(suppression->node, finding->node->name->text)))
+        return false;
+    for (size_t i = 0; i < finding->n_tensors; i++)
+        if (matches(suppression->tensor, finding->tensors[i]->text))
+            return true;
+    return !suppression->tensor;
+}
+
+static bool is_suppressed(const struct settings *settings, const struct finding *finding)
+{
+    for (size_t i = 0; i < settings->n_suppressions; i++)
+        if (suppresses(&settings->suppressions[i], finding))
+            return true;
+    return false;
+}
+
+static enum severity own_severity(const struct finding *finding)
+{
+    return finding->severity ? finding->severity : finding->rule->severity;
+}
+
+static int compare_findings(const void *left, const void *right)
+{
+    const struct finding *a = *(struct finding *const *)left, *b = *(struct finding *const *)right;
+
+    if (a->severity != b->severity)
+        return a->severity > b->severity ? -1 : 1;
+    if (a->span.offset != b->span.offset)
+        return a->span.offset < b->span.offset ? -1 : 1;
+    if (a->rule != b->rule)
+        return strcmp(a->rule->name, b->rule->name);
+    return strcmp(a->message, b->message);
+}
+
+static void sort_findings(struct findings *findings)
+{
+    if (findings->count)
+        qsort(findings->items, findings->count, sizeof *findings->items, compare_findings);
+}
+
+void lint_run(struct lint *lint, const struct rule *const *rules)
+{
+    struct findings *findings = &lint->findings;
+
+    findings->arena = lint->arena;
+    for (; (lint->rule = *rules); rules++) {
+        struct rule_setting setting = setting_for(lint, lint->rule);
+        size_t n_kept = findings->count;
+
+        if (setting.is_off)
+            continue;
+        take_all_faults(lint);
+        if (lint->model->graph)
+            run_checks(lint);
+        for (size_t i = n_kept; i < findings->count; i++) {
+            struct finding *finding = findings->items[i];
+
+            finding->severity = setting.severity ? setting.severity : own_severity(finding);
+            if (!is_suppressed(lint->settings, finding))
+                findings->items[n_kept++] = finding;
+        }
+        findings->count = n_kept;
+    }
+    sort_findings(findings);
+}
+
+void lint_faults(struct lint *lint, const struct rule *const *rules)
+{
+    struct findings *findings = &lint->findings;
+    size_t n_kept = 0;
+
+    findings->arena = lint->arena;
+    for (; (lint->rule = *rules); rules++)
+        take_all_faults(lint);
+    for (size_t i = 0; i < findings->count; i++) {
+        struct finding *finding = findings->items[i];
+
+        finding->severity = own_severity(finding);
+        if (finding->severity == SEVERITY_ERROR)
+            findings->items[n_kept++] = finding;
+    }
+    findings->count = n_kept;
+    sort_findings(findings);
+}

@@ -1,0 +1,115 @@
+/* Words for the parts of a model. */
+#include "base/buffer.h"
+#include "model/model.h"
+
+const char *node_label(struct arena *arena, const struct node *node)
+{
+    const char *op = node->op_type->length ? node->op_type->text : "node";
+
+    if (node->name->length)
+        return arena_printf(arena, "%s '%s'", op, node->name->text);
+    for (uint32_t slot = 0; slot < node->n_outputs; slot++)
+        if (node->output_names[slot]->length)
+            return arena_printf(arena, "%s (output '%s')", op, node->output_names[slot]->text);
+    return arena_printf(arena, "%s (node %" PRIu32 ")", op, node->index);
+}
+
+const char *value_origin(struct arena *arena, const struct value *value)
+{
+    const struct node *producer = value->producer;
+
+    if (producer && producer->name->length)
+        return arena_printf(arena, "output of %s", node_label(arena, producer));
+    if (producer)
+        return arena_printf(arena, "output of %s (node %" PRIu32 ")", producer->op_type->text,
+                            producer->index);
+    if (value->initializer || value->sparse_initializer)
+        return "initializer";
+    if (value->is_undefined)
+        return "undefined";
+    if (value->graph->owner)
+        return "subgraph input";
+    return value->graph->function ? "function input" : "graph input";
+}
+
+static void add_function_name(struct buffer *path, const struct function *function)
+{
+    buffer_printf(path, "%s:%s", function->domain->text, function->name->text);
+    if (function->overload->length)
+        buffer_printf(path, ":%s", function->overload->text);
+}
+
+static void add_graph_path(struct buffer *path, const struct graph *graph)
+{
+    const struct node *owner = graph->owner;
+    const struct attr *attr = graph->owner_attr;
+
+    if (owner) {
+        add_graph_path(path, owner->graph);
+        if (path->length && owner->name->text[0] != '/')
+            buffer_puts(path, "/");
+        if (owner->name->length)
+            buffer_puts(path, owner->name->text);
+        else
+            buffer_printf(path, "%s#%" PRIu32, owner->op_type->text, owner->index);
+    } else if (graph->function) {
+        add_function_name(path, graph->function);
+    }
+    if (attr)
+        buffer_printf(path, ".%s", attr->name->text);
+    for (uint32_t i = 0; attr && attr->type == ATTR_GRAPHS && i < attr->count; i++)
+        if (attr->graphs[i] == graph)
+            buffer_printf(path, "[%" PRIu32 "]", i);
+}
+
+const char *graph_path(struct arena *arena, const struct graph *graph)
+{
+    struct buffer path = {.arena = arena};
+
+    add_graph_path(&path, graph);
+    return buffer_text(&path);
+}
+
+static const char *element_text(const struct type *type)
+{
+    return type->dtype == DTYPE_UNKNOWN ? "?" : dtype_name(type->dtype);
+}
+
+static const char *tensor_type_text(struct arena *arena, const struct type *type)
+{
+    struct buffer text = {.arena = arena};
+
+    buffer_printf(&text, "%s[%s", element_text(type), type->rank < 0 ? "..." : "");
+    for (int i = 0; i < type->rank; i++) {
+        const struct declared_dim *dim = &type->dims[i];
+
+        buffer_puts(&text, i ? "," : "");
+        if (dim->has_value)
+            buffer_printf(&text, "%" PRId64, dim->value);
+        else
+            buffer_puts(&text, dim->param->length ? dim->param->text : "?");
+    }
+    buffer_puts(&text, "]");
+    return buffer_text(&text);
+}
+
+const char *type_text(struct arena *arena, const struct type *type)
+{
+    switch (type ? type->kind : TYPE_UNKNOWN) {
+    case TYPE_TENSOR:
+        return tensor_type_text(arena, type);
+    case TYPE_SPARSE:
+        return arena_printf(arena, "sparse_tensor(%s)", tensor_type_text(arena, type));
+    case TYPE_SEQUENCE:
+        return arena_printf(arena, "seq(%s)", type_text(arena, type->element));
+    case TYPE_OPTIONAL:
+        return arena_printf(arena, "optional(%s)", type_text(arena, type->element));
+    case TYPE_MAP:
+        return arena_printf(arena, "map(%s, %s)", element_text(type),
+                            type_text(arena, type->element));
+    case TYPE_OPAQUE:
+        return "opaque";
+    default:
+        return "?";
+    }
+}

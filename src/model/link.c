@@ -1,0 +1,324 @@
+/* Turns names into values, scope by scope. */
+#include "model/order.h"
+#include "model/resolve.h"
+
+struct linker {
+    struct model *model;
+    struct arena *arena;
+    struct function *function;
+    struct value **bindings; /* By name id: the definition in sight. */
+    size_t n_uses;
+};
+
+struct scope {
+    struct graph *graph;
+    struct scope *outer;
+    const struct node *current; /* The node whose inputs and subgraphs are being linked. */
+    struct capture **captures;  /* By node index; NULL until a subgraph reads from this scope. */
+    struct value **hidden;      /* Outer definitions to bring back on leaving. */
+    struct value **undefined;
+    size_t n_hidden, n_undefined;
+};
+
+static struct value *new_value(struct linker *linker, struct graph *graph, const struct name *name)
+{
+    struct value *value = NEW(linker->arena, struct value);
+
+    value->name = name;
+    value->graph = graph;
+    value->id = linker->model->n_values++;
+    return value;
+}
+
+static struct scope *scope_of(struct scope *scope, const struct value *value)
+{
+    while (scope->graph != value->graph)
+        scope = scope->outer;
+    return scope;
+}
+
+/* Whether it is made before the node that its scope has reached. */
+static bool precedes(const struct scope *scope, const struct value *value)
+{
+    return !value->producer || !scope->current || value->producer->index < scope->current->index;
+}
+
+/* A subgraph's inputs and initializers may hide an outer name; its node outputs may not. */
+static struct value *define(struct linker *linker, struct scope *scope, const struct name *name,
+                            struct node *producer)
+{
+    struct graph *graph = scope->graph;
+    struct value *earlier = linker->bindings[name->id];
+    struct value *value = new_value(linker, graph, name);
+
+    value->producer = producer;
+    graph->values[graph->n_values++] = value;
+    if (earlier && earlier->graph == graph) {
+        value->redefines = earlier;
+        value->is_ambiguous = earlier->is_ambiguous = true;
+        return value;
+    }
+    if (earlier) {
+        *PUSH(linker->arena, scope->hidden, scope->n_hidden) = earlier;
+        if (producer && !earlier->is_undefined && precedes(scope_of(scope, earlier), earlier)) {
+            value->redefines = earlier;
+            value->is_ambiguous = true;
+        }
+    }
+    linker->bindings[name->id] = value;
+    return value;
+}
+
+/* An initializer shares the value of the input that it is the default of. */
+static struct value *define_stored(struct linker *linker, struct scope *scope,
+                                   const struct name *name)
+{
+    struct value *input = linker->bindings[name->id];
+
+    if (input && input->graph == scope->graph && !input->initializer && !input->sparse_initializer)
+        return input;
+    return define(linker, scope, name, NULL);
+}
+
+static void define_outputs(struct linker *linker, struct scope *scope, struct node *node)
+{
+    node->inputs = NEW_ARRAY(linker->arena, struct value *, node->n_inputs + node->n_outputs);
+    node->outputs = node->inputs + node->n_inputs;
+    for (uint32_t slot = 0; slot < node->n_outputs; slot++) {
+        if (!node->output_names[slot]->length)
+            continue;
+        node->outputs[slot] = define(linker, scope, node->output_names[slot], node);
+        node->outputs[slot]->slot = slot;
+    }
+}
+
+static void define_all(struct linker *linker, struct scope *scope)
+{
+    struct graph *graph = scope->graph;
+    size_t most = (size_t)graph->n_inputs + graph->n_initializers + graph->n_sparse_initializers;
+
+    for (uint32_t i = 0; i < graph->n_nodes; i++)
+        most += graph->nodes[i]->n_outputs;
+    graph->values = NEW_ARRAY(linker->arena, struct value *, most);
+
+    for (uint32_t i = 0; i < graph->n_inputs; i++) {
+        struct declaration *input = &graph->inputs[i];
+
+        input->value = define(linker, scope, input->name, NULL);
+        input->value->input = input;
+    }
+    for (uint32_t i = 0; i < graph->n_initializers; i++) {
+        struct tensor *tensor = graph->initializers[i];
+
+        tensor->value = define_stored(linker, scope, tensor->name);
+        tensor->value->initializer = tensor;
+    }
+    for (uint32_t i = 0; i < graph->n_sparse_initializers; i++) {
+        struct sparse_tensor *sparse = graph->sparse_initializers[i];
+
+        if (sparse->values)
+            define_stored(linker, scope, sparse->values->name)->sparse_initializer = sparse;
+    }
+    for (uint32_t i = 0; i < graph->n_nodes; i++) {
+        graph->nodes[i]->id = linker->model->n_nodes++;
+        define_outputs(linker, scope, graph->nodes[i]);
+    }
+}
+
+static void add_capture(struct linker *linker, struct scope *home, struct value *value)
+{
+    struct capture *capture = NEW(linker->arena, struct capture);
+
+    if (!home->captures)
+        home->captures = NEW_ARRAY(linker->arena, struct capture *, home->graph->n_nodes);
+    *capture = (struct capture){value, home->captures[home->current->index]};
+    home->captures[home->current->index] = capture;
+}
+
+static struct value *read_name(struct linker *linker, struct scope *scope, const struct name *name)
+{
+    struct value *value = linker->bindings[name->id];
+
+    if (!value) {
+        value = linker->bindings[name->id] = new_value(linker, scope->graph, name);
+        value->is_undefined = true;
+        *PUSH(linker->arena, scope->undefined, scope->n_undefined) = value;
+    }
+    if (!value->producer || value->is_ambiguous)
+        return value;
+
+    struct scope *home = scope_of(scope, value);
+    if (!precedes(home, value))
+        home->graph->is_sorted = false;
+    if (home != scope && home->current)
+        add_capture(linker, home, value);
+    return value;
+}
+
+static void link_graph(struct linker *linker, struct graph *graph, struct scope *outer);
+
+/* `node` is NULL for the defaults of a function's parameters. */
+static void link_attr(struct linker *linker, struct scope *scope, struct node *node,
+                      const struct attr *attr)
+{
+    if (attr->type == ATTR_GRAPH || attr->type == ATTR_GRAPHS) {
+        for (uint32_t i = 0; i < attr->count; i++) {
+            attr->graphs[i]->owner = node;
+            attr->graphs[i]->owner_attr = attr;
+            link_graph(linker, attr->graphs[i], scope);
+        }
+    } else if (attr->type == ATTR_TENSOR || attr->type == ATTR_TENSORS) {
+        for (uint32_t i = 0; i < attr->count; i++)
+            attr->tensors[i]->node = node;
+    } else if (attr->type == ATTR_SPARSE_TENSOR || attr->type == ATTR_SPARSE_TENSORS) {
+        for (uint32_t i = 0; i < attr->count; i++) {
+            if (attr->sparse_tensors[i]->values)
+                attr->sparse_tensors[i]->values->node = node;
+            if (attr->sparse_tensors[i]->indices)
+                attr->sparse_tensors[i]->indices->node = node;
+        }
+    }
+}
+
+static void link_node(struct linker *linker, struct scope *scope, struct node *node)
+{
+    scope->current = node;
+    for (uint32_t slot = 0; slot < node->n_inputs; slot++) {
+        if (!node->input_names[slot]->length)
+            continue;
+        node->inputs[slot] = read_name(linker, scope, node->input_names[slot]);
+        node->inputs[slot]->n_uses++;
+        linker->n_uses++;
+    }
+    for (uint32_t i = 0; i < node->n_attrs; i++)
+        link_attr(linker, scope, node, &node->attrs[i]);
+    scope->current = NULL;
+}
+
+static void link_declarations(struct linker *linker, struct scope *scope)
+{
+    struct graph *graph = scope->graph;
+
+    for (uint32_t i = 0; i < graph->n_outputs; i++) {
+        struct declaration *output = &graph->outputs[i];
+        struct value *value = output->value = read_name(linker, scope, output->name);
+
+        value->is_returned = true;
+        if (value->graph == graph && !value->output)
+            value->output = output;
+    }
+    for (uint32_t i = 0; i < graph->n_value_infos; i++) {
+        struct declaration *info = &graph->value_infos[i];
+        struct value *value = linker->bindings[info->name->id];
+
+        if (!value || value->is_undefined)
+            continue;
+        info->value = value;
+        if (value->graph == graph && !value->info)
+            value->info = info;
+    }
+}
+
+static void list_undefined(struct linker *linker, const struct scope *scope)
+{
+    struct graph *graph = scope->graph;
+    struct value **all =
+        NEW_ARRAY(linker->arena, struct value *, graph->n_values + scope->n_undefined);
+
+    memcpy(all, graph->values, graph->n_values * sizeof *all);
+    for (size_t i = 0; i < scope->n_undefined; i++)
+        all[graph->n_values++] = scope->undefined[i];
+    graph->values = all;
+}
+
+static void leave(struct linker *linker, const struct scope *scope)
+{
+    for (uint32_t i = 0; i < scope->graph->n_values; i++)
+        linker->bindings[scope->graph->values[i]->name->id] = NULL;
+    for (size_t i = 0; i < scope->n_hidden; i++)
+        linker->bindings[scope->hidden[i]->name->id] = scope->hidden[i];
+}
+
+/* The loader has limited the nesting. */
+static void link_graph(struct linker *linker, struct graph *graph, struct scope *outer)
+{
+    struct model *model = linker->model;
+    struct function *function = linker->function;
+    struct scope scope = {.graph = graph, .outer = outer};
+
+    graph->id = model->n_graphs;
+    graph->function = function;
+    graph->is_sorted = true;
+    *PUSH(linker->arena, model->graphs, model->n_graphs) = graph;
+
+    define_all(linker, &scope);
+    for (uint32_t i = 0; i < graph->n_nodes; i++)
+        link_node(linker, &scope, graph->nodes[i]);
+    for (uint32_t i = 0; function && !outer && i < function->n_attrs; i++)
+        link_attr(linker, &scope, NULL, &function->attrs[i]);
+    link_declarations(linker, &scope);
+    if (scope.n_undefined)
+        list_undefined(linker, &scope);
+    graph_order(linker->arena, graph, scope.captures);
+
+    /* The main graph's bindings stay, for model_find_value. */
+    if (graph != model->graph)
+        leave(linker, &scope);
+}
+
+static void list_uses(struct linker *linker)
+{
+    struct model *model = linker->model;
+    struct use *room = arena_take(linker->arena, linker->n_uses * sizeof *room);
+
+    for (uint32_t g = 0; g < model->n_graphs; g++) {
+        for (uint32_t i = 0; i < model->graphs[g]->n_nodes; i++) {
+            struct node *node = model->graphs[g]->nodes[i];
+
+            for (uint32_t slot = 0; slot < node->n_inputs; slot++) {
+                struct value *value = node->inputs[slot];
+
+                if (value && !value->uses) {
+                    value->uses = room;
+                    room += value->n_uses;
+                    value->n_uses = 0;
+                }
+                if (value)
+                    value->uses[value->n_uses++] = (struct use){node, slot};
+            }
+        }
+    }
+}
+
+static void chain_by_op_type(struct model *model)
+{
+    model->first_of_op = NEW_ARRAY(model->arena, struct node *, model->n_linked_names);
+    for (uint32_t g = model->n_graphs; g-- > 0;) {
+        for (uint32_t i = model->graphs[g]->n_nodes; i-- > 0;) {
+            struct node *node = model->graphs[g]->nodes[i];
+
+            node->next_of_op = model->first_of_op[node->op_type->id];
+            model->first_of_op[node->op_type->id] = node;
+        }
+    }
+}
+
+void model_link(struct model *model)
+{
+    struct linker linker = {.model = model, .arena = model->arena};
+
+    model->n_linked_names = model->names.count;
+    model->main_values = NEW_ARRAY(model->arena, struct value *, model->names.count);
+    linker.bindings = model->main_values;
+    link_graph(&linker, model->graph, NULL);
+
+    if (model->n_functions)
+        linker.bindings = NEW_ARRAY(model->arena, struct value *, model->names.count);
+    for (uint32_t i = 0; i < model->n_functions; i++) {
+        linker.function = model->functions[i];
+        link_graph(&linker, linker.function->body, NULL);
+    }
+    list_uses(&linker);
+    chain_by_op_type(model);
+    model_resolve_operators(model);
+}

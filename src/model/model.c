@@ -1,0 +1,106 @@
+/* Looking things up in a linked model. */
+#include "model/model.h"
+
+static const struct name *linked_name(const struct model *model, const char *text)
+{
+    const struct name *name = names_find(&model->names, text);
+
+    return name && name->id < model->n_linked_names ? name : NULL;
+}
+
+struct node *model_nodes_of(const struct model *model, const char *op_type)
+{
+    const struct name *name = linked_name(model, op_type);
+
+    return name ? model->first_of_op[name->id] : NULL;
+}
+
+struct value *model_find_value(const struct model *model, const char *text)
+{
+    const struct name *name = linked_name(model, text);
+    struct value *value = name ? model->main_values[name->id] : NULL;
+
+    return value && !value->is_undefined ? value : NULL;
+}
+
+static const char *canonical_domain(const char *domain)
+{
+    return same_text(domain, "ai.onnx") ? "" : domain;
+}
+
+/* Of two imports of a domain the later one counts, as in onnx's checker and ONNX Runtime. */
+int64_t opset_version(const struct opset_import *opsets, uint32_t count, const char *domain)
+{
+    for (uint32_t i = count; i-- > 0;)
+        if (same_text(canonical_domain(opsets[i].domain->text), canonical_domain(domain)))
+            return opsets[i].version;
+    return 0;
+}
+
+const struct attr *node_attr(const struct node *node, const char *name)
+{
+    size_t length = strlen(name);
+
+    for (uint32_t i = 0; i < node->n_attrs; i++) {
+        const struct name *own = node->attrs[i].name;
+
+        if (own->length == length && memcmp(own->text, name, length) == 0)
+            return &node->attrs[i];
+    }
+    return NULL;
+}
+
+struct value *node_input(const struct node *node, uint32_t slot)
+{
+    return slot < node->n_inputs ? node->inputs[slot] : NULL;
+}
+
+struct value *node_output(const struct node *node, uint32_t slot)
+{
+    return slot < node->n_outputs ? node->outputs[slot] : NULL;
+}
+
+static const struct attr *literal_attr(const struct node *node, const char *name,
+                                       enum attr_type type)
+{
+    const struct attr *attr = node_attr(node, name);
+
+    return attr && attr->type == type && attr->count && !attr->reference ? attr : NULL;
+}
+
+int64_t node_attr_int(const struct node *node, const char *name, int64_t fallback)
+{
+    const struct attr *attr = literal_attr(node, name, ATTR_INT);
+
+    return attr ? attr->ints[0] : fallback;
+}
+
+float node_attr_float(const struct node *node, const char *name, float fallback)
+{
+    const struct attr *attr = literal_attr(node, name, ATTR_FLOAT);
+
+    return attr ? attr->floats[0] : fallback;
+}
+
+const char *node_attr_text(const struct node *node, const char *name, const char *fallback)
+{
+    const struct attr *attr = literal_attr(node, name, ATTR_STRING);
+
+    return attr ? attr->strings[0]->text : fallback;
+}
+
+bool node_is(const struct node *node, const char *op_type)
+{
+    return name_is(node->op_type, op_type) && !*canonical_domain(node->domain->text);
+}
+
+struct tensor *value_tensor(const struct value *value)
+{
+    if (!value || value->is_ambiguous)
+        return NULL;
+    if (!value->producer || !node_is(value->producer, "Constant"))
+        return value->initializer;
+
+    const struct attr *attr = literal_attr(value->producer, "value", ATTR_TENSOR);
+    return attr ? attr->tensors[0] : NULL;
+}
