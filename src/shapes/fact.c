@@ -7,7 +7,7 @@ struct fact fact_of_container(struct arena *arena, enum type_kind kind, const st
 {
     struct container *container = NEW(arena, struct container);
 
-    *container = (struct container){*element, length, items};
+    *container = (struct container){.element = *element, .length = length, .items = items};
     return (struct fact){.kind = kind, .rank = -1, .container = container};
 }
 

@@ -21,6 +21,9 @@ struct container {
     struct fact element;      /* True of every item, or of a map's values. */
     struct dim length;        /* Items in a sequence; 0 or 1 for an optional. */
     const struct fact *items; /* Each one, when the length is a small constant; else NULL. */
+    /* Of a tensor cut into equal chunks and a remainder. `chunk` is unknown for anything else. */
+    struct dim whole, chunk;
+    int cut_axis;
 };
 
 static inline struct fact fact_of_tensor_type(enum dtype dtype)

@@ -233,8 +233,11 @@ struct dim infer_data_dependent(struct infer *in, struct dim lowest, struct dim 
     if (dim_same(lowest, highest))
         return lowest;
 
-    size_t *count = &in->walk->n_data_symbols;
-    const char *label = arena_printf(in->arena, "n%zu", (*count)++);
+    /* Those of trial passes are never shown, and leave no gaps in the numbering. */
+    struct walk *walk = in->walk;
+    const char *label = walk->pass == PASS_TRIAL
+                            ? arena_printf(in->arena, "trial%zu", dim_symbol_count(in->pool))
+                            : arena_printf(in->arena, "n%zu", walk->n_data_symbols++);
     return dim_new_symbol(in->pool, label, SYMBOL_DATA, lowest, highest);
 }
 

@@ -50,7 +50,7 @@ struct walk {
     struct region *region;     /* NULL in code that always runs. */
     const struct frame *frame; /* NULL outside functions. */
     int depth, call_depth, loop_depth;
-    size_t n_visits, n_data_symbols;
+    size_t n_visits, n_unrolled, n_data_symbols;
 
     /* The inputs. */
     bool unshares;       /* Asked for: each free axis gets a symbol of its own. */
