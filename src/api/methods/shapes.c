@@ -1,0 +1,141 @@
+/* The type and shape of every tensor. */
+#include "api/job.h"
+#include "api/shape_json.h"
+#include "base/suggest.h"
+
+#include <fnmatch.h>
+
+struct listing {
+    const struct inference *inference;
+    struct dim_printer *printer;
+    struct word_list patterns;
+    bool *has_matched; /* For each pattern. */
+    int64_t n_tensors, n_dynamic, n_unknown;
+};
+
+/* A pattern with a wildcard must match the whole name; any other may match a part. */
+static bool matches(const char *pattern, const char *name)
+{
+    return strstr(name, pattern) || fnmatch(pattern, name, 0) == 0;
+}
+
+static bool is_wanted(struct listing *listing, const struct value *value)
+{
+    bool is_wanted = !listing->patterns.count;
+
+    for (size_t i = 0; i < listing->patterns.count; i++)
+        if (matches(listing->patterns.items[i], value->name->text))
+            is_wanted = listing->has_matched[i] = true;
+    return is_wanted;
+}
+
+static void count_tensor(struct listing *listing, const struct fact *fact)
+{
+    bool is_dynamic = false, is_unknown = !fact->kind;
+
+    if (fact->kind == TYPE_TENSOR)
+        is_unknown = fact->rank < 0 || !fact->dtype;
+    for (int i = 0; i < fact->rank; i++) {
+        is_unknown |= !dim_is_known(fact->dims[i]);
+        is_dynamic |= !dim_is_const(fact->dims[i]);
+    }
+    listing->n_tensors++;
+    listing->n_unknown += is_unknown;
+    listing->n_dynamic += is_dynamic && !is_unknown;
+}
+
+static void add_tensor(struct listing *listing, cJSON *array, const struct value *value)
+{
+    cJSON *object = json_add_value(array, listing->printer, listing->inference, value);
+
+    if (value->producer)
+        json_add_text(object, "op", value->producer->op_type->text);
+    else
+        json_add_text(object, "origin",
+                      value->initializer || value->sparse_initializer ? "initializer" : "input");
+    if (value->output)
+        json_add_bool(object, "output", true);
+}
+
+static void add_tensors(struct listing *listing, cJSON *array, const struct graph *graph)
+{
+    for (uint32_t i = 0; i < graph->n_values; i++) {
+        const struct value *value = graph->values[i];
+
+        if (value->is_undefined)
+            continue;
+        if (graph == listing->inference->model->graph)
+            count_tensor(listing, inference_fact(listing->inference, value));
+        if (is_wanted(listing, value))
+            add_tensor(listing, array, value);
+    }
+    arena_poll(listing->inference->arena);
+}
+
+static void add_subgraphs(struct job *job, struct listing *listing)
+{
+    cJSON *subgraphs = NULL;
+
+    for (uint32_t id = 1; id < job->model->n_graphs; id++) {
+        const struct graph *graph = job->model->graphs[id];
+
+        if (!subgraphs)
+            subgraphs = json_add_array(job->result, "subgraphs");
+
+        cJSON *object = json_add_object(subgraphs, NULL);
+        json_add_text(object, "graph", graph_path(job->arena, graph));
+
+        cJSON *tensors = json_add_array(object, "tensors");
+        add_tensors(listing, tensors, graph);
+        if (!tensors->child)
+            cJSON_Delete(cJSON_DetachItemViaPointer(subgraphs, object));
+    }
+}
+
+static void refuse_unmatched(struct job *job, const char *pattern)
+{
+    const struct graph *graph = job->model->graph;
+    struct suggestion nearest = {.word = pattern};
+
+    for (uint32_t i = 0; i < graph->n_values; i++)
+        suggest_offer(&nearest, graph->values[i]->name->text);
+    if (nearest.best)
+        arena_refuse(job->arena, REFUSAL_BAD_REQUEST,
+                     "no tensor's name matches '%s'; did you mean '%s'?", pattern, nearest.best);
+    arena_refuse(job->arena, REFUSAL_BAD_REQUEST, "no tensor's name matches '%s'", pattern);
+}
+
+static void run_shapes(struct job *job)
+{
+    const struct inference *inference = job_infer(job, job->model);
+    struct listing listing = {
+        .inference = inference,
+        .printer = dim_printer_new(inference->pool),
+        .patterns = job_words(job, "tensors"),
+    };
+
+    listing.has_matched = NEW_ARRAY(job->arena, bool, listing.patterns.count);
+    json_add_int(job->result, "version", 1);
+    json_add_inputs(job->result, listing.printer, inference);
+
+    cJSON *symbols = json_add_array(job->result, "symbols");
+    add_tensors(&listing, json_add_array(job->result, "tensors"), job->model->graph);
+    add_subgraphs(job, &listing);
+    json_fill_symbols(symbols, listing.printer, inference);
+    for (size_t i = 0; i < listing.patterns.count; i++)
+        if (!listing.has_matched[i])
+            refuse_unmatched(job, listing.patterns.items[i]);
+
+    cJSON *counts = json_add_object(job->result, "counts");
+    json_add_int(counts, "tensors", listing.n_tensors);
+    json_add_int(counts, "dynamic", listing.n_dynamic);
+    json_add_int(counts, "unknown", listing.n_unknown);
+    job_add_faults(job, inference);
+}
+
+const struct method method_shapes = {
+    .name = "shapes",
+    .run = run_shapes,
+    .params = WORDS("tensors"),
+    .is_served = true,
+};

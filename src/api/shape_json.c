@@ -1,0 +1,92 @@
+#include "api/shape_json.h"
+
+void json_add_dim(cJSON *parent, const char *key, struct dim_printer *printer, struct dim dim)
+{
+    if (dim_is_const(dim))
+        json_add_int(parent, key, dim.constant);
+    else if (dim_is_known(dim))
+        json_add_text(parent, key, dim_print(printer, dim));
+    else
+        json_add(parent, key, cJSON_CreateNull());
+}
+
+static void add_fact(cJSON *object, struct dim_printer *printer, const struct fact *fact)
+{
+    static const char *const kinds[TYPE_OPAQUE + 1] = {
+        [TYPE_SEQUENCE] = "sequence",    [TYPE_MAP] = "map",       [TYPE_OPTIONAL] = "optional",
+        [TYPE_SPARSE] = "sparse_tensor", [TYPE_OPAQUE] = "opaque",
+    };
+
+    if (fact->dtype && fact->kind != TYPE_MAP)
+        json_add_text(object, "dtype", dtype_name(fact->dtype));
+    else
+        json_add(object, "dtype", cJSON_CreateNull());
+
+    cJSON *shape =
+        json_add(object, "shape", fact->rank < 0 ? cJSON_CreateNull() : cJSON_CreateArray());
+    for (int i = 0; i < fact->rank; i++)
+        json_add_dim(shape, NULL, printer, fact->dims[i]);
+
+    json_add_text(object, "kind", kinds[fact->kind]);
+    if (fact->kind == TYPE_MAP && fact->dtype)
+        json_add_text(object, "key", dtype_name(fact->dtype));
+    if (fact->kind == TYPE_SEQUENCE)
+        json_add_dim(object, "length", printer, fact->container->length);
+    if (fact->container)
+        add_fact(json_add_object(object, "element"), printer, &fact->container->element);
+}
+
+cJSON *json_add_value(cJSON *array, struct dim_printer *printer, const struct inference *inference,
+                      const struct value *value)
+{
+    cJSON *object = json_add_object(array, NULL);
+
+    json_add_text(object, "name", value->name->text);
+    add_fact(object, printer, inference_fact(inference, value));
+    return object;
+}
+
+void json_add_inputs(cJSON *object, struct dim_printer *printer, const struct inference *inference)
+{
+    const struct graph *graph = inference->model->graph;
+    cJSON *inputs = json_add_array(object, "inputs");
+
+    for (uint32_t i = 0; i < graph->n_inputs; i++) {
+        const struct value *value = graph->inputs[i].value;
+
+        if (value && !value->initializer && !value->sparse_initializer)
+            json_add_value(inputs, printer, inference, value);
+    }
+}
+
+static void add_symbol(cJSON *array, const struct dim_symbol *symbol)
+{
+    cJSON *object = json_add_object(array, NULL);
+
+    json_add_text(object, "name", symbol->name);
+    if (symbol->kind == SYMBOL_DATA)
+        json_add_bool(object, "data_dependent", true);
+    else if (!same_text(symbol->label, symbol->name))
+        json_add_text(object, "label", symbol->label);
+}
+
+void json_fill_symbols(cJSON *array, struct dim_printer *printer, const struct inference *inference)
+{
+    size_t n_symbols = dim_symbol_count(inference->pool), n_abbreviations;
+    const struct dim_abbreviation *abbreviations =
+        dim_printer_abbreviations(printer, &n_abbreviations);
+
+    /* The input symbols were made before any other. */
+    for (size_t i = 0; i < n_symbols; i++) {
+        const struct dim_symbol *symbol = dim_symbol_at(inference->pool, i);
+
+        if (symbol->kind == SYMBOL_INPUT || dim_printer_used(printer, i))
+            add_symbol(array, symbol);
+    }
+    for (size_t i = 0; i < n_abbreviations; i++) {
+        cJSON *object = json_add_object(array, NULL);
+
+        json_add_text(object, "name", abbreviations[i].name);
+        json_add_text(object, "expr", abbreviations[i].text);
+    }
+}
