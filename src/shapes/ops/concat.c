@@ -1,5 +1,6 @@
 /* Concat and Split. */
-#include "shapes/values/shared.h"
+#include "shapes/nn/quant.h"
+#include "shapes/values/operands.h"
 #include "shapes/values/track.h"
 
 static bool is_empty(const struct fact *fact)
@@ -34,8 +35,8 @@ static void fail_concat(struct infer *in, uint32_t leader, uint32_t slot, int ax
                      : arena_printf(in->arena, "axis %d has sizes %s and %s", odd_axis,
                                     dim_text(in->pool, a->dims[odd_axis]),
                                     dim_text(in->pool, b->dims[odd_axis]));
-    struct finding *finding = operands_fail(
-        in, leader, slot, FAULT_CONCAT_SHAPE, "cannot concatenate %s and %s along axis %d: %s",
+    struct finding *finding = fail_between(
+        in, FAULT_CONCAT_SHAPE, leader, slot, "cannot concatenate %s and %s along axis %d: %s",
         infer_shape_text(in, leader), infer_shape_text(in, slot), axis, reason);
 
     if (odd_axis < 0)
@@ -78,8 +79,8 @@ static int concat_shape(struct infer *in, uint32_t first, uint32_t step)
     int axis;
 
     if (lead->rank == 0) {
-        finding_help(operands_fail(in, leader, leader, FAULT_CONCAT_SHAPE,
-                                   "cannot concatenate a scalar, which has no axis"),
+        finding_help(fail_between(in, FAULT_CONCAT_SHAPE, leader, NO_SLOT,
+                                  "cannot concatenate a scalar, which has no axis"),
                      "Unsqueeze it to shape [1] first.");
         return -1;
     }
@@ -94,9 +95,19 @@ static int concat_shape(struct infer *in, uint32_t first, uint32_t step)
     return axis;
 }
 
-void infer_concat(struct infer *in, uint32_t first, uint32_t step)
+/* The output's scale and zero point come first; then each input is followed by its own. */
+static void infer_quantized_concat(struct infer *in)
 {
-    concat_shape(in, first, step);
+    uint32_t count = in->node->n_inputs;
+
+    if (count % 3 != 2) {
+        infer_fail(in, FAULT_OPERATOR_ARGUMENTS,
+                   "QLinearConcat has %u inputs, expected 2 and then 3 for each tensor", count);
+        return;
+    }
+    concat_shape(in, 2, 3);
+    for (uint32_t slot = 0; slot < count; slot += 3)
+        expect_per_tensor(in, slot, slot + 1);
 }
 
 static void concat_elements(struct infer *in, struct fact *out, int axis)
@@ -141,7 +152,7 @@ static void concat_extremes(struct infer *in, struct fact *out)
     track_spread(in, out, dim_same(all.least, all.greatest) ? spread_uniform(all.least) : all);
 }
 
-static void infer_plain_concat(struct infer *in)
+static void infer_concat(struct infer *in)
 {
     int axis = concat_shape(in, 0, 1);
     struct fact *out = infer_output(in, 0);
@@ -193,12 +204,12 @@ static const struct dim *equal_parts(struct infer *in, int axis)
 
     if (may_be_uneven ? !require_at_least(in, last, 0)
                       : !infer_require(in, dim_divides(pool, count, length))) {
-        finding_help(operands_fail(in, 0, 0, FAULT_SPLIT_SIZES,
-                                   "axis %d of %s has size %s, which does not split into %u %s",
-                                   axis, infer_shape_text(in, 0), dim_text(pool, length), n_parts,
-                                   may_be_uneven ? "parts of which only the last is shorter"
-                                                 : "equal parts"),
-                     "Give the size of each part in split.");
+        finding_help(
+            fail_between(in, FAULT_SPLIT_SIZES, 0, NO_SLOT,
+                         "axis %d of %s has size %s, which does not split into %u %s", axis,
+                         infer_shape_text(in, 0), dim_text(pool, length), n_parts,
+                         may_be_uneven ? "parts of which only the last is shorter" : "equal parts"),
+            "Give the size of each part in split.");
         return NULL;
     }
 
@@ -267,7 +278,8 @@ static void infer_split(struct infer *in)
 }
 
 const struct shape_function shapes_concat[] = {
-    {DOMAIN_ONNX, "Concat", infer_plain_concat},
+    {DOMAIN_ONNX, "Concat", infer_concat},
     {DOMAIN_ONNX, "Split", infer_split},
+    {DOMAIN_MICROSOFT, "QLinearConcat", infer_quantized_concat},
     {0},
 };

@@ -11,6 +11,8 @@ static void infer_identity(struct infer *in)
 
 static void cast_to(struct infer *in, enum dtype dtype)
 {
+    if (in->opset >= 24)
+        infer_attr_choice(in, "round_mode", WORDS("up", "down", "nearest"), 0);
     infer_set_dtype(in, 0, dtype);
     infer_same_shape(in);
     track_cast(in, infer_output(in, 0), infer_input(in, 0));
@@ -35,15 +37,11 @@ static enum dtype named_dtype(struct infer *in)
 static void infer_cast_like(struct infer *in)
 {
     cast_to(in, infer_input(in, 1)->dtype);
-    if (in->opset >= 24)
-        infer_attr_choice(in, "round_mode", WORDS("up", "down", "nearest"), 0);
 }
 
 static void infer_cast(struct infer *in)
 {
     cast_to(in, in->opset < 6 ? named_dtype(in) : infer_attr_dtype(in, "to", DTYPE_UNKNOWN));
-    if (in->opset >= 24)
-        infer_attr_choice(in, "round_mode", WORDS("up", "down", "nearest"), 0);
 }
 
 static void infer_bit_cast(struct infer *in)
@@ -54,9 +52,9 @@ static void infer_bit_cast(struct infer *in)
     infer_set_dtype(in, 0, to);
     infer_same_shape(in);
     if (from_bits && to_bits && from_bits != to_bits)
-        finding_help(operands_fail(in, 0, 0, FAULT_ATTRIBUTE_VALUE,
-                                   "to is %s, of %d bits, expected a type of %d bits like %s",
-                                   dtype_name(to), to_bits, from_bits, dtype_name(from)),
+        finding_help(fail_between(in, FAULT_ATTRIBUTE_VALUE, 0, NO_SLOT,
+                                  "to is %s, of %d bits, expected a type of %d bits like %s",
+                                  dtype_name(to), to_bits, from_bits, dtype_name(from)),
                      "BitCast keeps the bits of each element. Use Cast to convert the values.");
 }
 
@@ -85,7 +83,7 @@ static void infer_shape(struct infer *in)
 static void infer_size(struct infer *in)
 {
     infer_set_rank(in, 0, 0);
-    track_fill(in, infer_output(in, 0), (union element){fact_count(in->pool, infer_input(in, 0))});
+    track_fill(in, infer_output(in, 0), (union element){count_of(in, 0)});
 }
 
 const struct shape_function shapes_conversions[] = {
@@ -93,6 +91,8 @@ const struct shape_function shapes_conversions[] = {
     {DOMAIN_ONNX, "Cast", infer_cast},
     {DOMAIN_ONNX, "CastLike", infer_cast_like},
     {DOMAIN_ONNX, "Identity", infer_identity},
+    {DOMAIN_ONNX, "MemcpyFromHost", infer_identity},
+    {DOMAIN_ONNX, "MemcpyToHost", infer_identity},
     {DOMAIN_ONNX, "Shape", infer_shape},
     {DOMAIN_ONNX, "Size", infer_size},
     {0},

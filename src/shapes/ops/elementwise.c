@@ -18,10 +18,10 @@ static bool check_unbroadcast(struct infer *in, uint32_t slot, const char *help)
 {
     if (has_shape_of_first(in, slot))
         return true;
-    finding_help(operands_fail(in, 0, slot, FAULT_BROADCAST,
-                               "shapes %s and %s differ, and %s does not broadcast at opset %d",
-                               infer_shape_text(in, 0), infer_shape_text(in, slot),
-                               in->node->signature->name, in->opset),
+    finding_help(fail_between(in, FAULT_BROADCAST, 0, slot,
+                              "shapes %s and %s differ, and %s does not broadcast at opset %d",
+                              infer_shape_text(in, 0), infer_shape_text(in, slot),
+                              in->node->signature->name, in->opset),
                  "%s", help);
     return false;
 }
@@ -43,8 +43,8 @@ static bool check_legacy_broadcast(struct infer *in)
         fits = infer_require(in, dim_or(in->pool, dim_eq(in->pool, b->dims[i], a->dims[first + i]),
                                         dim_eq(in->pool, b->dims[i], dim_const(1))));
     if (!fits)
-        operands_fail(in, 0, 1, FAULT_BROADCAST, "B %s does not match A %s from axis %" PRId64,
-                      infer_shape_text(in, 1), infer_shape_text(in, 0), MAX(first, 0));
+        fail_between(in, FAULT_BROADCAST, 0, 1, "B %s does not match A %s from axis %" PRId64,
+                     infer_shape_text(in, 1), infer_shape_text(in, 0), MAX(first, 0));
     return fits;
 }
 
@@ -233,6 +233,7 @@ const struct shape_function shapes_elementwise[] = {
     {DOMAIN_ONNX, "Acos", infer_same_shape},
     {DOMAIN_ONNX, "Acosh", infer_same_shape},
     {DOMAIN_ONNX, "Add", infer_add},
+    {DOMAIN_ONNX, "Affine", infer_same_shape},
     {DOMAIN_ONNX, "And", infer_and},
     {DOMAIN_ONNX, "Asin", infer_same_shape},
     {DOMAIN_ONNX, "Asinh", infer_same_shape},
@@ -275,10 +276,13 @@ const struct shape_function shapes_elementwise[] = {
     {DOMAIN_ONNX, "Not", infer_not},
     {DOMAIN_ONNX, "Or", infer_or},
     {DOMAIN_ONNX, "PRelu", infer_prelu},
+    {DOMAIN_ONNX, "ParametricSoftplus", infer_same_shape},
     {DOMAIN_ONNX, "Pow", infer_pow},
     {DOMAIN_ONNX, "Reciprocal", infer_reciprocal},
     {DOMAIN_ONNX, "Relu", infer_relu},
     {DOMAIN_ONNX, "Round", infer_round},
+    {DOMAIN_ONNX, "Scale", infer_same_shape},
+    {DOMAIN_ONNX, "ScaledTanh", infer_same_shape},
     {DOMAIN_ONNX, "Selu", infer_same_shape},
     {DOMAIN_ONNX, "Shrink", infer_same_shape},
     {DOMAIN_ONNX, "Sigmoid", infer_same_shape},

@@ -155,7 +155,7 @@ static void infer_range(struct infer *in)
     struct dim first = element_as_whole(out->dtype, start),
                step = element_as_whole(out->dtype, delta);
     if (dim_is_known(step) && !infer_require(in, dim_ne(pool, step, dim_const(0)))) {
-        operands_fail(in, 2, 2, FAULT_INPUT_VALUE, "delta is 0, so the range never ends");
+        fail_between(in, FAULT_INPUT_VALUE, 2, NO_SLOT, "delta is 0, so the range never ends");
         return;
     }
 
@@ -174,6 +174,23 @@ static void infer_random(struct infer *in)
 {
     infer_set_dtype(in, 0, infer_attr_dtype(in, "dtype", DTYPE_FLOAT));
     set_shape_from_list(in, 0);
+}
+
+/* A withdrawn operator of Caffe2. Its shape is an attribute, or an input's with more axes. */
+static void infer_given_tensor_fill(struct infer *in)
+{
+    const struct fact *like = infer_input(in, 0);
+    struct list extra = operand_list(in, NO_SLOT, "extra_shape");
+
+    if (infer_attr(in, "shape")) {
+        set_shape_from_list(in, NO_SLOT);
+    } else if (!infer_attr_int(in, "input_as_shape", 0) && like->rank >= 0 &&
+               extra.count <= LIMIT_RANK - like->rank && list_check_not_negative(in, &extra)) {
+        struct dim *dims = infer_set_rank(in, 0, like->rank + extra.count);
+
+        for (int i = 0; i < like->rank + extra.count; i++)
+            dims[i] = i < like->rank ? like->dims[i] : extra.items[i - like->rank];
+    }
 }
 
 static void infer_like(struct infer *in)
@@ -205,20 +222,20 @@ static void infer_multinomial(struct infer *in)
 static void infer_one_hot(struct infer *in)
 {
     const struct fact *indices = infer_input(in, 0);
-    struct dim values = fact_count(in->pool, infer_input(in, 2));
+    struct dim values = count_of(in, 2);
     int axis;
 
     if (!infer_check_scalar(in, 1))
         return;
     if (!infer_require_equal(in, values, dim_const(2)))
-        operands_fail(in, 2, 2, FAULT_SHAPE_MISMATCH,
-                      "values has shape %s, expected [2]: the off value and the on value",
-                      infer_shape_text(in, 2));
+        fail_between(in, FAULT_SHAPE_MISMATCH, 2, NO_SLOT,
+                     "values has shape %s, expected [2]: the off value and the on value",
+                     infer_shape_text(in, 2));
 
     struct dim depth = operand_number(in, 1);
     if (!require_at_least(in, depth, 0)) {
-        operands_fail(in, 1, 1, FAULT_INPUT_VALUE, "depth is %s, expected a number of classes",
-                      dim_text(in->pool, depth));
+        fail_between(in, FAULT_INPUT_VALUE, 1, NO_SLOT, "depth is %s, expected a number of classes",
+                     dim_text(in->pool, depth));
         return;
     }
     if (indices->rank < 0 || indices->rank == LIMIT_RANK ||
@@ -236,6 +253,7 @@ const struct shape_function shapes_generators[] = {
     {DOMAIN_ONNX, "Constant", infer_constant},
     {DOMAIN_ONNX, "ConstantOfShape", infer_constant_of_shape},
     {DOMAIN_ONNX, "EyeLike", infer_eye_like},
+    {DOMAIN_ONNX, "GivenTensorFill", infer_given_tensor_fill},
     {DOMAIN_ONNX, "Multinomial", infer_multinomial},
     {DOMAIN_ONNX, "OneHot", infer_one_hot},
     {DOMAIN_ONNX, "RandomNormal", infer_random},

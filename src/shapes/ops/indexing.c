@@ -1,5 +1,5 @@
 /* Operators that read or write at indices given by another tensor. */
-#include "shapes/values/shared.h"
+#include "shapes/values/gather.h"
 #include "shapes/values/track.h"
 
 /* Where a constant index falls on an axis of a small tensor, or -1. */
@@ -108,9 +108,9 @@ static int check_element_indices(struct infer *in)
         return -1;
     for (int i = 0; i < data->rank; i++) {
         if (i != axis && !infer_require(in, dim_le(in->pool, indices->dims[i], data->dims[i]))) {
-            operands_fail(in, 0, 1, FAULT_SHAPE_MISMATCH,
-                          "indices %s is longer than data %s on axis %d; only axis %d may be",
-                          infer_shape_text(in, 1), infer_shape_text(in, 0), i, axis);
+            fail_between(in, FAULT_SHAPE_MISMATCH, 0, 1,
+                         "indices %s is longer than data %s on axis %d; only axis %d may be",
+                         infer_shape_text(in, 1), infer_shape_text(in, 0), i, axis);
             return -1;
         }
     }
@@ -202,7 +202,7 @@ static void scatter_at(struct infer *in, position_finder *find, int parameter)
 
 static void infer_gather_elements(struct infer *in)
 {
-    int axis = check_element_indices(in), rank = infer_input(in, 0)->rank;
+    int axis = check_element_indices(in), rank = rank_of(in, 0);
 
     infer_copy_shape(in, 0, 1);
     if (infer_input(in, 1)->rank < 0 && rank >= 0)
@@ -258,10 +258,10 @@ static int shape_of_slices(struct infer *in, int batch, struct dim *dims)
         data->rank < 0 || indices->rank < 0)
         return -1;
     if (!infer_require(in, dim_le(in->pool, depth, dim_const(data->rank - batch)))) {
-        operands_fail(in, 0, 1, FAULT_SHAPE_MISMATCH,
-                      "indices %s holds tuples of %s, but data %s has %d ax%s to index",
-                      infer_shape_text(in, 1), dim_text(in->pool, depth), infer_shape_text(in, 0),
-                      data->rank - batch, data->rank - batch == 1 ? "is" : "es");
+        fail_between(in, FAULT_SHAPE_MISMATCH, 0, 1,
+                     "indices %s holds tuples of %s, but data %s has %d ax%s to index",
+                     infer_shape_text(in, 1), dim_text(in->pool, depth), infer_shape_text(in, 0),
+                     data->rank - batch, data->rank - batch == 1 ? "is" : "es");
         return -1;
     }
     if (!dim_is_const(depth) || !check_index_tuples(in, batch, (int)depth.constant))
@@ -281,15 +281,15 @@ static bool check_batch_dims(struct infer *in, int64_t batch)
     if (batch == 0 || lowest_rank <= 0)
         return true;
     if (batch < 0 || batch >= lowest_rank) {
-        operands_fail(in, 0, 1, FAULT_AXIS_OUT_OF_RANGE,
-                      "batch_dims is %" PRId64 ", expected 0 to %d", batch, lowest_rank - 1);
+        fail_between(in, FAULT_AXIS_OUT_OF_RANGE, 0, 1,
+                     "batch_dims is %" PRId64 ", expected 0 to %d", batch, lowest_rank - 1);
         return false;
     }
     for (int i = 0; i < batch; i++) {
         if (!infer_require_equal(in, data->dims[i], indices->dims[i])) {
-            operands_fail(in, 0, 1, FAULT_SHAPE_MISMATCH,
-                          "data %s and indices %s differ on batch axis %d", infer_shape_text(in, 0),
-                          infer_shape_text(in, 1), i);
+            fail_between(in, FAULT_SHAPE_MISMATCH, 0, 1,
+                         "data %s and indices %s differ on batch axis %d", infer_shape_text(in, 0),
+                         infer_shape_text(in, 1), i);
             return false;
         }
     }
@@ -327,10 +327,10 @@ static void check_cache_room(struct infer *in, int axis, bool is_circular)
     if (is_circular || !dim_is_known(start))
         start = dim_const(0);
     if (!infer_require(in, dim_le(pool, dim_add(pool, start, length), room)))
-        operands_fail(in, 0, 1, FAULT_SHAPE_MISMATCH,
-                      "update writes %s entries from position %s, but past_cache %s holds %s",
-                      dim_text(pool, length), dim_text(pool, start), infer_shape_text(in, 0),
-                      dim_text(pool, room));
+        fail_between(in, FAULT_SHAPE_MISMATCH, 0, 1,
+                     "update writes %s entries from position %s, but past_cache %s holds %s",
+                     dim_text(pool, length), dim_text(pool, start), infer_shape_text(in, 0),
+                     dim_text(pool, room));
 }
 
 static void infer_tensor_scatter(struct infer *in)
@@ -343,9 +343,9 @@ static void infer_tensor_scatter(struct infer *in)
     if (!operand_axis(in, 0, -2, &axis))
         return;
     if (axis == 0) {
-        operands_fail(in, 0, 0, FAULT_AXIS_OUT_OF_RANGE,
-                      "axis names the batch axis of %s, expected a later one",
-                      infer_shape_text(in, 0));
+        fail_between(in, FAULT_AXIS_OUT_OF_RANGE, 0, NO_SLOT,
+                     "axis names the batch axis of %s, expected a later one",
+                     infer_shape_text(in, 0));
         return;
     }
     for (int i = 0; i < cache->rank; i++)

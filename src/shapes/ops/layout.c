@@ -15,8 +15,8 @@ static void infer_flatten(struct infer *in)
     /* Negative axes arrived in opset 11. Unusually, axis may equal rank. */
     int lowest = in->opset >= 11 ? -x->rank : 0;
     if (axis < lowest || axis > x->rank) {
-        operands_fail(in, 0, 0, FAULT_AXIS_OUT_OF_RANGE, "axis is %" PRId64 ", expected %d to %d",
-                      axis, lowest, x->rank);
+        fail_between(in, FAULT_AXIS_OUT_OF_RANGE, 0, NO_SLOT,
+                     "axis is %" PRId64 ", expected %d to %d", axis, lowest, x->rank);
         return;
     }
 
@@ -114,7 +114,7 @@ static void infer_unsqueeze(struct infer *in)
 
 static bool check_permutation(struct infer *in, const int64_t *perm, int count)
 {
-    int rank = infer_input(in, 0)->rank;
+    int rank = rank_of(in, 0);
     uint64_t seen = 0;
     bool is_valid = rank < 0 || rank == count;
 
@@ -127,12 +127,12 @@ static bool check_permutation(struct infer *in, const int64_t *perm, int count)
 
     const char *text = text_of_ints(in->arena, perm, (size_t)count);
     if (rank >= 0 && rank != count)
-        operands_fail(in, 0, 0, FAULT_AXIS_OUT_OF_RANGE,
-                      "perm %s orders %d ax%s, but the input %s has rank %d", text, count,
-                      count == 1 ? "is" : "es", infer_shape_text(in, 0), rank);
+        fail_between(in, FAULT_AXIS_OUT_OF_RANGE, 0, NO_SLOT,
+                     "perm %s orders %d ax%s, but the input %s has rank %d", text, count,
+                     count == 1 ? "is" : "es", infer_shape_text(in, 0), rank);
     else
-        operands_fail(in, 0, 0, FAULT_AXIS_OUT_OF_RANGE,
-                      "perm is %s, expected each of 0 to %d once", text, count - 1);
+        fail_between(in, FAULT_AXIS_OUT_OF_RANGE, 0, NO_SLOT,
+                     "perm is %s, expected each of 0 to %d once", text, count - 1);
     return false;
 }
 
@@ -199,7 +199,7 @@ static void infer_expand(struct infer *in)
 static void tile_one_axis(struct infer *in)
 {
     struct dim copies = operand_number(in, 1), axis = operand_number(in, 2);
-    int rank = infer_input(in, 0)->rank, resolved;
+    int rank = rank_of(in, 0), resolved;
 
     if (rank < 0)
         return;
@@ -239,10 +239,10 @@ static bool divide_axis(struct infer *in, struct dim *dims, int axis, struct dim
     dims[axis] = dim_floor_div(in->pool, size, divisor);
     if (infer_require(in, dim_divides(in->pool, divisor, size)))
         return true;
-    operands_fail(in, 0, 0, FAULT_SHAPE_MISMATCH,
-                  "axis %d of %s has size %s, expected a multiple of %s (%s)", axis,
-                  infer_shape_text(in, 0), dim_text(in->pool, size), dim_text(in->pool, divisor),
-                  divisor_name);
+    fail_between(in, FAULT_SHAPE_MISMATCH, 0, NO_SLOT,
+                 "axis %d of %s has size %s, expected a multiple of %s (%s)", axis,
+                 infer_shape_text(in, 0), dim_text(in->pool, size), dim_text(in->pool, divisor),
+                 divisor_name);
     return false;
 }
 

@@ -5,7 +5,7 @@
 /* The given axes, or all. If they are unknown, so is every size of the output. */
 static bool find_axes(struct infer *in, const struct list *given, struct axes *axes)
 {
-    int rank = infer_input(in, 0)->rank;
+    int rank = rank_of(in, 0);
 
     if (rank < 0)
         return false;
@@ -82,7 +82,7 @@ static void infer_pad(struct infer *in)
             *size = DIM_UNKNOWN;
         }
     }
-    if (mode == 0 && pads.count == 2 && infer_input(in, 0)->rank == 1)
+    if (mode == 0 && pads.count == 2 && rank_of(in, 0) == 1)
         pad_list(in, pads.items[0]);
 }
 

@@ -1,5 +1,6 @@
 /* Operators that combine the elements along axes. */
-#include "shapes/values/shared.h"
+#include "shapes/nn/quant.h"
+#include "shapes/values/operands.h"
 #include "shapes/values/track.h"
 
 static void set_reduced_shape(struct infer *in, const struct axes *axes)
@@ -33,7 +34,7 @@ static void reduce_unknown_axes(struct infer *in, const struct list *list)
 /* False if the axes are unknown. */
 static bool reduce_shape(struct infer *in, const struct list *list, struct axes *axes)
 {
-    int rank = infer_input(in, 0)->rank;
+    int rank = rank_of(in, 0);
 
     if (list->count == 0) {
         bool takes_all = !infer_attr_int(in, "noop_with_empty_axes", 0);
@@ -52,12 +53,13 @@ static bool reduce_shape(struct infer *in, const struct list *list, struct axes 
     return true;
 }
 
-void infer_reduce(struct infer *in)
+static void infer_quantized_reduce(struct infer *in)
 {
-    struct list list = operand_list(in, in->node->n_inputs, "axes");
+    struct list list = operand_list(in, NO_SLOT, "axes");
     struct axes axes;
 
     reduce_shape(in, &list, &axes);
+    expect_per_tensor(in, 1, 4);
 }
 
 /* The position in the output that a position in the data is combined into. */
@@ -170,16 +172,16 @@ static void infer_arg_extreme(struct infer *in)
         !infer_require(
             in, dim_or(in->pool, dim_not(in->pool, is_empty),
                        dim_eq(in->pool, fact_count(in->pool, infer_output(in, 0)), dim_const(0)))))
-        operands_fail(in, 0, 0, FAULT_SHAPE_MISMATCH,
-                      "axis %d of %s is empty, so it has no element to point at", axis,
-                      infer_shape_text(in, 0));
+        fail_between(in, FAULT_SHAPE_MISMATCH, 0, NO_SLOT,
+                     "axis %d of %s is empty, so it has no element to point at", axis,
+                     infer_shape_text(in, 0));
 }
 
 /* Returns the axis, or -1 if it is unknown or at fault. */
 static int cumulative_axis(struct infer *in)
 {
     struct dim given = infer_input_scalar(in, 1);
-    int rank = infer_input(in, 0)->rank, axis;
+    int rank = rank_of(in, 0), axis;
 
     infer_same_shape(in);
     if (!infer_check_scalar(in, 1) || !infer_check_rank(in, 0, 1, LIMIT_RANK) || rank < 0 ||
@@ -265,5 +267,7 @@ const struct shape_function shapes_reductions[] = {
     {DOMAIN_ONNX, "ReduceProd", infer_reduce_prod},
     {DOMAIN_ONNX, "ReduceSum", infer_reduce_sum},
     {DOMAIN_ONNX, "ReduceSumSquare", infer_reduce_other},
+    {DOMAIN_MICROSOFT, "QLinearReduceMean", infer_quantized_reduce},
+    {DOMAIN_MICROSOFT, "ReduceSumInteger", infer_quantized_reduce},
     {0},
 };

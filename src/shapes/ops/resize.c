@@ -30,9 +30,9 @@ static struct dim scale_axis(struct infer *in, uint32_t slot, int axis, struct r
     bool only_grows = same_text(in->node->signature->name, "Upsample");
 
     if (scale.kind == REAL_CONSTANT && !(only_grows ? scale.constant >= 1 : scale.constant > 0)) {
-        finding_help(operands_fail(in, slot, slot, FAULT_RESIZE_ARGUMENTS,
-                                   "the scale of axis %d is %g, expected %s", axis, scale.constant,
-                                   only_grows ? "1 or more" : "more than 0"),
+        finding_help(fail_between(in, FAULT_RESIZE_ARGUMENTS, slot, NO_SLOT,
+                                  "the scale of axis %d is %g, expected %s", axis, scale.constant,
+                                  only_grows ? "1 or more" : "more than 0"),
                      only_grows ? "Upsample only enlarges. Use Resize, from opset 10, to shrink."
                                 : "A scale of 1 leaves an axis as it is.");
         return DIM_UNKNOWN;
@@ -47,13 +47,13 @@ static bool check_length(struct infer *in, uint32_t slot, int count, const char 
     if (!infer_check_rank(in, slot, 0, 1))
         return false;
 
-    struct dim length = fact_count(in->pool, infer_input(in, slot));
+    struct dim length = count_of(in, slot);
     if (infer_require_equal(in, length, dim_const(count)))
         return true;
-    finding_help(operands_fail(in, 0, slot, FAULT_RESIZE_ARGUMENTS,
-                               "%s has %s value%s, expected %d for the input %s",
-                               infer_input_name(in, slot), dim_text(in->pool, length),
-                               dim_is(length, 1) ? "" : "s", count, infer_shape_text(in, 0)),
+    finding_help(fail_between(in, FAULT_RESIZE_ARGUMENTS, 0, slot,
+                              "%s has %s value%s, expected %d for the input %s",
+                              infer_input_name(in, slot), dim_text(in->pool, length),
+                              dim_is(length, 1) ? "" : "s", count, infer_shape_text(in, 0)),
                  "Give %s for each axis%s.", per,
                  infer_attr(in, "axes") ? " in axes" : ", the batch and the channels included");
     return false;
@@ -131,7 +131,7 @@ static struct dim is_given(struct infer *in, uint32_t slot)
 {
     if (!infer_has_input(in, slot))
         return dim_const(0);
-    return dim_ne(in->pool, fact_count(in->pool, infer_input(in, slot)), dim_const(0));
+    return dim_ne(in->pool, count_of(in, slot), dim_const(0));
 }
 
 /* The slot that decides the size, or 0 if that is unknown or after reporting a fault. */
@@ -140,11 +140,11 @@ static uint32_t deciding_slot(struct infer *in)
     struct dim has_scales = is_given(in, SLOT_SCALES), has_sizes = is_given(in, SLOT_SIZES);
 
     if (dim_is_const(has_scales) && dim_same(has_scales, has_sizes)) {
-        finding_help(operands_fail(in, SLOT_SCALES, SLOT_SIZES, FAULT_RESIZE_ARGUMENTS,
-                                   "Resize has %s, expected one of them",
-                                   has_sizes.constant ? "both scales and sizes"
-                                                      : "neither scales nor sizes"),
-                     "Give exactly one. Leave the other out, or pass an empty tensor for it.");
+        finding_help(
+            fail_between(in, FAULT_RESIZE_ARGUMENTS, SLOT_SCALES, SLOT_SIZES,
+                         "Resize has %s, expected one of them",
+                         has_sizes.constant ? "both scales and sizes" : "neither scales nor sizes"),
+            "Give exactly one. Leave the other out, or pass an empty tensor for it.");
         return 0;
     }
     if (dim_is(has_scales, 1) || dim_is(has_sizes, 0))
@@ -154,8 +154,8 @@ static uint32_t deciding_slot(struct infer *in)
 
 static bool find_axes(struct infer *in, uint32_t slot, struct axes *axes)
 {
-    struct list given = operand_list(in, in->node->n_inputs, "axes");
-    int rank = infer_input(in, 0)->rank;
+    struct list given = operand_list(in, NO_SLOT, "axes");
+    int rank = rank_of(in, 0);
 
     if (rank < 0 && given.count == 0)
         rank = fact_small_count(infer_input(in, slot));
@@ -183,7 +183,7 @@ static void infer_resize(struct infer *in)
 {
     bool crops = check_modes(in);
     uint32_t slot = in->opset < 11 ? 1 : deciding_slot(in);
-    int rank = infer_input(in, 0)->rank;
+    int rank = rank_of(in, 0);
     struct axes axes;
 
     if (slot == 0 && rank >= 0)
@@ -210,12 +210,12 @@ static void upsample_by_attributes(struct infer *in)
     bool is_listed = attr && attr->type == ATTR_FLOATS;
     const float *scales = is_listed ? attr->floats : planar;
     uint32_t count = is_listed ? attr->count : 4;
-    int rank = infer_input(in, 0)->rank;
+    int rank = rank_of(in, 0);
 
     if (rank >= 0 && (uint32_t)rank != count) {
-        operands_fail(in, 0, 0, FAULT_RESIZE_ARGUMENTS,
-                      "the scales are for rank %u, but the input %s has rank %d", count,
-                      infer_shape_text(in, 0), rank);
+        fail_between(in, FAULT_RESIZE_ARGUMENTS, 0, NO_SLOT,
+                     "the scales are for rank %u, but the input %s has rank %d", count,
+                     infer_shape_text(in, 0), rank);
     } else if (count <= LIMIT_RANK) {
         struct dim *dims = infer_set_rank(in, 0, (int)count);
 
@@ -237,9 +237,25 @@ static void infer_upsample(struct infer *in)
         resize_by_scales(in, 1, &axes, false);
 }
 
+/* ONNX Runtime's blocked layout takes whole scales. */
+static void infer_blocked_upsample(struct infer *in)
+{
+    struct list scales = operand_list(in, NO_SLOT, "scales");
+    int rank = rank_of(in, 0);
+
+    if (rank < 0 || !list_check_count(in, &scales, rank, "one for each axis of the input") ||
+        !list_check_not_negative(in, &scales))
+        return;
+
+    struct dim *dims = output_like_input(in, 0);
+    for (int i = 0; i < rank; i++)
+        dims[i] = dim_mul(in->pool, dims[i], scales.items[i]);
+}
+
 const struct shape_function shapes_resize[] = {
     {DOMAIN_ONNX, "Resize", infer_resize},
     {DOMAIN_ONNX, "Upsample", infer_upsample},
+    {DOMAIN_NCHWC, "Upsample", infer_blocked_upsample},
     {DOMAIN_NHWC, "Resize", infer_resize},
     {0},
 };

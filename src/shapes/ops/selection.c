@@ -94,6 +94,11 @@ static void infer_compress(struct infer *in)
         to[i] = from[positions[i]];
 }
 
+static struct dim count_distinct(struct infer *in, struct dim length)
+{
+    return infer_data_dependent(in, dim_const(proved_at_least(in, length, 1)), length);
+}
+
 static void infer_unique(struct infer *in)
 {
     const struct fact *x = infer_input(in, 0);
@@ -105,13 +110,24 @@ static void infer_unique(struct infer *in)
     if (!is_flat && !operand_axis(in, 0, 0, &axis))
         return;
 
-    struct dim length = is_flat ? fact_count(in->pool, x) : x->dims[axis], distinct = length;
-    if (!dim_is(length, 0) && !dim_is(length, 1))
-        distinct = infer_data_dependent(in, dim_const(proved_at_least(in, length, 1)), length);
+    struct dim length = is_flat ? fact_count(in->pool, x) : x->dims[axis];
+    struct dim distinct = count_distinct(in, length);
     (is_flat ? infer_set_rank(in, 0, 1) : output_like_input(in, 0))[axis] = distinct;
     INFER_SHAPE(in, 1, distinct);
     INFER_SHAPE(in, 2, length);
     INFER_SHAPE(in, 3, distinct);
+}
+
+/* ONNX Runtime's own takes a list, and has no output for the first places. */
+static void infer_runtime_unique(struct infer *in)
+{
+    if (!infer_check_rank(in, 0, 1, 1))
+        return;
+
+    struct dim length = infer_input_dim(in, 0, 0), distinct = count_distinct(in, length);
+    INFER_SHAPE(in, 0, distinct);
+    INFER_SHAPE(in, 1, length);
+    INFER_SHAPE(in, 2, distinct);
 }
 
 static struct dim checked_k(struct infer *in, int axis)
@@ -126,12 +142,12 @@ static struct dim checked_k(struct infer *in, int axis)
     if (!dim_is_known(k))
         return infer_data_dependent(in, dim_const(0), length);
     if (!require_at_least(in, k, 0))
-        operands_fail(in, 1, 1, in->opset < 10 ? FAULT_ATTRIBUTE_VALUE : FAULT_INPUT_VALUE,
-                      "k is %s, expected 0 or more", dim_text(pool, k));
+        fail_between(in, in->opset < 10 ? FAULT_ATTRIBUTE_VALUE : FAULT_INPUT_VALUE, 1, NO_SLOT,
+                     "k is %s, expected 0 or more", dim_text(pool, k));
     else if (!infer_require(in, dim_le(pool, k, length)))
         finding_help(
-            operands_fail(in, 0, 1, FAULT_TOPK_TOO_LARGE, "k is %s, but axis %d of %s has size %s",
-                          dim_text(pool, k), axis, infer_shape_text(in, 0), dim_text(pool, length)),
+            fail_between(in, FAULT_TOPK_TOO_LARGE, 0, 1, "k is %s, but axis %d of %s has size %s",
+                         dim_text(pool, k), axis, infer_shape_text(in, 0), dim_text(pool, length)),
             "The largest k is %s. If that size varies, take the Min of it and k in the graph.",
             dim_text(pool, length));
     else
@@ -180,8 +196,8 @@ static void infer_reverse_sequence(struct infer *in)
     struct dim steps = infer_input_dim(in, 0, (int)time);
     if (dim_is_known(lengths.least) && (!require_at_least(in, lengths.least, 0) ||
                                         !infer_require(in, dim_le(pool, lengths.greatest, steps))))
-        operands_fail(
-            in, 0, 1, FAULT_INPUT_VALUE, "sequence_lens runs from %s to %s, expected 0 to %s",
+        fail_between(
+            in, FAULT_INPUT_VALUE, 0, 1, "sequence_lens runs from %s to %s, expected 0 to %s",
             dim_text(pool, lengths.least), dim_text(pool, lengths.greatest), dim_text(pool, steps));
 }
 
@@ -193,5 +209,6 @@ const struct shape_function shapes_selection[] = {
     {DOMAIN_ONNX, "Trilu", infer_trilu},
     {DOMAIN_ONNX, "Unique", infer_unique},
     {DOMAIN_MICROSOFT, "Trilu", infer_trilu},
+    {DOMAIN_MICROSOFT, "Unique", infer_runtime_unique},
     {0},
 };

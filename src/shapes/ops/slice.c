@@ -141,7 +141,7 @@ static bool check_lists(struct infer *in, const struct list *starts, const struc
 static bool find_axes(struct infer *in, const struct list *given, const struct list *starts,
                       struct axes *axes)
 {
-    int rank = infer_input(in, 0)->rank;
+    int rank = rank_of(in, 0);
 
     if (given->count != 0)
         return list_as_axes(in, given, rank, REPEATS_REFUSED, axes);

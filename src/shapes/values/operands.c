@@ -53,35 +53,6 @@ const char *list_text(struct infer *in, const struct list *list)
     return arena_printf(in->arena, "%.*s,...]", (int)strlen(text) - 1, text);
 }
 
-static void blame_if_present(struct infer *in, struct finding *finding, uint32_t slot)
-{
-    if (infer_has_input(in, slot))
-        infer_blame(in, finding, slot);
-}
-
-static struct finding *fail_between(struct infer *in, uint32_t a, uint32_t b, enum fault fault,
-                                    const char *format, va_list arguments)
-{
-    struct finding *finding =
-        infer_fail(in, fault, "%s", arena_vprintf(in->arena, format, arguments));
-
-    blame_if_present(in, finding, a);
-    if (b != a)
-        blame_if_present(in, finding, b);
-    return finding;
-}
-
-struct finding *operands_fail(struct infer *in, uint32_t a, uint32_t b, enum fault fault,
-                              const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    struct finding *finding = fail_between(in, a, b, fault, format, arguments);
-    va_end(arguments);
-    return finding;
-}
-
 struct finding *list_fail(struct infer *in, const struct list *list, enum fault fault,
                           const char *format, ...)
 {
@@ -90,9 +61,9 @@ struct finding *list_fail(struct infer *in, const struct list *list, enum fault 
     if (fault == FAULT_INPUT_VALUE && !infer_has_input(in, list->slot))
         fault = FAULT_ATTRIBUTE_VALUE;
     va_start(arguments, format);
-    struct finding *finding = fail_between(in, 0, list->slot, fault, format, arguments);
+    const char *message = arena_vprintf(in->arena, format, arguments);
     va_end(arguments);
-    return finding;
+    return fail_between(in, fault, 0, list->slot ? list->slot : NO_SLOT, "%s", message);
 }
 
 bool list_check_count(struct infer *in, const struct list *list, int count, const char *per)
@@ -180,12 +151,12 @@ static bool require_index(struct infer *in, uint32_t indices, uint32_t data, int
     if (!dim_is_known(index) || dim_is(is_inside, 1))
         return true;
 
-    struct dim is_empty = dim_eq(pool, fact_count(pool, infer_input(in, indices)), dim_const(0));
+    struct dim is_empty = dim_eq(pool, count_of(in, indices), dim_const(0));
     if (infer_require(in, dim_or(pool, is_empty, is_inside)))
         return true;
 
-    struct finding *finding = operands_fail(
-        in, data, indices, FAULT_INDEX_OUT_OF_RANGE, "index %s is outside axis %d of %s, %s",
+    struct finding *finding = fail_between(
+        in, FAULT_INDEX_OUT_OF_RANGE, data, indices, "index %s is outside axis %d of %s, %s",
         dim_text(pool, index), axis, infer_shape_text(in, data),
         dim_is(length, 0) ? "which is empty"
                           : arena_printf(in->arena, "expected %s to %s",
@@ -234,9 +205,9 @@ bool operands_share_rank(struct infer *in, uint32_t a, uint32_t b)
     if (a_rank < 0 || b_rank < 0)
         return false;
     if (a_rank != b_rank)
-        operands_fail(in, a, b, FAULT_INPUT_RANK, "%s %s has rank %d, expected %d as in %s %s",
-                      infer_input_name(in, b), infer_shape_text(in, b), b_rank, a_rank,
-                      infer_input_name(in, a), infer_shape_text(in, a));
+        fail_between(in, FAULT_INPUT_RANK, a, b, "%s %s has rank %d, expected %d as in %s %s",
+                     infer_input_name(in, b), infer_shape_text(in, b), b_rank, a_rank,
+                     infer_input_name(in, a), infer_shape_text(in, a));
     return a_rank == b_rank;
 }
 

@@ -1,7 +1,7 @@
 /* Operands that many operators share: lists of integers, axes and indices. */
 #pragma once
 
-#include "shapes/infer.h"
+#include "shapes/nn/checks.h"
 
 /* Integers that are an attribute in some opsets and an input in others. */
 struct list {
@@ -55,10 +55,6 @@ bool check_indices(struct infer *in, uint32_t indices, uint32_t data, int axis);
 bool check_index_range(struct infer *in, uint32_t indices, uint32_t data, int axis,
                        struct dim least, struct dim greatest);
 
-/* Reports a fault between two inputs, and blames both. */
-PRINTF_LIKE(5)
-struct finding *operands_fail(struct infer *in, uint32_t a, uint32_t b, enum fault fault,
-                              const char *format, ...);
 /* Requires two inputs to have the same rank. False if they do not, or if either is unknown. */
 bool operands_share_rank(struct infer *in, uint32_t a, uint32_t b);
 
@@ -67,11 +63,10 @@ struct dim *output_like_input(struct infer *in, uint32_t slot);
 
 static inline bool proved_at_least(struct infer *in, struct dim a, int64_t lowest)
 {
-    return dim_is_const(a) ? a.constant >= lowest
-                           : dim_is(dim_le(in->pool, dim_const(lowest), a), 1);
+    return dim_is_const(a) ? a.constant >= lowest : dim_is(at_least(in, a, lowest), 1);
 }
 
 static inline bool require_at_least(struct infer *in, struct dim a, int64_t lowest)
 {
-    return infer_require(in, dim_le(in->pool, dim_const(lowest), a));
+    return infer_require(in, at_least(in, a, lowest));
 }

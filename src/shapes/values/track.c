@@ -199,7 +199,7 @@ void track_binary(struct infer *in, struct fact *out, enum operation operation,
     int count;
 
     out->contents = NULL;
-    if (operation == DO_NOTHING || !left.contents || !b->contents ||
+    if (operation == DO_NOTHING || in->has_failed || !left.contents || !b->contents ||
         out->dtype != (operation >= DO_EQUAL ? DTYPE_BOOL : left.dtype))
         return;
 
@@ -217,7 +217,7 @@ void track_unary(struct infer *in, struct fact *out, enum operation operation, c
     struct calculator calc = calculator_for(in, a);
     int count;
 
-    if (!a->contents || out->dtype != a->dtype)
+    if (!a->contents || in->has_failed || out->dtype != a->dtype)
         return;
 
     const union element *from = fact_small_elements(a);
