@@ -1,5 +1,5 @@
 /* Concat and Split. */
-#include "shapes/nn/quant.h"
+#include "shapes/nn/quantization.h"
 #include "shapes/values/operands.h"
 #include "shapes/values/track.h"
 

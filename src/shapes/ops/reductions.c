@@ -1,5 +1,5 @@
 /* Operators that combine the elements along axes. */
-#include "shapes/nn/quant.h"
+#include "shapes/nn/quantization.h"
 #include "shapes/values/operands.h"
 #include "shapes/values/track.h"
 
