@@ -7,6 +7,7 @@
  */
 struct dispute {
     struct finding *finding;
+    enum dtype declared, inferred; /* Of the first value. */
     size_t n_followers;
     size_t count_note; /* Which of the finding's notes counts them. */
 };
@@ -50,12 +51,17 @@ static enum fault judge(struct walk *walk, const struct declaration *declaration
         return FAULT_NONE;
     if (type_differs(declaration->type, fact))
         return FAULT_DECLARED_TYPE_MISMATCH;
-    if (walk_is_certain(walk) && shape_differs(walk->pool, declaration->type, fact))
+    if (walk_may_run(walk) && shape_differs(walk->pool, declaration->type, fact))
         return FAULT_DECLARED_SHAPE_MISMATCH;
     return FAULT_NONE;
 }
 
-/* A dispute of that kind about an input of the value's producer; FAULT_NONE takes any. */
+static bool is_about_types(const struct dispute *dispute)
+{
+    return dispute->finding->fault == FAULT_DECLARED_TYPE_MISMATCH;
+}
+
+/* A dispute of that kind, or of any for FAULT_NONE, that reaches the value from its producer. */
 static struct dispute *upstream_dispute(const struct walk *walk, const struct value *value,
                                         enum fault fault)
 {
@@ -64,7 +70,8 @@ static struct dispute *upstream_dispute(const struct walk *walk, const struct va
     for (uint32_t i = 0; walk->disputes && node && i < node->n_inputs; i++) {
         struct dispute *dispute = node->inputs[i] ? walk->disputes[node->inputs[i]->id] : NULL;
 
-        if (dispute && (!fault || dispute->finding->fault == fault))
+        if (dispute && (!fault || dispute->finding->fault == fault) &&
+            (!is_about_types(dispute) || dispute->inferred == walk->facts[value->id].dtype))
             return dispute;
     }
     return NULL;
@@ -98,19 +105,33 @@ static struct dispute *open_dispute(struct walk *walk, const struct value *value
                    is_output ? "output" : "value_info", value->name->text,
                    type_text(arena, declaration->type), fact_text(arena, walk->pool, fact));
 
-    finding->fixable = true;
     finding_note(finding, "'%s' is the %s", value->name->text, value_origin(arena, value));
     if (fault == FAULT_DECLARED_TYPE_MISMATCH && value->producer &&
         node_is(value->producer, "Cast") && declaration->type->dtype)
         finding_help(finding, "If %s was meant, change the Cast's 'to'. If not, %s.",
                      dtype_name(declaration->type->dtype),
                      is_output ? "correct the declaration" : "drop the stale entry");
-    walk_report(walk, finding);
-    dispute->finding = finding;
+    if (fault == FAULT_DECLARED_SHAPE_MISMATCH && !walk_is_certain(walk))
+        finding->severity = SEVERITY_WARNING;
+    *dispute = (struct dispute){finding, declaration->type->dtype, fact->dtype, 0, 0};
     return dispute;
 }
 
-void declared_check(struct walk *walk, const struct value *value)
+static void record_dispute(struct walk *walk, const struct value *value, struct dispute *dispute,
+                           bool is_wrong)
+{
+    if (dispute && !walk->disputes) {
+        walk->disputes = NEW_ARRAY(walk->arena, struct dispute *, walk->model->n_values);
+        walk->result->disputed =
+            NEW_ARRAY(walk->arena, const struct finding *, walk->model->n_values);
+    }
+    if (walk->disputes)
+        walk->disputes[value->id] = dispute;
+    if (dispute && is_wrong)
+        walk->result->disputed[value->id] = dispute->finding;
+}
+
+void declared_check(struct walk *walk, const struct value *value, bool has_failed)
 {
     const struct fact *fact = &walk->facts[value->id];
     const struct declaration *declaration = value->output;
@@ -126,29 +147,38 @@ void declared_check(struct walk *walk, const struct value *value)
     }
     if (fault || !(value->info || value->output))
         dispute = upstream_dispute(walk, value, fault);
-    if (fault && dispute)
+    if (fault && dispute) {
         join_dispute(dispute, value);
-    else if (fault &&
-             !(value->producer && fact->is_tainted && fault != FAULT_DECLARED_TYPE_MISMATCH))
+    } else if (fault) {
         dispute = open_dispute(walk, value, declaration, fault);
-
-    if (dispute && !walk->disputes)
-        walk->disputes = NEW_ARRAY(walk->arena, struct dispute *, walk->model->n_values);
-    if (walk->disputes)
-        walk->disputes[value->id] = dispute;
+        /* At a node with a fault, the declaration may well be what was meant. */
+        dispute->finding->fixable = !has_failed;
+        if (!has_failed)
+            walk_report(walk, dispute->finding);
+    }
+    /* Callers would see another type, so that is for the user to decide. */
+    if (fault == FAULT_DECLARED_TYPE_MISMATCH && declaration == value->output)
+        dispute->finding->fixable = false;
+    record_dispute(walk, value, dispute, fault != FAULT_NONE);
 }
 
-bool declared_explains_type(struct infer *in, uint32_t slot)
+static struct dispute *type_dispute(const struct infer *in, uint32_t slot)
 {
-    const struct value *value = in->node->inputs[slot];
-    struct dispute *dispute = in->walk->disputes ? in->walk->disputes[value->id] : NULL;
+    struct dispute *const *disputes = in->walk->disputes;
+    struct dispute *dispute = disputes ? disputes[in->node->inputs[slot]->id] : NULL;
 
-    if (!dispute || dispute->finding->fault != FAULT_DECLARED_TYPE_MISMATCH || !value->info)
+    return dispute && is_about_types(dispute) ? dispute : NULL;
+}
+
+bool declared_explains_type(struct infer *in, uint32_t slot, uint32_t wanted)
+{
+    struct dispute *dispute = type_dispute(in, slot);
+
+    if (!dispute || !dispute->declared || !(wanted >> dispute->declared & 1))
         return false;
     if (dispute->finding->fixable)
-        finding_note(dispute->finding, "%s cannot take %s either, so the declaration looks right",
-                     node_label(in->arena, in->node),
-                     fact_type_text(in->arena, infer_input(in, slot)));
+        finding_note(dispute->finding, "%s needs %s too, so the declaration looks right",
+                     node_label(in->arena, in->node), dtype_name(dispute->declared));
     dispute->finding->fixable = false;
     in->has_failed = true;
     return true;

@@ -11,6 +11,12 @@ const struct fact *inference_fact(const struct inference *inference, const struc
     return value ? &inference->facts[value->id] : &unknown;
 }
 
+const struct finding *inference_dispute(const struct inference *inference,
+                                        const struct value *value)
+{
+    return inference->disputed ? inference->disputed[value->id] : NULL;
+}
+
 static struct walk *walk_model(struct model *model, const struct inference_options *options,
                                bool unshares)
 {
@@ -155,6 +161,7 @@ static void separate_request(struct inference *inference, const struct inference
             first = finding;
     }
     faults->count = n_kept;
+    inference->disputed = plain->disputed;
     if (n_later)
         finding_note(first, "%zu later node%s at these sizes too", n_later,
                      n_later == 1 ? " fails" : "s fail");

@@ -47,6 +47,7 @@ struct inference {
     size_t n_conditions;
     /* The first node whose demands on sizes could not be worked out; NULL if there is none. */
     const struct node *incomplete_at;
+    const struct finding **disputed; /* See inference_dispute. */
 };
 
 /* The model has a graph. It may have faults of any kind. */
@@ -54,3 +55,9 @@ struct inference *inference_run(struct model *model, const struct inference_opti
 
 /* Unknown for NULL. */
 const struct fact *inference_fact(const struct inference *inference, const struct value *value);
+/* The finding that covers the value's own wrong type or shape declaration; else NULL. */
+const struct finding *inference_dispute(const struct inference *inference,
+                                        const struct value *value);
+
+/* False for a blank dim_param, and for the words that exporters write to mean one. */
+bool inputs_is_name(const struct name *param);

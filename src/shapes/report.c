@@ -18,8 +18,7 @@ void walk_mark_incomplete(const struct infer *in)
 {
     const struct walk *walk = in->walk;
 
-    if (!walk->result->incomplete_at && walk->pass != PASS_TRIAL &&
-        !(walk->region && dim_is(walk->region->guard, 0)))
+    if (!walk->result->incomplete_at && walk->pass != PASS_TRIAL && walk_may_run(walk))
         walk->result->incomplete_at = in->node;
 }
 

@@ -141,7 +141,7 @@ static void fail_not_allowed(struct infer *in, uint32_t slot,
     const char *allowed = allowed_text(in->arena, constraint, input);
     const char *type = fact_type_text(in->arena, input);
 
-    if (declared_explains_type(in, slot))
+    if (declared_explains_type(in, slot, constraint->allowed[FORM_TENSOR]))
         return;
 
     struct finding *finding =
@@ -176,7 +176,8 @@ static bool first_is_odd(struct infer *in, uint32_t first, uint32_t second)
 
 static void fail_mismatch(struct infer *in, uint32_t first, uint32_t second)
 {
-    if (in->has_failed || declared_explains_type(in, first) || declared_explains_type(in, second))
+    if (in->has_failed || declared_explains_type(in, first, 1U << infer_input(in, second)->dtype) ||
+        declared_explains_type(in, second, 1U << infer_input(in, first)->dtype))
         return;
 
     bool is_zero_point = strstr(infer_input_name(in, second), "zero_point");

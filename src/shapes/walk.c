@@ -70,12 +70,12 @@ static bool survey_inputs(const struct infer *in)
     return is_tainted;
 }
 
-static void settle_value(struct walk *walk, const struct value *value)
+static void settle_value(struct walk *walk, const struct value *value, bool has_failed)
 {
     if (value->is_ambiguous || value->is_undefined)
         walk->facts[value->id] = FACT_TAINTED;
     else if (value->info || value->output || walk->disputes)
-        declared_check(walk, value);
+        declared_check(walk, value, has_failed);
 }
 
 static void visit_node(struct walk *walk, const struct node *node)
@@ -103,10 +103,9 @@ static void visit_node(struct walk *walk, const struct node *node)
         if (!node->outputs[i])
             continue;
         walk->facts[node->outputs[i]->id].is_tainted |= is_tainted || in.has_failed;
-        settle_value(walk, node->outputs[i]);
+        settle_value(walk, node->outputs[i], in.has_failed);
     }
-    if (walk->options->observe && walk->pass == PASS_FINAL &&
-        (!walk->region || !dim_is(walk->region->guard, 0)))
+    if (walk->options->observe && walk->pass == PASS_FINAL && walk_may_run(walk))
         walk->options->observe(&in, walk->options->observer_data);
 }
 
@@ -150,7 +149,7 @@ static void bind_sources(struct walk *walk, const struct graph *graph)
         /* An input that was bound overrides its initializer. */
         if ((value->initializer || value->sparse_initializer) && !(value->input && fact->kind))
             *fact = initializer_fact(walk, value);
-        settle_value(walk, value);
+        settle_value(walk, value, false);
     }
 }
 

@@ -95,6 +95,11 @@ static inline bool walk_is_certain(const struct walk *walk)
     return !walk->region;
 }
 
+static inline bool walk_may_run(const struct walk *walk)
+{
+    return !walk->region || !dim_is(walk->region->guard, 0);
+}
+
 /* A finding that is not reported until it is given to walk_report. */
 PRINTF_LIKE(4)
 struct finding *walk_draft(struct walk *walk, enum fault fault, struct place place,
@@ -125,22 +130,20 @@ bool call_check_node(struct infer *in);
 
 /* Gives the main graph's inputs their facts, at the sizes asked for. */
 void inputs_bind(struct walk *walk);
-/* False for a blank dim_param, and for the words that exporters write to mean one. */
-bool inputs_is_name(const struct name *param);
 /* The size of the input axes with that dim_param; unknown if there is no single one. */
 struct dim inputs_named_size(const struct walk *walk, const struct name *param);
 
 /* declared.c */
 
-/* Checks the value's declarations against its fact. */
-void declared_check(struct walk *walk, const struct value *value);
+/* Checks the value's declarations against its fact. `has_failed` is its producer's. */
+void declared_check(struct walk *walk, const struct value *value, bool has_failed);
 /* Lets the declarations of an unknown operator's output stand in for inference. */
 void declared_adopt(struct infer *in, const struct value *value);
 /*
  * Whether a fault in an input's type was already reported as a wrong declaration upstream, which
- * then turns out to be no mere stale entry.
+ * then turns out to be no mere stale entry. `wanted` has a bit for each dtype that would do.
  */
-bool declared_explains_type(struct infer *in, uint32_t slot);
+bool declared_explains_type(struct infer *in, uint32_t slot, uint32_t wanted);
 
 /* interface.c */
 
