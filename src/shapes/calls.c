@@ -69,6 +69,33 @@ bool call_check_node(struct infer *in)
     return true;
 }
 
+static size_t expanded_size(struct walk *walk, const struct graph *graph, int depth, int call_depth)
+{
+    size_t *known = &walk->graphs[graph->id].size, size = graph->n_nodes;
+
+    if (*known)
+        return *known - 1;
+    walk_limit_depth(walk, depth, call_depth);
+    for (uint32_t i = 0; i < graph->n_nodes; i++) {
+        const struct node *node = graph->nodes[i];
+
+        if (node->status == NODE_CALL && !node->callee->is_recursive)
+            size += expanded_size(walk, node->callee->body, depth + 1, call_depth + 1);
+        for (uint32_t j = 0; node->status == NODE_OPERATOR && j < node->n_attrs; j++)
+            if (node->attrs[j].type == ATTR_GRAPH && node->attrs[j].count)
+                size += expanded_size(walk, node->attrs[j].graphs[0], depth + 1, call_depth);
+        walk_limit_visits(walk, size);
+    }
+    *known = size + 1;
+    return size;
+}
+
+void calls_check_size(struct walk *walk)
+{
+    if (walk->model->n_functions)
+        expanded_size(walk, walk->model->graph, 0, 0);
+}
+
 void call_infer(struct infer *in)
 {
     struct walk *walk = in->walk;
@@ -79,10 +106,6 @@ void call_infer(struct infer *in)
         walk_mark_incomplete(in);
         return;
     }
-    if (++walk->call_depth > LIMIT_CALL_DEPTH)
-        arena_refuse(in->arena, REFUSAL_LIMIT, "functions call each other more than %d deep",
-                     LIMIT_CALL_DEPTH);
-
     for (uint32_t i = 0; i < body->n_inputs; i++) {
         walk_bind(walk, body, i, infer_input(in, i));
         if (body->inputs[i].value)
@@ -93,6 +116,7 @@ void call_infer(struct infer *in)
     const struct frame frame = {site, function, walk->frame};
     *site = (struct call_site){in->node, walk->frame ? walk->frame->site : NULL};
     walk->frame = &frame;
+    walk->call_depth++;
     walk_graph(walk, body);
     walk->frame = frame.outer;
     walk->call_depth--;

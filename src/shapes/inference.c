@@ -50,6 +50,7 @@ static struct walk *walk_model(struct model *model, const struct inference_optio
         .unreported = {.arena = arena},
     };
 
+    calls_check_size(walk);
     inputs_bind(walk);
     walk_graph(walk, model->graph);
     interface_check_outputs(walk);
@@ -57,11 +58,18 @@ static struct walk *walk_model(struct model *model, const struct inference_optio
     return walk;
 }
 
-/* A node cannot run. */
-static bool is_size_failure(const struct finding *finding)
+bool finding_is_size_failure(const struct finding *finding)
 {
     return finding->fault >= FAULT_FIRST_OF_SIZES &&
            finding->fault < FAULT_DECLARED_SHAPE_MISMATCH && finding->severity == SEVERITY_DEFAULT;
+}
+
+struct finding *inference_first_failure(const struct inference *inference)
+{
+    for (size_t i = 0; i < inference->faults.count; i++)
+        if (finding_is_size_failure(inference->faults.items[i]))
+            return inference->faults.items[i];
+    return NULL;
 }
 
 /* A declaration does not match the sizes. */
@@ -87,14 +95,14 @@ static const bool *failing_nodes(const struct inference *inference)
     bool *fails = NEW_ARRAY(inference->arena, bool, inference->model->n_nodes);
 
     for (size_t i = 0; i < inference->faults.count; i++)
-        if (is_size_failure(inference->faults.items[i]))
+        if (finding_is_size_failure(inference->faults.items[i]))
             fails[inference->faults.items[i]->node->id] = true;
     return fails;
 }
 
 static bool is_size_error(const struct finding *finding)
 {
-    return is_size_failure(finding) || finding->fault == FAULT_DECLARED_SHAPE_MISMATCH;
+    return finding_is_size_failure(finding) || finding->fault == FAULT_DECLARED_SHAPE_MISMATCH;
 }
 
 static void report_shared_names(struct walk *unshared, const struct inference *shared)
@@ -104,7 +112,7 @@ static void report_shared_names(struct walk *unshared, const struct inference *s
     for (size_t i = 0; i < shared->faults.count; i++) {
         const struct finding *cause = shared->faults.items[i];
 
-        if (!is_size_failure(cause) || fails[cause->node->id])
+        if (!finding_is_size_failure(cause) || fails[cause->node->id])
             continue;
 
         struct finding *finding =
@@ -122,10 +130,10 @@ static void report_shared_names(struct walk *unshared, const struct inference *s
 /* Runtimes do not hold callers to shared names, so an error that rests on one is not proved. */
 static struct walk *walk_confirmed(struct model *model, const struct inference_options *options)
 {
-    struct walk *shared = walk_model(model, options, false);
+    struct walk *shared = walk_model(model, options, options->unshares);
     size_t n_errors = count_if(shared->result, is_size_error);
 
-    if (!n_errors || !shared->has_shared)
+    if (!n_errors || !shared->has_shared || options->stops_at_failure)
         return shared;
 
     struct inference_options *unobserved = arena_copy(model->arena, options, 1, sizeof *options);
@@ -151,7 +159,7 @@ static void separate_request(struct inference *inference, const struct inference
 
     for (size_t i = 0; i < faults->count; i++) {
         struct finding *finding = faults->items[i];
-        bool is_due = is_size_failure(finding) && !always_fails[finding->node->id];
+        bool is_due = finding_is_size_failure(finding) && !always_fails[finding->node->id];
 
         if (is_due && first)
             n_later++;
@@ -176,8 +184,8 @@ struct inference *inference_run(struct model *model, const struct inference_opti
     struct walk *walk = walk_confirmed(model, options ? options : &no_request);
     struct inference *result = walk->result;
 
-    if (walk->has_fixed_axes &&
-        (count_if(result, is_size_claim) || count_if(result, is_size_failure) > 1))
+    if (walk->has_fixed_axes && !walk->options->stops_at_failure &&
+        (count_if(result, is_size_claim) || count_if(result, finding_is_size_failure) > 1))
         separate_request(result, walk_confirmed(model, &no_request)->result);
     return result;
 }

@@ -22,6 +22,9 @@ struct inference_options {
     const struct input_request *inputs;
     const struct dim_request *dims;
     size_t n_inputs, n_dims;
+    bool unshares; /* Each free axis gets a symbol of its own, whatever its name. */
+    /* For trying sizes out: one walk, which ends at the first node that cannot run. */
+    bool stops_at_failure;
     /*
      * Called after each node whose result stands, with its inputs and outputs in place: once for
      * each call of a function, and not in the trial passes over a loop body.
@@ -53,6 +56,9 @@ struct inference {
 /* The model has a graph. It may have faults of any kind. */
 struct inference *inference_run(struct model *model, const struct inference_options *options);
 
+/* Whether a fault means that its node cannot run at these sizes; and the first such, or NULL. */
+bool finding_is_size_failure(const struct finding *finding);
+struct finding *inference_first_failure(const struct inference *inference);
 /* Unknown for NULL. */
 const struct fact *inference_fact(const struct inference *inference, const struct value *value);
 /* The finding that covers the value's own wrong type or shape declaration; else NULL. */

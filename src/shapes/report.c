@@ -97,6 +97,7 @@ void walk_report(struct walk *walk, struct finding *finding)
         if (site->node->n_outputs && (site == finding->called_from || !site->outer))
             finding_tensor(finding, site->node->output_names[0]);
     *PUSH(walk->arena, faults->items, faults->count) = finding;
+    walk->has_stopped |= walk->options->stops_at_failure && finding_is_size_failure(finding);
 }
 
 void walk_raise(struct infer *in, struct finding *finding)

@@ -168,30 +168,43 @@ static void keep_facts(struct walk *walk, const struct graph *graph)
     }
 }
 
-static void count_visits(struct walk *walk, size_t count)
+void walk_limit_visits(struct walk *walk, size_t count)
 {
-    size_t before = walk->n_visits;
-
-    walk->n_visits += count;
-    if (before / POLL_INTERVAL == walk->n_visits / POLL_INTERVAL)
-        return;
-    arena_poll(walk->arena);
-    if (walk->n_visits > LIMIT_NODE_VISITS)
+    if (count > LIMIT_NODE_VISITS)
         arena_refuse(walk->arena, REFUSAL_LIMIT,
                      "with calls and loop bodies expanded, the model has more than %s nodes",
                      text_of_count(walk->arena, LIMIT_NODE_VISITS));
 }
 
-void walk_graph(struct walk *walk, const struct graph *graph)
+void walk_limit_depth(struct walk *walk, int depth, int call_depth)
 {
-    if (++walk->depth > LIMIT_CALL_DEPTH + LIMIT_NESTING)
+    if (call_depth > LIMIT_CALL_DEPTH)
+        arena_refuse(walk->arena, REFUSAL_LIMIT, "functions call each other more than %d deep",
+                     LIMIT_CALL_DEPTH);
+    if (depth > LIMIT_CALL_DEPTH + LIMIT_NESTING)
         arena_refuse(walk->arena, REFUSAL_LIMIT, "calls and subgraphs nest more than %d deep",
                      LIMIT_CALL_DEPTH + LIMIT_NESTING);
+}
+
+static void count_visits(struct walk *walk, size_t count)
+{
+    size_t before = walk->n_visits;
+
+    walk->n_visits += count;
+    if (before / POLL_INTERVAL != walk->n_visits / POLL_INTERVAL) {
+        arena_poll(walk->arena);
+        walk_limit_visits(walk, walk->n_visits);
+    }
+}
+
+void walk_graph(struct walk *walk, const struct graph *graph)
+{
+    walk_limit_depth(walk, walk->depth++, walk->call_depth);
     walk->graphs[graph->id].is_active = true;
     /* Binding and keeping values is work too, even in a graph with no nodes. */
     count_visits(walk, graph->n_values / 16);
     bind_sources(walk, graph);
-    for (uint32_t i = 0; i < graph->n_nodes; i++) {
+    for (uint32_t i = 0; i < graph->n_nodes && !walk->has_stopped; i++) {
         count_visits(walk, 1 + graph->order[i]->n_inputs / 16);
         visit_node(walk, graph->order[i]);
     }

@@ -34,6 +34,7 @@ struct named_size {
 /* What the passes over one graph have shown. */
 struct graph_state {
     struct fact *kept; /* By position in graph->values: what was true on every final pass. */
+    size_t size;       /* Its nodes with calls expanded, plus 1; 0 until counted. */
     bool is_active;
 };
 
@@ -50,6 +51,7 @@ struct walk {
     struct region *region;     /* NULL in code that always runs. */
     const struct frame *frame; /* NULL outside functions. */
     int depth, call_depth, loop_depth;
+    bool has_stopped;
     size_t n_visits, n_unrolled, n_data_symbols;
 
     /* The inputs. */
@@ -72,6 +74,9 @@ struct walk {
 
 /* walk.c */
 
+/* Each refuses the job if that is past its limit. */
+void walk_limit_visits(struct walk *walk, size_t count);
+void walk_limit_depth(struct walk *walk, int depth, int call_depth);
 /* Infers a graph whose inputs were bound with walk_bind. */
 void walk_graph(struct walk *walk, const struct graph *graph);
 /* The same for a subgraph of the node, which runs under that region's condition. */
@@ -120,6 +125,8 @@ void types_check_output(struct infer *in, uint32_t slot, const struct fact *fact
 
 /* calls.c */
 
+/* Refuses at once a model whose calls expand to too many nodes. */
+void calls_check_size(struct walk *walk);
 void call_infer(struct infer *in);
 /* What a reference to a function's parameter stands for in this call; NULL for nothing. */
 const struct attr *call_resolve(const struct frame *frame, const struct attr *attr);

@@ -16,7 +16,7 @@ static struct dim common_length(struct infer *in)
             !infer_require_equal(in, length, other)) {
             struct finding *finding =
                 infer_fail(in, FAULT_SHAPE_MISMATCH,
-                           "input %" PRIu32 " has %s items, expected %s like the first", i,
+                           "input %" PRIu32 " has length %s, expected %s like the first", i,
                            dim_text(in->pool, other), dim_text(in->pool, length));
 
             infer_blame(in, finding, i);
