@@ -66,15 +66,21 @@ bool expect_count(struct infer *in, enum fault fault, uint32_t slot, uint32_t so
                    dim_is(count, 1) ? "" : "s", source_text(in, source));
 }
 
-bool expect_same_dim(struct infer *in, uint32_t a, int axis_a, uint32_t b, int axis_b,
-                     const char *what)
+bool expect_equal(struct infer *in, uint32_t a, struct dim first, uint32_t b, struct dim second,
+                  const char *what)
 {
     if (!infer_has_input(in, a) || !infer_has_input(in, b))
         return true;
-    struct dim first = infer_input_dim(in, a, axis_a), second = infer_input_dim(in, b, axis_b);
     return REQUIRE(in, dim_eq(in->pool, first, second), FAULT_SHAPE_MISMATCH, a, b,
                    "%s and %s differ in %s: %s and %s", operand_text(in, a), operand_text(in, b),
                    what, dim_text(in->pool, first), dim_text(in->pool, second));
+}
+
+bool expect_same_dim(struct infer *in, uint32_t a, int axis_a, uint32_t b, int axis_b,
+                     const char *what)
+{
+    return expect_equal(in, a, infer_input_dim(in, a, axis_a), b, infer_input_dim(in, b, axis_b),
+                        what);
 }
 
 bool expect_parts(struct infer *in, uint32_t slot, int axis, const char *name, int64_t parts,
@@ -186,6 +192,51 @@ bool read_list(struct infer *in, const char *name, int count, int64_t lowest,
     return true;
 }
 
+int64_t attr_length(const struct infer *in, const char *name)
+{
+    const struct attr *attr = infer_attr(in, name);
+    if (!attr)
+        return 0;
+    return attr->type == ATTR_TENSOR && attr->count ? MAX(attr->tensors[0]->count, 0) : attr->count;
+}
+
+bool expect_same_length(struct infer *in, enum fault fault, const char *name, const char *other)
+{
+    int64_t length = attr_length(in, name), expected = attr_length(in, other);
+    if (length != expected)
+        infer_fail(in, fault, "%s has %" PRId64 " value%s, but %s has %" PRId64, name, length,
+                   plural((uint64_t)length), other, expected);
+    return length == expected;
+}
+
+int choose_attr(struct infer *in, const char *const *names)
+{
+    int chosen = -1, empty = -1;
+    size_t count = 0;
+    for (; names[count]; count++) {
+        if (attr_length(in, names[count]) == 0) {
+            empty = infer_attr(in, names[count]) ? (int)count : empty;
+        } else if (chosen < 0) {
+            chosen = (int)count;
+        } else {
+            infer_fail(in, FAULT_OPERATOR_ARGUMENTS, "%s and %s are both given, expected only one",
+                       names[chosen], names[count]);
+            return -1;
+        }
+    }
+    if (chosen >= 0 || empty >= 0)
+        return chosen >= 0 ? chosen : empty;
+
+    struct buffer list = {.arena = in->arena};
+    for (size_t i = 0; i < count; i++) {
+        buffer_separate(&list, i, count, " or ");
+        buffer_puts(&list, names[i]);
+    }
+    infer_fail(in, FAULT_OPERATOR_ARGUMENTS, "%s needs the attribute %s", in->node->signature->name,
+               buffer_text(&list));
+    return -1;
+}
+
 struct dim is_either(struct infer *in, struct dim size, struct dim a, struct dim b)
 {
     return dim_or(in->pool, dim_eq(in->pool, size, a), dim_eq(in->pool, size, b));
@@ -199,4 +250,16 @@ void set_last_dim(struct infer *in, uint32_t output, uint32_t input, struct dim 
     struct dim *dims = infer_set_rank(in, output, fact->rank);
     memcpy(dims, fact->dims, (size_t)fact->rank * sizeof *dims);
     dims[fact->rank - 1] = last;
+}
+
+struct dim *append_dim(struct infer *in, uint32_t output, uint32_t input, struct dim last)
+{
+    const struct fact *fact = infer_input(in, input);
+    if (fact->rank < 0)
+        return NULL;
+    struct dim *dims = infer_set_rank(in, output, fact->rank + 1);
+    for (int i = 0; i < fact->rank; i++)
+        dims[i] = fact->dims[i];
+    dims[fact->rank] = last;
+    return dims;
 }

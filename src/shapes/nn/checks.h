@@ -33,7 +33,10 @@ bool expect_same_shape(struct infer *in, uint32_t slot, uint32_t source);
 /* The input has this many elements, in any shape. */
 bool expect_count(struct infer *in, enum fault fault, uint32_t slot, uint32_t source,
                   struct dim count);
-/* An axis of one input is as long as an axis of another. `what` is such as "batch size". */
+/* A size of one input equals a size of another. `what` is such as "batch size". */
+bool expect_equal(struct infer *in, uint32_t a, struct dim first, uint32_t b, struct dim second,
+                  const char *what);
+/* The same for the sizes of two axes. */
 bool expect_same_dim(struct infer *in, uint32_t a, int axis_a, uint32_t b, int axis_b,
                      const char *what);
 /* An axis divides into as many equal parts as the attribute `name` says; gives one part's size. */
@@ -54,6 +57,11 @@ bool expect_attr_range(struct infer *in, const char *name, int64_t lowest, int64
 /* Reads `count` integers, each at least `lowest`. NULL if the attribute is absent or empty. */
 bool read_list(struct infer *in, const char *name, int count, int64_t lowest,
                const int64_t **values);
+/* The entries of a list attribute or the elements of a tensor attribute; 0 if absent. */
+int64_t attr_length(const struct infer *in, const char *name);
+bool expect_same_length(struct infer *in, enum fault fault, const char *name, const char *other);
+/* Which one of these list attributes is given, or -1 after reporting none or several. */
+int choose_attr(struct infer *in, const char *const *names);
 
 static inline int rank_of(const struct infer *in, uint32_t slot)
 {
@@ -90,3 +98,6 @@ static inline struct dim at_least(struct infer *in, struct dim a, int64_t lowest
 struct dim is_either(struct infer *in, struct dim size, struct dim a, struct dim b);
 /* Gives the output the input's shape with another last axis. */
 void set_last_dim(struct infer *in, uint32_t output, uint32_t input, struct dim last);
+/* Gives it the input's shape and one more axis. Returns the dims, or NULL if the rank is unknown.
+ */
+struct dim *append_dim(struct infer *in, uint32_t output, uint32_t input, struct dim last);
