@@ -31,6 +31,8 @@ bool job_flag(struct job *job, const char *key);        /* false */
 int64_t job_int(struct job *job, const char *key, int64_t fallback);
 struct word_list job_words(struct job *job, const char *key); /* empty */
 
+/* Sets job->model, for the API itself. */
+void job_load_own(struct job *job, bool accepts_damage);
 /* Another model. Refuses the job if it has no graph. */
 struct model *job_load(struct job *job, const char *path);
 /* Inference at the sizes asked for. */

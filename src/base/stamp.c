@@ -61,6 +61,8 @@ int dependencies_open(struct dependencies *list, const char *path, enum dependen
     if (*fd < 0)
         return -errno;
     arena_defer(list->arena, close_descriptor, fd);
+    if (list->opened)
+        list->opened(list->opened_data, *fd);
     return *fd;
 }
 

@@ -28,6 +28,8 @@ struct dependencies {
     struct arena *arena;
     struct dependency *items;
     size_t count;
+    void (*opened)(void *data, int fd); /* Optional: sees each file before it is read. */
+    void *opened_data;
 };
 
 /* Copies the path. */

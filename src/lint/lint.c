@@ -1,5 +1,7 @@
 #include "lint/lint.h"
 
+#include "model/fit.h"
+
 #include <fnmatch.h>
 #include <stdlib.h>
 
@@ -72,7 +74,12 @@ static struct rule_setting setting_for(const struct lint *lint, const struct rul
 static void take_faults(struct lint *lint, const struct findings *faults)
 {
     for (size_t i = 0; i < faults->count; i++) {
+        const struct node *node = faults->items[i]->node;
+
         if (faults->items[i]->fault != lint->rule->fault)
+            continue;
+        /* A newer opset than the tables know may allow what its predecessor forbade. */
+        if (faults != &lint->model->faults && node && node_is_ahead(node))
             continue;
 
         /* A copy, since the same inference may be linted again under other settings. */
@@ -103,7 +110,7 @@ static void run_checks(struct lint *lint)
         rule->check_graph(lint, model->graphs[i]);
     for (const char *const *op = rule->ops; rule->check_node && *op; op++)
         for (const struct node *node = model_nodes_of(model, *op); node; node = node->next_of_op)
-            if (node->status == NODE_OPERATOR && !node->is_misfit)
+            if (node->status == NODE_OPERATOR && !node->is_misfit && !node_is_ahead(node))
                 rule->check_node(lint, node);
 }
 

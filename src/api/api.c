@@ -1,0 +1,142 @@
+#include "api/api.h"
+
+#include "api/job.h"
+#include "base/limits.h"
+#include "config/config.h"
+#include "config/request.h"
+
+#define ENTRY(stem) extern const struct method method_##stem;
+#include "methods.inc"
+#undef ENTRY
+
+static const struct method *const methods[] = {
+#define ENTRY(stem) &method_##stem,
+#include "methods.inc" // NOLINT(readability-duplicate-include)
+};
+
+static const struct method *method_named(const char *name)
+{
+    for (size_t i = 0; i < ARRAY_LEN(methods); i++)
+        if (same_text(methods[i]->name, name))
+            return methods[i];
+    return NULL;
+}
+
+bool api_is_served(const char *method)
+{
+    const struct method *found = method_named(method);
+
+    return found && found->is_served;
+}
+
+/* False if the job was refused. */
+static bool guarded(void (*work)(struct job *job), struct job *job)
+{
+    jmp_buf escape;
+
+    job->arena->refusal = REFUSAL_NONE;
+    job->arena->escape = &escape;
+    if (!setjmp(escape))
+        work(job);
+    job->arena->escape = NULL;
+    return !job->arena->refusal;
+}
+
+static void read_config(struct job *job)
+{
+    config_apply(&job->settings, job->dependencies, job->request->rules, job->path);
+}
+
+static void run(struct job *job)
+{
+    const struct method *method = method_named(job->request->method);
+    struct entry params = {.arena = job->arena, .item = job->params};
+
+    entry_check_keys(&params, request_keys, method->params);
+    job->path = job_text(job, "path");
+    if (!job->path || !*job->path)
+        arena_refuse(job->arena, REFUSAL_BAD_REQUEST, "'path' is missing or empty");
+    read_config(job);
+    request_apply(&job->settings, &params, job->request->rules);
+    job_load_own(job, method->accepts_damage);
+    method->run(job);
+}
+
+static bool any_changed(const struct dependencies *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        const struct dependency *file = &list->items[i];
+        bool was_read = file->role == DEPENDENCY_MODEL || file->role == DEPENDENCY_DATA;
+
+        if (was_read && !stamp_equal(file->stamp, stamp_of_path(file->path)))
+            return true;
+    }
+    return false;
+}
+
+static void attempt(struct arena *arena, const struct api_request *request, struct api_reply *reply)
+{
+    static const enum api_error errors[] = {
+        [REFUSAL_BAD_REQUEST] = API_INVALID_PARAMS,
+        [REFUSAL_UNREADABLE] = API_UNREADABLE,
+        [REFUSAL_LIMIT] = API_LIMIT,
+        [REFUSAL_CANCELLED] = API_CANCELLED,
+    };
+    struct job job = {.arena = arena,
+                      .request = request,
+                      .params = request->params,
+                      .dependencies = &reply->dependencies,
+                      .result = cJSON_CreateObject()};
+
+    arena_reset(arena);
+    arena->budget = request->memory ? request->memory : LIMIT_MEMORY;
+    arena->cancel = request->cancel;
+    *reply = (struct api_reply){.dependencies = {.arena = arena,
+                                                 .opened = request->opened,
+                                                 .opened_data = request->opened_data}};
+    if (guarded(run, &job)) {
+        reply->result = job.result;
+    } else {
+        cJSON_Delete(job.result);
+        reply->error = errors[arena->refusal];
+        reply->message = arena->reason;
+    }
+    /* The caller may go on using the arena, with no way out of a refusal. */
+    arena->budget = 0;
+    arena->cancel = NULL;
+}
+
+void api_call(struct arena *arena, const struct api_request *request, struct api_reply *reply)
+{
+    enum { ATTEMPTS = 3 };
+    const struct method *method = method_named(request->method);
+
+    if (!method) {
+        arena_reset(arena);
+        *reply = (struct api_reply){.error = API_UNKNOWN_METHOD, .message = "unknown method"};
+        return;
+    }
+
+    /* What has been streamed cannot be taken back. */
+    for (int left = request->out ? 1 : ATTEMPTS; left > 0; left--) {
+        attempt(arena, request, reply);
+        if (method->writes || reply->error == API_CANCELLED || !any_changed(&reply->dependencies))
+            return;
+        cJSON_Delete(reply->result);
+    }
+    reply->result = NULL;
+    reply->error = API_UNREADABLE;
+    reply->message = "the file changed while it was being read";
+    reply->is_unstable = true;
+}
+
+bool api_is_excluded(struct arena *arena, const struct rule *const *rules, const char *path)
+{
+    struct job job = {.arena = arena,
+                      .request = &(struct api_request){.rules = rules},
+                      .path = path,
+                      .dependencies = &(struct dependencies){.arena = arena}};
+
+    arena_reset(arena);
+    return guarded(read_config, &job) && job.settings.is_excluded;
+}

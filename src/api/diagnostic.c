@@ -1,0 +1,155 @@
+#include "api/diagnostic.h"
+
+#include "base/hash.h"
+#include "format/origin.h"
+#include "format/text/text.h"
+#include "lint/rule.h"
+
+cJSON *json_add_node(struct arena *arena, cJSON *parent, const char *key, const struct node *node)
+{
+    cJSON *object = json_add_object(parent, key);
+
+    json_add_text(object, "name", node->name->text);
+    json_add_text(object, "op", node->op_type->text);
+    json_add_int(object, "index", node->index);
+    json_add_text(object, "graph", graph_path(arena, node->graph));
+    return object;
+}
+
+static uint64_t mix(uint64_t hash, const char *text)
+{
+    return hash_bytes(text, strlen(text), hash);
+}
+
+/*
+ * Baselines store this, so it must not change between releases. It leaves out positions, and the
+ * message wherever something else tells the finding apart, so that it survives a new export.
+ */
+static uint64_t identity_of(struct arena *arena, const struct finding *finding)
+{
+    const struct node *node = finding->node;
+    uint64_t hash = mix(mix(0, finding->rule->name), severity_name(finding->severity));
+
+    if (node)
+        hash = mix(mix(mix(hash, node->name->text), node->op_type->text),
+                   graph_path(arena, node->graph));
+    for (size_t i = 0; i < finding->n_tensors; i++)
+        hash = mix(hash, finding->tensors[i]->text);
+    return node || finding->n_tensors ? hash : mix(hash, finding->message);
+}
+
+struct fingerprints {
+    struct names identities;
+    uint64_t *repeats; /* By the identity's id. */
+    size_t n_repeats;
+};
+
+static uint64_t next_fingerprint(struct fingerprints *seen, uint64_t identity)
+{
+    uint32_t id = names_intern(&seen->identities, &identity, sizeof identity)->id;
+
+    if (id == seen->n_repeats)
+        (void)PUSH(seen->identities.arena, seen->repeats, seen->n_repeats);
+    return identity + seen->repeats[id]++;
+}
+
+/* A finding about one weight is shown at the line that uses the weight. */
+static bool find_origin(const struct model *model, const struct finding *finding,
+                        struct origin *origin)
+{
+    const struct node *node = finding->node;
+
+    if (!node && finding->n_tensors == 1) {
+        const struct value *value = model_find_value(model, finding->tensors[0]->text);
+
+        if (value && value->initializer && value->n_uses)
+            node = value->uses[0].node;
+    }
+    if (node && node_origin(model, node, origin))
+        return true;
+    for (const struct call_site *call = finding->called_from; call; call = call->outer)
+        if (node_origin(model, call->node, origin))
+            return true;
+    return false;
+}
+
+static void add_positions(cJSON *object, const struct model *model, const struct finding *finding)
+{
+    struct origin origin;
+    struct text_range range;
+
+    if (model->graph && find_origin(model, finding, &origin)) {
+        cJSON *source = json_add_object(object, "source");
+
+        json_add_text(source, "file", origin.file);
+        json_add_int(source, "line", origin.line);
+        json_add_text(source, "module", origin.module);
+        json_add_text(source, "code", origin.code);
+    }
+    if (model->text && text_locate(model->text, finding->span, &range)) {
+        cJSON *where = json_add_object(object, "range");
+
+        json_add_int(where, "line", range.line);
+        json_add_int(where, "column", range.column);
+        json_add_int(where, "end_line", range.end_line);
+        json_add_int(where, "end_column", range.end_column);
+    }
+}
+
+/* The outermost call's output names the place in the main graph, so it always has room. */
+static void add_tensors(cJSON *object, struct finding finding)
+{
+    const struct call_site *call = finding.called_from;
+
+    if (call) {
+        finding.n_tensors = MIN(finding.n_tensors, FINDING_TENSORS - 2);
+        if (call->node->n_outputs)
+            finding_tensor(&finding, call->node->output_names[0]);
+        while (call->outer)
+            call = call->outer;
+        if (call->node->n_outputs)
+            finding_tensor(&finding, call->node->output_names[0]);
+    }
+
+    cJSON *tensors = finding.n_tensors ? json_add_array(object, "tensors") : NULL;
+    for (size_t i = 0; i < finding.n_tensors; i++)
+        json_add_text(tensors, NULL, finding.tensors[i]->text);
+}
+
+static void add_finding(struct arena *arena, cJSON *object, const struct finding *finding)
+{
+    json_add_text(object, "rule", finding->rule->name);
+    json_add_text(object, "severity", severity_name(finding->severity));
+    json_add_text(object, "message", finding->message);
+    json_add_text(object, "help", finding->help ? finding->help : finding->rule->help);
+
+    cJSON *notes = finding->n_notes ? json_add_array(object, "notes") : NULL;
+    for (size_t i = 0; i < finding->n_notes; i++)
+        json_add_text(notes, NULL, finding->notes[i]);
+    if (finding->node)
+        json_add_node(arena, object, "node", finding->node);
+
+    cJSON *calls = finding->called_from ? json_add_array(object, "called_from") : NULL;
+    for (const struct call_site *call = finding->called_from; call; call = call->outer)
+        json_add_node(arena, calls, NULL, call->node);
+    add_tensors(object, *finding);
+    if (finding->fixable)
+        json_add_bool(object, "fixable", true);
+}
+
+void json_add_diagnostics(struct arena *arena, cJSON *array, const struct model *model,
+                          const struct findings *findings)
+{
+    struct fingerprints seen = {.identities.arena = arena};
+
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct finding *finding = findings->items[i];
+        cJSON *object = json_add_object(array, NULL);
+        uint64_t fingerprint = next_fingerprint(&seen, identity_of(arena, finding));
+
+        arena_poll(arena);
+        add_finding(arena, object, finding);
+        json_add_text(object, "fingerprint", arena_printf(arena, "%016" PRIx64, fingerprint));
+        add_positions(object, model, finding);
+    }
+}

@@ -1,0 +1,100 @@
+#include "api/job.h"
+
+#include "api/diagnostic.h"
+#include "config/reader.h"
+#include "format/load.h"
+#include "lint/lint.h"
+
+#define PARAMETER(job, key)                                                                        \
+    (&(struct entry){(job)->arena, json_get((job)->params, key), &(struct entry){0}, key, 0})
+
+const char *job_text(struct job *job, const char *key)
+{
+    return entry_text(PARAMETER(job, key));
+}
+
+bool job_flag(struct job *job, const char *key)
+{
+    return entry_flag(PARAMETER(job, key), false);
+}
+
+int64_t job_int(struct job *job, const char *key, int64_t fallback)
+{
+    return entry_int(PARAMETER(job, key), fallback);
+}
+
+struct word_list job_words(struct job *job, const char *key)
+{
+    return entry_words(PARAMETER(job, key));
+}
+
+static const char *damage_of(const struct model *model)
+{
+    return model->faults.count ? model->faults.items[0]->message : "the file holds no graph";
+}
+
+void job_load_own(struct job *job, bool accepts_damage)
+{
+    const char *text = job_text(job, "text");
+
+    job->model =
+        model_load(job->arena, job->path, text, text ? strlen(text) : 0, job->dependencies);
+    if (!job->model->graph && !accepts_damage)
+        arena_refuse(job->arena, REFUSAL_UNREADABLE, "%s", damage_of(job->model));
+}
+
+struct model *job_load(struct job *job, const char *path)
+{
+    struct model *model = model_load(job->arena, path, NULL, 0, job->dependencies);
+
+    if (!model->graph)
+        arena_refuse(job->arena, REFUSAL_UNREADABLE, "%s: %s", path, damage_of(model));
+    return model;
+}
+
+struct inference *job_infer(struct job *job, struct model *model)
+{
+    return inference_run(model, &job->settings.sizes);
+}
+
+static struct lint lint_of(struct job *job, struct model *model, const struct inference *inference)
+{
+    return (struct lint){.arena = job->arena,
+                         .model = model,
+                         .settings = &job->settings,
+                         .inference = inference,
+                         .pool = inference ? inference->pool : NULL,
+                         .scan = job->request->scan};
+}
+
+struct findings job_lint(struct job *job, struct model *model, const struct inference *inference)
+{
+    struct lint lint = lint_of(job, model, inference);
+
+    if (model->graph && !job->settings.skip_weights)
+        model_count_payloads(model);
+    lint_run(&lint, job->request->rules);
+    return lint.findings;
+}
+
+void job_add_findings(struct job *job, cJSON *object, const struct model *model,
+                      const struct findings *findings)
+{
+    int64_t counts[SEVERITY_ERROR + 1] = {0};
+
+    for (size_t i = 0; i < findings->count; i++)
+        counts[findings->items[i]->severity]++;
+    json_add_int(object, "errors", counts[SEVERITY_ERROR]);
+    json_add_int(object, "warnings", counts[SEVERITY_WARNING]);
+    json_add_int(object, "notes", counts[SEVERITY_NOTE]);
+    json_add_diagnostics(job->arena, json_add_array(object, "diagnostics"), model, findings);
+}
+
+void job_add_faults(struct job *job, const struct inference *inference)
+{
+    struct lint lint = lint_of(job, inference ? inference->model : job->model, inference);
+
+    lint_faults(&lint, job->request->rules);
+    if (lint.findings.count)
+        job_add_findings(job, job->result, lint.model, &lint.findings);
+}

@@ -1,0 +1,161 @@
+#include "config/config.h"
+
+#include "base/files.h"
+#include "base/suggest.h"
+#include "config/path_glob.h"
+#include "config/reader.h"
+#include "targets/registry.h"
+
+enum { CONFIG_VERSION = 1, CONFIG_MOST_BYTES = 1000000 };
+
+#define LAYER_KEYS WORDS("rules", "suppress", "targets", "skip_weights", "contract")
+
+static void read_rules(struct settings *settings, const struct entry *object,
+                       const struct rule *const *rules)
+{
+    FOR_MEMBERS (member, object) {
+        const char *level = entry_text(&member);
+        struct rule_setting setting = {entry_check_rule(object, rules, member.name),
+                                       same_text(level, "off"), severity_from_name(level)};
+
+        if (!setting.is_off && !setting.severity && !same_text(level, "on"))
+            entry_refuse(&member, "expected off, on, note, warning or error, found '%s'", level);
+        *PUSH(object->arena, settings->rules, settings->n_rules) = setting;
+    }
+}
+
+static void read_suppressions(struct settings *settings, const struct entry *list,
+                              const struct rule *const *rules)
+{
+    FOR_ITEMS (item, list) {
+        struct entry rule = entry_member(&item, "rule"), node = entry_member(&item, "node");
+        struct entry tensor = entry_member(&item, "tensor");
+
+        entry_check_keys(&item, WORDS("rule", "node", "tensor", "reason"), NULL);
+        if (!rule.item)
+            entry_refuse(&item, "'rule' is missing; \"*\" stands for every rule");
+        *PUSH(list->arena, settings->suppressions, settings->n_suppressions) =
+            (struct suppression){entry_check_rule(&rule, rules, entry_text(&rule)),
+                                 entry_text(&node), entry_text(&tensor)};
+    }
+}
+
+static enum dtype read_dtype(const struct entry *entry)
+{
+    const char *name = entry_text(entry);
+    struct suggestion nearest = {.word = name};
+
+    if (!name || dtype_from_name(name))
+        return name ? dtype_from_name(name) : DTYPE_UNKNOWN;
+    if (same_text(name, "float32") || same_text(name, "float64"))
+        return same_text(name, "float32") ? DTYPE_FLOAT : DTYPE_DOUBLE;
+    for (enum dtype dtype = DTYPE_FLOAT; dtype < DTYPE_COUNT; dtype++)
+        suggest_offer(&nearest, dtype_name(dtype));
+    entry_refuse(entry, "unknown element type '%s'; did you mean '%s'?", name,
+                 nearest.best ? nearest.best : "float");
+}
+
+static struct contract_tensor read_contract_tensor(const struct entry *object)
+{
+    struct entry dtype = entry_member(object, "dtype"), shape = entry_member(object, "shape");
+    struct contract_dim *dims = NULL;
+    int rank = 0;
+
+    entry_check_keys(object, WORDS("dtype", "shape"), NULL);
+    FOR_ITEMS (axis, &shape) {
+        struct contract_dim *dim = PUSH(object->arena, dims, rank);
+
+        dim->is_any = cJSON_IsNull(axis.item);
+        if (!dim->is_any)
+            entry_size_range(&axis, &dim->lowest, &dim->highest);
+    }
+    return (struct contract_tensor){object->name, read_dtype(&dtype), shape.item ? rank : -1, dims};
+}
+
+static struct contract read_contract(const struct entry *object)
+{
+    struct entry inputs = entry_member(object, "inputs"), outputs = entry_member(object, "outputs");
+    struct contract contract = {.lists_inputs = inputs.item != NULL};
+
+    entry_check_keys(object, WORDS("inputs", "outputs"), NULL);
+    FOR_MEMBERS (input, &inputs)
+        *PUSH(object->arena, contract.inputs, contract.n_inputs) = read_contract_tensor(&input);
+    FOR_MEMBERS (output, &outputs)
+        *PUSH(object->arena, contract.outputs, contract.n_outputs) = read_contract_tensor(&output);
+    return contract;
+}
+
+static struct word_list read_targets(const struct entry *list)
+{
+    FOR_ITEMS (target, list)
+        target_find(list->arena, entry_text(&target));
+    return entry_words(list);
+}
+
+/* The top level, or one override. */
+static void read_layer(struct settings *settings, const struct entry *layer,
+                       const struct rule *const *rules)
+{
+    FOR_MEMBERS (member, layer) {
+        if (same_text(member.name, "rules"))
+            read_rules(settings, &member, rules);
+        else if (same_text(member.name, "suppress"))
+            read_suppressions(settings, &member, rules);
+        else if (same_text(member.name, "targets"))
+            settings->targets = read_targets(&member);
+        else if (same_text(member.name, "skip_weights"))
+            settings->skip_weights = entry_flag(&member, false);
+        else if (same_text(member.name, "contract"))
+            settings->contract = read_contract(&member);
+    }
+}
+
+static bool any_matches(const struct entry *patterns, const char *path)
+{
+    bool found = false;
+
+    FOR_ITEMS (pattern, patterns)
+        found |= path_glob_matches(patterns->arena, entry_text(&pattern), path);
+    return found;
+}
+
+static void read_config(struct settings *settings, const struct entry *root,
+                        const struct rule *const *rules, const char *path)
+{
+    struct entry exclude = entry_member(root, "exclude");
+    struct entry overrides = entry_member(root, "overrides");
+
+    entry_check_version(root, CONFIG_VERSION);
+    entry_check_keys(root, LAYER_KEYS, WORDS("exclude", "overrides", "version", "$schema"));
+    read_layer(settings, root, rules);
+    settings->is_excluded = any_matches(&exclude, path);
+
+    /* Those for other paths are read too, so that a mistake shows at once. */
+    FOR_ITEMS (override, &overrides) {
+        struct entry paths = entry_member(&override, "paths");
+        struct settings unused = {0};
+
+        entry_check_keys(&override, WORDS("paths"), LAYER_KEYS);
+        if (!paths.item)
+            entry_refuse(&override, "'paths' is missing");
+        read_layer(any_matches(&paths, path) ? settings : &unused, &override, rules);
+    }
+}
+
+void config_apply(struct settings *settings, struct dependencies *dependencies,
+                  const struct rule *const *rules, const char *path)
+{
+    struct arena *arena = dependencies->arena;
+
+    path = path_absolute(arena, path);
+    for (const char *directory = path; !same_text(directory, "/");) {
+        directory = path_directory(arena, directory);
+
+        struct entry root = entry_of_file(dependencies, path_join(arena, directory, CONFIG_NAME),
+                                          CONFIG_MOST_BYTES);
+        if (root.item) {
+            read_config(settings, &root, rules, path_within(directory, path));
+            return;
+        }
+    }
+}

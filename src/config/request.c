@@ -1,0 +1,76 @@
+#include "config/request.h"
+
+#include "base/limits.h"
+#include "targets/registry.h"
+
+const char *const request_keys[] = {"path",   "input_shapes", "dims", "targets", "select",
+                                    "ignore", "skip_weights", "text", "expect",  NULL};
+
+static void read_input_shapes(struct inference_options *sizes, const struct entry *object)
+{
+    struct input_request *inputs = NULL;
+
+    FOR_MEMBERS (shape, object) {
+        int64_t *dims = NULL;
+        int rank = 0;
+
+        FOR_ITEMS (axis, &shape)
+            *PUSH(object->arena, dims, rank) = entry_size(&axis);
+        if (rank > LIMIT_RANK)
+            entry_refuse(&shape, "%d axes are more than the limit of %d", rank, LIMIT_RANK);
+        *PUSH(object->arena, inputs, sizes->n_inputs) =
+            (struct input_request){shape.name, dims, rank};
+    }
+    sizes->inputs = inputs;
+}
+
+static void read_dims(struct inference_options *sizes, const struct entry *object)
+{
+    struct dim_request *dims = NULL;
+
+    FOR_MEMBERS (size, object) {
+        struct dim_request *dim = PUSH(object->arena, dims, sizes->n_dims);
+
+        dim->name = size.name;
+        entry_size_range(&size, &dim->lowest, &dim->highest);
+    }
+    sizes->dims = dims;
+}
+
+static void add_targets(struct word_list *targets, const struct entry *list)
+{
+    FOR_ITEMS (item, list) {
+        const struct target_release *release = target_find(list->arena, entry_text(&item));
+        bool is_new = true;
+
+        for (size_t i = 0; i < targets->count; i++)
+            is_new &= target_find(list->arena, targets->items[i]) != release;
+        if (is_new)
+            *PUSH(list->arena, targets->items, targets->count) = entry_text(&item);
+    }
+}
+
+static void switch_rules(struct settings *settings, const struct entry *list,
+                         const struct rule *const *rules, bool is_off)
+{
+    FOR_ITEMS (item, list)
+        *PUSH(list->arena, settings->rules, settings->n_rules) = (struct rule_setting){
+            .rule = entry_check_rule(list, rules, entry_text(&item)), .is_off = is_off};
+}
+
+void request_apply(struct settings *settings, const struct entry *params,
+                   const struct rule *const *rules)
+{
+    struct entry input_shapes = entry_member(params, "input_shapes");
+    struct entry dims = entry_member(params, "dims"), targets = entry_member(params, "targets");
+    struct entry select = entry_member(params, "select"), ignore = entry_member(params, "ignore");
+    struct entry skip_weights = entry_member(params, "skip_weights");
+
+    read_input_shapes(&settings->sizes, &input_shapes);
+    read_dims(&settings->sizes, &dims);
+    add_targets(&settings->targets, &targets);
+    settings->select = entry_words(&select);
+    switch_rules(settings, &select, rules, false);
+    switch_rules(settings, &ignore, rules, true);
+    settings->skip_weights = entry_flag(&skip_weights, settings->skip_weights);
+}
