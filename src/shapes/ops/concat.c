@@ -271,8 +271,13 @@ static void infer_split(struct infer *in)
     else if (split.count > 0 && check_given_parts(in, &split, axis))
         parts = split.items;
 
-    for (uint32_t i = 0; i < in->node->n_outputs; i++)
-        output_like_input(in, i)[axis] = parts ? parts[i] : DIM_UNKNOWN;
+    for (uint32_t i = 0; i < in->node->n_outputs; i++) {
+        struct dim size = parts ? parts[i] : DIM_UNKNOWN;
+
+        if (!dim_is_known(size) && split.count != 0 && !in->has_failed)
+            size = infer_data_dependent(in, dim_const(0), infer_input_dim(in, 0, axis));
+        output_like_input(in, i)[axis] = size;
+    }
     if (parts)
         split_elements(in, axis, parts);
 }

@@ -75,7 +75,9 @@ static void infer_shape(struct infer *in)
     int start = clamped_axis(infer_attr_int(in, "start", 0), data->rank);
     int count = MAX(clamped_axis(infer_attr_int(in, "end", data->rank), data->rank) - start, 0);
     INFER_SHAPE(in, 0, dim_const(count));
-    if (count > 0)
+    if (count == 0)
+        track_elements(in, infer_output(in, 0), &count);
+    else
         infer_output(in, 0)->contents =
             contents_of_dims(in->arena, data->dims + start, (size_t)count);
 }

@@ -86,6 +86,7 @@ static bool set_shape_from_list(struct infer *in, uint32_t slot)
     if (!list_check_not_negative(in, &shape))
         return false;
     infer_set_shape(in, 0, shape.items, shape.count);
+    name_unknown_sizes(in, 0);
     return true;
 }
 
@@ -246,6 +247,7 @@ static void infer_one_hot(struct infer *in)
     for (int i = 0; i < indices->rank; i++)
         dims[i + (i >= axis)] = indices->dims[i];
     dims[axis] = depth;
+    name_unknown_sizes(in, 0);
 }
 
 const struct shape_function shapes_generators[] = {

@@ -192,6 +192,7 @@ static void infer_expand(struct infer *in)
         return;
     }
     infer_set_shape(in, 0, dims, rank);
+    name_unknown_sizes(in, 0);
     track_repeat(in, infer_output(in, 0), x);
 }
 
@@ -228,6 +229,7 @@ static void infer_tile(struct infer *in)
     struct dim *dims = infer_set_rank(in, 0, rank);
     for (int i = 0; i < repeats.count; i++)
         dims[i] = dim_mul(in->pool, infer_input_dim(in, 0, i), repeats.items[i]);
+    name_unknown_sizes(in, 0);
     track_repeat(in, infer_output(in, 0), x);
 }
 

@@ -82,6 +82,7 @@ static void infer_pad(struct infer *in)
             *size = DIM_UNKNOWN;
         }
     }
+    name_unknown_sizes(in, 0);
     if (mode == 0 && pads.count == 2 && rank_of(in, 0) == 1)
         pad_list(in, pads.items[0]);
 }
@@ -99,6 +100,7 @@ static void infer_center_crop_pad(struct infer *in)
     struct dim *dims = output_like_input(in, 0);
     for (int i = 0; i < axes.count; i++)
         dims[axes.items[i]] = shape.count < 0 ? DIM_UNKNOWN : shape.items[i];
+    name_unknown_sizes(in, 0);
 }
 
 const struct shape_function shapes_pad[] = {

@@ -214,6 +214,7 @@ static void infer_reshape(struct infer *in)
         return;
     }
     infer_set_shape(in, 0, r.dims, r.shape.count);
+    name_unknown_sizes(in, 0);
     track_same(infer_output(in, 0), r.data);
 }
 

@@ -199,6 +199,7 @@ static void infer_resize(struct infer *in)
         resize_to_sizes(in, &axes);
     else
         resize_by_scales(in, slot, &axes, crops);
+    name_unknown_sizes(in, 0);
 }
 
 /* The scales are two attributes at opset 1, and a list at opset 7. */
@@ -235,6 +236,7 @@ static void infer_upsample(struct infer *in)
         upsample_by_attributes(in);
     else if (find_axes(in, 1, &axes))
         resize_by_scales(in, 1, &axes, false);
+    name_unknown_sizes(in, 0);
 }
 
 /* ONNX Runtime's blocked layout takes whole scales. */

@@ -223,3 +223,30 @@ struct dim *output_like_input(struct infer *in, uint32_t slot)
         dims[i] = input->dims[i];
     return dims;
 }
+
+static bool follows_a_fault(const struct infer *in)
+{
+    for (uint32_t slot = 0; slot < in->node->n_inputs; slot++)
+        if (infer_input(in, slot)->is_tainted)
+            return true;
+    return in->has_failed;
+}
+
+void name_unknown_sizes(struct infer *in, uint32_t slot)
+{
+    const struct fact shape = *infer_output(in, slot);
+    int first = 0;
+
+    while (first < shape.rank && dim_is_known(shape.dims[first]))
+        first++;
+    if (first >= shape.rank || follows_a_fault(in))
+        return;
+
+    /* They may follow from the input sizes after all, in a way that is lost here. */
+    infer_require(in, DIM_UNKNOWN);
+
+    struct dim *dims = infer_set_rank(in, slot, shape.rank);
+    for (int i = 0; i < shape.rank; i++)
+        dims[i] = dim_is_known(shape.dims[i]) ? shape.dims[i]
+                                              : infer_data_dependent(in, dim_const(0), DIM_UNKNOWN);
+}

@@ -61,6 +61,12 @@ bool operands_share_rank(struct infer *in, uint32_t a, uint32_t b);
 /* Gives the output the shape of input 0, and returns its dims to be changed. NULL if unknown. */
 struct dim *output_like_input(struct infer *in, uint32_t slot);
 
+/*
+ * Gives each unknown size of the output a fresh symbol, for sizes that an input's values decide.
+ * What is later computed from them then stays related, and cancels.
+ */
+void name_unknown_sizes(struct infer *in, uint32_t slot);
+
 static inline bool proved_at_least(struct infer *in, struct dim a, int64_t lowest)
 {
     return dim_is_const(a) ? a.constant >= lowest : dim_is(at_least(in, a, lowest), 1);

@@ -98,6 +98,15 @@ static bool fraction_of(double value, enum dtype dtype, struct ratio *out)
     return false;
 }
 
+/* Whether the type fails to hold it even at the smallest sizes, or only just manages. */
+static bool outgrows_significand(const struct calculator *calc, struct dim a)
+{
+    int64_t roomy = (int64_t)1 << (calc->dtype == DTYPE_FLOAT ? 22 : 50), lowest, highest;
+
+    dim_bounds(calc->pool, a, &lowest, &highest);
+    return lowest > roomy || highest < -roomy || a.constant > roomy || a.constant < -roomy;
+}
+
 static bool as_ratio(const struct calculator *calc, struct real a, struct ratio *out)
 {
     if (a.kind == REAL_UNKNOWN || !holds_sizes(calc->dtype))
@@ -112,8 +121,7 @@ static bool as_ratio(const struct calculator *calc, struct real a, struct ratio 
 
         if (dim_is_known(whole)) {
             *out = (struct ratio){.numerator = whole, .denominator = dim_const(scale)};
-            return fabs(a.constant) * (double)scale <
-                   (calc->dtype == DTYPE_FLOAT ? 0x1p22 : 0x1p50);
+            return !outgrows_significand(calc, whole);
         }
     }
     return fraction_of(a.constant, calc->dtype, out);
@@ -131,6 +139,8 @@ static struct real from_ratio(const struct calculator *calc, struct ratio a)
     }
     if (dim_is_const(a.numerator) && is_exact(&a))
         return rounded(calc->dtype, (double)a.numerator.constant / (double)a.denominator.constant);
+    if (outgrows_significand(calc, a.numerator))
+        return REAL_NONE;
     return (struct real){.kind = REAL_RATIO, .ratio = arena_copy(calc->arena, &a, 1, sizeof a)};
 }
 
@@ -154,8 +164,6 @@ struct real real_from_dim(const struct calculator *calc, struct dim a)
     if (dim_is_const(a)) /* Straight to float: going through double would round twice. */
         return rounded(calc->dtype,
                        calc->dtype == DTYPE_FLOAT ? (float)a.constant : (double)a.constant);
-    if (a.constant > 1 << 22 || a.constant < -(1 << 22))
-        return REAL_NONE;
     return from_ratio(calc, (struct ratio){.numerator = a, .denominator = dim_const(1)});
 }
 
@@ -315,6 +323,8 @@ struct real real_pow(const struct calculator *calc, struct real a, struct real b
         return a;
     if (b.constant == 2)
         return real_mul(calc, a, a);
+    if (b.constant == 0.5)
+        return real_sqrt(calc, a);
     if (a.kind != REAL_CONSTANT)
         return REAL_NONE;
 
