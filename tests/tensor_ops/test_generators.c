@@ -11,7 +11,7 @@ static const struct shape_case cases[] = {
     {13, "", "y = Constant<value_int=1, value_float=1.0>()",
      "error[operator-arguments] Constant has 2 value attributes, expected 1"},
     {13, "int64[2] s = {2, 0}", "y = ConstantOfShape<value=int32[1] {7}>(s)", "int32[2,0]"},
-    {13, "int64[3] s", "y = ConstantOfShape(s)", "float[?,?,?]"},
+    {13, "int64[3] s", "y = ConstantOfShape(s)", "float[n0,n1,n2]"},
     {13, "int64[2] s = {2, -1}", "y = ConstantOfShape(s)",
      "error[input-value] shape is [2,-1], expected no value below 0"},
     {13, "int64[1] s = {2}", "y = ConstantOfShape<value=float[2] {1, 2}>(s)",

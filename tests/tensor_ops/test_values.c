@@ -30,8 +30,8 @@ static const struct {
     {"v = Clip(h, \"\", two)", "[min(H,2)]"},
     {"a = Neg(s)\nv = Abs(a)", "[H,W]"},
     {"v = Sign(s)", "[1,1]"},
-    {"v = Div(h, zero)", "[?]"},
-    {"a = Unsqueeze(free, zeros)\nv = Concat<axis=0>(a, s)", "[?,H,W]"},
+    {"v = Div(h, zero)", "[n0]"},
+    {"a = Unsqueeze(free, zeros)\nv = Concat<axis=0>(a, s)", "[n0,H,W]"},
     /* How PyTorch writes expand(-1, ...). */
     {"a = Concat<axis=0>(backs, s)\nb = Equal(a, back)\nv = Where(b, one, a)", "[1,H,W]"},
     {"a = Less(zero, h)\nb = Not(a)\nc = Or(a, b)\nv = Xor(b, c)", "[1]"},
@@ -44,7 +44,7 @@ static const struct {
     {INTS(a, 200) "b = Cast<to=2>(a)\nv = Add(b, b)", "[144]"},
     {INTS(a, 6) "b = Cast<to=12>(a)\nv = BitShift<direction=\"LEFT\">(b, b)", "[384]"},
     {INTS(a, 6) "v = BitwiseAnd(a, two)", "[2]"},
-    {REAL(a, 300.0) "v = Cast<to=2>(a)", "[?]"},
+    {REAL(a, 300.0) "v = Cast<to=2>(a)", "[n0]"},
 
     /* Floats. */
     {REAL(a, 7.0) "b = Div(hf, a)\nv = Ceil(b)", "[(H+6)//7]"},
@@ -57,11 +57,11 @@ static const struct {
     {"a = Mul(hf, wf)\nv = Div(a, wf)", "[H]"},
     {INTS(a, 16777217) "v = Cast<to=1>(a)", "[16777216]"},
     /* W * (H / W) is sometimes just below H. */
-    {"a = Div(hf, wf)\nv = Mul(a, wf)", "[?]"},
+    {"a = Div(hf, wf)\nv = Mul(a, wf)", "[n0]"},
     /* DINOv2 adds 0.1 to keep clear of that. */
     {REAL(a, 0.1) REAL(b, 37.0) "c = Add(hf, a)\nd = Div(c, b)\nv = Mul(d, b)", "[H]"},
-    {"v = Cast<to=10>(h)", "[?]"},
-    {INTS(a, 2048, 2049) "v = Cast<to=10>(a)", "[2048,?]"},
+    {"v = Cast<to=10>(h)", "[n0]"},
+    {INTS(a, 2048, 2049) "v = Cast<to=10>(a)", "[2048,n0]"},
 
     /* Moving elements. */
     {INTS(a, -9) "v = Slice(s, backs, a, zeros, backs)", "[W,H]"},
@@ -74,7 +74,7 @@ static const struct {
     {"v = GatherND(s, ones)", "[W]"},
     {"v = ScatterND(s, ones, two)", "[H,2]"},
     {"v = ScatterElements(s, zeros, ones)", "[1,W]"},
-    {"a = Unsqueeze(free, zeros)\nv = ScatterElements(s, a, ones)", "[?,?]"},
+    {"a = Unsqueeze(free, zeros)\nv = ScatterElements(s, a, ones)", "[n0,n1]"},
     {INTS(a, 0, 5) "b = Cast<to=9>(a)\nv = Compress(s, b)", "[W]"},
     {INTS(a, 0, 5, 0, 1) "v = NonZero(a)", "[1,3]"},
     {"v = ReduceProd(s)", "[H*W]"},
