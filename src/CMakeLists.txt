@@ -8,6 +8,9 @@ add_custom_command(OUTPUT ${schema}.c ${schema}.h DEPENDS format/onnx.proto
                    COMMAND ${PROTOC_C} --c_out=${PROJECT_BINARY_DIR}/generated onnx.proto
                    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/format)
 
+# Its loops are written for the vectoriser, which -O2 hardly uses.
+set_source_files_properties(weights/extremes.c PROPERTIES COMPILE_OPTIONS -O3)
+
 add_library(engine STATIC ${sources} ${schema}.c ${schema}.h)
 target_include_directories(engine PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(engine SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/generated)

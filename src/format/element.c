@@ -19,13 +19,19 @@ static uint64_t element_bits(enum dtype dtype, const uint8_t *bytes, size_t inde
     return value;
 }
 
+/* For the exponents of normal doubles, and several times faster than ldexp. */
+static double power_of_two(int exponent)
+{
+    return real_from_bits(DTYPE_DOUBLE, (uint64_t)(exponent + 1023) << 52);
+}
+
 /* A sign, an exponent and a mantissa, with subnormals and without special values. */
 static double small_float(uint64_t bits, int exponent_bits, int mantissa_bits, int bias)
 {
     uint64_t one = (uint64_t)1 << mantissa_bits, mantissa = bits & (one - 1);
     int exponent = (int)(bits >> mantissa_bits) & ((1 << exponent_bits) - 1);
-    double magnitude = ldexp((double)(exponent ? one + mantissa : mantissa),
-                             MAX(exponent, 1) - bias - mantissa_bits);
+    double magnitude = (double)(exponent ? one + mantissa : mantissa) *
+                       power_of_two(MAX(exponent, 1) - bias - mantissa_bits);
 
     return bits >> (exponent_bits + mantissa_bits) ? -magnitude : magnitude;
 }
@@ -67,7 +73,7 @@ double real_from_bits(enum dtype dtype, uint64_t bits)
     case DTYPE_FLOAT4E2M1:
         return small_float(bits, 2, 1, 1);
     case DTYPE_FLOAT8E8M0:
-        return bits == 0xff ? NAN : ldexp(1, (int)bits - 127);
+        return bits == 0xff ? NAN : power_of_two((int)bits - 127);
     default:
         return wide.value;
     }

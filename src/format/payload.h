@@ -7,6 +7,14 @@
 #include "format/source.h"
 #include "model/model.h"
 
+/* In bytes: shapes, axes and scalars. These are kept in memory, and never skipped as weights. */
+enum { SMALL_PAYLOAD = 1024 };
+
+static inline bool payload_is_small(const struct tensor *tensor)
+{
+    return tensor->bytes || tensor->length <= SMALL_PAYLOAD;
+}
+
 /*
  * All `tensor->count` elements, or NULL if the tensor is not readable, has more than `most`
  * elements or is of the wrong class. Integers take integer and boolean types (NULL if a uint64 does

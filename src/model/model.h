@@ -176,9 +176,10 @@ struct model {
     struct opset_import *opsets;
     struct property *metadata;
     struct function **functions;
-    struct tensor **tensors; /* Every tensor, wherever it is, by id. */
+    struct tensor **tensors;               /* Every tensor, wherever it is, by id. */
+    struct sparse_tensor **sparse_tensors; /* Likewise. */
     struct data_file **data_files;
-    uint32_t n_opsets, n_metadata, n_functions, n_tensors, n_data_files;
+    uint32_t n_opsets, n_metadata, n_functions, n_tensors, n_sparse_tensors, n_data_files;
 
     /* Linked. */
     struct graph **graphs; /* By id: the main graph first, and each graph before those within it. */

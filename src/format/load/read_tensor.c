@@ -1,10 +1,8 @@
 #include "format/load/loader.h"
 #include "format/payload.h"
 
-enum {
-    KEPT_PAYLOAD = 1024,        /* Bytes. Shapes, axes and scalars are kept in memory. */
-    COUNTED_VARINTS = 16 << 10, /* Bytes. A longer list is not read while loading. */
-};
+/* In bytes. A longer list is not read while loading. */
+enum { COUNTED_VARINTS = 16 << 10 };
 
 static const uint32_t header_fields =
     FIELD_BIT(TENSOR_DIMS) | FIELD_BIT(TENSOR_DATA_TYPE) | FIELD_BIT(TENSOR_DATA_LOCATION);
@@ -201,7 +199,7 @@ static void keep_small_payload(struct loader *loader, struct tensor *tensor)
 {
     int64_t size = dtype_bytes(tensor->dtype, tensor->count);
 
-    if (size < 0 || size > KEPT_PAYLOAD || tensor->is_uncounted)
+    if (size < 0 || size > SMALL_PAYLOAD || tensor->is_uncounted)
         return;
 
     uint8_t *bytes = arena_take(loader->arena, (size_t)size);
@@ -260,6 +258,7 @@ struct sparse_tensor *read_sparse_tensor(struct loader *loader, struct wire mess
         &loader->decoder, &onnx__sparse_tensor_proto__descriptor, message, ~FIELD_BIT(SPARSE_DIMS));
     struct wire part;
 
+    *PUSH(loader->arena, loader->model->sparse_tensors, loader->model->n_sparse_tensors) = sparse;
     sparse->span = wire_span(message);
     sparse->rank = checked_rank(loader, from->n_dims);
     sparse->dims = arena_copy(loader->arena, from->dims, from->n_dims, sizeof *from->dims);

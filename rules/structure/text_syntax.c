@@ -1,0 +1,14 @@
+#include "lint/rule.h"
+
+const struct rule rule_text_syntax = {
+    .name = "text-syntax",
+    .severity = SEVERITY_ERROR,
+    .summary = "A model in ONNX's text syntax cannot be parsed.",
+    .why = "Nothing else can be checked until it can.",
+    .help = "`onnxlint-client print` shows any model in this syntax.",
+    .example = "<ir_version: 10, opset_import: [\"\" : 21]>\n"
+               "net (float[4] x) => (float[4] y) {\n"
+               "    y = Relu(x\n"
+               "}\n",
+    .fault = FAULT_TEXT_SYNTAX,
+};

@@ -1,0 +1,99 @@
+#include "weights/weights.h"
+
+#include "base/limits.h"
+#include "format/payload.h"
+#include "weights/scan.h"
+#include "weights/summary.h"
+
+#include <math.h>
+
+struct weights {
+    struct tensor_stats *stats;
+    uint32_t *entry_of_tensor; /* By tensor id: an index into `stats` plus one, or 0. */
+    struct arena *scratch;
+};
+
+static bool is_numeric(const struct tensor *tensor)
+{
+    return tensor->is_readable && tensor->dtype != DTYPE_STRING;
+}
+
+static void *scan_model(struct lint *lint)
+{
+    struct arena *arena = lint->arena;
+    const struct model *model = lint->model;
+    struct weights *weights = NEW(arena, struct weights);
+    const struct tensor **tensors = NULL;
+    uint32_t count = 0;
+
+    weights->entry_of_tensor = NEW_ARRAY(arena, uint32_t, model->n_tensors);
+    weights->scratch = arena_scratch(arena);
+    for (uint32_t i = 0; i < model->n_tensors; i++) {
+        const struct tensor *tensor = model->tensors[i];
+
+        if (tensor->bytes || !is_numeric(tensor) ||
+            (lint->settings->skip_weights && !payload_is_small(tensor)))
+            continue;
+        *PUSH(arena, tensors, count) = tensor;
+        weights->entry_of_tensor[i] = count;
+    }
+    if (count)
+        weights->stats = scan_tensors(arena, &lint->scan, tensors, count);
+    return weights;
+}
+
+struct tensor_stats weights_stats(struct lint *lint, const struct tensor *tensor)
+{
+    if (!is_numeric(tensor))
+        return (struct tensor_stats){0};
+    if (tensor->bytes) {
+        struct summary summary = {0};
+
+        summary_add(&summary, tensor, tensor->bytes,
+                    (size_t)dtype_bytes(tensor->dtype, tensor->count));
+        return summary_finish(summary);
+    }
+
+    const struct weights *weights = lint_shared(lint, scan_model);
+    uint32_t entry = weights->entry_of_tensor[tensor->id];
+    return entry ? weights->stats[entry - 1] : (struct tensor_stats){0};
+}
+
+struct tally weights_find(struct lint *lint, const struct tensor *tensor, struct interval interval,
+                          double *first_value)
+{
+    const struct weights *weights = lint_shared(lint, scan_model);
+    struct payload_reader *reader = payload_open(weights->scratch, tensor);
+    uint8_t *buffer = arena_take(weights->scratch, SCAN_BUFFER / 8);
+    enum dtype dtype = scanned_dtype(tensor->dtype);
+    uint64_t index = 0, end = (uint64_t)tensor->count * (dtype == tensor->dtype ? 1 : 2);
+    struct tally tally = {0};
+
+    for (size_t size; (size = payload_next(reader, buffer, SCAN_BUFFER / 8));) {
+        for (size_t i = 0; i < size * 8 / dtype_table[dtype].bits && index < end; i++, index++) {
+            double value = element_real(dtype, buffer, i);
+            double measure = interval.by_magnitude ? fabs(value) : value;
+
+            if (!(measure >= interval.from && measure <= interval.to) || tally.count++)
+                continue;
+            tally.first = index;
+            if (first_value)
+                *first_value = value;
+        }
+    }
+    arena_reset(weights->scratch);
+    return tally;
+}
+
+const char *position_text(struct arena *arena, const struct tensor *tensor, uint64_t index)
+{
+    int64_t position[LIMIT_RANK];
+
+    if (scanned_dtype(tensor->dtype) != tensor->dtype)
+        index /= 2;
+    for (int axis = tensor->rank - 1; axis >= 0; axis--) {
+        position[axis] = (int64_t)(index % (uint64_t)tensor->dims[axis]);
+        index /= (uint64_t)tensor->dims[axis];
+    }
+    return text_of_ints(arena, position, (size_t)tensor->rank);
+}

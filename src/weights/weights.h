@@ -1,0 +1,44 @@
+/* What the elements of each stored tensor come to. Payloads are streamed once, for all rules. */
+#pragma once
+
+#include "lint/rule.h"
+
+/* Some of a tensor's elements. */
+struct tally {
+    uint64_t count, first; /* `first` is an index into the flattened tensor. */
+};
+
+/* Shorter runs of zero bytes are not recorded. */
+enum { ZERO_RUN_BYTES = 4096 };
+
+struct zero_runs {
+    uint64_t count, bytes;   /* Of all the runs. */
+    uint64_t offset, length; /* Of the longest, in bytes. */
+};
+
+struct tensor_stats {
+    bool is_known;  /* False, and all else zero, for strings and what is unreadable or skipped. */
+    bool has_range; /* Some element is finite. */
+    double lowest, highest;          /* Of the finite elements. */
+    int64_t int_lowest, int_highest; /* Exact, for integer types. uint64 is held at INT64_MAX. */
+    struct tally nans, infinities;
+    bool has_positive_infinity;
+    struct zero_runs zeros;
+};
+
+/* The first call for a large tensor scans them all, unless the settings say to skip weights. */
+struct tensor_stats weights_stats(struct lint *lint, const struct tensor *tensor);
+
+/*
+ * A second look at a tensor whose statistics are known, an element at a time: the elements from
+ * `from` to `to`, or with `by_magnitude` those whose magnitude is. NaN is never among them.
+ */
+struct interval {
+    double from, to;
+    bool by_magnitude;
+};
+struct tally weights_find(struct lint *lint, const struct tensor *tensor, struct interval interval,
+                          double *first_value);
+
+/* For messages: an index into the flattened tensor as coordinates, "[3,0,17]". */
+const char *position_text(struct arena *arena, const struct tensor *tensor, uint64_t index);
