@@ -4,7 +4,7 @@
 
 enum { INDEX_CHUNK = 512 };
 
-static const char *dims_text(struct arena *arena, const struct tensor *tensor)
+static const char *shape_of(struct arena *arena, const struct tensor *tensor)
 {
     return text_of_ints(arena, tensor->dims, (size_t)tensor->rank);
 }
@@ -31,7 +31,7 @@ static const char *layout_fault(struct arena *arena, const struct sparse_tensor 
         return "has no values";
     if (values->rank != 1)
         return arena_printf(arena, "has values of shape %s, expected rank 1",
-                            dims_text(arena, values));
+                            shape_of(arena, values));
     if (!dense_count(sparse))
         return arena_printf(arena, "has the shape %s, expected one or more positive dimensions",
                             text_of_ints(arena, sparse->dims, (size_t)sparse->rank));
@@ -43,7 +43,7 @@ static const char *layout_fault(struct arena *arena, const struct sparse_tensor 
         (indices->rank == 2 && indices->dims[1] != sparse->rank))
         return arena_printf(
             arena, "has indices of shape %s, expected [%" PRId64 "] or [%" PRId64 ",%d]",
-            dims_text(arena, indices), values->dims[0], values->dims[0], sparse->rank);
+            shape_of(arena, indices), values->dims[0], values->dims[0], sparse->rank);
     return NULL;
 }
 

@@ -16,6 +16,7 @@ struct source {
 /* One file of external data, however many tensors name it. */
 struct data_file {
     const struct name *location; /* As written. */
+    uint32_t index;              /* In model->data_files. */
     struct source *source;       /* NULL when it is missing, unsafe to open or unreadable. */
 };
 

@@ -17,7 +17,7 @@ enum dtype scanned_dtype(enum dtype dtype)
                                        : dtype;
 }
 
-static void widen(struct tensor_stats *stats, double real, int64_t integer)
+void stats_widen(struct tensor_stats *stats, double real, int64_t integer)
 {
     if (!stats->has_range) {
         stats->has_range = true;
@@ -45,7 +45,7 @@ static void add_element(struct tensor_stats *stats, enum dtype dtype, const void
     int64_t integer = dtype_is_float(dtype) ? 0 : element_int(dtype, bytes, i);
 
     if (isfinite(real)) {
-        widen(stats, real, dtype == DTYPE_UINT64 && integer < 0 ? INT64_MAX : integer);
+        stats_widen(stats, real, dtype == DTYPE_UINT64 && integer < 0 ? INT64_MAX : integer);
         return;
     }
     tally_join(isnan(real) ? &stats->nans : &stats->infinities, (struct tally){1, index});
@@ -183,8 +183,8 @@ void summary_join(struct summary *summary, const struct summary *next)
     struct tensor_stats *stats = &summary->stats;
 
     if (next->stats.has_range) {
-        widen(stats, next->stats.lowest, next->stats.int_lowest);
-        widen(stats, next->stats.highest, next->stats.int_highest);
+        stats_widen(stats, next->stats.lowest, next->stats.int_lowest);
+        stats_widen(stats, next->stats.highest, next->stats.int_highest);
     }
     tally_join(&stats->nans, next->stats.nans);
     tally_join(&stats->infinities, next->stats.infinities);

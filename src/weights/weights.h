@@ -26,6 +26,9 @@ struct tensor_stats {
     struct zero_runs zeros;
 };
 
+/* Takes a finite element into the range. `integer` is 0 for floating types. */
+void stats_widen(struct tensor_stats *stats, double real, int64_t integer);
+
 /* The first call for a large tensor scans them all, unless the settings say to skip weights. */
 struct tensor_stats weights_stats(struct lint *lint, const struct tensor *tensor);
 

@@ -122,6 +122,7 @@ static struct file_use *find_file(struct resolver *resolver, const struct name *
     resolver->file_of_name[location->id] = (uint32_t)resolver->n_files;
     use->file = *PUSH(arena, model->data_files, model->n_data_files) = NEW(arena, struct data_file);
     use->file->location = location;
+    use->file->index = model->n_data_files - 1;
     use->unsafe = why_unsafe(arena, location);
     if (!use->unsafe)
         open_file(resolver, use);

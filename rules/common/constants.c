@@ -1,0 +1,278 @@
+#include "rules/common/constants.h"
+
+/* Searches stay local, so that they are linear over a model and end on a cycle. */
+enum { MOST_STEPS_BACK = 16, MOST_FLOW_DEPTH = 12, MOST_FLOW_STEPS = 256 };
+
+const char *const quantised_ops[] = {"QuantizeLinear",
+                                     "DequantizeLinear",
+                                     "QLinearConv",
+                                     "QLinearMatMul",
+                                     "QLinearAdd",
+                                     "QLinearMul",
+                                     "QLinearAveragePool",
+                                     "QLinearGlobalAveragePool",
+                                     "QLinearLeakyRelu",
+                                     "QLinearReduceMean",
+                                     "QLinearSigmoid",
+                                     "QLinearSoftmax",
+                                     "QLinearWhere",
+                                     "QLinearConcat",
+                                     "QGemm",
+                                     "QAttention",
+                                     "MatMulIntegerToFloat",
+                                     "DynamicQuantizeMatMul",
+                                     "DynamicQuantizeLSTM",
+                                     "MatMulNBits",
+                                     "GatherBlockQuantized",
+                                     NULL};
+
+bool node_is_among(const struct node *node, const char *const *op_types)
+{
+    return node->signature && node->signature->domain == DOMAIN_ONNX &&
+           word_index(op_types, node->op_type->text) >= 0;
+}
+
+static bool keeps_all_elements(const struct node *node)
+{
+    return node_is_among(node, WORDS("Identity", "Reshape", "Unsqueeze", "Squeeze", "Flatten",
+                                     "Transpose", "Expand", "Tile"));
+}
+
+static bool is_cast(const struct node *node)
+{
+    return node_is_among(node, WORDS("Cast", "CastLike"));
+}
+
+bool use_moves_elements(const struct use *use)
+{
+    return use->slot == 0 && (keeps_all_elements(use->node) ||
+                              node_is_among(use->node, WORDS("Slice", "Split", "Gather", "Trilu")));
+}
+
+bool use_casts(const struct use *use)
+{
+    return use->slot == 0 && is_cast(use->node);
+}
+
+bool use_is_quant_scale(const struct use *use)
+{
+    const struct op_signature *signature = use->node->signature;
+    const struct op_formal *formal = signature ? op_input(signature, use->slot) : NULL;
+
+    return formal && word_index(quantised_ops, signature->name) >= 0 &&
+           strcasestr(formal->name, "scale");
+}
+
+static const struct tensor *tensor_of_numbers(struct arena *arena, const struct value *value,
+                                              const struct attr *attr)
+{
+    struct tensor *tensor = NEW(arena, struct tensor);
+    bool is_real = attr->type == ATTR_FLOAT || attr->type == ATTR_FLOATS;
+
+    tensor->name = value->name;
+    tensor->count = attr->count;
+    tensor->dims = &tensor->count;
+    tensor->rank = attr->type == ATTR_FLOATS || attr->type == ATTR_INTS;
+    tensor->dtype = is_real ? DTYPE_FLOAT : DTYPE_INT64;
+    tensor->bytes = is_real ? (const void *)attr->floats : (const void *)attr->ints;
+    tensor->is_readable = true;
+    return tensor;
+}
+
+const struct tensor *constant_tensor(struct arena *arena, const struct value *value)
+{
+    const struct node *node = value->producer;
+
+    if (value->is_ambiguous)
+        return NULL;
+    if (!node)
+        return value->initializer;
+    if (node->n_attrs != 1 || node->attrs->reference || !node->attrs->count ||
+        !node_is_among(node, WORDS("Constant", "ConstantOfShape")))
+        return NULL;
+    switch (node->attrs->type) {
+    case ATTR_TENSOR:
+        return node->attrs->tensors[0];
+    case ATTR_FLOAT:
+    case ATTR_FLOATS:
+    case ATTR_INT:
+    case ATTR_INTS:
+        return tensor_of_numbers(arena, value, node->attrs);
+    default:
+        return NULL;
+    }
+}
+
+static struct constant look_back(struct lint *lint, const struct value *value, bool through_casts)
+{
+    for (int i = 0; value && !value->is_ambiguous && i < MOST_STEPS_BACK; i++) {
+        const struct tensor *tensor = constant_tensor(lint->arena, value);
+        const struct node *node = value->producer;
+
+        if (tensor) {
+            struct tensor_stats stats = weights_stats(lint, tensor);
+
+            return stats.is_known ? (struct constant){value, tensor, stats} : (struct constant){0};
+        }
+        if (!node || !(keeps_all_elements(node) || (through_casts && is_cast(node))))
+            break;
+        value = node_input(node, 0);
+    }
+    return (struct constant){0};
+}
+
+struct constant constant_behind(struct lint *lint, const struct value *value)
+{
+    return look_back(lint, value, false);
+}
+
+struct constant constant_behind_casts(struct lint *lint, const struct value *value)
+{
+    return look_back(lint, value, true);
+}
+
+struct constant_list {
+    struct float_constant {
+        const struct value *value;
+        const struct tensor *tensor;
+    } * items;
+    size_t count;
+};
+
+static void list_if_float(struct arena *arena, struct constant_list *list,
+                          const struct value *value, const struct tensor *tensor)
+{
+    if (value && tensor &&
+        (dtype_is_float(tensor->dtype) || dtype_table[tensor->dtype].class == CLASS_COMPLEX))
+        *PUSH(arena, list->items, list->count) = (struct float_constant){value, tensor};
+}
+
+static void *list_float_constants(struct lint *lint)
+{
+    const struct model *model = lint->model;
+    struct constant_list *list = NEW(lint->arena, struct constant_list);
+
+    for (uint32_t i = 0; i < model->n_tensors; i++) {
+        const struct tensor *tensor = model->tensors[i];
+
+        if (!tensor->node)
+            list_if_float(lint->arena, list, tensor->value, tensor);
+        else if (tensor->dtype != DTYPE_INT64 && /* Most are, and this test is the cheaper. */
+                 node_is_among(tensor->node, WORDS("Constant", "ConstantOfShape")))
+            list_if_float(lint->arena, list, node_output(tensor->node, 0), tensor);
+    }
+    for (struct node *node = model_nodes_of(model, "Constant"); node; node = node->next_of_op) {
+        if (node->n_attrs != 1 ||
+            (node->attrs->type != ATTR_FLOAT && node->attrs->type != ATTR_FLOATS))
+            continue;
+
+        const struct value *value = node_output(node, 0);
+        list_if_float(lint->arena, list, value, value ? constant_tensor(lint->arena, value) : NULL);
+    }
+    return list;
+}
+
+void each_float_constant(struct lint *lint,
+                         void (*visit)(struct lint *lint, const struct constant *constant))
+{
+    const struct constant_list *list = lint_shared(lint, list_float_constants);
+
+    for (size_t i = 0; i < list->count; i++) {
+        const struct float_constant *item = &list->items[i];
+        struct constant constant = {item->value, item->tensor, weights_stats(lint, item->tensor)};
+
+        if (constant.stats.is_known)
+            visit(lint, &constant);
+    }
+}
+
+static void *new_marks(struct lint *lint)
+{
+    return NEW_ARRAY(lint->arena, const struct rule *, lint->model->n_values);
+}
+
+bool is_first_report(struct lint *lint, const struct value *value)
+{
+    const struct rule **marks = lint_shared(lint, new_marks);
+    bool is_first = marks[value->id] != lint->rule;
+
+    marks[value->id] = lint->rule;
+    return is_first;
+}
+
+const char *constant_label(struct arena *arena, const struct constant *constant)
+{
+    return arena_printf(arena, "%s '%s'", constant->value->producer ? "constant" : "initializer",
+                        constant->value->name->text);
+}
+
+const char *holds_text(struct arena *arena, const struct tensor *tensor, const char *what,
+                       struct tally tally)
+{
+    const char *position = position_text(arena, tensor, tally.first);
+
+    if (tensor->count == 1)
+        return arena_printf(arena, "is %s", what);
+    if (tally.count == 1)
+        return arena_printf(arena, "holds %s at %s", what, position);
+    return arena_printf(arena, "holds %s in %s of %s elements, the first at %s", what,
+                        text_of_count(arena, tally.count),
+                        text_of_count(arena, (uint64_t)tensor->count), position);
+}
+
+struct place at_constant(const struct constant *constant, const struct node *node)
+{
+    struct place place = node ? at_node(node) : at_value(constant->value);
+
+    place.tensor = constant->value->name;
+    return place;
+}
+
+struct flow_search {
+    enum flow (*judge)(const struct use *use, void *data);
+    void *data;
+    int steps_left;
+};
+
+static const struct use *flow_from(struct flow_search *search, const struct value *value,
+                                   int depth);
+
+static const struct use *flow_through(struct flow_search *search, const struct use *use, int depth)
+{
+    const struct node *node = use->node;
+    const struct use *found = NULL;
+
+    if (node->callee) {
+        const struct graph *body = node->callee->body;
+
+        return use->slot < body->n_inputs ? flow_from(search, body->inputs[use->slot].value, depth)
+                                          : NULL;
+    }
+
+    enum flow flow = search->judge(use, search->data);
+    for (uint32_t i = 0; flow == FLOW_ON && !found && i < node->n_outputs; i++)
+        found = flow_from(search, node->outputs[i], depth);
+    return flow == FLOW_FOUND ? use : found;
+}
+
+static const struct use *flow_from(struct flow_search *search, const struct value *value, int depth)
+{
+    const struct use *found = NULL;
+
+    if (!value || depth > MOST_FLOW_DEPTH)
+        return NULL;
+    for (uint32_t i = 0; !found && i < value->n_uses; i++) {
+        if (depth && search->steps_left-- <= 0)
+            break;
+        found = flow_through(search, &value->uses[i], depth + 1);
+    }
+    return found;
+}
+
+const struct use *flow_find(const struct value *value,
+                            enum flow (*judge)(const struct use *use, void *data), void *data)
+{
+    struct flow_search search = {judge, data, MOST_FLOW_STEPS};
+
+    return flow_from(&search, value, 0);
+}

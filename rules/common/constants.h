@@ -1,0 +1,54 @@
+/* Follows stored values through the graph: back to where they are kept, and on to their readers. */
+#pragma once
+
+#include "format/payload.h"
+#include "weights/weights.h"
+
+struct constant {
+    const struct value *value;   /* Where it is defined. NULL if there is no constant, */
+    const struct tensor *tensor; /* and then so is this. */
+    struct tensor_stats stats;
+};
+
+/* The tensor of an initializer, of any kind of numeric Constant, or of a ConstantOfShape's fill. */
+const struct tensor *constant_tensor(struct arena *arena, const struct value *value);
+
+/* The constant, with known statistics, whose elements `value` holds rearranged or repeated. */
+struct constant constant_behind(struct lint *lint, const struct value *value);
+/* The same, looking through casts as well. */
+struct constant constant_behind_casts(struct lint *lint, const struct value *value);
+
+/* Calls `visit` for each constant of the model that is a floating type and has been scanned. */
+void each_float_constant(struct lint *lint,
+                         void (*visit)(struct lint *lint, const struct constant *constant));
+
+/* True only the first time that the running rule asks about the value: one fault, one finding. */
+bool is_first_report(struct lint *lint, const struct value *value);
+
+/* "initializer 'w'" or "constant 'c'". */
+const char *constant_label(struct arena *arena, const struct constant *constant);
+/* "is WHAT" for a scalar; else "holds WHAT at [0,3]" or "holds WHAT in 4 of 9 elements, ...". */
+const char *holds_text(struct arena *arena, const struct tensor *tensor, const char *what,
+                       struct tally tally);
+/* At `node`, or at the constant if that is NULL; either way it names the constant's tensor. */
+struct place at_constant(const struct constant *constant, const struct node *node);
+
+/* Whether the use only moves or repeats the elements, or some of them. */
+bool use_moves_elements(const struct use *use);
+bool use_casts(const struct use *use);
+
+extern const char *const quantised_ops[];
+/* Whether it is as the scale of a quantised tensor. */
+bool use_is_quant_scale(const struct use *use);
+
+enum flow { FLOW_STOP, FLOW_ON, FLOW_FOUND };
+
+/*
+ * The first reader, direct or through those that `judge` lets the value flow on through, that it
+ * accepts; NULL if there is none nearby. Calls of functions are entered.
+ */
+const struct use *flow_find(const struct value *value,
+                            enum flow (*judge)(const struct use *use, void *data), void *data);
+
+/* Whether the node is one of those operators of the default domain. */
+bool node_is_among(const struct node *node, const char *const *op_types);

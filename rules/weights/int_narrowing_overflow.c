@@ -1,0 +1,64 @@
+#include "rules/common/casts.h"
+
+#include <math.h>
+
+/* A known element that `to` does not hold; NULL if all fit. */
+static const char *misfit(struct arena *arena, struct cast cast, const struct tensor_stats *stats)
+{
+    int64_t lowest, highest;
+
+    dtype_int_range(cast.to, &lowest, &highest);
+    if (!dtype_is_float(cast.from)) {
+        int64_t value = stats->int_highest > highest ? stats->int_highest : stats->int_lowest;
+
+        return value < lowest || value > highest ? arena_printf(arena, "%" PRId64, value) : NULL;
+    }
+
+    double end = cast.to == DTYPE_UINT64 ? 0x1p64 : (double)highest + 1;
+    double value = stats->highest >= end ? stats->highest : stats->lowest;
+    return trunc(value) < (double)lowest || value >= end ? arena_printf(arena, "%g", value) : NULL;
+}
+
+/* Between integers, a change of sign alone reinterprets the bits, which is done on purpose. */
+static bool can_overflow(struct cast cast)
+{
+    return dtype_is_integer(cast.to) &&
+           (dtype_is_float(cast.from) || (dtype_is_integer(cast.from) &&
+                                          dtype_table[cast.to].bits < dtype_table[cast.from].bits));
+}
+
+static void check_cast(struct lint *lint, const struct node *node)
+{
+    struct cast cast = cast_of(lint, node);
+
+    if (!can_overflow(cast))
+        return;
+
+    struct cast_input input = cast_input(lint, node);
+    const char *value = input.value ? misfit(lint->arena, cast, &input.stats) : NULL;
+    int64_t lowest, highest;
+
+    if (value && dtype_int_range(cast.to, &lowest, &highest))
+        report_cast(lint, node, &input, value,
+                    arena_printf(lint->arena, "another number: %s holds %" PRId64 " to %" PRIu64,
+                                 dtype_name(cast.to), lowest,
+                                 cast.to == DTYPE_UINT64 ? UINT64_MAX : (uint64_t)highest));
+}
+
+const struct rule rule_int_narrowing_overflow = {
+    .name = "int-narrowing-overflow",
+    .severity = SEVERITY_WARNING,
+    .summary = "A known value does not fit the integer type that it is cast to.",
+    .why = "It wraps around without an error. Slice's \"to the end\", 2^63-1, becomes -1 in int32 "
+           "and drops the last element.",
+    .help = "Clamp the value to the type's range first: 2147483647 still means \"to the end\" in "
+            "int32.",
+    .example = "<ir_version: 10, opset_import: [\"\" : 21]>\n"
+               "net (float[8] x) => (float[?] y)\n"
+               "<int32[1] start = {2}, int64[1] end = {9223372036854775807}> {\n"
+               "    narrow = Cast<to = 6>(end)\n"
+               "    y = Slice(x, start, narrow)\n"
+               "}\n",
+    .check_node = check_cast,
+    .ops = cast_ops,
+};
