@@ -1,1 +1,9 @@
-# onnxlintd
+# Everything but main, so that the client, the tests and the fuzzers can use the parts.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
+add_library(service STATIC ${sources})
+target_link_libraries(service PUBLIC rules PkgConfig::UV)
+
+add_executable(onnxlintd main.c)
+target_link_libraries(onnxlintd PRIVATE service)
+install(TARGETS onnxlintd)

@@ -1,0 +1,10 @@
+/* The requests that read a model: answered from the cache, or else on the pool. */
+#pragma once
+
+#include "daemon/rpc.h"
+
+/* Takes the call, and the members of `params`. */
+void analysis_start(struct call *call, const char *method, cJSON *params,
+                    const struct expectation *expected);
+/* Ends the session's requests with that id, or with NULL all of them. False if there were none. */
+bool analyses_cancel(struct session *session, const char *id);

@@ -1,0 +1,211 @@
+#include "daemon/answer.h"
+
+#include "daemon/heap.h"
+#include "rules/table.h"
+
+#include <fcntl.h>
+
+struct probe {
+    struct answer *answer;
+    atomic_bool *cancel_on_writer;
+};
+
+char *answer_key(const char *method, const cJSON *params)
+{
+    if (json_get(params, "text"))
+        return NULL;
+
+    char *text = must(cJSON_PrintUnformatted(params));
+    char *key = heap_printf("%s %s", method, text);
+    free(text);
+    return key;
+}
+
+/* A long write, or one through a mapping, goes on changing a file after it has set the times. */
+static void probe_file(void *data, int fd)
+{
+    const struct probe *probe = data;
+    bool is_remote = fd_is_remote(fd);
+    enum writers writers = is_remote ? WRITERS_UNKNOWN : fd_writers(fd);
+
+    probe->answer->is_remote |= is_remote;
+    probe->answer->writers = MAX(probe->answer->writers, writers);
+    if (writers == WRITERS_SOME && probe->cancel_on_writer)
+        atomic_store(probe->cancel_on_writer, true);
+}
+
+static void keep_dependencies(struct answer *answer, const struct dependencies *list,
+                              int64_t started_ns)
+{
+    answer->dependencies = must(calloc(list->count + 1, sizeof *answer->dependencies));
+    answer->n_dependencies = list->count;
+    answer->is_provable = answer->writers != WRITERS_SOME && answer->error != API_CANCELLED;
+    for (size_t i = 0; i < list->count; i++) {
+        answer->dependencies[i] = list->items[i];
+        answer->dependencies[i].path = must(strdup(list->items[i].path));
+        if (stamp_is_racy(list->items[i].stamp, started_ns))
+            answer->is_provable = false;
+    }
+}
+
+static bool has_damage(const cJSON *result)
+{
+    /* The opset imports come last in a file, so a cut between two fields loses them first. */
+    const char *const *rules = WORDS("empty-file", "truncated-file", "corrupt-file", "not-onnx",
+                                     "text-syntax", "missing-opset-import");
+    const cJSON *diagnostic;
+
+    cJSON_ArrayForEach (diagnostic, json_get(result, "diagnostics"))
+        if (word_index(rules, json_get_text(diagnostic, "rule")) >= 0)
+            return true;
+    return false;
+}
+
+/* Between the writing of a model and of its data, the one is read against the other's old bytes. */
+static bool has_external_data(const struct answer *answer)
+{
+    for (size_t i = 0; i < answer->n_dependencies; i++)
+        if (answer->dependencies[i].role == DEPENDENCY_DATA)
+            return true;
+    return false;
+}
+
+static char *print_within(struct arena *arena, const cJSON *tree)
+{
+    jmp_buf escape;
+
+    arena->escape = &escape;
+    if (setjmp(escape))
+        return NULL;
+    return strdup(json_print(arena, tree));
+}
+
+/* NULL if it is too large. */
+static char *printed(const cJSON *tree)
+{
+    struct arena arena = {0};
+    char *text = print_within(&arena, tree);
+
+    arena_free(&arena);
+    return text;
+}
+
+static void keep_result(struct answer *answer, const cJSON *result)
+{
+    answer->errors = json_get_int(result, "errors", 0);
+    answer->warnings = json_get_int(result, "warnings", 0);
+    answer->notes = json_get_int(result, "notes", 0);
+    answer->looks_unfinished =
+        answer->errors > 0 && (has_external_data(answer) || has_damage(result));
+    answer->json = printed(result);
+}
+
+static void keep_failure(struct answer *answer, const char *path, const char *message)
+{
+    cJSON *report = cJSON_CreateObject();
+
+    json_add_text(report, "path", path);
+    json_add_text(report, "failure", message);
+    answer->message = must(strdup(message));
+    answer->json = must(printed(report));
+    answer->looks_unfinished = true;
+    cJSON_Delete(report);
+}
+
+struct answer *answer_compute(struct arena *arena, const char *method, const cJSON *params,
+                              atomic_bool *cancel, bool yields_to_writers)
+{
+    struct answer *answer = HEAP_NEW(struct answer);
+    struct probe probe = {answer, yields_to_writers ? cancel : NULL};
+    const struct api_request request = {.method = method,
+                                        .params = params,
+                                        .rules = rule_table,
+                                        .cancel = cancel,
+                                        .opened = probe_file,
+                                        .opened_data = &probe};
+    struct api_reply reply;
+    int64_t started_ns = wall_clock_ns();
+
+    api_call(arena, &request, &reply);
+    answer->references = 1;
+    answer->key = answer_key(method, params);
+    answer->error = reply.error;
+    if (reply.is_unstable)
+        answer->writers = WRITERS_SOME;
+    keep_dependencies(answer, &reply.dependencies, started_ns);
+    if (!reply.error)
+        keep_result(answer, reply.result);
+    cJSON_Delete(reply.result);
+    if (!answer->json) {
+        answer->error = reply.error ? reply.error : API_LIMIT;
+        keep_failure(answer, json_get_text(params, "path"),
+                     reply.error ? reply.message : "the result is too large to send");
+    }
+    answer->length = strlen(answer->json);
+    return answer;
+}
+
+struct answer *answer_hold(struct answer *answer)
+{
+    if (answer)
+        answer->references++;
+    return answer;
+}
+
+void answer_release(struct answer *answer)
+{
+    if (!answer || --answer->references > 0)
+        return;
+    for (size_t i = 0; i < answer->n_dependencies; i++)
+        free((char *)answer->dependencies[i].path);
+    free(answer->dependencies);
+    free(answer->key);
+    free(answer->message);
+    free(answer->json);
+    free(answer);
+}
+
+bool answer_is_current(const struct answer *answer)
+{
+    if (!answer->is_provable)
+        return false;
+    for (size_t i = 0; i < answer->n_dependencies; i++) {
+        const struct dependency *file = &answer->dependencies[i];
+        struct statx unused;
+
+        /* A network file system would answer from what it remembers, for up to a minute. */
+        if (answer->is_remote)
+            statx(AT_FDCWD, file->path, AT_STATX_FORCE_SYNC, STATX_BASIC_STATS, &unused);
+        if (!stamp_equal(stamp_of_path(file->path), file->stamp))
+            return false;
+    }
+    return true;
+}
+
+bool answer_has_same_stamps(const struct answer *a, const struct answer *b)
+{
+    if (a->n_dependencies != b->n_dependencies)
+        return false;
+    for (size_t i = 0; i < a->n_dependencies; i++)
+        if (!stamp_equal(a->dependencies[i].stamp, b->dependencies[i].stamp))
+            return false;
+    return true;
+}
+
+struct stamp answer_model_stamp(const struct answer *answer)
+{
+    for (size_t i = 0; i < answer->n_dependencies; i++)
+        if (answer->dependencies[i].role == DEPENDENCY_MODEL)
+            return answer->dependencies[i].stamp;
+    return (struct stamp){0};
+}
+
+size_t answer_bytes(const struct answer *answer)
+{
+    enum { BLOCK_OVERHEAD = 24 };
+    size_t bytes = sizeof *answer + answer->length + (answer->key ? strlen(answer->key) : 0);
+
+    for (size_t i = 0; i < answer->n_dependencies; i++)
+        bytes += sizeof(struct dependency) + strlen(answer->dependencies[i].path) + BLOCK_OVERHEAD;
+    return bytes + 6 * BLOCK_OVERHEAD;
+}

@@ -1,0 +1,23 @@
+/* Runs the user's command on each failing model: the path is its last argument, the JSON its input.
+ */
+#pragma once
+
+#include "daemon/watch/watcher.h"
+
+/*
+ * Adds `exec` and `exec_directory` to an object, from a command line that is split into words as a
+ * shell would, though none is run. Returns NULL, or what is wrong.
+ */
+const char *hook_parse(const char *command, cJSON *hook);
+/* NULL if the `exec`, `exec_directory` and `fail_on` of the object are in order, or absent. */
+const char *hook_fault(const cJSON *hook);
+
+struct hooks *hooks_new(uv_loop_t *loop, void (*on_notice)(void *data, const char *text),
+                        void *data);
+/* Commands that are running carry on; those still waiting never start. */
+void hooks_close(struct hooks *hooks);
+
+/* Does nothing if `hook` has no `exec`, or the model passes. */
+void hooks_run(struct hooks *hooks, const cJSON *hook, const struct watched *model);
+/* Running or waiting. */
+size_t hooks_count(const struct hooks *hooks);

@@ -1,0 +1,14 @@
+/* Paths that outlive any arena, and the directories that the daemon needs. */
+#pragma once
+
+#include "base/files.h"
+
+/*
+ * Absolute, with no "." or ".." and no doubled or final slash. Links stay, since the configuration
+ * is found by spelling, unless ".." climbs out of one. The caller frees it.
+ */
+char *path_normalised(const char *path);
+/* 0 for a directory that can be listed, else a negative errno. */
+int directory_error(const char *path);
+/* Makes the missing directories above a file, private to the user. 0 or a negative errno. */
+int make_parents(const char *path);

@@ -1,0 +1,96 @@
+#include "daemon/service.h"
+
+#include "daemon/heap.h"
+#include "daemon/log.h"
+#include "daemon/paths.h"
+#include "daemon/store.h"
+#include "daemon/subscriptions.h"
+
+static void on_verdict(void *data, const struct watched *model)
+{
+    struct service *service = data;
+    const struct root *root = map_find(&service->roots.by_path, model->root);
+
+    subscribers_tell_verdict(service, model);
+    cache_offer(&service->cache, model->verdict);
+    log_verdict(model);
+    hooks_run(service->hooks, json_get(root->watch, "exec") ? root->watch : service->options.hook,
+              model);
+}
+
+static void on_removed(void *service, const char *path)
+{
+    subscribers_tell_removal(service, path);
+}
+
+static void on_notice(void *unused, const char *text)
+{
+    (void)unused;
+    log_line("%s", text);
+}
+
+/* A directory that is missing is still watched: its disk may not be mounted yet. */
+static void restore_watch(struct service *service, struct arena *arena, const cJSON *watch)
+{
+    const char *path = json_get_text(watch, "path");
+    bool is_normal = path[0] == '/' && same_text(path, path_absolute(arena, path));
+    char *fault = is_normal ? watch_fault(watch) : heap_printf("the path is not in normal form");
+
+    if (fault) {
+        log_line("not watching %s, from %s: %s", path, service->options.store, fault);
+    } else {
+        roots_add(&service->roots, watch)->is_kept = true;
+        log_line("watching %s", path);
+    }
+    free(fault);
+}
+
+static void restore_watches(struct service *service)
+{
+    struct arena arena = {0};
+    const char *problem = NULL;
+    const cJSON *watches = store_read(&arena, service->options.store, &problem);
+    const cJSON *watch;
+
+    if (problem)
+        log_line("%s; changes to the watch list will not outlast this daemon", problem);
+    cJSON_ArrayForEach (watch, watches)
+        restore_watch(service, &arena, watch);
+    arena_free(&arena);
+}
+
+struct service *service_new(uv_loop_t *loop, const struct service_options *options)
+{
+    struct service *service = HEAP_NEW(struct service);
+    const struct watcher_options watching = {.settle_ms = options->settle_ms,
+                                             .only_polls = options->only_polls,
+                                             .on_verdict = on_verdict,
+                                             .on_removed = on_removed,
+                                             .on_notice = on_notice,
+                                             .data = service};
+
+    service->options = *options;
+    service->loop = loop;
+    service->started_ms = uv_now(loop);
+    service->pool = pool_new(loop);
+    service->roots.watcher = watcher_new(loop, service->pool, &watching);
+    service->hooks = hooks_new(loop, on_notice, NULL);
+    cache_init(&service->cache, options->cache_bytes);
+    if (options->store)
+        restore_watches(service);
+    return service;
+}
+
+void service_close(struct service *service)
+{
+    watcher_close(service->roots.watcher);
+    hooks_close(service->hooks);
+    roots_free(&service->roots);
+}
+
+void service_free(struct service *service)
+{
+    cache_clear(&service->cache);
+    pool_free(service->pool);
+    free(service);
+}

@@ -1,0 +1,162 @@
+#include "daemon/session.h"
+
+#include "daemon/analysis.h"
+#include "daemon/heap.h"
+#include "daemon/log.h"
+
+enum { KEPT_INPUT_BYTES = 32 << 10 };
+
+struct session *session_new(struct service *service, const struct transport *transport)
+{
+    struct session *session = HEAP_NEW(struct session);
+
+    session->service = service;
+    session->transport = *transport;
+    TAILQ_INIT(&session->analyses);
+    LIST_INSERT_HEAD(&service->sessions, session, link);
+    service->n_sessions++;
+    return session;
+}
+
+void session_free(struct session *session)
+{
+    struct service *service = session->service;
+
+    session->is_dropped = true;
+    LIST_REMOVE(session, link);
+    service->n_sessions--;
+    analyses_cancel(session, NULL);
+    for (size_t i = 0; i < session->n_held_roots; i++) {
+        session->held_roots[i]->holders--;
+        roots_prune(&service->roots, session->held_roots[i]);
+    }
+    for (size_t i = 0; i < session->n_subscriptions; i++)
+        free(session->subscriptions[i]);
+    free(session->input);
+    free(session);
+}
+
+static size_t backlog(const struct session *session)
+{
+    return session->transport.backlog ? session->transport.backlog(session->transport.data) : 0;
+}
+
+static void announce_change(const struct session *session)
+{
+    if (session->transport.on_change)
+        session->transport.on_change(session->transport.data);
+}
+
+static bool can_proceed(const struct session *session)
+{
+    return !session->is_dropped && session->n_analyses < LIMIT_OPEN_REQUESTS &&
+           backlog(session) < LIMIT_UNREAD_REPLIES;
+}
+
+bool session_wants_input(const struct session *session)
+{
+    return !session->has_input_ended && can_proceed(session);
+}
+
+bool session_is_over(const struct session *session)
+{
+    return session->is_dropped || (session->has_input_ended && session->start == session->length &&
+                                   session->n_analyses == 0 && session->n_subscriptions == 0);
+}
+
+/* False when no whole line is left. */
+static bool take_line(struct session *session)
+{
+    const char *line = session->input + session->start;
+    const char *end =
+        memchr(session->input + session->scanned, '\n', session->length - session->scanned);
+    size_t length = end ? (size_t)(end - line) : session->length - session->start;
+
+    session->scanned = session->start + length + (end != NULL);
+    if (length > LIMIT_REQUEST_BYTES && !session->is_skipping) {
+        call_fail(ANONYMOUS_CALL(session), API_LIMIT,
+                  "the request is longer than the limit of %d bytes", LIMIT_REQUEST_BYTES);
+        session->is_skipping = true;
+    }
+    if (!end && !session->is_skipping && !session->has_input_ended)
+        return false;
+    session->start = session->scanned;
+    if (session->is_skipping)
+        session->is_skipping = !end;
+    else
+        rpc_handle(session, line, length);
+    return true;
+}
+
+static void compact_input(struct session *session)
+{
+    session->length -= session->start;
+    session->scanned -= session->start;
+    if (session->start > 0)
+        memmove(session->input, session->input + session->start, session->length);
+    session->start = 0;
+    if (session->length == 0 && session->capacity > KEPT_INPUT_BYTES) {
+        free(session->input);
+        session->input = NULL;
+        session->capacity = 0;
+    }
+}
+
+void session_resume(struct session *session)
+{
+    /* A request can be answered while its own line is being handled. */
+    if (session->is_running)
+        return;
+    session->is_running = true;
+    while (session->start < session->length && can_proceed(session) && take_line(session))
+        continue;
+    compact_input(session);
+    session->is_running = false;
+    announce_change(session);
+}
+
+void session_feed(struct session *session, const char *bytes, size_t length)
+{
+    if (length == 0)
+        return;
+    if (length > session->capacity - session->length) {
+        session->capacity = MAX(2 * session->capacity, session->length + length);
+        session->input = must(realloc(session->input, session->capacity));
+    }
+    memcpy(session->input + session->length, bytes, length);
+    session->length += length;
+    session_resume(session);
+}
+
+void session_end_input(struct session *session)
+{
+    session->has_input_ended = true;
+    session_resume(session);
+}
+
+void session_send(struct session *session, const uv_buf_t *parts, unsigned n_parts)
+{
+    if (session->is_dropped)
+        return;
+
+    size_t before = backlog(session);
+    session->transport.send(session->transport.data, parts, n_parts);
+    session->asked_backlog =
+        MIN(session->asked_backlog, before) + MAX(backlog(session), before) - before;
+}
+
+void session_notify(struct session *session, const uv_buf_t *parts, unsigned n_parts)
+{
+    size_t unread = backlog(session);
+
+    session->asked_backlog = MIN(session->asked_backlog, unread);
+    if (session->is_dropped)
+        return;
+    if (unread - session->asked_backlog <= LIMIT_UNREAD_NOTIFICATIONS) {
+        session->transport.send(session->transport.data, parts, n_parts);
+        return;
+    }
+    log_line("dropped a subscriber that left %zu bytes unread", unread);
+    session->is_dropped = true;
+    announce_change(session);
+}

@@ -1,0 +1,53 @@
+/* One client's conversation: bytes in, lines of JSON-RPC out, over any transport. */
+#pragma once
+
+#include "daemon/bounds.h"
+#include "daemon/service.h"
+
+/* None of these may free the session. Only `send` is required. */
+struct transport {
+    /* One message. The bytes last only for the call. */
+    void (*send)(void *data, const uv_buf_t *parts, unsigned n_parts);
+    /* How many bytes have been sent and not yet taken. */
+    size_t (*backlog)(void *data);
+    /* session_wants_input or session_is_over may have changed. */
+    void (*on_change)(void *data);
+    void *data;
+};
+
+struct session {
+    struct service *service;
+    struct transport transport;
+    LIST_ENTRY(session) link;
+
+    char *input;
+    size_t start, scanned, length, capacity; /* Within `input`. */
+    bool is_skipping;                        /* The rest of a line that is too long. */
+    bool has_input_ended, is_running, is_dropped;
+    size_t asked_backlog; /* The part of the backlog that the client asked for. */
+
+    TAILQ_HEAD(, analysis) analyses;
+    size_t n_analyses;
+    char *subscriptions[LIMIT_SUBSCRIPTIONS];
+    struct root *held_roots[LIMIT_SUBSCRIPTIONS];
+    size_t n_subscriptions, n_held_roots;
+};
+
+struct session *session_new(struct service *service, const struct transport *transport);
+/* Cancels what it has asked for. Nothing more is sent. */
+void session_free(struct session *session);
+
+/* Any part of the stream. Replies may be sent at once, or later from the loop. */
+void session_feed(struct session *session, const char *bytes, size_t length);
+void session_end_input(struct session *session);
+/* Goes on with the input that was held back. Call it when the backlog has shrunk. */
+void session_resume(struct session *session);
+
+bool session_wants_input(const struct session *session);
+/* Nothing more will be sent; with `is_dropped`, the backlog is to be thrown away too. */
+bool session_is_over(const struct session *session);
+
+/* For the methods: sends what the client asked for. */
+void session_send(struct session *session, const uv_buf_t *parts, unsigned n_parts);
+/* Sends news, or drops a client that has left too much of it unread. */
+void session_notify(struct session *session, const uv_buf_t *parts, unsigned n_parts);

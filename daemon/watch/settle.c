@@ -1,0 +1,91 @@
+#include "daemon/watch/settle.h"
+
+#include "daemon/watch/watcher.h"
+
+#include <stdlib.h>
+
+enum {
+    LONGEST_RETRY_MS = 4000,
+    /* Times the settling time, where a writer could be pausing unseen with the file open. */
+    BLIND_PATIENCE = 10,
+};
+
+bool watcher_parse_settle(const char *seconds, uint64_t *settle_ms)
+{
+    char *end;
+    double value = strtod(seconds, &end);
+
+    if (end == seconds || *end || !(value >= 0 && value <= 86400))
+        return false;
+    *settle_ms = (uint64_t)(value * 1000);
+    return true;
+}
+
+static int64_t age_ms(const struct answer *answer)
+{
+    int64_t newest = 0;
+
+    for (size_t i = 0; i < answer->n_dependencies; i++)
+        newest = MAX(newest, answer->dependencies[i].stamp.changed_ns);
+    return MAX(wall_clock_ns() - newest, 0) / 1000000;
+}
+
+void settling_record(struct settling *settling, struct answer *answer, int64_t now)
+{
+    /* A model that a scan found has been quiet since its last change, if the clock is ours. */
+    if (!settling->latest && settling->last_event == EVENT_NONE && !answer->is_remote)
+        settling->quiet_since = now - age_ms(answer);
+    else if (!settling->latest || settling->latest->writers == WRITERS_SOME ||
+             !answer_has_same_stamps(settling->latest, answer))
+        settling->quiet_since = now;
+    answer_release(settling->latest);
+    settling->latest = answer_hold(answer);
+}
+
+static uint64_t patience(const struct settling *settling, uint64_t settle_ms)
+{
+    const struct answer *answer = settling->latest;
+    bool is_blind = answer->writers == WRITERS_UNKNOWN && settling->last_event != EVENT_FINISH;
+    bool has_findings = answer->errors + answer->warnings > 0;
+
+    if (answer->looks_unfinished)
+        return is_blind ? BLIND_PATIENCE * settle_ms : settle_ms;
+    if (is_blind && has_findings && settling->last_event == EVENT_WRITE)
+        return BLIND_PATIENCE * settle_ms;
+    return 0;
+}
+
+uint64_t settling_delay(struct settling *settling, int64_t now, uint64_t settle_ms)
+{
+    /* The closing is usually an event, but that can come before the kernel lets go of the file. */
+    if (settling->latest->writers == WRITERS_SOME) {
+        settling->retry_ms = MIN(MAX(2 * settling->retry_ms, QUIET_MS / 2), LONGEST_RETRY_MS);
+        return settling->retry_ms;
+    }
+
+    uint64_t quiet = (uint64_t)(now - settling->quiet_since);
+    uint64_t wanted = patience(settling, settle_ms);
+    return wanted > quiet ? wanted - quiet : 0;
+}
+
+/* A new export is news even if the findings are the same; chmod and the like are not. */
+static int64_t last_written(const struct answer *answer)
+{
+    int64_t newest = INT64_MIN;
+
+    for (size_t i = 0; i < answer->n_dependencies; i++)
+        if (answer->dependencies[i].role == DEPENDENCY_DATA)
+            newest = MAX(newest, answer->dependencies[i].stamp.modified_ns);
+    return newest;
+}
+
+bool is_news(const struct answer *answer, const struct answer *verdict)
+{
+    if (!verdict)
+        return true;
+
+    struct stamp now = answer_model_stamp(answer), before = answer_model_stamp(verdict);
+    now.changed_ns = before.changed_ns;
+    return !stamp_equal(now, before) || last_written(answer) != last_written(verdict) ||
+           !same_text(answer->json, verdict->json);
+}
