@@ -1,5 +1,5 @@
 /* ONNX Runtime's operators around a transformer: embeddings, position biases and decoding. */
-#include "shapes/nn/checks.h"
+#include "shapes/values/gather.h"
 
 /* The input holds row numbers of a table. */
 static bool check_rows(struct infer *in, uint32_t ids, uint32_t table)
@@ -37,27 +37,10 @@ static void infer_embed_layer_norm(struct infer *in)
     }
 }
 
-/* Gives the output the table's shape with one axis replaced by those of the indices. */
-static struct dim *look_up(struct infer *in, int axis)
-{
-    const struct fact *table = infer_input(in, 0), *indices = infer_input(in, 1);
-    if (table->rank < 1 || indices->rank < 0)
-        return NULL;
-    int rank = table->rank - 1 + indices->rank;
-    struct dim *dims = infer_set_rank(in, 0, rank);
-    for (int i = 0; i < rank; i++) {
-        if (i >= axis && i < axis + indices->rank)
-            dims[i] = indices->dims[i - axis];
-        else
-            dims[i] = table->dims[i < axis ? i : i - indices->rank + 1];
-    }
-    return dims;
-}
-
 static void infer_torch_embedding(struct infer *in)
 {
-    if (infer_check_rank(in, 0, 2, 2) && look_up(in, 0))
-        check_rows(in, 1, 0);
+    if (infer_check_rank(in, 0, 2, 2))
+        infer_gather(in, 0, 1, 0);
 }
 
 static void infer_gather_block_quantized(struct infer *in)
@@ -65,28 +48,26 @@ static void infer_gather_block_quantized(struct infer *in)
     enum { DATA, INDICES, SCALES };
     const struct fact *data = infer_input(in, DATA);
     int64_t bits = 4, block = 128;
-    int axis, quantized;
+    int axis;
     if (data->rank < 0 || !data->dtype || !read_positive(in, "bits", &bits) ||
         !read_positive(in, "block_size", &block) ||
-        !infer_check_axis(in, "gather_axis", infer_attr_int(in, "gather_axis", 0), data->rank,
-                          &axis) ||
         !infer_check_axis(in, "quantize_axis", infer_attr_int(in, "quantize_axis", 1), data->rank,
-                          &quantized))
+                          &axis))
         return;
+    infer_gather(in, DATA, INDICES, infer_attr_int(in, "gather_axis", 0));
 
     /* A byte holds several values, along the last axis. */
     int64_t packed = data->dtype == DTYPE_UINT8 ? MAX(8 / bits, 1) : 1;
-    struct dim *dims = look_up(in, axis);
-    int rank = infer_output(in, 0)->rank;
-    if (dims && rank > 0)
-        dims[rank - 1] = times(in, dims[rank - 1], packed);
+    const struct fact bytes = *infer_output(in, 0);
+    if (bytes.rank > 0) {
+        struct dim *dims = infer_set_rank(in, 0, bytes.rank);
+        for (int i = 0; i < bytes.rank; i++)
+            dims[i] = times(in, bytes.dims[i], i == bytes.rank - 1 ? packed : 1);
+    }
 
     struct dim *blocks = arena_copy(in->arena, data->dims, (size_t)data->rank, sizeof *blocks);
-    blocks[quantized] =
-        dim_ceil_div(in->pool, times(in, blocks[quantized], packed), dim_const(block));
-    if (expect_shape(in, FAULT_QUANT_PARAM_SHAPE, SCALES, DATA, blocks, data->rank))
-        expect_elements(in, INDICES, DATA, times(in, data->dims[axis], -1),
-                        plus(in, data->dims[axis], -1));
+    blocks[axis] = dim_ceil_div(in->pool, times(in, blocks[axis], packed), dim_const(block));
+    expect_shape(in, FAULT_QUANT_PARAM_SHAPE, SCALES, DATA, blocks, data->rank);
 }
 
 static void infer_word_conv_embedding(struct infer *in)
