@@ -167,42 +167,10 @@ void dim_forget_assumptions(struct dim_pool *pool)
     pool->epoch++;
 }
 
-struct dim expr_rebuild(struct dim_pool *pool, uint32_t id, dim_mapping *map, void *data)
+void dim_confine(struct dim_pool *pool, uint32_t symbol, struct range range)
 {
-    static dim_operation *const operations[] = {
-        [KIND_PRODUCT] = dim_mul, [KIND_DIV] = dim_floor_div, [KIND_MOD] = dim_mod,
-        [KIND_MIN] = dim_min,     [KIND_MAX] = dim_max,       [KIND_BROADCAST] = dim_broadcast,
-        [KIND_EQ] = dim_eq,       [KIND_NE] = dim_ne,         [KIND_AND] = dim_and,
-        [KIND_OR] = dim_or,
-    };
-    const struct expr *expr = expr_at(pool, id);
-    const struct dim *operands = expr->operands;
-    struct dim result = dim_const(0);
-
-    if (expr->kind == KIND_SYMBOL)
-        return dim_of(id);
-    if (expr->kind == KIND_SUM) {
-        for (int i = 0; i < expr->count; i++) {
-            struct dim atom = map(pool, dim_of(operands[i].expr), data);
-
-            result = dim_add_scaled(pool, result,
-                                    dim_mul(pool, atom, dim_const(operands[i].constant)), 1);
-        }
-        return result;
-    }
-    result = map(pool, operands[0], data);
-    if (expr->kind == KIND_SELECT) {
-        struct dim second = map(pool, operands[1], data);
-
-        return dim_select(pool, map(pool, operands[2], data), result, second);
-    }
-    if (expr->kind == KIND_GE)
-        return dim_le(pool, dim_const(0), result);
-    if (expr->count == 1)
-        return operations[expr->kind](pool, result, dim_const(0));
-    for (int i = 1; i < expr->count; i++)
-        result = operations[expr->kind](pool, result, map(pool, operands[i], data));
-    return result;
+    expr_at(pool, pool->symbols[symbol]->dim.expr)->assumed = range;
+    pool->epoch++;
 }
 
 static struct dim resolve_operand(struct dim_pool *pool, struct dim a, void *unused)
@@ -227,7 +195,7 @@ struct dim dim_resolve(struct dim_pool *pool, struct dim a)
         if (!dim_is_const(expr->resolved))
             expr->resolved = dim_is_known(expr->replacement)
                                  ? dim_resolve(pool, expr->replacement)
-                                 : expr_rebuild(pool, a.expr, resolve_operand, NULL);
+                                 : expr_rebuild(pool, expr, resolve_operand, NULL);
         pool_leave(pool);
     }
 

@@ -156,6 +156,15 @@ static struct range symbol_range(struct dim_pool *pool, const struct dim_symbol 
     return range;
 }
 
+static struct range comparison_range(enum expr_kind kind, struct range operand)
+{
+    if (kind == KIND_GE)
+        return (struct range){operand.lowest >= 0, operand.highest >= 0};
+    if (range_has(operand, 0) && !range_is_point(operand))
+        return (struct range){0, 1};
+    return range_of(range_has(operand, 0) == (kind == KIND_EQ));
+}
+
 static struct range interval(struct dim_pool *pool, const struct expr *expr)
 {
     const struct dim *operands = expr->operands;
@@ -163,8 +172,8 @@ static struct range interval(struct dim_pool *pool, const struct expr *expr)
 
     if (expr->kind == KIND_SYMBOL)
         return symbol_range(pool, pool->symbols[expr->symbol]);
-    if (expr->kind >= KIND_GE)
-        return (struct range){0, 1};
+    if (expr_is_comparison(expr->kind))
+        return comparison_range(expr->kind, dim_range(pool, operands[0]));
     if (expr->kind == KIND_SUM || expr->kind == KIND_PRODUCT) {
         for (int i = 0; i < expr->count; i++)
             range = expr->kind == KIND_PRODUCT
@@ -180,6 +189,10 @@ static struct range interval(struct dim_pool *pool, const struct expr *expr)
         return range_floor_div(first, second);
     if (expr->kind == KIND_MOD)
         return range_mod(first, second);
+    if (expr->kind == KIND_AND || expr->kind == KIND_OR)
+        return expr->kind == KIND_AND ? range_min(first, second) : range_max(first, second);
+    if (expr->kind == KIND_SELECT && range_is_point(dim_range(pool, operands[2])))
+        return dim_range(pool, operands[2]).lowest ? first : second;
     return choice_range(pool, expr, 1, first, second);
 }
 

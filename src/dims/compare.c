@@ -133,8 +133,65 @@ static struct dim solve_for_atom(struct dim_pool *pool, uint32_t atom, int64_t c
     return all;
 }
 
-/* a*x == a*y holds when a is 0 or x == y. Unknown if they share no factor. */
-static struct dim equal_after_cancelling(struct dim_pool *pool, struct dim a, struct dim b)
+/* The factor as x//divisor, give or take constants: gives x, and a divisor of 1 if it has none. */
+static uint32_t scaled_from(const struct dim_pool *pool, struct dim factor, int64_t *divisor)
+{
+    const struct expr *expr = expr_at(pool, factor.expr);
+
+    *divisor = MAX(expr_divisor(expr), 1);
+    return *divisor > 1 ? expr->operands[0].expr : factor.expr;
+}
+
+/* Takes out the factor that is `fine` in coarser units, and gives it in the units of `fine`. */
+static struct dim take_coarser(struct dim_pool *pool, struct product *product, struct dim fine)
+{
+    int64_t step;
+    uint32_t base = scaled_from(pool, fine, &step);
+
+    for (int i = 0; i < product->count; i++) {
+        struct dim factor = product->factors[i];
+        int64_t divisor;
+
+        if (scaled_from(pool, factor, &divisor) == base && divisor % step == 0 &&
+            product->times % (divisor / step) == 0) {
+            product_remove(product, factor);
+            product->times /= divisor / step;
+            return dim_add_scaled(pool, dim_const(0), factor, divisor / step);
+        }
+    }
+    return DIM_UNKNOWN;
+}
+
+/*
+ * h*w == 4*(h//2)*(w//2) holds just when h and w are even: rounding moves every factor the same
+ * way, so none can make up for another. Unknown for products of any other form.
+ */
+static struct dim equal_by_factors(struct dim_pool *pool, const struct product *fine,
+                                   const struct product *coarse)
+{
+    struct product rest = *coarse;
+    struct dim all = dim_const(1);
+    bool all_down = true;
+    bool all_up = true;
+
+    if (fine->count < 2 || fine->count != rest.count || fine->is_unknown || rest.is_unknown)
+        return DIM_UNKNOWN;
+    for (int i = 0; i < fine->count; i++) {
+        struct dim factor = fine->factors[i];
+        struct dim rounded = take_coarser(pool, &rest, factor);
+        struct range gap = dim_range(pool, dim_add_scaled(pool, rounded, factor, -1));
+
+        if (dim_range(pool, factor).lowest < 1 || dim_range(pool, rounded).lowest < 0)
+            return DIM_UNKNOWN;
+        all_down &= gap.highest <= 0;
+        all_up &= gap.lowest >= 0;
+        all = dim_and(pool, all, dim_eq(pool, factor, rounded));
+    }
+    return rest.times == fine->times && (all_down || all_up) ? all : DIM_UNKNOWN;
+}
+
+/* a*x == a*y holds when a is 0 or x == y. Unknown if the factors tell nothing. */
+static struct dim equal_products(struct dim_pool *pool, struct dim a, struct dim b)
 {
     struct product left;
     struct product right;
@@ -143,15 +200,17 @@ static struct dim equal_after_cancelling(struct dim_pool *pool, struct dim a, st
     product_start(pool, &left, dim_resolve(pool, a));
     product_start(pool, &right, dim_resolve(pool, b));
     product_cancel(&left, &right, &common);
-    if (common.count == 0)
-        return DIM_UNKNOWN;
-    return dim_or(pool, any_is_zero(pool, common.factors, common.count),
-                  dim_eq(pool, product_finish(pool, &left), product_finish(pool, &right)));
+    if (common.count)
+        return dim_or(pool, any_is_zero(pool, common.factors, common.count),
+                      dim_eq(pool, product_finish(pool, &left), product_finish(pool, &right)));
+
+    struct dim paired = equal_by_factors(pool, &left, &right);
+    return dim_is_known(paired) ? paired : equal_by_factors(pool, &right, &left);
 }
 
 static struct dim equal(struct dim_pool *pool, struct dim a, struct dim b)
 {
-    struct dim simple = pool_may_try(pool) ? equal_after_cancelling(pool, a, b) : DIM_UNKNOWN;
+    struct dim simple = pool_may_try(pool) ? equal_products(pool, a, b) : DIM_UNKNOWN;
 
     if (dim_is_known(simple))
         return simple;

@@ -241,6 +241,21 @@ struct dim dim_settle(struct dim_pool *pool, struct dim a);
 
 /* Built again with all that has been assumed since, so that equal things look alike. */
 struct dim dim_resolve(struct dim_pool *pool, struct dim a);
+/* Until it is called again with RANGE_ALL, bounds hold only while the symbol is in this range. */
+void dim_confine(struct dim_pool *pool, uint32_t symbol, struct range range);
+
+/* copy.c */
+
 /* The expression's own operation, applied to what `map` makes of each operand. */
 typedef struct dim dim_mapping(struct dim_pool *pool, struct dim a, void *data);
-struct dim expr_rebuild(struct dim_pool *pool, uint32_t expr, dim_mapping *map, void *data);
+struct dim expr_rebuild(struct dim_pool *pool, const struct expr *expr, dim_mapping *map, void *data);
+
+struct copier {
+    const struct dim_pool *from;
+    const struct dim *symbols; /* What each symbol becomes, by index. */
+    struct dim *copies;
+};
+
+/* For the expressions that `from` holds now. */
+struct copier copier_start(const struct dim_pool *from, const struct dim *symbols);
+struct dim dim_copy(struct dim_pool *pool, struct dim a, void *copier);

@@ -91,6 +91,8 @@ struct range range_mod(struct range a, struct range divisor)
 {
     if (divisor.lowest < 0 || divisor.highest < 1)
         return RANGE_ALL;
+    if (a.lowest >= 0 && a.highest < divisor.lowest)
+        return a;
     return narrowed(0, MIN(high_end(divisor) - 1, a.lowest >= 0 ? high_end(a) : ENDLESS));
 }
 

@@ -1,0 +1,244 @@
+#include "sizes/search.h"
+
+#include "sizes/scan.h"
+
+enum {
+    USUAL_LENGTH = 16,
+    USUAL_SIDE = 224,
+    MOST_MOVED = 8,  /* Of one constraint's symbols. */
+    MOST_SWEPT = 400,
+    LARGE = 1 << 30, /* Stands in for the end of an open range. */
+};
+
+int64_t *sizes_usual(const struct sizes *sizes)
+{
+    const struct inference *inference = sizes->inference;
+    const struct graph *graph = inference->model->graph;
+    int64_t *values = NEW_ARRAY(sizes->arena, int64_t, sizes->n_symbols);
+
+    for (uint32_t i = 0; i < graph->n_inputs; i++) {
+        const struct fact *fact = inference_fact(inference, graph->inputs[i].value);
+        int n_free = 0;
+
+        for (int axis = 1; axis < fact->rank; axis++)
+            n_free += !dim_is_const(fact->dims[axis]);
+        for (int axis = 0; axis < fact->rank; axis++) {
+            int symbol = dim_as_symbol(inference->pool, fact->dims[axis]);
+
+            if (symbol >= 0 && (size_t)symbol < sizes->n_symbols && !values[symbol])
+                values[symbol] = axis == 0 ? 1 : n_free > 1 ? USUAL_SIDE : USUAL_LENGTH;
+        }
+    }
+    for (size_t i = 0; i < sizes->n_symbols; i++)
+        values[i] = MAX(values[i], 1);
+    return values;
+}
+
+static void add_to_scan(struct scan *scan, const struct demand *demand)
+{
+    if (scan->count < SCAN_DEMANDS)
+        scan->demands[scan->count++] = demand;
+}
+
+/*
+ * The sizes that two symbols, or one, can take together. With a `goal`, the other constraints that
+ * fail at these values are left out, so that each can be mended in its turn.
+ */
+static bool scan_line(struct sizes *sizes, const int64_t *values, const struct demand *goal,
+                      const uint32_t moving[2], struct size_set *set)
+{
+    struct scan scan = {.moving = {moving[0], moving[1]}, .domain = RANGE_ALL};
+
+    if (goal)
+        add_to_scan(&scan, goal);
+    for (int i = 0; i < 1 + (moving[0] != moving[1]); i++) {
+        const struct size_symbol *symbol = &sizes->symbols[moving[i]];
+
+        scan.domain = range_meet(scan.domain, symbol->domain);
+        for (size_t j = 0; j < symbol->because.count; j++)
+            add_to_scan(&scan, symbol->because.items[j]);
+        for (size_t j = 0; j < symbol->constraints.count && scan.count < SCAN_DEMANDS; j++)
+            if (!goal || demand_is_met(sizes->pool, symbol->constraints.items[j], values))
+                add_to_scan(&scan, symbol->constraints.items[j]);
+    }
+    for (int i = 0; i < scan.count; i++)
+        for (size_t j = 0; j < scan.demands[i]->n_symbols; j++)
+            sizes->values[scan.demands[i]->symbols[j]] = values[scan.demands[i]->symbols[j]];
+    if (scan.count == SCAN_DEMANDS || scan.domain.lowest > scan.domain.highest || !scan_run(sizes, &scan))
+        return false;
+    *set = scan.set;
+    return true;
+}
+
+bool sizes_along(struct sizes *sizes, const int64_t *values, uint32_t symbol, struct size_set *set)
+{
+    return scan_line(sizes, values, NULL, (const uint32_t[]){symbol, symbol}, set);
+}
+
+/* A size for `a` and `b` together that meets the goal; NO_SIZE if there is none. */
+static int64_t size_for(struct sizes *sizes, const int64_t *values, const struct demand *goal,
+                        uint32_t a, uint32_t b)
+{
+    struct size_set set;
+
+    if (!scan_line(sizes, values, goal, (const uint32_t[]){a, b}, &set))
+        return NO_SIZE;
+    return set_choose(&set, values[a]);
+}
+
+/* Moves the one symbol that has to change least. */
+static bool move_one(struct sizes *sizes, int64_t *values, const struct demand *goal)
+{
+    int64_t best = NO_SIZE;
+    uint32_t moved = 0;
+    double least = 0;
+
+    for (size_t i = 0; i < MIN(goal->n_symbols, MOST_MOVED); i++) {
+        uint32_t symbol = goal->symbols[goal->n_symbols - 1 - i];
+        int64_t size = size_for(sizes, values, goal, symbol, symbol);
+        double change = (double)MAX(size, values[symbol]) / (double)MAX(MIN(size, values[symbol]), 1);
+
+        if (size != NO_SIZE && (best == NO_SIZE || change < least)) {
+            best = size;
+            moved = symbol;
+            least = change;
+        }
+    }
+    if (best != NO_SIZE)
+        values[moved] = best;
+    return best != NO_SIZE;
+}
+
+/* Gives the last two symbols one size, as for a square image. */
+static bool move_pair(struct sizes *sizes, int64_t *values, const struct demand *goal)
+{
+    const uint32_t *pair = &goal->symbols[goal->n_symbols - 2];
+    int64_t size = size_for(sizes, values, goal, pair[0], pair[1]);
+
+    if (size != NO_SIZE)
+        values[pair[0]] = values[pair[1]] = size;
+    return size != NO_SIZE;
+}
+
+/* Tries size after size for one symbol, downwards and then upwards, until another can follow. */
+static bool sweep(struct sizes *sizes, int64_t *values, const struct demand *goal)
+{
+    const uint32_t *pair = &goal->symbols[goal->n_symbols - 2];
+    const struct size_set *set = &sizes->symbols[pair[0]].set;
+    int64_t start = values[pair[0]];
+
+    for (int direction = -1; direction <= 1; direction += 2) {
+        values[pair[0]] = start;
+        for (int i = 0; i < MOST_SWEPT && sizes->effort > 0; i++) {
+            values[pair[0]] = (direction < 0 ? set_below : set_above)(set, values[pair[0]] + direction);
+            if (values[pair[0]] == NO_SIZE)
+                break;
+
+            int64_t size = size_for(sizes, values, goal, pair[1], pair[1]);
+            if (size != NO_SIZE) {
+                values[pair[1]] = size;
+                return true;
+            }
+        }
+    }
+    values[pair[0]] = start;
+    return false;
+}
+
+static bool mend(struct sizes *sizes, int64_t *values, const struct demand *goal)
+{
+    if (goal->n_symbols == 1)
+        return move_one(sizes, values, goal);
+
+    const uint32_t *pair = &goal->symbols[goal->n_symbols - 2];
+    if (values[pair[0]] == values[pair[1]] && move_pair(sizes, values, goal))
+        return true;
+    return move_one(sizes, values, goal) || move_pair(sizes, values, goal) || sweep(sizes, values, goal);
+}
+
+bool sizes_repair(struct sizes *sizes, int64_t *values)
+{
+    const struct demands *constraints = &sizes->constraints;
+
+    if (sizes->conflict.count)
+        return false;
+    for (size_t i = 0; i < sizes->n_symbols; i++)
+        values[i] = set_choose(&sizes->symbols[i].set, values[i]);
+    for (size_t i = 0; i < constraints->count; i++)
+        if (!demand_is_met(sizes->pool, constraints->items[i], values) &&
+            !mend(sizes, values, constraints->items[i]))
+            return false;
+    for (size_t i = 0; i < constraints->count; i++)
+        if (!demand_is_met(sizes->pool, constraints->items[i], values))
+            return false;
+    return true;
+}
+
+int64_t *sizes_example(struct sizes *sizes)
+{
+    int64_t *values = sizes_usual(sizes);
+
+    if (sizes_repair(sizes, values))
+        return values;
+    for (size_t i = 0; i < sizes->n_symbols; i++)
+        values[i] = 1;
+    return sizes_repair(sizes, values) ? values : NULL;
+}
+
+/* One of four sizes at the ends of the range. */
+static int64_t near_end(struct range range, unsigned which)
+{
+    int64_t highest = MIN(range.highest, MAX(range.lowest, LARGE));
+    const int64_t sizes[] = {highest, range.lowest, range.lowest + (range.lowest < highest),
+                             highest - (range.lowest < highest)};
+
+    return sizes[which % 4];
+}
+
+/* Each pair of bits in `corner` places a marked symbol. The others may be anything, even 0. */
+static bool fails_at(struct sizes *sizes, const struct demand *tie, const bool *is_marked,
+                     unsigned corner)
+{
+    struct range ranges[DEMAND_SYMBOLS];
+    unsigned n_marked = 0;
+
+    for (size_t i = 0; i < tie->n_symbols; i++) {
+        uint32_t symbol = tie->symbols[i];
+        struct range domain = sizes->symbols[symbol].domain;
+
+        sizes->values[symbol] = is_marked[symbol] ? near_end(domain, corner >> (2 * (n_marked++ % 3))) : 0;
+        ranges[i] = is_marked[symbol] ? range_of(sizes->values[symbol]) : domain;
+    }
+    return n_marked && !demand_is_met(sizes->pool, tie, sizes->values) &&
+           demand_range(sizes->pool, tie, ranges).highest == 0;
+}
+
+const struct demand *sizes_find_failure(struct sizes *sizes, const bool *is_marked, int64_t *values)
+{
+    enum { CORNERS = 64 };
+
+    for (size_t i = 0; i < sizes->n_symbols; i++)
+        values[i] = NO_SIZE;
+    for (size_t i = 0; i < sizes->n_symbols; i++) {
+        const struct size_symbol *symbol = &sizes->symbols[i];
+
+        values[i] = is_marked[i] ? set_first_gap(&symbol->set, symbol->domain) : NO_SIZE;
+        for (size_t j = 0; j < symbol->because.count && values[i] != NO_SIZE; j++)
+            if (!demand_is_met(sizes->pool, symbol->because.items[j], values))
+                return symbol->because.items[j];
+        values[i] = NO_SIZE;
+    }
+    for (size_t i = 0; i < sizes->constraints.count; i++) {
+        const struct demand *tie = sizes->constraints.items[i];
+
+        for (unsigned corner = 0; corner < CORNERS; corner++) {
+            if (!fails_at(sizes, tie, is_marked, corner))
+                continue;
+            for (size_t j = 0; j < tie->n_symbols; j++)
+                if (is_marked[tie->symbols[j]])
+                    values[tie->symbols[j]] = sizes->values[tie->symbols[j]];
+            return tie;
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,23 @@
+/* Particular sizes: some that work, and some that fail. Values are arrays, by symbol. */
+#pragma once
+
+#include "sizes/sizes.h"
+
+/* Where a value may be missing. */
+enum { NO_SIZE = -1 };
+
+/* What a person would try first: a batch of 1, an image of 224, a short sequence. */
+int64_t *sizes_usual(const struct sizes *sizes);
+/* Moves the values to working ones nearby. False if it finds none. */
+bool sizes_repair(struct sizes *sizes, int64_t *values);
+/* Values that work; NULL if none were found. */
+int64_t *sizes_example(struct sizes *sizes);
+
+/* The sizes of one symbol that work with the others as given. False if that is not known. */
+bool sizes_along(struct sizes *sizes, const int64_t *values, uint32_t symbol, struct size_set *set);
+
+/*
+ * Looks for sizes of the marked symbols at which the model fails, whatever the others are. Gives
+ * the demand that they break, or NULL. Only the values that matter are other than NO_SIZE.
+ */
+const struct demand *sizes_find_failure(struct sizes *sizes, const bool *is_marked, int64_t *values);

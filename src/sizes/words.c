@@ -1,0 +1,202 @@
+#include "sizes/words.h"
+
+#include "base/buffer.h"
+
+enum { MOST_LISTED = 12 };
+
+struct list {
+    struct arena *arena;
+    const char **items;
+    size_t count;
+};
+
+PRINTF_LIKE(2) static void list_add(struct list *list, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    *PUSH(list->arena, list->items, list->count) = arena_vprintf(list->arena, format, arguments);
+    va_end(arguments);
+}
+
+/* A long list loses its middle. */
+static const char *list_text(const struct list *list, const char *last)
+{
+    struct buffer text = {.arena = list->arena};
+
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->count > MOST_LISTED && i == MOST_LISTED - 2) {
+            buffer_puts(&text, ", ...");
+            i = list->count - 1;
+        }
+        buffer_separate(&text, i, list->count, last);
+        buffer_puts(&text, list->items[i]);
+    }
+    return buffer_text(&text);
+}
+
+static void add_run(struct list *list, struct range run)
+{
+    if (run.highest == INT64_MAX) {
+        list_add(list, "at least %" PRId64, run.lowest);
+    } else if (run.highest - run.lowest > 1) {
+        list_add(list, "%" PRId64 " to %" PRId64, run.lowest, run.highest);
+    } else {
+        list_add(list, "%" PRId64, run.lowest);
+        if (run.highest > run.lowest)
+            list_add(list, "%" PRId64, run.highest);
+    }
+}
+
+/* ", from 64 to 1024"; a start that goes without saying is left out. */
+static const char *limits_text(struct arena *arena, struct range range, int64_t usual_start)
+{
+    if (range.highest == INT64_MAX)
+        return range.lowest == usual_start ? "" : arena_printf(arena, ", from %" PRId64, range.lowest);
+    if (range.lowest == usual_start)
+        return arena_printf(arena, ", up to %" PRId64, range.highest);
+    return arena_printf(arena, ", from %" PRId64 " to %" PRId64, range.lowest, range.highest);
+}
+
+/* In the order in which they come up from the first member. */
+static struct list residue_list(struct arena *arena, const struct stretch *stretch)
+{
+    struct list list = {.arena = arena};
+    int64_t period = stretch->period;
+    int64_t first = stretch->range.lowest % period;
+
+    for (int64_t i = 0; i < period; i++) {
+        struct range run = range_of((first + i) % period);
+
+        if (!stretch->has[run.lowest])
+            continue;
+        for (; i + 1 < period && run.highest + 1 < period && stretch->has[run.highest + 1]; i++)
+            run.highest++;
+        add_run(&list, run);
+    }
+    return list;
+}
+
+/* The step between members if it never varies, else 0. */
+static int64_t even_step(const struct stretch *stretch)
+{
+    int64_t count = 0;
+
+    for (int64_t i = 0; i < stretch->period; i++)
+        count += stretch->has[i];
+    return count == 1 ? stretch->period : 0;
+}
+
+static const char *periodic_text(struct arena *arena, const struct stretch *stretch)
+{
+    int64_t period = stretch->period;
+    int64_t rest = stretch->range.lowest % period;
+    struct list residues = residue_list(arena, stretch);
+
+    if (!even_step(stretch))
+        return arena_printf(arena, "%s modulo %" PRId64 "%s", list_text(&residues, " or "), period,
+                            limits_text(arena, stretch->range, 1));
+    if (rest == 0)
+        return arena_printf(arena, "multiples of %" PRId64 "%s", period,
+                            limits_text(arena, stretch->range, period));
+    return arena_printf(arena, "%" PRId64 " more than a multiple of %" PRId64 "%s", rest, period,
+                        limits_text(arena, stretch->range, rest));
+}
+
+const char *set_members_text(struct arena *arena, const struct size_set *set)
+{
+    struct list groups = {.arena = arena};
+    struct list runs = {.arena = arena};
+
+    for (size_t i = 0; i < set->count; i++) {
+        const struct stretch *stretch = &set->stretches[i];
+
+        if (stretch->period == 1)
+            add_run(&runs, stretch->range);
+        if (runs.count && (stretch->period > 1 || i + 1 == set->count)) {
+            list_add(&groups, "%s", list_text(&runs, " or "));
+            runs.count = 0;
+        }
+        if (stretch->period > 1)
+            list_add(&groups, "%s", periodic_text(arena, stretch));
+    }
+    return set->count ? list_text(&groups, "; or ") : "no size";
+}
+
+struct set_words set_words(struct arena *arena, const struct size_set *set)
+{
+    const char *members = set_members_text(arena, set);
+    int64_t step = set_multiple(set);
+
+    if (set->count == 1 && range_is_point(set->stretches[0].range))
+        return (struct set_words){arena_printf(arena, "only %s", members), NULL};
+    if (!step || (set->count == 1 && even_step(&set->stretches[0])))
+        return (struct set_words){members, NULL};
+
+    struct range range = {set_multiple_from(set, step), set->stretches[set->count - 1].range.highest};
+    if (range.highest < INT64_MAX)
+        range.highest -= range.highest % step;
+    return (struct set_words){arena_printf(arena, "multiples of %" PRId64 " always work%s", step,
+                                           limits_text(arena, range, step)),
+                              members};
+}
+
+static const char *rule_text(struct arena *arena, const struct size_set *set)
+{
+    struct set_words words = set_words(arena, set);
+
+    return words.exactly ? arena_printf(arena, "%s (exactly: %s)", words.rule, words.exactly) : words.rule;
+}
+
+const char *sizes_symbol_rule(const struct sizes *sizes, uint32_t symbol)
+{
+    return arena_printf(sizes->arena, "%s: %s", sizes->symbols[symbol].name,
+                        rule_text(sizes->arena, &sizes->symbols[symbol].set));
+}
+
+const struct size_rule *sizes_rules(const struct sizes *sizes, size_t *count)
+{
+    struct arena *arena = sizes->arena;
+    struct size_rule *rules = NULL;
+
+    *count = 0;
+    for (size_t i = 0; i < sizes->n_symbols;) {
+        const struct size_symbol *first = &sizes->symbols[i++];
+        struct list names = {.arena = arena};
+
+        if (!first->because.count)
+            continue;
+
+        const char *rule = rule_text(arena, &first->set);
+        list_add(&names, "%s", first->name);
+        for (; i < sizes->n_symbols && same_text(rule_text(arena, &sizes->symbols[i].set), rule); i++)
+            list_add(&names, "%s", sizes->symbols[i].name);
+        *PUSH(arena, rules, *count) = (struct size_rule){
+            arena_printf(arena, "%s: %s", list_text(&names, " and "), rule), first->because.items[0]};
+    }
+    for (size_t i = 0; i < sizes->constraints.count; i++) {
+        const struct demand *tie = sizes->constraints.items[i];
+
+        *PUSH(arena, rules, *count) = (struct size_rule){dim_text(sizes->pool, tie->holds), tie};
+    }
+    return rules;
+}
+
+const char *sizes_values_text(const struct sizes *sizes, const int64_t *values)
+{
+    struct list list = {.arena = sizes->arena};
+
+    for (size_t i = 0; i < sizes->n_symbols; i++)
+        if (values[i] >= 0)
+            list_add(&list, "%s %" PRId64, sizes->symbols[i].name, values[i]);
+    return list_text(&list, " and ");
+}
+
+const char *sizes_symbols_text(const struct sizes *sizes, const struct demand *demand)
+{
+    struct list list = {.arena = sizes->arena};
+
+    for (size_t i = 0; i < demand->n_symbols; i++)
+        list_add(&list, "%s", sizes->symbols[demand->symbols[i]].name);
+    return list_text(&list, " and ");
+}

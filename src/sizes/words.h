@@ -1,0 +1,27 @@
+/* Sets and constraints in words. */
+#pragma once
+
+#include "sizes/sizes.h"
+
+struct set_words {
+    const char *rule;    /* What a person can go by: "1 to 512", "multiples of 32 always work". */
+    const char *exactly; /* The whole set, if the rule leaves some out; else NULL. */
+};
+
+struct set_words set_words(struct arena *arena, const struct size_set *set);
+/* Just the members: "1, 2, 299 or 300". */
+const char *set_members_text(struct arena *arena, const struct size_set *set);
+/* "height: multiples of 32 always work (exactly: ...)". */
+const char *sizes_symbol_rule(const struct sizes *sizes, uint32_t symbol);
+
+struct size_rule {
+    const char *text;
+    const struct demand *demand; /* The first of its causes. */
+};
+
+/* A line for each restricted symbol and each constraint. Neighbours with one set share a line. */
+const struct size_rule *sizes_rules(const struct sizes *sizes, size_t *count);
+/* "height 125 and width 414", for the values that are not negative. */
+const char *sizes_values_text(const struct sizes *sizes, const int64_t *values);
+/* The names of the symbols that a demand mentions: "height and width". */
+const char *sizes_symbols_text(const struct sizes *sizes, const struct demand *demand);
