@@ -1,7 +1,8 @@
 /* Building an expression again from changed operands, in the same pool or in another. */
 #include "dims/expr.h"
 
-struct dim expr_rebuild(struct dim_pool *pool, const struct expr *expr, dim_mapping *map, void *data)
+struct dim expr_rebuild(struct dim_pool *pool, const struct expr *expr, dim_mapping *map,
+                        void *data)
 {
     static dim_operation *const operations[] = {
         [KIND_PRODUCT] = dim_mul, [KIND_DIV] = dim_floor_div, [KIND_MOD] = dim_mod,

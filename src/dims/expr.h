@@ -248,7 +248,8 @@ void dim_confine(struct dim_pool *pool, uint32_t symbol, struct range range);
 
 /* The expression's own operation, applied to what `map` makes of each operand. */
 typedef struct dim dim_mapping(struct dim_pool *pool, struct dim a, void *data);
-struct dim expr_rebuild(struct dim_pool *pool, const struct expr *expr, dim_mapping *map, void *data);
+struct dim expr_rebuild(struct dim_pool *pool, const struct expr *expr, dim_mapping *map,
+                        void *data);
 
 struct copier {
     const struct dim_pool *from;

@@ -97,7 +97,8 @@ static bool is_steady(struct scanner *scanner, const struct demand *demand, stru
     for (size_t i = 0; i < demand->n_symbols; i++) {
         uint32_t symbol = demand->symbols[i];
 
-        ranges[i] = symbol == moving[0] || symbol == moving[1] ? range : range_of(sizes->values[symbol]);
+        ranges[i] =
+            symbol == moving[0] || symbol == moving[1] ? range : range_of(sizes->values[symbol]);
     }
     sizes->effort -= 16 * dim_weight(sizes->pool, demand->holds);
     return range_is_point(demand_range(sizes->pool, demand, ranges));
@@ -109,7 +110,8 @@ static int64_t steady_end(struct scanner *scanner, const struct demand *demand, 
 {
     if (is_steady(scanner, demand, range))
         return range.highest;
-    for (int64_t end = least + scanner->period; end < MIN(range.highest, BEYOND); end += end - range.lowest + 1) {
+    for (int64_t end = least + scanner->period; end < MIN(range.highest, BEYOND);
+         end += end - range.lowest + 1) {
         if (!is_steady(scanner, demand, (struct range){range.lowest, end}))
             break;
         least = end;

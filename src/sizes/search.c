@@ -5,10 +5,19 @@
 enum {
     USUAL_LENGTH = 16,
     USUAL_SIDE = 224,
-    MOST_MOVED = 8,  /* Of one constraint's symbols. */
+    MOST_MOVED = 8, /* Of one constraint's symbols. */
     MOST_SWEPT = 400,
     LARGE = 1 << 30, /* Stands in for the end of an open range. */
 };
+
+int64_t *sizes_no_values(const struct sizes *sizes)
+{
+    int64_t *values = NEW_ARRAY(sizes->arena, int64_t, sizes->n_symbols);
+
+    for (size_t i = 0; i < sizes->n_symbols; i++)
+        values[i] = NO_SIZE;
+    return values;
+}
 
 int64_t *sizes_usual(const struct sizes *sizes)
 {
@@ -64,7 +73,8 @@ static bool scan_line(struct sizes *sizes, const int64_t *values, const struct d
     for (int i = 0; i < scan.count; i++)
         for (size_t j = 0; j < scan.demands[i]->n_symbols; j++)
             sizes->values[scan.demands[i]->symbols[j]] = values[scan.demands[i]->symbols[j]];
-    if (scan.count == SCAN_DEMANDS || scan.domain.lowest > scan.domain.highest || !scan_run(sizes, &scan))
+    if (scan.count == SCAN_DEMANDS || scan.domain.lowest > scan.domain.highest ||
+        !scan_run(sizes, &scan))
         return false;
     *set = scan.set;
     return true;
@@ -96,7 +106,8 @@ static bool move_one(struct sizes *sizes, int64_t *values, const struct demand *
     for (size_t i = 0; i < MIN(goal->n_symbols, MOST_MOVED); i++) {
         uint32_t symbol = goal->symbols[goal->n_symbols - 1 - i];
         int64_t size = size_for(sizes, values, goal, symbol, symbol);
-        double change = (double)MAX(size, values[symbol]) / (double)MAX(MIN(size, values[symbol]), 1);
+        double change =
+            (double)MAX(size, values[symbol]) / (double)MAX(MIN(size, values[symbol]), 1);
 
         if (size != NO_SIZE && (best == NO_SIZE || change < least)) {
             best = size;
@@ -130,7 +141,8 @@ static bool sweep(struct sizes *sizes, int64_t *values, const struct demand *goa
     for (int direction = -1; direction <= 1; direction += 2) {
         values[pair[0]] = start;
         for (int i = 0; i < MOST_SWEPT && sizes->effort > 0; i++) {
-            values[pair[0]] = (direction < 0 ? set_below : set_above)(set, values[pair[0]] + direction);
+            values[pair[0]] =
+                (direction < 0 ? set_below : set_above)(set, values[pair[0]] + direction);
             if (values[pair[0]] == NO_SIZE)
                 break;
 
@@ -153,7 +165,8 @@ static bool mend(struct sizes *sizes, int64_t *values, const struct demand *goal
     const uint32_t *pair = &goal->symbols[goal->n_symbols - 2];
     if (values[pair[0]] == values[pair[1]] && move_pair(sizes, values, goal))
         return true;
-    return move_one(sizes, values, goal) || move_pair(sizes, values, goal) || sweep(sizes, values, goal);
+    return move_one(sizes, values, goal) || move_pair(sizes, values, goal) ||
+           sweep(sizes, values, goal);
 }
 
 bool sizes_repair(struct sizes *sizes, int64_t *values)
@@ -206,7 +219,8 @@ static bool fails_at(struct sizes *sizes, const struct demand *tie, const bool *
         uint32_t symbol = tie->symbols[i];
         struct range domain = sizes->symbols[symbol].domain;
 
-        sizes->values[symbol] = is_marked[symbol] ? near_end(domain, corner >> (2 * (n_marked++ % 3))) : 0;
+        sizes->values[symbol] =
+            is_marked[symbol] ? near_end(domain, corner >> (2 * (n_marked++ % 3))) : 0;
         ranges[i] = is_marked[symbol] ? range_of(sizes->values[symbol]) : domain;
     }
     return n_marked && !demand_is_met(sizes->pool, tie, sizes->values) &&
@@ -217,8 +231,6 @@ const struct demand *sizes_find_failure(struct sizes *sizes, const bool *is_mark
 {
     enum { CORNERS = 64 };
 
-    for (size_t i = 0; i < sizes->n_symbols; i++)
-        values[i] = NO_SIZE;
     for (size_t i = 0; i < sizes->n_symbols; i++) {
         const struct size_symbol *symbol = &sizes->symbols[i];
 

@@ -6,6 +6,8 @@
 /* Where a value may be missing. */
 enum { NO_SIZE = -1 };
 
+/* NO_SIZE for every symbol. */
+int64_t *sizes_no_values(const struct sizes *sizes);
 /* What a person would try first: a batch of 1, an image of 224, a short sequence. */
 int64_t *sizes_usual(const struct sizes *sizes);
 /* Moves the values to working ones nearby. False if it finds none. */
@@ -18,6 +20,7 @@ bool sizes_along(struct sizes *sizes, const int64_t *values, uint32_t symbol, st
 
 /*
  * Looks for sizes of the marked symbols at which the model fails, whatever the others are. Gives
- * the demand that they break, or NULL. Only the values that matter are other than NO_SIZE.
+ * the demand that they break, or NULL. Fills in only the values that matter: start with none.
  */
-const struct demand *sizes_find_failure(struct sizes *sizes, const bool *is_marked, int64_t *values);
+const struct demand *sizes_find_failure(struct sizes *sizes, const bool *is_marked,
+                                        int64_t *values);

@@ -94,8 +94,10 @@ bool set_has(const struct size_set *set, int64_t size)
 
 int64_t set_above(const struct size_set *set, int64_t size)
 {
-    for (const struct stretch *stretch = set->stretches; stretch && stretch < set->stretches + set->count; stretch++)
-        for (int64_t at = MAX(size, stretch->range.lowest); at <= MIN(stretch->range.highest, INT64_MAX - 1); at++)
+    for (const struct stretch *stretch = set->stretches;
+         stretch && stretch < set->stretches + set->count; stretch++)
+        for (int64_t at = MAX(size, stretch->range.lowest);
+             at <= MIN(stretch->range.highest, INT64_MAX - 1); at++)
             if (stretch_has(stretch, at))
                 return at;
     return -1;
@@ -120,7 +122,8 @@ int64_t set_first_gap(const struct size_set *set, struct range range)
     for (size_t i = 0; i < set->count; i++) {
         const struct stretch *stretch = &set->stretches[i];
 
-        if (stretch->period == 1 && stretch->range.highest == INT64_MAX && size >= stretch->range.lowest)
+        if (stretch->period == 1 && stretch->range.highest == INT64_MAX &&
+            size >= stretch->range.lowest)
             return -1;
         if (stretch->period == 1 && range_has(stretch->range, size))
             size = stretch->range.highest + 1;
@@ -172,7 +175,8 @@ int64_t set_choose(const struct size_set *set, int64_t size)
 
     if (set_has(set, size))
         return size;
-    if (step && checked_mul(MAX(size, set_multiple_from(set, step) - 1) / step + 1, step, &rounded) &&
+    if (step &&
+        checked_mul(MAX(size, set_multiple_from(set, step) - 1) / step + 1, step, &rounded) &&
         set_has(set, rounded))
         return rounded;
 
@@ -180,7 +184,8 @@ int64_t set_choose(const struct size_set *set, int64_t size)
     for (size_t i = 0; i < set->count; i++) {
         struct range range = set->stretches[i].range;
 
-        if (set->stretches[i].period == 1 && range_has(range, near) && range.lowest > range.highest / 2)
+        if (set->stretches[i].period == 1 && range_has(range, near) &&
+            range.lowest > range.highest / 2)
             return roundest(range);
     }
     return near;

@@ -24,10 +24,10 @@ struct sizes {
     struct size_symbol *symbols; /* With the indices that they have in the inference's pool. */
     size_t n_symbols;
     struct demands constraints;
-    struct demands conflict; /* If no size works: demands that cannot all be met. */
+    struct demands conflict;          /* If no size works: demands that cannot all be met. */
     const struct node *incomplete_at; /* A node whose demands are not all known; may be NULL. */
-    int64_t *values;         /* Scratch: one for each symbol. */
-    int64_t effort;          /* The steps left for scanning. */
+    int64_t *values;                  /* Scratch: one for each symbol. */
+    int64_t effort;                   /* The steps left for scanning. */
 };
 
 struct sizes *sizes_solve(const struct inference *inference);

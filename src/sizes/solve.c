@@ -24,7 +24,8 @@ static struct sizes *sizes_new(const struct inference *inference)
         if (from->kind != SYMBOL_INPUT)
             break;
 
-        struct dim dim = dim_new_symbol(sizes->pool, from->label, from->kind, from->lowest, from->highest);
+        struct dim dim =
+            dim_new_symbol(sizes->pool, from->label, from->kind, from->lowest, from->highest);
         struct stretch all = {dim_range(sizes->pool, dim), 1, &every};
         *PUSH(arena, sizes->symbols, sizes->n_symbols) = (struct size_symbol){
             .name = from->name,
@@ -144,7 +145,8 @@ static struct demands solve_singles(struct sizes *sizes, const struct demands *d
         const struct demand *demand = demands->items[i];
 
         if (demand->n_symbols)
-            demands_add(sizes->arena, demand->n_symbols > 1 ? &ties : &by_symbol[demand->symbols[0]], demand);
+            demands_add(sizes->arena,
+                        demand->n_symbols > 1 ? &ties : &by_symbol[demand->symbols[0]], demand);
         else if (!sizes->conflict.count)
             demands_add(sizes->arena, &sizes->conflict, demand);
     }
@@ -165,7 +167,9 @@ static void assume_sets(struct sizes *sizes)
         if (!symbol->because.count)
             continue;
         dim_assume(pool, dim_le(pool, dim_const(set_above(&symbol->set, 0)), dim));
-        dim_assume(pool, dim_le(pool, dim, dim_const(symbol->set.stretches[symbol->set.count - 1].range.highest)));
+        dim_assume(pool,
+                   dim_le(pool, dim,
+                          dim_const(symbol->set.stretches[symbol->set.count - 1].range.highest)));
         for (size_t j = 0; j < symbol->because.count; j++)
             dim_assume(pool, symbol->because.items[j]->holds);
     }
@@ -214,7 +218,8 @@ static void drop_implied(struct sizes *sizes, struct demands *ties)
             if (j != i)
                 dim_assume(sizes->pool, ties->items[j]->holds);
         if (dim_is(dim_resolve(sizes->pool, ties->items[i]->holds), 1))
-            memmove(&ties->items[i], &ties->items[i + 1], (--ties->count - i) * sizeof *ties->items);
+            memmove(&ties->items[i], &ties->items[i + 1],
+                    (--ties->count - i) * sizeof *ties->items);
         dim_forget_assumptions(sizes->pool);
     }
 }
@@ -240,7 +245,8 @@ static struct sizes *solve(const struct inference *inference, size_t zeroed)
     drop_implied(sizes, constraints);
     for (size_t i = 0; i < constraints->count; i++)
         for (size_t j = 0; j < constraints->items[i]->n_symbols; j++)
-            demands_add(sizes->arena, &sizes->symbols[constraints->items[i]->symbols[j]].constraints,
+            demands_add(sizes->arena,
+                        &sizes->symbols[constraints->items[i]->symbols[j]].constraints,
                         constraints->items[i]);
     return sizes;
 }

@@ -16,11 +16,10 @@ static struct line follow(struct trend *trend, struct dim a);
 
 static struct line add_scaled(struct line a, struct line b, int64_t times)
 {
-    a.is_void |= b.is_void || !checked_mul(b.value, times, &b.value) ||
-                 !checked_mul(b.slope, times, &b.slope) ||
-                 !checked_add(a.value, b.value, &a.value) ||
-                 !checked_add(a.slope, b.slope, &a.slope) || a.value == INT64_MIN ||
-                 a.slope == INT64_MIN;
+    a.is_void |=
+        b.is_void || !checked_mul(b.value, times, &b.value) ||
+        !checked_mul(b.slope, times, &b.slope) || !checked_add(a.value, b.value, &a.value) ||
+        !checked_add(a.slope, b.slope, &a.slope) || a.value == INT64_MIN || a.slope == INT64_MIN;
     return a.is_void ? no_line : a;
 }
 
@@ -41,7 +40,8 @@ static struct line multiply(struct trend *trend, struct line a, struct line b)
     if (a.is_void || b.is_void)
         return no_line;
     trend->is_curved |= a.slope && b.slope;
-    return a.slope ? add_scaled((struct line){0}, a, b.value) : add_scaled((struct line){0}, b, a.value);
+    return a.slope ? add_scaled((struct line){0}, a, b.value)
+                   : add_scaled((struct line){0}, b, a.value);
 }
 
 static struct line divide(struct trend *trend, struct line a, struct line b)
@@ -74,7 +74,8 @@ static struct line compare(struct trend *trend, enum expr_kind kind, struct line
 {
     int sign = sign_of(trend, a);
 
-    return (struct line){kind == KIND_GE ? sign >= 0 : (sign == 0) == (kind == KIND_EQ), 0, a.is_void};
+    return (struct line){kind == KIND_GE ? sign >= 0 : (sign == 0) == (kind == KIND_EQ), 0,
+                         a.is_void};
 }
 
 static struct line connect(struct trend *trend, const struct expr *expr)

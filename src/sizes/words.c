@@ -52,7 +52,8 @@ static void add_run(struct list *list, struct range run)
 static const char *limits_text(struct arena *arena, struct range range, int64_t usual_start)
 {
     if (range.highest == INT64_MAX)
-        return range.lowest == usual_start ? "" : arena_printf(arena, ", from %" PRId64, range.lowest);
+        return range.lowest == usual_start ? ""
+                                           : arena_printf(arena, ", from %" PRId64, range.lowest);
     if (range.lowest == usual_start)
         return arena_printf(arena, ", up to %" PRId64, range.highest);
     return arena_printf(arena, ", from %" PRId64 " to %" PRId64, range.lowest, range.highest);
@@ -133,7 +134,8 @@ struct set_words set_words(struct arena *arena, const struct size_set *set)
     if (!step || (set->count == 1 && even_step(&set->stretches[0])))
         return (struct set_words){members, NULL};
 
-    struct range range = {set_multiple_from(set, step), set->stretches[set->count - 1].range.highest};
+    struct range range = {set_multiple_from(set, step),
+                          set->stretches[set->count - 1].range.highest};
     if (range.highest < INT64_MAX)
         range.highest -= range.highest % step;
     return (struct set_words){arena_printf(arena, "multiples of %" PRId64 " always work%s", step,
@@ -145,7 +147,8 @@ static const char *rule_text(struct arena *arena, const struct size_set *set)
 {
     struct set_words words = set_words(arena, set);
 
-    return words.exactly ? arena_printf(arena, "%s (exactly: %s)", words.rule, words.exactly) : words.rule;
+    return words.exactly ? arena_printf(arena, "%s (exactly: %s)", words.rule, words.exactly)
+                         : words.rule;
 }
 
 const char *sizes_symbol_rule(const struct sizes *sizes, uint32_t symbol)
@@ -169,15 +172,18 @@ const struct size_rule *sizes_rules(const struct sizes *sizes, size_t *count)
 
         const char *rule = rule_text(arena, &first->set);
         list_add(&names, "%s", first->name);
-        for (; i < sizes->n_symbols && same_text(rule_text(arena, &sizes->symbols[i].set), rule); i++)
+        for (; i < sizes->n_symbols && same_text(rule_text(arena, &sizes->symbols[i].set), rule);
+             i++)
             list_add(&names, "%s", sizes->symbols[i].name);
-        *PUSH(arena, rules, *count) = (struct size_rule){
-            arena_printf(arena, "%s: %s", list_text(&names, " and "), rule), first->because.items[0]};
+        *PUSH(arena, rules, *count) =
+            (struct size_rule){arena_printf(arena, "%s: %s", list_text(&names, " and "), rule),
+                               first->because.items[0], (int)(first - sizes->symbols)};
     }
     for (size_t i = 0; i < sizes->constraints.count; i++) {
         const struct demand *tie = sizes->constraints.items[i];
 
-        *PUSH(arena, rules, *count) = (struct size_rule){dim_text(sizes->pool, tie->holds), tie};
+        *PUSH(arena, rules, *count) =
+            (struct size_rule){dim_text(sizes->pool, tie->holds), tie, -1};
     }
     return rules;
 }

@@ -17,6 +17,7 @@ const char *sizes_symbol_rule(const struct sizes *sizes, uint32_t symbol);
 struct size_rule {
     const char *text;
     const struct demand *demand; /* The first of its causes. */
+    int symbol;                  /* The first that it is about; -1 for a constraint. */
 };
 
 /* A line for each restricted symbol and each constraint. Neighbours with one set share a line. */

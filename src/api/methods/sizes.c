@@ -1,0 +1,150 @@
+/* Which input sizes the model accepts. */
+#include "api/job.h"
+#include "api/shape_json.h"
+#include "sizes/search.h"
+#include "sizes/trial.h"
+#include "sizes/words.h"
+
+/* An unnamed node goes by its first output. */
+static const char *node_name(const struct node *node)
+{
+    return node->name->length || !node->n_outputs ? node->name->text : node->output_names[0]->text;
+}
+
+static void add_because(cJSON *object, const struct demand *const *demands, size_t count)
+{
+    cJSON *names = json_add_array(object, "because");
+
+    for (size_t i = 0; i < count; i++)
+        if (i == 0 || demands[i]->origin->node != demands[i - 1]->origin->node)
+            json_add_text(names, NULL, node_name(demands[i]->origin->node));
+}
+
+static void add_stretch(cJSON *allowed, const struct stretch *stretch)
+{
+    cJSON *object = json_add_object(allowed, NULL);
+
+    json_add_int(object, "min", stretch->range.lowest);
+    json_add(object, "max",
+             stretch->range.highest == INT64_MAX ? cJSON_CreateNull()
+                                                 : json_int(stretch->range.highest));
+    if (stretch->period == 1)
+        return;
+    json_add_int(object, "period", stretch->period);
+
+    cJSON *residues = json_add_array(object, "residues");
+    for (int64_t i = 0; i < stretch->period; i++)
+        if (stretch->has[i])
+            json_add_int(residues, NULL, i);
+}
+
+static void add_set(struct arena *arena, cJSON *object, const struct size_symbol *symbol,
+                    bool has_zero)
+{
+    const struct size_set *set = &symbol->set;
+    struct set_words words = set_words(arena, set);
+    int64_t step = set_multiple(set);
+
+    if (!symbol->because.count && symbol->domain.lowest == 1 && symbol->domain.highest == INT64_MAX)
+        return;
+
+    cJSON *allowed = json_add_array(object, "allowed");
+    if (has_zero)
+        add_stretch(allowed, &(struct stretch){.period = 1});
+    for (size_t i = 0; i < set->count; i++)
+        add_stretch(allowed, &set->stretches[i]);
+    if (step)
+        json_add_int(object, "multiple_of", step);
+    if (step && set_multiple_from(set, step) > step)
+        json_add_int(object, "multiple_from", set_multiple_from(set, step));
+    json_add_text(object, "rule", words.rule);
+    json_add_text(object, "exactly", words.exactly);
+    if (symbol->because.count)
+        add_because(object, symbol->because.items, symbol->because.count);
+}
+
+static void add_example(cJSON *object, struct sizes *sizes)
+{
+    const struct inference *inference = sizes->inference;
+    const struct graph *graph = inference->model->graph;
+    const int64_t *values = inference_first_failure(inference) ? NULL : sizes_example(sizes);
+    cJSON *example = values ? json_add_object(object, "example") : NULL;
+
+    for (uint32_t i = 0; example && i < graph->n_inputs; i++) {
+        const struct value *value = graph->inputs[i].value;
+        const struct fact *fact = inference_fact(inference, value);
+
+        if (fact->rank < 0 || value->initializer || value->sparse_initializer ||
+            value->input != &graph->inputs[i])
+            continue;
+
+        cJSON *shape = json_add_named(example, value->name->text, cJSON_CreateArray());
+        for (int axis = 0; axis < fact->rank; axis++) {
+            int symbol = dim_as_symbol(inference->pool, fact->dims[axis]);
+
+            json_add_int(shape, NULL, symbol < 0 ? fact->dims[axis].constant : values[symbol]);
+        }
+    }
+}
+
+/* Adds `symbols`, `constraints` and `example`. `zeros` may be NULL. */
+static void add_solution(cJSON *object, struct sizes *sizes, const struct zero_trial *zeros)
+{
+    struct dim_printer *printer = dim_printer_new(sizes->pool);
+    cJSON *symbols = json_add_array(object, "symbols");
+    cJSON *constraints = json_add_array(object, "constraints");
+
+    for (size_t i = 0; i < sizes->constraints.count; i++) {
+        cJSON *constraint = json_add_object(constraints, NULL);
+
+        json_add_text(constraint, "expr", dim_print(printer, sizes->constraints.items[i]->holds));
+        add_because(constraint, &sizes->constraints.items[i], 1);
+    }
+    json_fill_symbols(symbols, printer, &(struct inference){.pool = sizes->pool});
+
+    cJSON *symbol = symbols->child;
+    for (size_t i = 0; i < sizes->n_symbols; i++, symbol = symbol->next) {
+        add_set(sizes->arena, symbol, &sizes->symbols[i], zeros && zeros[i].works);
+        if (zeros && zeros[i].is_tried)
+            json_add_bool(symbol, "zero", zeros[i].works);
+        if (zeros && zeros[i].own_rules)
+            add_solution(json_add_object(symbol, "at_zero"), zeros[i].own_rules, NULL);
+    }
+    add_example(object, sizes);
+}
+
+static void add_conflict(cJSON *result, const struct sizes *sizes)
+{
+    cJSON *conflict = json_add_array(result, "conflict");
+
+    for (size_t i = 0; i < sizes->conflict.count; i++) {
+        cJSON *demand = json_add_object(conflict, NULL);
+
+        json_add_text(demand, "expr", dim_text(sizes->pool, sizes->conflict.items[i]->holds));
+        add_because(demand, &sizes->conflict.items[i], 1);
+    }
+}
+
+static void run_sizes(struct job *job)
+{
+    const struct inference *inference = job_infer(job, job->model);
+    struct sizes *sizes = sizes_solve(inference);
+
+    json_add_int(job->result, "version", 1);
+    json_add_bool(job->result, "complete", !sizes->incomplete_at);
+    if (sizes->incomplete_at)
+        json_add_text(job->result, "incomplete_at", node_label(job->arena, sizes->incomplete_at));
+    json_add_bool(job->result, "satisfiable",
+                  !sizes->conflict.count && !inference_first_failure(inference));
+    json_add_inputs(job->result, dim_printer_new(inference->pool), inference);
+    add_solution(job->result, sizes, sizes_try_zeros(sizes, &job->settings.sizes));
+    if (sizes->conflict.count)
+        add_conflict(job->result, sizes);
+    job_add_faults(job, inference);
+}
+
+const struct method method_sizes = {
+    .name = "sizes",
+    .run = run_sizes,
+    .is_served = true,
+};

@@ -1,0 +1,196 @@
+#include "sizes/explain.h"
+
+#include "sizes/search.h"
+#include "sizes/trial.h"
+#include "sizes/words.h"
+
+enum { MOST_EXPLAINED = 4 };
+
+struct explanation {
+    struct sizes *sizes; /* Of the model with its inputs as declared. */
+    int64_t *given;      /* NO_SIZE where the request leaves a symbol free. */
+    int64_t *near;       /* As given, but for the symbols that are free or outside their sets. */
+    bool *is_noted;      /* By symbol. */
+    struct finding *finding;
+    int n_rules;
+};
+
+/* What the request made of each symbol. NULL if axes that share one were given different sizes. */
+static int64_t *given_values(const struct sizes *sizes, const struct inference *requested)
+{
+    const struct graph *graph = requested->model->graph;
+    int64_t *values = sizes_no_values(sizes);
+
+    for (uint32_t i = 0; i < graph->n_inputs; i++) {
+        const struct fact *declared = inference_fact(sizes->inference, graph->inputs[i].value);
+        const struct fact *given = inference_fact(requested, graph->inputs[i].value);
+
+        for (int axis = 0; axis < MIN(declared->rank, given->rank); axis++) {
+            int symbol = dim_as_symbol(sizes->inference->pool, declared->dims[axis]);
+            struct dim size = given->dims[axis];
+            int as_range = dim_as_symbol(requested->pool, size);
+
+            /* A range that fails as a whole is explained by its start. */
+            if (as_range >= 0 &&
+                !dim_is(dim_symbol_at(requested->pool, (size_t)as_range)->lowest, 1))
+                size = dim_symbol_at(requested->pool, (size_t)as_range)->lowest;
+            if (symbol < 0 || !dim_is_const(size))
+                continue;
+            if (values[symbol] != NO_SIZE && values[symbol] != size.constant)
+                return NULL;
+            values[symbol] = size.constant;
+        }
+    }
+    return values;
+}
+
+/* False if the model fails without the request too, or the request does not fit its symbols. */
+static bool solve_declared(struct explanation *explanation, const struct inference *requested,
+                           struct inference_options options)
+{
+    options.stops_at_failure = true;
+
+    const struct inference *declared = inference_run(requested->model, &options);
+    if (inference_first_failure(declared))
+        return false;
+
+    struct sizes *sizes = sizes_solve(declared);
+    int64_t *given = given_values(sizes, requested);
+    if (!given || sizes->conflict.count)
+        return false;
+    explanation->sizes = sizes;
+    explanation->given = given;
+    return true;
+}
+
+/* The usual rules say nothing of 0, so a 0 that can work at all is taken as it is. */
+static void keep_zeros(struct explanation *explanation, const struct inference *requested,
+                       const struct inference_options *options)
+{
+    int64_t *zeros = sizes_no_values(explanation->sizes);
+    bool has_zero = false;
+
+    for (size_t i = 0; i < explanation->sizes->n_symbols; i++) {
+        if (explanation->given[i] == 0) {
+            zeros[i] = 0;
+            has_zero = true;
+        }
+    }
+    if (has_zero)
+        solve_declared(explanation, requested,
+                       sizes_options_at(explanation->sizes, options, zeros));
+}
+
+static void note_nearest(struct explanation *explanation, uint32_t index,
+                         const struct size_set *set, const char *proviso)
+{
+    const char *name = explanation->sizes->symbols[index].name;
+    int64_t given = explanation->given[index];
+    int64_t below = set_below(set, given);
+    int64_t above = set_above(set, given);
+
+    if (explanation->is_noted[index] || !set->count || below == given)
+        return;
+    explanation->is_noted[index] = true;
+    if (below >= 0 && above >= 0)
+        finding_note(explanation->finding,
+                     "%s is %" PRId64 "; %sthe nearest sizes that work are %" PRId64
+                     " and %" PRId64,
+                     name, given, proviso, below, above);
+    else
+        finding_note(explanation->finding,
+                     "%s is %" PRId64 "; %sthe %s size that works is %" PRId64, name, given,
+                     proviso, below < 0 ? "smallest" : "largest", MAX(below, above));
+}
+
+static void explain_symbol(struct explanation *explanation, uint32_t index)
+{
+    struct sizes *sizes = explanation->sizes;
+    const struct size_symbol *symbol = &sizes->symbols[index];
+    struct size_set along;
+
+    if (explanation->given[index] == NO_SIZE || set_has(&symbol->set, explanation->given[index]) ||
+        explanation->n_rules++ >= MOST_EXPLAINED)
+        return;
+    finding_note(explanation->finding, "%s", sizes_symbol_rule(sizes, index));
+    if (symbol->constraints.count && sizes_along(sizes, explanation->near, index, &along))
+        note_nearest(explanation, index, &along, "");
+    note_nearest(explanation, index, &symbol->set, "");
+}
+
+static void explain_constraint(struct explanation *explanation, const struct demand *tie)
+{
+    struct sizes *sizes = explanation->sizes;
+    struct size_set along;
+
+    if (demand_is_met(sizes->pool, tie, explanation->near) ||
+        explanation->n_rules++ >= MOST_EXPLAINED)
+        return;
+    finding_note(explanation->finding, "the sizes must satisfy %s",
+                 dim_text(sizes->pool, tie->holds));
+    for (size_t i = 0; i < MIN(tie->n_symbols, MOST_EXPLAINED); i++)
+        if (explanation->given[tie->symbols[i]] != NO_SIZE &&
+            sizes_along(sizes, explanation->near, tie->symbols[i], &along))
+            note_nearest(explanation, tie->symbols[i], &along,
+                         tie->n_symbols > 1 ? "with the others unchanged, " : "");
+}
+
+static void suggest_sizes(struct explanation *explanation)
+{
+    struct sizes *sizes = explanation->sizes;
+    int64_t *values = explanation->near;
+    bool has_change = false;
+
+    if (!sizes_repair(sizes, values))
+        return;
+    for (size_t i = 0; i < sizes->n_symbols; i++) {
+        if (explanation->given[i] == NO_SIZE || explanation->given[i] == values[i])
+            values[i] = NO_SIZE;
+        has_change |= values[i] != NO_SIZE;
+    }
+    if (has_change)
+        finding_help(explanation->finding,
+                     "Try %s. `onnxlint-client sizes` gives all the sizes that work.",
+                     sizes_values_text(sizes, values));
+}
+
+/* Gives each free symbol a size that suits the given ones, as far as one does. */
+static int64_t *near_values(struct sizes *sizes, const int64_t *given)
+{
+    int64_t *values = sizes_usual(sizes);
+    struct size_set along;
+
+    for (size_t i = 0; i < sizes->n_symbols; i++)
+        values[i] = set_choose(&sizes->symbols[i].set, given[i] == NO_SIZE ? values[i] : given[i]);
+    for (uint32_t i = 0; i < sizes->n_symbols; i++)
+        if (given[i] == NO_SIZE && sizes->symbols[i].constraints.count)
+            values[i] = sizes_along(sizes, values, i, &along) && along.count
+                            ? set_choose(&along, values[i])
+                            : set_above(&sizes->symbols[i].set, 0);
+    return values;
+}
+
+void sizes_explain_faults(struct model *model, const struct inference_options *options,
+                          struct inference *inference)
+{
+    struct explanation explanation = {.finding = inference_first_failure(inference)};
+    struct inference_options declared = {0};
+
+    if (!explanation.finding || !options || !(options->n_inputs + options->n_dims))
+        return;
+    if (!solve_declared(&explanation, inference, declared)) {
+        declared.unshares = true;
+        if (!solve_declared(&explanation, inference, declared))
+            return;
+    }
+    keep_zeros(&explanation, inference, &declared);
+
+    struct sizes *sizes = explanation.sizes;
+    explanation.near = near_values(sizes, explanation.given);
+    explanation.is_noted = NEW_ARRAY(model->arena, bool, sizes->n_symbols);
+    for (uint32_t i = 0; i < sizes->n_symbols; i++)
+        explain_symbol(&explanation, i);
+    for (size_t i = 0; i < sizes->constraints.count; i++)
+        explain_constraint(&explanation, sizes->constraints.items[i]);
+    suggest_sizes(&explanation);
+}

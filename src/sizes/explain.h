@@ -1,0 +1,11 @@
+/* Why a size that was asked for fails, and which would work. */
+#pragma once
+
+#include "shapes/inference.h"
+
+/*
+ * If a node fails only because of the sizes in `options`, adds to its fault the rules that they
+ * break, the nearest sizes that work, and sizes to try. Costs nothing otherwise.
+ */
+void sizes_explain_faults(struct model *model, const struct inference_options *options,
+                          struct inference *inference);
