@@ -148,8 +148,10 @@ static bool sweep(struct sizes *sizes, int64_t *values, const struct demand *goa
 
             int64_t size = size_for(sizes, values, goal, pair[1], pair[1]);
             if (size != NO_SIZE) {
+                values[pair[0]] = start;
                 values[pair[1]] = size;
-                return true;
+                values[pair[0]] = size_for(sizes, values, goal, pair[0], pair[0]);
+                return values[pair[0]] != NO_SIZE;
             }
         }
     }
