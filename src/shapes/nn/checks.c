@@ -42,7 +42,7 @@ bool expect_shape(struct infer *in, enum fault fault, uint32_t slot, uint32_t so
     for (int i = 0; fits && i < fact->rank; i++)
         fits = !dim_is_known(dims[i]) || infer_require_equal(in, fact->dims[i], dims[i]);
     if (!fits)
-        fail_between(in, fault, slot, source, "%s is %s, expected %s%s", infer_input_name(in, slot),
+        fail_between(in, fault, slot, source, "%s has shape %s, expected %s%s", infer_input_name(in, slot),
                      infer_shape_text(in, slot), dims_text(in->pool, dims, rank),
                      source_text(in, source));
     return fits;
@@ -61,7 +61,7 @@ bool expect_count(struct infer *in, enum fault fault, uint32_t slot, uint32_t so
     if (rank_of(in, slot) < 0)
         return true;
     return REQUIRE(in, dim_eq(in->pool, count_of(in, slot), count), fault, slot, source,
-                   "%s is %s, expected %s element%s%s", infer_input_name(in, slot),
+                   "%s has shape %s, expected %s element%s%s", infer_input_name(in, slot),
                    infer_shape_text(in, slot), dim_text(in->pool, count),
                    dim_is(count, 1) ? "" : "s", source_text(in, source));
 }
@@ -176,7 +176,7 @@ bool read_list(struct infer *in, const char *name, int count, int64_t lowest,
     if (given == 0)
         return true;
     if (given != count) {
-        fail_between(in, FAULT_INPUT_RANK, 0, NO_SLOT, "%s is %s, expected %d value%s%s", name,
+        fail_between(in, FAULT_SHAPE_MISMATCH, 0, NO_SLOT, "%s is %s, expected %d value%s%s", name,
                      text_of_ints(in->arena, list, (size_t)given), count, plural((uint64_t)count),
                      source_text(in, 0));
         return false;

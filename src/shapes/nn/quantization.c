@@ -13,7 +13,7 @@ bool expect_per_channel(struct infer *in, uint32_t slot, uint32_t data, struct d
     return rank_of(in, slot) < 0 ||
            REQUIRE(in, is_either(in, count_of(in, slot), dim_const(1), channels),
                    FAULT_QUANT_PARAM_SHAPE, slot, data,
-                   "%s is %s, expected a scalar or [%s] for %s", infer_input_name(in, slot),
+                   "%s has shape %s, expected a scalar or [%s] for %s", infer_input_name(in, slot),
                    infer_shape_text(in, slot), dim_text(in->pool, channels),
                    operand_text(in, data));
 }

@@ -59,14 +59,14 @@ static void check_granularity(struct infer *in)
     if (!op_attribute(in->node->signature, "axis")) {
         if (!infer_require_equal(in, count_of(in, SCALE), dim_const(1)))
             finding_help(fail_between(in, FAULT_QUANT_PARAM_SHAPE, SCALE, NO_SLOT,
-                                      "%s is %s, expected a scalar at opset %d",
+                                      "%s has shape %s, expected a scalar at opset %d",
                                       infer_input_name(in, SCALE), infer_shape_text(in, SCALE),
                                       in->opset),
                          "Quantising each channel takes opset 13 or later.");
     } else if (block == 0 && rank_of(in, SCALE) > 1) {
         if (!infer_require_equal(in, count_of(in, SCALE), dim_const(1)))
             fail_between(in, FAULT_QUANT_PARAM_SHAPE, SCALE, X,
-                         "%s is %s, expected a scalar or a list, as there is no block_size",
+                         "%s has shape %s, expected a scalar or a list, as there is no block_size",
                          infer_input_name(in, SCALE), infer_shape_text(in, SCALE));
     } else if (rank_of(in, X) >= 0) {
         if (block > 0)

@@ -120,8 +120,7 @@ static void infer_non_max_suppression(struct infer *in)
 
     if (!expect_attr_range(in, "center_point_box", 0, 1) ||
         !EXPECT_SHAPE(in, FAULT_SHAPE_MISMATCH, BOXES, NO_SLOT, batch, boxes, dim_const(4)) ||
-        !EXPECT_SHAPE(in, FAULT_SHAPE_MISMATCH, SCORES, BOXES, batch,
-                      infer_input_dim(in, SCORES, 1), boxes))
+        !EXPECT_SHAPE(in, FAULT_SHAPE_MISMATCH, SCORES, BOXES, batch, DIM_UNKNOWN, boxes))
         return;
     size_t count;
     const double *overlap = fact_reals(in->arena, infer_input(in, OVERLAP), &count);
