@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "config/config.h"
 #include "config/request.h"
+#include "format/load.h"
 
 #define ENTRY(stem) extern const struct method method_##stem;
 #include "methods.inc"
@@ -58,8 +59,17 @@ static void run(struct job *job)
         arena_refuse(job->arena, REFUSAL_BAD_REQUEST, "'path' is missing or empty");
     read_config(job);
     request_apply(&job->settings, &params, job->request->rules);
-    job_load_own(job, method->accepts_damage);
-    method->run(job);
+
+    const char *text = job_text(job, "text");
+    job->model =
+        model_load(job->arena, job->path, text, text ? strlen(text) : 0, job->dependencies);
+    if (job->model->graph || method->accepts_damage) {
+        method->run(job);
+        return;
+    }
+    json_add_int(job->result, "version", 1);
+    json_add_bool(job->result, "damaged", true);
+    job_add_faults(job, NULL);
 }
 
 static bool any_changed(const struct dependencies *list)

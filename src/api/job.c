@@ -28,27 +28,13 @@ struct word_list job_words(struct job *job, const char *key)
     return entry_words(PARAMETER(job, key));
 }
 
-static const char *damage_of(const struct model *model)
-{
-    return model->faults.count ? model->faults.items[0]->message : "the file holds no graph";
-}
-
-void job_load_own(struct job *job, bool accepts_damage)
-{
-    const char *text = job_text(job, "text");
-
-    job->model =
-        model_load(job->arena, job->path, text, text ? strlen(text) : 0, job->dependencies);
-    if (!job->model->graph && !accepts_damage)
-        arena_refuse(job->arena, REFUSAL_UNREADABLE, "%s", damage_of(job->model));
-}
-
 struct model *job_load(struct job *job, const char *path)
 {
     struct model *model = model_load(job->arena, path, NULL, 0, job->dependencies);
 
     if (!model->graph)
-        arena_refuse(job->arena, REFUSAL_UNREADABLE, "%s: %s", path, damage_of(model));
+        arena_refuse(job->arena, REFUSAL_UNREADABLE, "%s: %s", path,
+                     model->faults.count ? model->faults.items[0]->message : "no graph");
     return model;
 }
 

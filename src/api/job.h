@@ -21,7 +21,7 @@ struct method {
     void (*run)(struct job *job);
     const char *const *params; /* The keys it takes beyond the common ones; may be NULL. */
     bool is_served;
-    bool accepts_damage; /* It runs even if no graph could be loaded. */
+    bool accepts_damage; /* It runs even with no graph. Otherwise the result then is the faults. */
     bool writes;         /* It is never run again because a file changed meanwhile. */
 };
 
@@ -31,8 +31,6 @@ bool job_flag(struct job *job, const char *key);        /* false */
 int64_t job_int(struct job *job, const char *key, int64_t fallback);
 struct word_list job_words(struct job *job, const char *key); /* empty */
 
-/* Sets job->model, for the API itself. */
-void job_load_own(struct job *job, bool accepts_damage);
 /* Another model. Refuses the job if it has no graph. */
 struct model *job_load(struct job *job, const char *path);
 /* Inference at the sizes asked for. */

@@ -1,0 +1,19 @@
+/* Getting an answer: from the user's daemon if one will give it, and otherwise here. */
+#pragma once
+
+#include "client/command.h"
+
+/* One for each thread. Start with `{.call = call}`. */
+struct asker {
+    const struct invocation *call;
+    struct scan_options scan;
+    FILE *out;          /* For the methods that stream text, which no daemon serves. */
+    struct arena arena; /* Reset by each question. */
+};
+
+/*
+ * Calls the method on `path` with call->params. The reply's message lasts until the next question,
+ * and the caller deletes its result. Its dependencies are not to be relied on.
+ */
+void ask(struct asker *asker, const char *method, const char *path, struct api_reply *reply);
+void asker_close(struct asker *asker);

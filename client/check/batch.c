@@ -1,0 +1,153 @@
+#include "client/check/batch.h"
+
+#include "client/ask.h"
+#include "client/progress.h"
+#include "rules/table.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+/* How far the checks may run ahead of one that is slow. */
+enum { WINDOW = 256 };
+
+struct outcome {
+    bool is_ready;
+    char *path;
+    cJSON *file; /* NULL for an excluded file. */
+};
+
+struct batch {
+    const struct invocation *call;
+    bool (*deliver)(void *data, const char *path, cJSON *file);
+    void *data;
+    atomic_bool is_stopped;
+
+    /* Taking a path may wait for input, and must not hold up the output meanwhile. */
+    pthread_mutex_t input_lock;
+    struct paths *paths;
+    size_t n_taken;
+    pthread_t *threads;
+    int n_threads, most_threads;
+
+    pthread_mutex_t output_lock;
+    pthread_cond_t has_room;
+    size_t n_delivered;
+    struct outcome outcomes[WINDOW];
+    struct progress progress; /* Of the file that is next to be delivered. */
+};
+
+struct worker {
+    struct batch *batch;
+    size_t number; /* Of its file. */
+    struct scan_options bar;
+};
+
+static cJSON *failed_file(const char *path, const char *failure)
+{
+    cJSON *file = cJSON_CreateObject();
+
+    json_add_text(file, "path", path);
+    json_add_text(file, "failure", failure);
+    json_add_int(file, "errors", 0);
+    json_add_int(file, "warnings", 0);
+    json_add_int(file, "notes", 0);
+    json_add_array(file, "diagnostics");
+    return file;
+}
+
+static cJSON *check_file(struct asker *asker, const struct path *path)
+{
+    struct api_reply reply;
+
+    if (path->error)
+        return failed_file(path->text, strerror(path->error));
+    if (path->is_found && api_is_excluded(&asker->arena, rule_table, path->text))
+        return NULL;
+    ask(asker, "check", path->text, &reply);
+    return reply.error ? failed_file(path->text, reply.message) : reply.result;
+}
+
+static void hand_in(struct batch *batch, size_t number, struct outcome outcome)
+{
+    pthread_mutex_lock(&batch->output_lock);
+    while (number - batch->n_delivered >= WINDOW)
+        pthread_cond_wait(&batch->has_room, &batch->output_lock);
+    batch->outcomes[number % WINDOW] = outcome;
+
+    for (struct outcome *next; (next = &batch->outcomes[batch->n_delivered % WINDOW])->is_ready;) {
+        progress_clear(&batch->progress);
+        if (next->file && !batch->is_stopped &&
+            !batch->deliver(batch->data, next->path, next->file))
+            batch->is_stopped = true;
+        cJSON_Delete(next->file);
+        free(next->path);
+        next->is_ready = false;
+        batch->n_delivered++;
+    }
+    pthread_cond_broadcast(&batch->has_room);
+    pthread_mutex_unlock(&batch->output_lock);
+}
+
+static void show_progress(void *data, uint64_t done, uint64_t total)
+{
+    struct worker *worker = data;
+
+    pthread_mutex_lock(&worker->batch->output_lock);
+    if (worker->number == worker->batch->n_delivered)
+        worker->bar.progress(worker->bar.progress_data, done, total);
+    pthread_mutex_unlock(&worker->batch->output_lock);
+}
+
+static void *work(void *data);
+
+/* Each file taken starts one more thread while others wait, so a single file starts none. */
+static bool take_file(struct worker *worker, struct path *path)
+{
+    struct batch *batch = worker->batch;
+
+    pthread_mutex_lock(&batch->input_lock);
+
+    bool found = !batch->is_stopped && paths_next(batch->paths, path);
+    if (found)
+        worker->number = batch->n_taken++;
+    else
+        batch->most_threads = 0;
+    if (batch->n_threads + 1 < batch->most_threads && paths_may_go_on(batch->paths) &&
+        pthread_create(&batch->threads[batch->n_threads], NULL, work, batch) == 0)
+        batch->n_threads++;
+    pthread_mutex_unlock(&batch->input_lock);
+    return found;
+}
+
+static void *work(void *data)
+{
+    struct batch *batch = data;
+    struct worker worker = {batch, 0, progress_scan_options(&batch->progress)};
+    struct asker asker = {.call = batch->call,
+                          .scan = {worker.bar.threads, show_progress, &worker}};
+
+    for (struct path path; take_file(&worker, &path);)
+        hand_in(batch, worker.number, (struct outcome){true, path.text, check_file(&asker, &path)});
+    asker_close(&asker);
+    return NULL;
+}
+
+void batch_run(const struct invocation *call, struct paths *paths, int n_threads,
+               bool (*deliver)(void *data, const char *path, cJSON *file), void *data)
+{
+    struct batch batch = {
+        .call = call,
+        .deliver = deliver,
+        .data = data,
+        .input_lock = PTHREAD_MUTEX_INITIALIZER,
+        .paths = paths,
+        .threads = NEW_ARRAY(call->arena, pthread_t, n_threads),
+        .most_threads = n_threads,
+        .output_lock = PTHREAD_MUTEX_INITIALIZER,
+        .has_room = PTHREAD_COND_INITIALIZER,
+    };
+
+    work(&batch);
+    for (int i = 0; i < batch.n_threads; i++)
+        pthread_join(batch.threads[i], NULL);
+}

@@ -1,0 +1,170 @@
+/* What the values of the shared options mean. */
+#include "client/options.h"
+
+#include "config/request.h"
+#include "rules/table.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Reads digits, and the spaces around them. */
+static bool read_size(const char **text, int64_t *size)
+{
+    const char *start = *text + strspn(*text, " ");
+    char *end;
+
+    errno = 0;
+    *size = strtoll(start, &end, 10);
+    *text = end + strspn(end, " ");
+    return *start >= '0' && *start <= '9' && !errno;
+}
+
+int64_t option_int(const struct invocation *call, const char *name, int64_t fallback,
+                   int64_t lowest, int64_t highest)
+{
+    const char *text = option_value(call, name), *rest = text;
+    int64_t value = fallback;
+
+    if (text && (!read_size(&rest, &value) || *rest || value < lowest || value > highest))
+        usage_error(call, "--%s takes a whole number from %" PRId64 " to %" PRId64 ", not '%s'",
+                    name, lowest, highest, text);
+    return value;
+}
+
+/* "1,3,8,8" or "1x3x8x8", in brackets or not. NULL if it is neither. */
+static cJSON *read_shape(struct arena *arena, const char *text)
+{
+    size_t length = strlen(text);
+    cJSON *shape = cJSON_CreateArray();
+
+    if (length >= 2 && strchr("[(", text[0]) && strchr("])", text[length - 1]))
+        text = arena_strndup(arena, text + 1, length - 2);
+    for (int64_t size; *text; text += *text != '\0') {
+        if (!read_size(&text, &size) || !strchr(",xX", *text)) {
+            cJSON_Delete(shape);
+            return NULL;
+        }
+        json_add_int(shape, NULL, size);
+    }
+    return shape;
+}
+
+/* "4" or "320..1280". */
+static cJSON *read_range(struct arena *arena, const char *text)
+{
+    int64_t lowest, highest;
+
+    (void)arena;
+    if (!read_size(&text, &lowest))
+        return NULL;
+    if (!starts_with(text, ".."))
+        return *text ? NULL : json_int(lowest);
+    text += 2;
+    if (!read_size(&text, &highest) || *text || highest < lowest)
+        return NULL;
+
+    cJSON *range = cJSON_CreateArray();
+    json_add_int(range, NULL, lowest);
+    json_add_int(range, NULL, highest);
+    return range;
+}
+
+static void add_named(struct invocation *call, const char *option, const char *key,
+                      cJSON *(*read_value)(struct arena *, const char *), const char *examples)
+{
+    struct word_list given = option_values(call, option);
+    cJSON *object = given.count ? json_add_object(call->params, key) : NULL;
+
+    for (size_t i = 0; i < given.count; i++) {
+        const char *word = given.items[i], *equals = strrchr(word, '=');
+        cJSON *value = equals && equals != word ? read_value(call->arena, equals + 1) : NULL;
+
+        if (!value)
+            usage_error(call, "cannot read --%s '%s'; write it as %s", option, word, examples);
+
+        const char *name = arena_strndup(call->arena, word, (size_t)(equals - word));
+        bool is_repeated = json_get(object, name);
+        cJSON_AddItemToObject(object, name, value);
+        if (is_repeated)
+            usage_error(call, "--%s gives '%s' twice", option, name);
+    }
+}
+
+static void add_words(struct invocation *call, const char *option, const char *key)
+{
+    struct word_list given = option_values(call, option);
+    cJSON *list = given.count ? json_add_array(call->params, key) : NULL;
+
+    for (size_t i = 0; i < given.count; i++) {
+        char *copy = arena_strndup(call->arena, given.items[i], strlen(given.items[i])), *state;
+
+        for (char *word = strtok_r(copy, ", ", &state); word; word = strtok_r(NULL, ", ", &state))
+            json_add_text(list, NULL, word);
+    }
+}
+
+static int choose(const struct invocation *call, const char *option, const char *const *choices)
+{
+    const char *value = option_value(call, option);
+    int index = value ? word_index(choices, value) : 0;
+    struct buffer known = {.arena = call->arena};
+
+    if (index >= 0)
+        return index;
+    for (; *choices; choices++)
+        buffer_printf(&known, "%s%s", !known.length ? "" : choices[1] ? ", " : " or ", *choices);
+    usage_error(call, "--%s takes %s, not '%s'", option, buffer_text(&known), value);
+}
+
+static bool wants_colour(const struct invocation *call)
+{
+    int when = choose(call, "color", WORDS("auto", "always", "never"));
+    const char *refused = getenv("NO_COLOR"), *terminal = getenv("TERM");
+
+    if (when)
+        return when == 1;
+    return !(refused && *refused) && !(terminal && same_text(terminal, "dumb")) &&
+           isatty(STDOUT_FILENO);
+}
+
+static void check_operands(const struct invocation *call)
+{
+    const struct command *command = call->command;
+
+    if (call->operands.count < (size_t)command->min_operands)
+        usage_error(call, "%s needs %s", command->name, command->operands);
+    if (command->max_operands >= 0 && call->operands.count > (size_t)command->max_operands)
+        usage_error(call, "%s does not expect '%s'", command->name,
+                    call->operands.items[command->max_operands]);
+}
+
+void options_settle(struct invocation *call)
+{
+    static const enum severity thresholds[] = {SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE,
+                                               SEVERITY_DEFAULT};
+    const char *const *formats = call->command->formats;
+
+    check_operands(call);
+    call->format = formats ? formats[choose(call, "format", formats)] : "text";
+    call->fail_on = thresholds[choose(call, "fail-on", WORDS("error", "warning", "note", "never"))];
+    call->colour = wants_colour(call);
+    call->socket = option_value(call, "socket");
+    call->no_daemon = option_given(call, "no-daemon");
+    if (call->socket && call->no_daemon)
+        usage_error(call, "--socket and --no-daemon exclude each other");
+
+    call->params = json_owned(call->arena, cJSON_CreateObject());
+    add_named(call, "input-shape", "input_shapes", read_shape,
+              "NAME=1,3,224,224 or NAME=1x3x224x224, with a number for each axis");
+    add_named(call, "dim", "dims", read_range, "NAME=4, or NAME=320..1280 for a range");
+    add_words(call, "target", "targets");
+    add_words(call, "select", "select");
+    add_words(call, "ignore", "ignore");
+    if (option_given(call, "skip-weights"))
+        json_add_bool(call->params, "skip_weights", true);
+
+    /* A misspelt rule or target is told once, and not for each file. */
+    request_apply(&(struct settings){0},
+                  &(struct entry){.arena = call->arena, .item = call->params}, rule_table);
+}

@@ -1,0 +1,54 @@
+#include "client/progress.h"
+
+#include <sched.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+/* A batch scheduler may have granted fewer than the machine has. */
+int processor_count(void)
+{
+    cpu_set_t allowed;
+
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+static int64_t now_ms(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static void draw(void *data, uint64_t done, uint64_t total)
+{
+    enum { WIDTH = 30, FIRST_MS = 1000, EVERY_MS = 100 };
+    struct progress *progress = data;
+    int64_t now = now_ms();
+
+    if (!progress->next_ms)
+        progress->next_ms = now + FIRST_MS;
+    if (now < progress->next_ms || !total)
+        return;
+    progress->next_ms = now + EVERY_MS;
+    if (!isatty(STDERR_FILENO))
+        return;
+
+    double share = (double)done / (double)total;
+    fprintf(stderr, "\rReading weights [%-*.*s] %3.0f%% of %.1f GB", WIDTH, (int)(share * WIDTH),
+            "==============================", 100 * share, (double)total / 1e9);
+    progress->is_shown = true;
+}
+
+struct scan_options progress_scan_options(struct progress *progress)
+{
+    return (struct scan_options){processor_count(), draw, progress};
+}
+
+void progress_clear(struct progress *progress)
+{
+    if (progress->is_shown)
+        fputs("\r\x1b[K", stderr);
+    *progress = (struct progress){0};
+}

@@ -1,0 +1,233 @@
+#include "client/render/diagnostics.h"
+
+#include "base/buffer.h"
+#include "base/files.h"
+#include "base/unicode.h"
+#include "client/render/fold.h"
+#include "client/render/terminal.h"
+#include "client/source_file.h"
+#include "model/finding.h"
+
+struct page {
+    struct arena *arena;
+    const struct text_style *style;
+    const char *path;
+    struct source_files sources;
+};
+
+const char *counts_text(struct arena *arena, int64_t errors, int64_t warnings, int64_t notes)
+{
+    const int64_t counts[] = {0, notes, warnings, errors};
+    struct buffer text = {.arena = arena};
+
+    for (enum severity severity = SEVERITY_ERROR; severity >= SEVERITY_NOTE; severity--) {
+        uint64_t count = (uint64_t)counts[severity];
+
+        if (count)
+            buffer_printf(&text, "%s%s %s%s", text.length ? ", " : "", text_of_count(arena, count),
+                          severity_name(severity), plural(count));
+    }
+    return text.length ? buffer_text(&text) : "no findings";
+}
+
+const char *node_text(struct arena *arena, const cJSON *node)
+{
+    const char *name = json_get_text(node, "name"), *graph = json_get_text(node, "graph");
+    const char *which = *name ? arena_printf(arena, "'%s'", name)
+                              : arena_printf(arena, "#%" PRId64, json_get_int(node, "index", 0));
+
+    return arena_printf(arena, "%s %s%s%s", json_get_text(node, "op"), which, *graph ? " in " : "",
+                        graph);
+}
+
+const char *diagnostic_text(struct arena *arena, const cJSON *diagnostic)
+{
+    const cJSON *node = json_get(diagnostic, "node"), *notes = json_get(diagnostic, "notes"), *note;
+    const char *help = json_get_text(diagnostic, "help");
+    struct buffer text = {.arena = arena};
+
+    buffer_puts(&text, text_inert(arena, json_get_text(diagnostic, "message")));
+    if (node)
+        buffer_printf(&text, "\nnode: %s", text_inert(arena, node_text(arena, node)));
+    cJSON_ArrayForEach (note, notes)
+        buffer_printf(&text, "\nnote: %s", text_inert(arena, note->valuestring));
+    if (help)
+        buffer_printf(&text, "\nhelp: %s", text_inert(arena, help));
+    return buffer_text(&text);
+}
+
+static const char *paint(const struct page *page, enum colour colour, const char *text)
+{
+    return painted(page->arena, page->style->colour, colour, text);
+}
+
+static void print_field(const struct page *page, enum colour colour, const char *label,
+                        const char *text)
+{
+    enum { LABEL_WIDTH = 8 };
+
+    fprintf(page->style->out, "%*s%s %s\n", LABEL_WIDTH + 1 - (int)strlen(label), "",
+            paint(page, colour, label), paint(page, PLAIN, text));
+}
+
+static enum colour colour_of(const cJSON *diagnostic)
+{
+    static const enum colour colours[] = {PLAIN, CYAN, YELLOW, RED};
+
+    return colours[severity_from_name(json_get_text(diagnostic, "severity"))];
+}
+
+/* At most that many characters from the start, fit to show. */
+static const char *characters(struct arena *arena, const char **text, int64_t count)
+{
+    const char *start = *text;
+
+    for (int32_t code; **text && count > 0; count--)
+        *text += unicode_next(*text, &code);
+
+    char *copy = arena_strndup(arena, start, (size_t)(*text - start));
+    for (char *at = copy; (at = strchr(at, '\t'));)
+        *at = ' ';
+    return copy;
+}
+
+/* Shows a line, or the part of a long one around `column`, and marks `n_marked` characters. */
+static void print_excerpt(const struct page *page, enum colour colour, const char *line,
+                          int64_t number, int64_t column, int64_t n_marked)
+{
+    enum { MOST_BEFORE = 60, MOST_SHOWN = 160 };
+    struct arena *arena = page->arena;
+    int64_t n_before = MIN(column - 1, MOST_BEFORE);
+    const char *cut = *characters(arena, &line, column - 1 - n_before) ? "..." : "";
+    const char *before = arena_printf(arena, "%s%s", cut, characters(arena, &line, n_before));
+    const char *marked = characters(arena, &line, MIN(n_marked, MOST_SHOWN - n_before));
+    const char *after = characters(arena, &line, MOST_SHOWN - n_before - n_marked);
+
+    print_field(page, FAINT, arena_printf(arena, "%" PRId64 " |", number),
+                arena_printf(arena, "%s%s%s%s", before, marked, after, *line ? "..." : ""));
+    if (!n_marked)
+        return;
+
+    size_t width = MAX(text_width(text_inert(arena, marked)), 1);
+    char *marks = memset(arena_alloc(arena, width + 1, 1), '^', width);
+    fprintf(page->style->out, "        %s %*s%s\n", paint(page, FAINT, "|"),
+            (int)text_width(text_inert(arena, before)), "", paint(page, colour, marks));
+}
+
+static void print_range(struct page *page, const cJSON *diagnostic)
+{
+    const cJSON *range = json_get(diagnostic, "range");
+    int64_t number = json_get_int(range, "line", 0), column = json_get_int(range, "column", 1);
+    const char *line = range ? source_line(&page->sources, page->path, number) : NULL;
+    int64_t end = json_get_int(range, "end_line", 0) == number
+                      ? json_get_int(range, "end_column", 0)
+                      : INT32_MAX;
+
+    if (line)
+        print_excerpt(page, colour_of(diagnostic), line, number, column, MAX(end - column, 1));
+}
+
+static void print_source(struct page *page, const cJSON *source)
+{
+    const char *found = source_find(&page->sources, source, page->path, ".");
+    const char *file = json_get_text(source, "file"), *module = json_get_text(source, "module");
+    int64_t number = json_get_int(source, "line", 0);
+    bool matches = found && source_matches(&page->sources, source, found, page->path);
+
+    if (matches) {
+        const char *near = path_within(path_absolute(page->arena, "."), found);
+
+        file = near ? near : found;
+    }
+    print_field(page, CYAN, "source:",
+                arena_printf(page->arena, "%s:%" PRId64 "%s%s", file, number, module ? " in " : "",
+                             module ? module : ""));
+    if (matches)
+        print_excerpt(page, PLAIN, source_line(&page->sources, found, number), number, 1, 0);
+}
+
+static const char *subject_of(struct arena *arena, const cJSON *diagnostic)
+{
+    const cJSON *node = json_get(diagnostic, "node"), *range = json_get(diagnostic, "range");
+    const char *name = json_get_text(node, "name");
+    const char *tensor =
+        cJSON_GetStringValue(cJSON_GetArrayItem(json_get(diagnostic, "tensors"), 0));
+
+    if (range)
+        return arena_printf(arena, "line %" PRId64, json_get_int(range, "line", 0));
+    if ((name && *name) || tensor)
+        return arena_printf(arena, "'%s'", name && *name ? name : tensor);
+    return node ? node_text(arena, node) : json_get_text(diagnostic, "message");
+}
+
+static void print_repeats(const struct page *page, const struct fold *fold)
+{
+    enum { MOST_NAMED = 4 };
+    struct buffer text = {.arena = page->arena};
+
+    buffer_printf(&text, "%s more %s: ", text_of_count(page->arena, fold->n_repeats),
+                  fold->repeats_differ ? "of this rule" : "like this");
+    for (size_t i = 0; i < MIN(fold->n_repeats, MOST_NAMED); i++)
+        buffer_printf(&text, "%s%s", i ? ", " : "", subject_of(page->arena, fold->repeats[i]));
+    if (fold->n_repeats > MOST_NAMED)
+        buffer_puts(&text, ", ... (`check --all` shows each)");
+    print_field(page, CYAN, "also:", buffer_text(&text));
+}
+
+static void print_heading(const struct page *page, const cJSON *diagnostic)
+{
+    const cJSON *range = json_get(diagnostic, "range");
+    const char *place = page->path;
+
+    if (range)
+        place = arena_printf(page->arena, "%s:%" PRId64 ":%" PRId64, place,
+                             json_get_int(range, "line", 0), json_get_int(range, "column", 0));
+    fprintf(page->style->out, "%s: %s: %s\n", paint(page, BOLD, place),
+            paint(page, colour_of(diagnostic),
+                  arena_printf(page->arena, "%s[%s]", json_get_text(diagnostic, "severity"),
+                               json_get_text(diagnostic, "rule"))),
+            paint(page, BOLD, json_get_text(diagnostic, "message")));
+}
+
+static void print_fold(struct page *page, const struct fold *fold)
+{
+    const cJSON *diagnostic = fold->first, *item;
+    const cJSON *calls = json_get(diagnostic, "called_from"),
+                *notes = json_get(diagnostic, "notes");
+
+    print_heading(page, diagnostic);
+    print_range(page, diagnostic);
+    if ((item = json_get(diagnostic, "node")) && !json_get(diagnostic, "range"))
+        print_field(page, CYAN, "node:", node_text(page->arena, item));
+    cJSON_ArrayForEach (item, calls)
+        print_field(page, CYAN, "caller:", node_text(page->arena, item));
+    if ((item = json_get(diagnostic, "source")))
+        print_source(page, item);
+    cJSON_ArrayForEach (item, notes)
+        print_field(page, CYAN, "note:", item->valuestring);
+    if (fold->n_repeats)
+        print_repeats(page, fold);
+    if (json_get(diagnostic, "help"))
+        print_field(page, GREEN, "help:", json_get_text(diagnostic, "help"));
+    if (json_get_bool(diagnostic, "fixable"))
+        print_field(page, GREEN, "fix:", "`onnxlint-client fix` mends this.");
+    fputc('\n', page->style->out);
+}
+
+void render_diagnostics(struct arena *arena, const struct text_style *style, const char *path,
+                        const cJSON *result)
+{
+    struct page page = {arena, style, path, {.paths.arena = arena}};
+    const cJSON *diagnostics = json_get(result, "diagnostics"), *item;
+    size_t count;
+
+    if (style->unfolded) {
+        cJSON_ArrayForEach (item, diagnostics)
+            print_fold(&page, &(struct fold){.first = item});
+        return;
+    }
+
+    const struct fold *folds = fold_diagnostics(arena, diagnostics, &count);
+    for (size_t i = 0; i < count; i++)
+        print_fold(&page, &folds[i]);
+}

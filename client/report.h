@@ -1,0 +1,19 @@
+/* The course that every command on one model takes. */
+#pragma once
+
+#include "client/command.h"
+
+/*
+ * Calls the method on the first operand with call->params. A failure ends the program. `out` is for
+ * the methods that stream text, and otherwise NULL. The result lasts as long as the program.
+ */
+const cJSON *report_ask(struct invocation *call, const char *method, FILE *out);
+/* Shows the result's `diagnostics`, if it has any, on standard error. Returns the exit status. */
+int report_faults(struct invocation *call, const cJSON *result);
+
+/*
+ * Asks, and prints the result: as it is for --format json, and otherwise through `render`, which is
+ * skipped for a result marked `damaged`, and report_faults. Returns the exit status.
+ */
+int report(struct invocation *call, const char *method,
+           void (*render)(struct invocation *call, const cJSON *result));

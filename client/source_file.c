@@ -1,0 +1,117 @@
+#include "client/source_file.h"
+
+#include "base/files.h"
+
+struct source_file {
+    bool is_read, is_sought;
+    const char **lines;
+    size_t n_lines;
+    const char *found_at; /* For a path that a model records. */
+};
+
+static struct source_file *entry_for(struct source_files *files, const char *path)
+{
+    uint32_t id = names_intern(&files->paths, path, strlen(path))->id;
+
+    if (id == files->n_files)
+        (void)PUSH(files->paths.arena, files->files, files->n_files);
+    return &files->files[id];
+}
+
+static void read_lines(struct arena *arena, struct source_file *file, const char *path)
+{
+    enum { MOST_BYTES = 32 << 20 };
+    struct arena scratch = {0};
+    const char *text;
+    size_t length;
+
+    file->is_read = true;
+    if (!file_read_text(&(struct dependencies){.arena = &scratch}, path, DEPENDENCY_OTHER,
+                        MOST_BYTES, &text, &length)) {
+        for (char *rest = arena_strndup(arena, text, length); rest;) {
+            char *line = strsep(&rest, "\n");
+
+            line[strcspn(line, "\r")] = '\0';
+            *PUSH(arena, file->lines, file->n_lines) = line;
+        }
+    }
+    arena_free(&scratch);
+}
+
+const char *source_line(struct source_files *files, const char *path, int64_t line)
+{
+    struct source_file *file = entry_for(files, path);
+
+    if (!file->is_read)
+        read_lines(files->paths.arena, file, path);
+    return line >= 1 && (uint64_t)line <= file->n_lines ? file->lines[line - 1] : NULL;
+}
+
+static const char *find_under(struct arena *arena, const char *directory, const char *ending)
+{
+    const char *path = path_absolute(arena, path_join(arena, directory, ending));
+    struct stat status;
+
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? path : NULL;
+}
+
+static const char *find_ending(struct arena *arena, const char *ending, const char *model_path,
+                               const char *root)
+{
+    const char *found = root ? find_under(arena, root, ending) : NULL;
+
+    for (const char *at = path_absolute(arena, model_path); !found && !same_text(at, "/");) {
+        at = path_directory(arena, at);
+        found = find_under(arena, at, ending);
+    }
+    return found;
+}
+
+static const char *search(struct arena *arena, const char *recorded, const char *model_path,
+                          const char *root)
+{
+    enum { LONGEST = 1024 };
+    size_t length = strlen(recorded);
+    char *ending = arena_strndup(arena, recorded, length);
+
+    /* The model chooses the path, so nothing but Python is ever read and shown. */
+    if (length < 3 || length > LONGEST || !same_text(recorded + length - 3, ".py"))
+        return NULL;
+    for (char *at = ending; (at = strchr(at, '\\'));)
+        *at = '/';
+
+    /* A library's activation.py is not the project's file of that name. */
+    const char *library = strstr(ending, "-packages/");
+    const char *last = library ? strchr(library, '/') + 1 : ending + length;
+    const char *found = *ending == '/' ? find_under(arena, "/", ending) : NULL;
+    for (; !found && ending && ending <= last; strsep(&ending, "/"))
+        found = *ending == '/' ? NULL : find_ending(arena, ending, model_path, root);
+    return found;
+}
+
+const char *source_find(struct source_files *files, const cJSON *source, const char *model_path,
+                        const char *root)
+{
+    const char *recorded = json_get_text(source, "file");
+    struct source_file *file = recorded ? entry_for(files, recorded) : NULL;
+
+    if (file && !file->is_sought) {
+        file->is_sought = true;
+        file->found_at = search(files->paths.arena, recorded, model_path, root);
+    }
+    return file ? file->found_at : NULL;
+}
+
+bool source_matches(struct source_files *files, const cJSON *source, const char *path,
+                    const char *model_path)
+{
+    const char *line = source_line(files, path, json_get_int(source, "line", 0));
+    const char *code = json_get_text(source, "code");
+
+    if (!line)
+        return false;
+    if (!code)
+        return stamp_of_path(path).modified_ns <= stamp_of_path(model_path).modified_ns;
+    line += strspn(line, " \t");
+    return starts_with(line, code) && !line[strlen(code) + strspn(line + strlen(code), " \t")];
+}
