@@ -42,7 +42,7 @@ static struct counts count_elements(const struct reshape *r, int skipped)
         }
         matched |= (uint64_t)1 << k;
         if (!proved_at_least(r->in, size, 1))
-            counts.is_empty = dim_or(pool, counts.is_empty, dim_eq(pool, size, dim_const(0)));
+            counts.is_empty = dim_or(pool, counts.is_empty, dim_le(pool, size, dim_const(0)));
     }
     for (int k = 0; k < r->data->rank; k++)
         if (!(matched >> k & 1))
