@@ -1,6 +1,6 @@
 #include "format/encode.h"
 
-enum { AS_VARINT = 0, AS_DELIMITED = 2, AS_FIXED32 = 5, LONGEST_VARINT = 10 };
+#include "format/wire.h"
 
 static size_t spell_varint(uint8_t *bytes, uint64_t value)
 {
@@ -14,16 +14,9 @@ static size_t spell_varint(uint8_t *bytes, uint64_t value)
 
 void encode_varint(struct buffer *out, uint64_t value)
 {
-    uint8_t bytes[LONGEST_VARINT];
+    uint8_t bytes[VARINT_BYTES];
 
     buffer_append(out, bytes, spell_varint(bytes, value));
-}
-
-size_t varint_size(uint64_t value)
-{
-    uint8_t bytes[LONGEST_VARINT];
-
-    return spell_varint(bytes, value);
 }
 
 static void encode_tag(struct buffer *out, uint32_t field, unsigned wire_type)
@@ -33,19 +26,19 @@ static void encode_tag(struct buffer *out, uint32_t field, unsigned wire_type)
 
 void encode_int(struct buffer *out, uint32_t field, int64_t value)
 {
-    encode_tag(out, field, AS_VARINT);
+    encode_tag(out, field, WIRE_VARINT);
     encode_varint(out, (uint64_t)value);
 }
 
 void encode_float(struct buffer *out, uint32_t field, float value)
 {
-    encode_tag(out, field, AS_FIXED32);
+    encode_tag(out, field, WIRE_FIXED32);
     buffer_append(out, &value, sizeof value);
 }
 
 void encode_header(struct buffer *out, uint32_t field, uint64_t length)
 {
-    encode_tag(out, field, AS_DELIMITED);
+    encode_tag(out, field, WIRE_BYTES);
     encode_varint(out, length);
 }
 
@@ -68,7 +61,7 @@ size_t encode_open(struct buffer *out, uint32_t field)
 
 size_t encode_close(struct buffer *out, size_t start)
 {
-    uint8_t prefix[LONGEST_VARINT];
+    uint8_t prefix[VARINT_BYTES];
     size_t length = out->length - start;
     size_t shift = spell_varint(prefix, length) - 1;
 
@@ -80,18 +73,22 @@ size_t encode_close(struct buffer *out, size_t start)
     return shift;
 }
 
-static void encode_shape(struct buffer *out, const struct type *type)
+void encode_dimension(struct buffer *out, const struct declared_dim *dim)
+{
+    if (dim->has_value)
+        encode_int(out, DIMENSION_VALUE, dim->value);
+    else if (dim->param && dim->param->length)
+        encode_name(out, DIMENSION_PARAM, dim->param);
+}
+
+void encode_shape(struct buffer *out, const struct type *type)
 {
     size_t shape = encode_open(out, KIND_SHAPE);
 
     for (int i = 0; i < type->rank; i++) {
-        const struct declared_dim *dim = &type->dims[i];
         size_t start = encode_open(out, SHAPE_DIM);
 
-        if (dim->has_value)
-            encode_int(out, DIMENSION_VALUE, dim->value);
-        else if (dim->param && dim->param->length)
-            encode_name(out, DIMENSION_PARAM, dim->param);
+        encode_dimension(out, &type->dims[i]);
         encode_close(out, start);
     }
     encode_close(out, shape);

@@ -7,7 +7,6 @@
 
 /* Values without a tag, as in a packed field. */
 void encode_varint(struct buffer *out, uint64_t value);
-size_t varint_size(uint64_t value);
 
 void encode_int(struct buffer *out, uint32_t field, int64_t value);
 void encode_float(struct buffer *out, uint32_t field, float value);
@@ -23,7 +22,9 @@ void encode_header(struct buffer *out, uint32_t field, uint64_t length);
 size_t encode_open(struct buffer *out, uint32_t field);
 size_t encode_close(struct buffer *out, size_t start);
 
-/* A whole TypeProto. */
+/* The fields of a Dimension; the shape field of a tensor type; and a whole TypeProto. */
+void encode_dimension(struct buffer *out, const struct declared_dim *dim);
+void encode_shape(struct buffer *out, const struct type *type);
 void encode_type(struct buffer *out, uint32_t field, const struct type *type);
 
 /* The field that holds such a value: of AttributeProto, of TensorProto and of TypeProto. */

@@ -1,25 +1,6 @@
 /* The outermost level of the text syntax: headers, the main graph, then functions. */
 #include "format/text/parser.h"
-
-enum header_kind { HEADER_INT, HEADER_STRING, HEADER_OPSETS, HEADER_ENTRIES };
-
-struct header_key {
-    const char *word;
-    enum header_kind kind;
-    uint32_t model_field, function_field; /* 0 where the key does not apply. */
-};
-
-static const struct header_key header_keys[] = {
-    {"ir_version", HEADER_INT, MODEL_IR_VERSION, 0},
-    {"opset_import", HEADER_OPSETS, MODEL_OPSET_IMPORT, FUNCTION_OPSET_IMPORT},
-    {"producer_name", HEADER_STRING, MODEL_PRODUCER_NAME, 0},
-    {"producer_version", HEADER_STRING, MODEL_PRODUCER_VERSION, 0},
-    {"domain", HEADER_STRING, MODEL_DOMAIN, FUNCTION_DOMAIN},
-    {"overload", HEADER_STRING, 0, FUNCTION_OVERLOAD},
-    {"model_version", HEADER_INT, MODEL_MODEL_VERSION, 0},
-    {"doc_string", HEADER_STRING, MODEL_DOC_STRING, FUNCTION_DOC_STRING},
-    {"metadata_props", HEADER_ENTRIES, MODEL_METADATA_PROPS, 0},
-};
+#include "format/text/syntax.h"
 
 uint32_t parser_open(struct parser *p, uint32_t field, struct position from)
 {
@@ -78,11 +59,10 @@ void parse_entries(struct parser *p, uint32_t field)
 
 static const struct header_key *parse_header_key(struct scanner *in, bool of_model)
 {
-    const char *words[ARRAY_LEN(header_keys) + 1] = {0};
+    const char *words[HEADER_KEY_COUNT + 1] = {0};
     size_t count = 0;
 
-    for (const struct header_key *key = header_keys; key < header_keys + ARRAY_LEN(header_keys);
-         key++) {
+    for (const struct header_key *key = header_keys; key->word; key++) {
         if (!(of_model ? key->model_field : key->function_field))
             continue;
         if (slice_is(scan_peek_word(in), key->word)) {
@@ -117,10 +97,11 @@ static void parse_header(struct parser *p, bool of_model)
     scan_need(in, ">", "',' or '>' after a property");
 }
 
-static bool parse_model(struct parser *p)
+static bool parse_model(struct parser *p, struct slice text)
 {
     if (setjmp(p->in.error->escape))
         return false;
+    scan_start(&p->in, text);
     parse_header(p, true);
     parse_graph(p, MODEL_GRAPH);
     while (p->in.next < p->in.end) {
@@ -143,7 +124,7 @@ static void report_error(struct parser *p, const struct syntax_error *error)
     if (error->help)
         finding_help(finding, "%s", error->help);
     p->out.length = 0;
-    *p->map = (struct text_map){0};
+    p->map->n_marks = 0;
     *PUSH(p->model->arena, p->map->marks, p->map->n_marks) =
         (struct text_mark){.offset = span.offset, .range = error->range};
 }
@@ -152,15 +133,17 @@ bool text_compile(struct model *model, const char *text, size_t length)
 {
     struct arena *scratch = arena_scratch(model->arena);
     struct syntax_error error = {0};
+    struct text_map *map = NEW(model->arena, struct text_map);
     struct parser parser = {
+        .in = {.arena = scratch, .error = &error, .map = map},
         .out = {.arena = scratch},
-        .map = NEW(model->arena, struct text_map),
+        .map = map,
         .model = model,
+        .params = {.arena = scratch},
     };
 
-    parser.params.arena = scratch;
-    scan_start(&parser.in, scratch, (struct slice){text, length}, &error);
-    bool is_parsed = parse_model(&parser);
+    map->arena = model->arena;
+    bool is_parsed = parse_model(&parser, (struct slice){text, length});
     if (!is_parsed)
         report_error(&parser, &error);
 

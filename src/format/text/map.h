@@ -11,8 +11,15 @@ struct text_mark {
     bool is_elided;                     /* Of a tensor. */
 };
 
+struct text_comment {
+    uint32_t line;
+    const char *text; /* From the '#'. */
+};
+
 struct text_map {
+    struct arena *arena;
     struct text_mark *marks; /* In order of offset. */
     struct text_range *operands;
-    uint32_t n_marks, n_operands;
+    struct text_comment *comments;
+    uint32_t n_marks, n_operands, n_comments;
 };

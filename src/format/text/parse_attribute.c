@@ -2,20 +2,6 @@
 #include "format/text/parser.h"
 #include "format/text/syntax.h"
 
-static enum attr_type list_of(enum attr_type single)
-{
-    bool is_plain = single <= ATTR_GRAPH;
-
-    return (enum attr_type)(single + (is_plain ? ATTR_FLOATS - ATTR_FLOAT : 1));
-}
-
-static enum attr_type single_of(enum attr_type type)
-{
-    if (type >= ATTR_FLOATS && type <= ATTR_GRAPHS)
-        return (enum attr_type)(type - (ATTR_FLOATS - ATTR_FLOAT));
-    return type == ATTR_SPARSE_TENSORS || type == ATTR_TYPES ? (enum attr_type)(type - 1) : type;
-}
-
 static bool sees_graph(struct scanner ahead)
 {
     scan_name(&ahead, "a value");
@@ -68,7 +54,7 @@ static enum attr_type parse_value(struct parser *p, enum attr_type wanted, bool 
                   attr_type_words[wanted], attr_type_words[kind]);
     }
 
-    uint32_t field = field_of_attr(in_list ? list_of(kind) : kind);
+    uint32_t field = field_of_attr(in_list ? attr_type_list(kind) : kind);
     if (kind == ATTR_INT) {
         encode_int(&p->out, field, scan_int(in, INT64_MIN, INT64_MAX, "an integer"));
     } else if (kind == ATTR_FLOAT) {
@@ -91,7 +77,7 @@ static enum attr_type parse_value(struct parser *p, enum attr_type wanted, bool 
 /* After the opening bracket. */
 static enum attr_type parse_list(struct parser *p, enum attr_type declared)
 {
-    enum attr_type kind = single_of(declared);
+    enum attr_type kind = attr_type_single(declared);
 
     if (scan_sees(&p->in, ']')) {
         if (kind == declared)
@@ -102,7 +88,7 @@ static enum attr_type parse_list(struct parser *p, enum attr_type declared)
         while (scan_take(&p->in, ","));
     }
     scan_need(&p->in, "]", "',' or ']' after a value");
-    return list_of(kind);
+    return attr_type_list(kind);
 }
 
 static enum attr_type parse_annotation(struct scanner *in)
@@ -122,7 +108,8 @@ static bool take_absent_value(struct scanner *in, enum attr_type type)
 {
     if (type == ATTR_STRINGS)
         return scan_take(in, "]");
-    return (type == ATTR_NONE || single_of(type) == ATTR_SPARSE_TENSOR || type == ATTR_TYPE) &&
+    return (type == ATTR_NONE || attr_type_single(type) == ATTR_SPARSE_TENSOR ||
+            type == ATTR_TYPE) &&
            (scan_sees(in, ',') || scan_sees(in, '>'));
 }
 

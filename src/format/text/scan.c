@@ -1,13 +1,12 @@
 #include "format/text/scan.h"
 
-#include "base/buffer.h"
 #include "base/suggest.h"
+#include "base/unicode.h"
 
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <utf8proc.h>
 
 enum { LONGEST_QUOTE = 40 };
 
@@ -41,6 +40,22 @@ static void step(struct scanner *in)
         in->at.column += !is_continuation(c);
 }
 
+static void pass_comment(struct scanner *in)
+{
+    struct text_map *map = in->map;
+    const char *start = in->next;
+
+    while (in->next < in->end && *in->next != '\n')
+        step(in);
+    /* Looking ahead passes a comment more than once. */
+    if (map->n_comments && map->comments[map->n_comments - 1].line >= in->at.line)
+        return;
+
+    size_t length = (size_t)(in->next - start) - (in->next[-1] == '\r');
+    *PUSH(map->arena, map->comments, map->n_comments) =
+        (struct text_comment){in->at.line, arena_strndup(map->arena, start, length)};
+}
+
 /* Passes a token of that length, and the space and comments after it. */
 static struct slice advance(struct scanner *in, size_t length)
 {
@@ -50,56 +65,23 @@ static struct slice advance(struct scanner *in, size_t length)
         step(in);
     if (length)
         in->last = in->at;
-    for (bool in_comment = false; in->next < in->end; step(in)) {
-        in_comment = *in->next == '#' || (in_comment && *in->next != '\n');
-        if (!in_comment && !is_space(*in->next))
-            break;
-    }
+    while (is_space(*in->next) || *in->next == '#')
+        (*in->next == '#' ? pass_comment : step)(in);
     return token;
 }
 
-static int32_t utf16_unit(const char *bytes, bool is_big_endian)
+void scan_start(struct scanner *in, struct slice text)
 {
-    return (uint8_t)bytes[!is_big_endian] << 8 | (uint8_t)bytes[is_big_endian];
-}
-
-static void append_utf16(struct buffer *out, struct slice text, bool is_big_endian)
-{
-    for (size_t i = 0; i + 2 <= text.length; i += 2) {
-        int32_t point = utf16_unit(text.text + i, is_big_endian);
-        int32_t low = i + 4 <= text.length ? utf16_unit(text.text + i + 2, is_big_endian) : 0;
-        utf8proc_uint8_t bytes[4];
-
-        if ((point & 0xfc00) == 0xd800 && (low & 0xfc00) == 0xdc00) {
-            point = 0x10000 + ((point & 0x3ff) << 10 | (low & 0x3ff));
-            i += 2;
-        }
-        buffer_append(out, bytes, (size_t)utf8proc_encode_char(point, bytes));
-    }
-}
-
-void scan_start(struct scanner *in, struct arena *arena, struct slice text,
-                struct syntax_error *error)
-{
-    struct buffer utf8 = {.arena = arena};
-    int32_t mark = text.length >= 2 ? utf16_unit(text.text, true) : 0;
-
-    if (mark == 0xfeff || mark == 0xfffe)
-        append_utf16(&utf8, text, mark == 0xfeff);
-    else
-        buffer_append(&utf8, text.text, text.length);
-
-    const char *start = buffer_text(&utf8);
+    const char *decoded = text_decode(in->arena, text.text, &text.length);
+    const char *start = arena_strndup(in->arena, decoded, decoded ? text.length : 0);
     const char *newline = strchr(start, '\n');
-    *in = (struct scanner){
-        .arena = arena,
-        .next = starts_with(start, "\xef\xbb\xbf") ? start + 3 : start,
-        .end = start + utf8.length,
-        .at = {1, 1},
-        .last = {1, 1},
-        .is_crlf = newline && newline > start && newline[-1] == '\r',
-        .error = error,
-    };
+
+    in->next = start;
+    in->end = start + (decoded ? text.length : 0);
+    in->at = in->last = (struct position){1, 1};
+    in->is_crlf = newline && newline > start && newline[-1] == '\r';
+    if (!decoded)
+        scan_fail(in, "the text starts as UTF-16, but is not valid UTF-16");
     advance(in, 0);
 }
 
@@ -188,7 +170,7 @@ void scan_expected(const struct scanner *in, const char *what)
 {
     size_t length = token_length(in);
     uint8_t first = (uint8_t)*in->next;
-    utf8proc_int32_t point;
+    int32_t point;
 
     if (!length)
         scan_fail(in, "expected %s, found the end of the text", what);
@@ -197,8 +179,7 @@ void scan_expected(const struct scanner *in, const char *what)
     if (first >= ' ' && first < 0x7f)
         scan_fail(in, "expected %s, found '%.*s%s'", what, (int)MIN(length, LONGEST_QUOTE),
                   in->next, length > LONGEST_QUOTE ? "..." : "");
-    if (first > 0x7f &&
-        utf8proc_iterate((const uint8_t *)in->next, (utf8proc_ssize_t)length, &point) > 0)
+    if (unicode_next(in->next, &point) > 1)
         scan_fail(in, "expected %s, found the character U+%04X", what, (unsigned)point);
     in->error->help = "This is not text. A model in protobuf needs a name that ends in .onnx.";
     scan_fail(in, "expected %s, found the byte 0x%02x", what, first);

@@ -1,7 +1,7 @@
 /* The words, strings, numbers and punctuation of the text syntax. */
 #pragma once
 
-#include "format/text/text.h"
+#include "format/text/map.h"
 
 struct slice {
     const char *text;
@@ -20,6 +20,7 @@ struct scanner {
     struct position last;   /* Just past the previous token. */
     bool is_crlf;
     struct syntax_error *error;
+    struct text_map *map; /* Takes the comments. */
 };
 
 struct syntax_error {
@@ -28,9 +29,8 @@ struct syntax_error {
     struct text_range range;
 };
 
-/* Takes UTF-8, or UTF-16 that starts with a byte order mark. */
-void scan_start(struct scanner *in, struct arena *arena, struct slice text,
-                struct syntax_error *error);
+/* Set `arena`, `error` and `map` first. Takes UTF-8, or UTF-16 with a byte order mark. */
+void scan_start(struct scanner *in, struct slice text);
 
 /* Each ends the parse, blaming the next token. */
 PRINTF_LIKE(2) _Noreturn void scan_fail(const struct scanner *in, const char *format, ...);

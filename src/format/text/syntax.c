@@ -1,5 +1,7 @@
 #include "format/text/syntax.h"
 
+#include "format/fields.h"
+
 const char *const attr_type_words[] = {
     UNDEFINED_WORD,   "float",      "int",         "string",  "tensor", "graph",
     "floats",         "ints",       "strings",     "tensors", "graphs", "sparse_tensor",
@@ -7,3 +9,29 @@ const char *const attr_type_words[] = {
 };
 
 const char *const type_kind_words[] = {"", "", "seq", "map", "optional", "sparse_tensor", NULL};
+
+const struct header_key header_keys[HEADER_KEY_COUNT + 1] = {
+    {"ir_version", HEADER_INT, MODEL_IR_VERSION, 0},
+    {"opset_import", HEADER_OPSETS, MODEL_OPSET_IMPORT, FUNCTION_OPSET_IMPORT},
+    {"producer_name", HEADER_STRING, MODEL_PRODUCER_NAME, 0},
+    {"producer_version", HEADER_STRING, MODEL_PRODUCER_VERSION, 0},
+    {"domain", HEADER_STRING, MODEL_DOMAIN, FUNCTION_DOMAIN},
+    {"overload", HEADER_STRING, 0, FUNCTION_OVERLOAD},
+    {"model_version", HEADER_INT, MODEL_MODEL_VERSION, 0},
+    {"doc_string", HEADER_STRING, MODEL_DOC_STRING, FUNCTION_DOC_STRING},
+    {"metadata_props", HEADER_ENTRIES, MODEL_METADATA_PROPS, 0},
+};
+
+enum attr_type attr_type_list(enum attr_type single)
+{
+    bool is_plain = single <= ATTR_GRAPH;
+
+    return (enum attr_type)(single + (is_plain ? ATTR_FLOATS - ATTR_FLOAT : 1));
+}
+
+enum attr_type attr_type_single(enum attr_type type)
+{
+    if (type >= ATTR_FLOATS && type <= ATTR_GRAPHS)
+        return (enum attr_type)(type - (ATTR_FLOATS - ATTR_FLOAT));
+    return type == ATTR_SPARSE_TENSORS || type == ATTR_TYPES ? (enum attr_type)(type - 1) : type;
+}

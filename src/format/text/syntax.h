@@ -9,3 +9,19 @@ extern const char *const type_kind_words[]; /* By enum type_kind; "" where there
 
 /* Stands for an element type of 0. */
 #define UNDEFINED_WORD "undefined"
+
+enum header_kind { HEADER_INT, HEADER_STRING, HEADER_OPSETS, HEADER_ENTRIES };
+
+struct header_key {
+    const char *word;
+    enum header_kind kind;
+    uint32_t model_field, function_field; /* 0 where the key does not apply. */
+};
+
+/* In the order in which they are printed; an entry with no word ends them. */
+extern const struct header_key header_keys[];
+enum { HEADER_KEY_COUNT = 9 };
+
+/* ATTR_INT for ATTR_INTS and for itself; and the way back. */
+enum attr_type attr_type_single(enum attr_type type);
+enum attr_type attr_type_list(enum attr_type single);

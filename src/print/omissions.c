@@ -1,0 +1,40 @@
+/* What a model loses on its way into the text syntax. */
+#include "base/buffer.h"
+#include "format/visit.h"
+#include "print/print.h"
+
+static bool has_syntax(const struct visit *visit)
+{
+    const char *name = visit->schema->name;
+
+    if (same_text(name, "doc_string"))
+        return !visit->parent || visit->message == &onnx__function_proto__descriptor;
+    if (same_text(name, "metadata_props"))
+        return !visit->parent;
+    return word_index(WORDS("denotation", "opaque_type", "segment", "quantization_annotation",
+                            "training_info", "configuration", "device_configurations"),
+                      name) < 0;
+}
+
+static bool note_omission(const struct visit *visit, void *names)
+{
+    if (visit->schema && (!visit->field.body.length || has_syntax(visit)))
+        return true;
+
+    const char *name = visit->schema ? visit->schema->name : "unknown fields";
+    names_intern(names, name, strlen(name));
+    return false;
+}
+
+const char *print_omissions(const struct model *model)
+{
+    struct names names = {.arena = model->arena};
+    struct buffer text = {.arena = model->arena};
+
+    visit_model(model->window, (struct visitor){.enter = note_omission, .data = &names});
+    for (uint32_t i = 0; i < names.count; i++) {
+        buffer_separate(&text, i, names.count, " and ");
+        buffer_puts(&text, names.by_id[i]->text);
+    }
+    return text.data;
+}
