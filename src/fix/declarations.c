@@ -1,0 +1,157 @@
+/* Declared types that are stale, missing or malformed. */
+#include "fix/retype.h"
+
+static const char *const role_words[] = {
+    [SITE_INPUT] = "input", [SITE_OUTPUT] = "output", [SITE_INFO] = "value_info"};
+
+static const struct type *refined(struct lint *lint, const struct declaration *declaration,
+                                  enum refinement refinement)
+{
+    return type_refined(lint, declaration->type, lint_fact(lint, declaration->value), refinement);
+}
+
+/* Inference has decided whether the declaration or the node is more likely to be wrong. */
+static bool is_stale(struct lint *lint, const struct finding *finding)
+{
+    return finding->fixable && site_of(lint, finding);
+}
+
+static void correct_value(struct fixer *fixer, const struct value *value)
+{
+    const struct declaration *info = value->info;
+
+    /* A function is called with many types, and one call's would be false of another. */
+    if (info && value->graph->function) {
+        if (fixer_claim(fixer, info->span)) {
+            splice_remove(fixer->splice, info->span);
+            fixer_log(fixer, "removed value_info '%s'", info->name->text);
+        }
+    } else if (info) {
+        retype(fixer, "value_info", info, refined(fixer->lint, info, REFINE_ALL));
+    }
+    if (value->output)
+        retype(fixer, "output", value->output, refined(fixer->lint, value->output, REFINE_SHAPE));
+}
+
+/* Which of inference's findings are to be mended, by the offset of the declaration they start at.
+ */
+static void *gather_disputes(struct lint *lint)
+{
+    struct names *offsets = NEW(lint->arena, struct names);
+
+    offsets->arena = lint->arena;
+    for (size_t i = 0; i < lint->findings.count; i++) {
+        const struct finding *finding = lint->findings.items[i];
+        const char *key =
+            arena_printf(lint->arena, "%d %" PRIu32, finding->fault, finding->span.offset);
+
+        if (finding->fixable)
+            names_intern(offsets, key, strlen(key));
+    }
+    return offsets;
+}
+
+/* One finding stands for every declaration downstream that is wrong for the same reason. */
+static void correct_disputed(struct fixer *fixer, const struct finding *first)
+{
+    const struct names *wanted = lint_shared(fixer->lint, gather_disputes);
+
+    if (!fixer_first_visit(fixer, fixer->model->graph))
+        return;
+    for (uint32_t i = 0; i < fixer->model->n_graphs; i++) {
+        const struct graph *graph = fixer->model->graphs[i];
+
+        for (uint32_t k = 0; k < graph->n_values; k++) {
+            const struct finding *finding =
+                inference_dispute(fixer->lint->inference, graph->values[k]);
+
+            if (finding && finding->fault == first->fault &&
+                names_find(wanted, arena_printf(fixer->arena, "%d %" PRIu32, finding->fault,
+                                                finding->span.offset)))
+                correct_value(fixer, graph->values[k]);
+        }
+    }
+}
+
+static bool can_complete_output(struct lint *lint, const struct finding *finding)
+{
+    const struct site *site = site_of(lint, finding);
+
+    if (!site || site->role != SITE_OUTPUT || lint_fact(lint, site->declaration->value)->is_tainted)
+        return false;
+
+    const struct type *type = refined(lint, site->declaration, REFINE_SHAPE);
+    return type_is_whole(type) && (type->element || type->rank >= 0);
+}
+
+static void complete_output(struct fixer *fixer, const struct finding *finding)
+{
+    const struct declaration *output = site_of(fixer->lint, finding)->declaration;
+
+    retype(fixer, "output", output, refined(fixer->lint, output, REFINE_SHAPE));
+}
+
+static bool has_site(struct lint *lint, const struct finding *finding)
+{
+    return site_of(lint, finding);
+}
+
+/* An input's axis gets the name that --dim knows it by. Any other gets what inference knows. */
+static const struct type *without_negatives(struct fixer *fixer, const struct type *old,
+                                            const struct type *inferred, const struct name *input)
+{
+    if (!old)
+        return NULL;
+
+    struct type *type = arena_copy(fixer->arena, old, 1, sizeof *old);
+    struct declared_dim *dims =
+        arena_copy(fixer->arena, old->dims, (size_t)MAX(old->rank, 0), sizeof *dims);
+    for (int i = 0; i < old->rank; i++) {
+        if (!dims[i].has_value || dims[i].value >= 0)
+            continue;
+        dims[i] = (struct declared_dim){.param = names_intern(&fixer->model->names, "", 0)};
+        if (input)
+            dims[i].param =
+                fixer_fresh_name(fixer, arena_printf(fixer->arena, "%s_dim%d", input->text, i));
+        else if (inferred && inferred->rank == old->rank && inferred->dims[i].value >= 0)
+            dims[i] = inferred->dims[i];
+    }
+    type->dims = dims;
+    type->element = without_negatives(fixer, old->element, NULL, NULL);
+    return type;
+}
+
+static void replace_negatives_in(struct fixer *fixer, const struct graph *graph,
+                                 enum site_role role, const struct declaration *list,
+                                 uint32_t count)
+{
+    bool is_fed = role == SITE_INPUT && graph == fixer->model->graph;
+
+    for (const struct declaration *entry = list; entry < list + count; entry++) {
+        const struct type *inferred =
+            is_fed || graph->function ? NULL : refined(fixer->lint, entry, REFINE_SHAPE);
+
+        retype(fixer, role_words[role], entry,
+               without_negatives(fixer, entry->type, inferred, is_fed ? entry->name : NULL));
+    }
+}
+
+static void replace_negatives(struct fixer *fixer, const struct finding *finding)
+{
+    const struct graph *graph = site_of(fixer->lint, finding)->graph;
+
+    if (!fixer_first_visit(fixer, graph))
+        return;
+    replace_negatives_in(fixer, graph, SITE_INPUT, graph->inputs, graph->n_inputs);
+    replace_negatives_in(fixer, graph, SITE_OUTPUT, graph->outputs, graph->n_outputs);
+    replace_negatives_in(fixer, graph, SITE_INFO, graph->value_infos, graph->n_value_infos);
+}
+
+const struct repair declaration_repairs[] = {
+    {"declared-type-mismatch", is_stale, correct_disputed, false},
+    {"declared-shape-mismatch", is_stale, correct_disputed, false},
+    {"output-dim-static", can_complete_output, complete_output, false},
+    {"missing-io-type", can_complete_output, complete_output, false},
+    {"negative-dim", has_site, replace_negatives, false},
+    {0},
+};

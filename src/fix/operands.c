@@ -1,0 +1,198 @@
+/* Nodes written for another opset than the one that the model imports. */
+#include "fix/constants.h"
+#include "model/fit.h"
+#include "model/moved.h"
+
+enum { MOST_SLOTS = 8 };
+
+/* A node's new form. Drawing it up changes nothing, so it also answers whether there is one. */
+struct plan {
+    struct lint *lint;
+    const struct node *node;
+    struct {
+        const struct name *name; /* With no constant either, the slot is blank. */
+        struct constant *constant;
+        const struct attr *replaces;
+    } slots[MOST_SLOTS];
+    uint32_t n_slots;
+    struct buffer new_attrs;
+    struct buffer summary;
+};
+
+static struct constant *new_constant(struct plan *plan, uint32_t slot, const char *role,
+                                     enum dtype dtype)
+{
+    struct constant *constant = NEW(plan->lint->arena, struct constant);
+
+    *constant =
+        (struct constant){.role = role, .dtype = dtype, .raw = {.arena = plan->lint->arena}};
+    plan->slots[slot].constant = constant;
+    plan->n_slots = MAX(plan->n_slots, slot + 1);
+    return constant;
+}
+
+static void summarise(struct plan *plan, const char *format, const char *operand)
+{
+    buffer_puts(&plan->summary, plan->summary.length ? ", " : "");
+    buffer_printf(&plan->summary, format, operand);
+}
+
+static bool plan_attribute_as_input(struct plan *plan, const struct attr *attr,
+                                    const struct moved_operand *moved)
+{
+    enum dtype dtype =
+        moved->dtype ? moved->dtype : lint_fact(plan->lint, node_input(plan->node, 0))->dtype;
+
+    /* An empty list and an absent one mean the same as attributes, but not as inputs. */
+    if (moved->slot >= MOST_SLOTS || plan->slots[moved->slot].name ||
+        plan->slots[moved->slot].constant || attr->type != moved->attr_type || !attr->count ||
+        (attr->reference && attr->reference->length))
+        return false;
+
+    struct constant *constant = new_constant(plan, moved->slot, moved->input, dtype);
+    constant->is_scalar = moved->is_scalar;
+    plan->slots[moved->slot].replaces = attr;
+    summarise(plan, "attribute '%s' is now an input", moved->attribute);
+    return constant_from_attr(constant, attr);
+}
+
+static bool plan_moves(struct plan *plan)
+{
+    const struct node *node = plan->node;
+    struct moved_operand moved;
+
+    for (uint32_t i = 0; i < node->n_attrs; i++)
+        if (moved_to_input(node, &node->attrs[i], &moved) &&
+            !plan_attribute_as_input(plan, &node->attrs[i], &moved))
+            return false;
+    for (uint32_t slot = node->signature->max_inputs; slot < node->n_inputs; slot++) {
+        if (!node->inputs[slot])
+            continue;
+        if (!moved_to_attribute(node, slot, &moved) || node_attr(node, moved.attribute) ||
+            !encode_attr_from_input(&plan->new_attrs, moved.attribute, moved.attr_type,
+                                    node->inputs[slot]))
+            return false;
+        summarise(plan, "input '%s' is now an attribute", moved.input);
+    }
+    plan->n_slots = MIN(plan->n_slots, node->signature->max_inputs);
+    return true;
+}
+
+/* From opset 13 on, two inputs are a legal count, and only the length tells scales from a roi. */
+static bool has_scales_second(const struct plan *plan)
+{
+    const struct node *node = plan->node;
+    const struct fact *data = lint_fact(plan->lint, node_input(node, 0));
+    const struct fact *second = lint_fact(plan->lint, node_input(node, 1));
+
+    if (node->n_inputs != 2 || !node->inputs[1] || (second->dtype && second->dtype != DTYPE_FLOAT))
+        return false;
+    if (second->rank == 1 && data->rank > 0 && dim_is_const(second->dims[0]))
+        return dim_is(second->dims[0], data->rank) && !node_attr(node, "axes");
+    return node->opset < 13;
+}
+
+static bool plan_resize(struct plan *plan)
+{
+    const struct node *node = plan->node;
+
+    if (!node_is(node, "Resize") || node->opset < 11)
+        return false;
+    if (has_scales_second(plan)) {
+        plan->slots[2] = plan->slots[1];
+        plan->slots[1].name = NULL;
+        plan->n_slots = 3;
+        summarise(plan, "%s is now the third input", "scales");
+        /* Opset 11 changed the defaults. A node with a newer attribute was written for those. */
+        if (node->n_attrs == (node_attr(node, "mode") != NULL) &&
+            !same_text(node_attr_text(node, "mode", ""), "cubic")) {
+            encode_text_attr(&plan->new_attrs, "coordinate_transformation_mode", "asymmetric");
+            encode_text_attr(&plan->new_attrs, "nearest_mode", "floor");
+            summarise(plan, "%s sample as at opset 10", "two new attributes");
+        }
+    }
+    for (uint32_t slot = 1; node->opset < 13 && slot < 3 && slot + 1 < plan->n_slots; slot++) {
+        const char *role = op_input(node->signature, slot)->name;
+
+        if (plan->slots[slot].name || !(plan->slots[2].name || plan->slots[3].name))
+            continue;
+        new_constant(plan, slot, role, DTYPE_FLOAT);
+        summarise(plan, "%s is an empty tensor", role);
+    }
+    return true;
+}
+
+static bool slots_fit(const struct plan *plan)
+{
+    const struct op_signature *signature = plan->node->signature;
+
+    for (uint32_t i = 0; i < plan->n_slots; i++)
+        if (!plan->slots[i].name && !plan->slots[i].constant &&
+            formal_is_required(op_input(signature, i)))
+            return false;
+    return plan->n_slots >= signature->min_inputs && plan->n_slots <= signature->max_inputs;
+}
+
+static bool draw_plan(struct plan *plan, struct lint *lint, const struct finding *finding)
+{
+    const struct node *node = finding->node;
+
+    *plan = (struct plan){.lint = lint,
+                          .node = node,
+                          .new_attrs = {.arena = lint->arena},
+                          .summary = {.arena = lint->arena}};
+    if (!node || node->status != NODE_OPERATOR || node->n_inputs > MOST_SLOTS ||
+        !output_count_fits(node, node->signature))
+        return false;
+    for (; plan->n_slots < node->n_inputs; plan->n_slots++)
+        if (node->inputs[plan->n_slots])
+            plan->slots[plan->n_slots].name = node->input_names[plan->n_slots];
+
+    bool is_moved = same_text(finding->rule->name, "attribute-moved-to-input");
+    return (is_moved ? plan_moves(plan) : plan_resize(plan)) && plan->summary.length &&
+           slots_fit(plan);
+}
+
+static bool has_plan(struct lint *lint, const struct finding *finding)
+{
+    struct plan plan;
+
+    return draw_plan(&plan, lint, finding);
+}
+
+static bool lacks_roi(struct lint *lint, const struct finding *finding)
+{
+    return finding->node && finding->node->n_inputs == 2 && has_plan(lint, finding);
+}
+
+static void follow_plan(struct fixer *fixer, const struct finding *finding)
+{
+    const struct node *node = finding->node;
+    struct plan plan;
+
+    if (!draw_plan(&plan, fixer->lint, finding) || !fixer_claim(fixer, node->span))
+        return;
+    splice_clear(fixer->splice, node->span, NODE_INPUT);
+    for (uint32_t i = 0; i < plan.n_slots; i++) {
+        const struct name *name = plan.slots[i].constant
+                                      ? constant_add(fixer, node, plan.slots[i].constant)
+                                      : plan.slots[i].name;
+
+        encode_bytes(splice_front(fixer->splice, node->span), NODE_INPUT, name ? name->text : "",
+                     name ? name->length : 0);
+        if (plan.slots[i].replaces)
+            splice_remove(fixer->splice, plan.slots[i].replaces->span);
+    }
+    buffer_append(splice_back(fixer->splice, node->span), plan.new_attrs.data,
+                  plan.new_attrs.length);
+    fixer_log(fixer, "rewrote %s for opset %" PRId32 ": %s", node_label(fixer->arena, node),
+              node->opset, plan.summary.data);
+}
+
+const struct repair operand_repairs[] = {
+    {"attribute-moved-to-input", has_plan, follow_plan, false},
+    {"input-count", has_plan, follow_plan, false},
+    {"required-input-empty", has_plan, follow_plan, false},
+    {"resize-arguments", lacks_roi, follow_plan, false},
+    {0},
+};

@@ -1,0 +1,50 @@
+/* On request: no doc strings and no stack traces, which name the exporter's files. */
+#include "fix/fixer.h"
+
+struct stripper {
+    struct splice *splice;
+    size_t n_docs, n_traces;
+    uint64_t size;
+};
+
+static bool is_stack_trace(const struct visit *visit)
+{
+    static const char ending[] = "stack_trace";
+    const uint32_t length = sizeof ending - 1;
+    struct wire_field key;
+
+    if (!visit_is(visit, &onnx__node_proto__descriptor, NODE_METADATA_PROPS))
+        return false;
+    wire_find_last(wire_over(visit->window, visit->field.body), BYTES_TAG(ENTRY_KEY), &key);
+    return key.body.length >= length &&
+           memcmp(window_bytes(visit->window, key.body) + key.body.length - length, ending,
+                  length) == 0;
+}
+
+static bool strip_field(const struct visit *visit, void *data)
+{
+    struct stripper *stripper = data;
+    bool is_doc =
+        visit->schema && visit->field.body.length && same_text(visit->schema->name, "doc_string");
+
+    if (!is_doc && !is_stack_trace(visit))
+        return true;
+    splice_remove(stripper->splice, visit->field.body);
+    *(is_doc ? &stripper->n_docs : &stripper->n_traces) += 1;
+    stripper->size += field_span(&visit->field).length;
+    return false;
+}
+
+void strip_docs(struct fixer *fixer)
+{
+    struct stripper stripper = {.splice = fixer->splice};
+
+    fixer->repair = "strip-docs";
+    if (fixer->request->strips_docs)
+        visit_model(fixer->model->window,
+                    (struct visitor){.enter = strip_field, .data = &stripper});
+    if (stripper.size)
+        fixer_log(fixer, "removed %zu doc string%s and %zu stack trace%s (%s)", stripper.n_docs,
+                  plural(stripper.n_docs), stripper.n_traces, plural(stripper.n_traces),
+                  text_of_bytes(fixer->arena, stripper.size));
+}

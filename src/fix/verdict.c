@@ -1,0 +1,82 @@
+#include "fix/verdict.h"
+
+#include "lint/lint.h"
+
+static struct findings errors_where(const struct lint *of, const struct rule *const *rules,
+                                    bool is_about_request)
+{
+    static const struct settings plain = {.skip_weights = true};
+    struct lint lint = {.arena = of->arena,
+                        .model = of->model,
+                        .settings = &plain,
+                        .inference = of->inference,
+                        .pool = of->pool};
+    size_t count = 0;
+
+    (is_about_request ? lint_faults : lint_run)(&lint, rules);
+    for (size_t i = 0; i < lint.findings.count; i++) {
+        struct finding *finding = lint.findings.items[i];
+
+        if (is_about_request ? finding->fault == FAULT_UNKNOWN_INPUT ||
+                                   finding->fault == FAULT_INPUT_SHAPE_MISMATCH
+                             : finding->severity == SEVERITY_ERROR)
+            lint.findings.items[count++] = finding;
+    }
+    lint.findings.count = count;
+    return lint.findings;
+}
+
+struct findings verdict_errors(const struct lint *lint, const struct rule *const *rules)
+{
+    return errors_where(lint, rules, false);
+}
+
+struct findings verdict_on_request(const struct lint *lint, const struct rule *const *rules)
+{
+    return errors_where(lint, rules, true);
+}
+
+/* Names and sizes in messages change with a repair, so errors are counted by rule. */
+struct tally {
+    struct arena *arena;
+    struct names rules;
+    struct growth {
+        int64_t all, unfixable;
+    } * growths;
+    size_t count;
+};
+
+static struct growth *growth_of(struct tally *tally, const struct finding *finding)
+{
+    uint32_t id = names_intern(&tally->rules, finding->rule->name, strlen(finding->rule->name))->id;
+
+    return id == tally->count ? PUSH(tally->arena, tally->growths, tally->count)
+                              : &tally->growths[id];
+}
+
+static void count_errors(struct tally *tally, const struct findings *errors, int step)
+{
+    for (size_t i = 0; i < errors->count; i++) {
+        struct growth *growth = growth_of(tally, errors->items[i]);
+
+        growth->all += step;
+        growth->unfixable += errors->items[i]->fixable ? 0 : step;
+    }
+}
+
+struct findings verdict_added(const struct findings *before, struct findings after)
+{
+    struct tally tally = {.arena = after.arena, .rules = {.arena = after.arena}};
+    size_t count = 0;
+
+    count_errors(&tally, before, -1);
+    count_errors(&tally, &after, 1);
+    for (size_t i = 0; i < after.count; i++) {
+        const struct growth *growth = growth_of(&tally, after.items[i]);
+
+        if (growth->all > 0 || growth->unfixable > 0)
+            after.items[count++] = after.items[i];
+    }
+    after.count = count;
+    return after;
+}
