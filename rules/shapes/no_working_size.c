@@ -25,7 +25,8 @@ static const char *loophole(const struct lint *lint, const struct sizes *sizes)
         return "input axes that share a name differ in size";
     /* An empty batch passes almost anything, and is of no use. */
     for (size_t i = 0; i < last->n_symbols; i++)
-        if (zeros[last->symbols[i]].works)
+        if (zeros[last->symbols[i]].verdict != ZERO_FAILS &&
+            !sizes_is_requested(&sizes->symbols[last->symbols[i]], &lint->settings->sizes))
             return arena_printf(lint->arena, "%s is 0", sizes->symbols[last->symbols[i]].name);
     return NULL;
 }

@@ -1,63 +1,53 @@
 /* Addition and subtraction, which put together again what slices and splits took apart. */
 #include "dims/expr.h"
 
-/* The sum of the two, if it is simpler: x//2 + (x+1)//2 is x, and min(a,b) + max(a,b) is a + b. */
-static struct dim reunite(struct dim_pool *pool, const struct expr *a, const struct expr *b)
+static bool are_opposites(const struct expr *a, const struct expr *b)
 {
-    if (expr_divisor(a) == 2 && expr_divisor(b) == 2 && a->operands[0].expr == b->operands[0].expr)
-        return dim_of(a->operands[0].expr);
-    if (((a->kind == KIND_MIN && b->kind == KIND_MAX) ||
-         (a->kind == KIND_MAX && b->kind == KIND_MIN)) &&
-        dim_same(a->operands[0], b->operands[0]) && dim_same(a->operands[1], b->operands[1]))
-        return dim_add_scaled(pool, a->operands[0], a->operands[1], 1);
-    return DIM_UNKNOWN;
+    return a->kind == KIND_MIN && b->kind == KIND_MAX && dim_same(a->operands[0], b->operands[0]) &&
+           dim_same(a->operands[1], b->operands[1]);
 }
 
-static bool reunite_pair(struct dim_pool *pool, struct sum *sum)
+/* min(a,b) + max(a,b) is a + b. False if there is no such pair. */
+static bool merge_extremes(struct dim_pool *pool, struct sum *sum)
 {
-    for (int i = 0; i < sum->count; i++) {
-        for (int j = 0; j < i; j++) {
-            struct term a = sum->terms[i];
-            struct term b = sum->terms[j];
-            struct dim whole = a.times == b.times
-                                   ? reunite(pool, expr_at(pool, a.atom), expr_at(pool, b.atom))
-                                   : DIM_UNKNOWN;
+    for (int i = 0; i < sum->count && !sum->is_unknown; i++) {
+        struct term a = sum->terms[i];
+        const struct expr *least = expr_at(pool, a.atom);
 
-            if (!dim_is_known(whole))
+        for (int j = 0; least->kind == KIND_MIN && j < sum->count; j++) {
+            struct term b = sum->terms[j];
+
+            if (a.times != b.times || !are_opposites(least, expr_at(pool, b.atom)))
                 continue;
             sum_add(pool, sum, dim_of(a.atom), -a.times);
             sum_add(pool, sum, dim_of(b.atom), -a.times);
-            sum_add(pool, sum, whole, a.times);
+            sum_add(pool, sum, least->operands[0], a.times);
+            sum_add(pool, sum, least->operands[1], a.times);
             return true;
         }
     }
     return false;
 }
 
-/* The sum with its other terms moved inside one: x - x//2 is (x+1)//2, x - min(x,3) a max. */
+/* The sum with its other terms moved into a min or max, if they cancel there; else unknown. */
 static struct dim move_inside(struct dim_pool *pool, const struct sum *sum, int index)
 {
     const struct expr *expr = expr_at(pool, sum->terms[index].atom);
 
-    if (expr_divisor(expr) == 2) {
-        struct sum top = *sum;
+    if (expr->kind != KIND_MIN && expr->kind != KIND_MAX)
+        return DIM_UNKNOWN;
 
-        if (sum->terms[index].times == -1 && sum_as_quotient(pool, &top) && top.count < sum->count)
-            return dim_floor_div(pool, sum_finish(pool, &top), dim_const(2));
-    } else if (expr->kind == KIND_MIN || expr->kind == KIND_MAX) {
-        bool is_min = (expr->kind == KIND_MIN) == (sum->terms[index].times > 0);
-        struct dim a = sum_with(pool, sum, index, expr->operands[0]);
-        struct dim b = sum_with(pool, sum, index, expr->operands[1]);
-
-        if (dim_weight(pool, a) + dim_weight(pool, b) <= expr->weight + 1)
-            return is_min ? dim_min(pool, a, b) : dim_max(pool, a, b);
-    }
-    return DIM_UNKNOWN;
+    bool is_min = (expr->kind == KIND_MIN) == (sum->terms[index].times > 0);
+    struct dim a = sum_with(pool, sum, index, expr->operands[0]);
+    struct dim b = sum_with(pool, sum, index, expr->operands[1]);
+    if (dim_weight(pool, a) + dim_weight(pool, b) > expr->weight + 1)
+        return DIM_UNKNOWN;
+    return is_min ? dim_min(pool, a, b) : dim_max(pool, a, b);
 }
 
 struct dim sum_simplify(struct dim_pool *pool, struct sum *sum)
 {
-    while (!sum->is_unknown && reunite_pair(pool, sum))
+    while (merge_extremes(pool, sum) || sum_merge_quotients(pool, sum))
         continue;
 
     struct dim plain = sum_finish(pool, sum);

@@ -17,23 +17,28 @@ static struct dim is_not_negative(struct dim_pool *pool, struct dim a)
 }
 
 /* The test made for both operands of the newest choice in the sum; unknown if there is none. */
-static struct dim by_cases(struct dim_pool *pool, const struct sum *sum, zero_test *test)
+static struct dim by_cases(struct dim_pool *pool, const struct sum *sum, zero_test *test,
+                           struct range range)
 {
-    for (int i = sum->count - 1; i >= 0 && pool_may_try(pool); i--) {
-        const struct expr *choice = expr_at(pool, sum->terms[i].atom);
+    int index = sum->count - 1;
 
-        if (!expr_is_choice(choice) || choice->kind == KIND_BROADCAST)
-            continue;
+    while (index >= 0 && !expr_is_choice(expr_at(pool, sum->terms[index].atom)))
+        index--;
+    if (index < 0 || !pool_may_try(pool))
+        return DIM_UNKNOWN;
 
-        struct dim first = test(pool, sum_with(pool, sum, i, choice->operands[0]));
-        struct dim second = test(pool, sum_with(pool, sum, i, choice->operands[1]));
-        if (test == is_not_negative && choice->kind != KIND_SELECT)
-            return (choice->kind == KIND_MIN) == (sum->terms[i].times > 0)
-                       ? dim_and(pool, first, second)
-                       : dim_or(pool, first, second);
-        return dim_select(pool, choice_condition(pool, choice), first, second);
+    const struct expr *choice = expr_at(pool, sum->terms[index].atom);
+    struct dim first = test(pool, sum_with(pool, sum, index, choice->operands[0]));
+    struct dim second = test(pool, sum_with(pool, sum, index, choice->operands[1]));
+    if (choice->kind == KIND_MIN || choice->kind == KIND_MAX) {
+        bool is_least = (choice->kind == KIND_MIN) == (sum->terms[index].times > 0);
+
+        if (test == is_not_negative)
+            return is_least ? dim_and(pool, first, second) : dim_or(pool, first, second);
+        if (is_least ? range.lowest == 0 : range.highest == 0)
+            return dim_or(pool, first, second);
     }
-    return DIM_UNKNOWN;
+    return dim_select(pool, choice_condition(pool, choice), first, second);
 }
 
 /* The comparison as it stands, unless taking it by cases is no longer. */
@@ -45,7 +50,8 @@ static struct dim conclude(struct dim_pool *pool, enum expr_kind kind, const str
         return dim_const(kind == KIND_GE ? operand.constant >= 0 : operand.constant == 0);
 
     struct dim plain = expr_intern(pool, kind, &operand, 1);
-    struct dim cases = by_cases(pool, sum, kind == KIND_GE ? is_not_negative : is_zero);
+    struct dim cases =
+        by_cases(pool, sum, kind == KIND_GE ? is_not_negative : is_zero, dim_range(pool, operand));
     if (dim_is_known(cases) && dim_weight(pool, cases) <= dim_weight(pool, plain) + 4)
         return cases;
     return truth_recall(pool, plain);
@@ -53,7 +59,11 @@ static struct dim conclude(struct dim_pool *pool, enum expr_kind kind, const str
 
 static struct dim difference(struct dim_pool *pool, struct dim a, struct dim b)
 {
-    return dim_resolve(pool, dim_add_scaled(pool, a, b, -1));
+    struct sum sum;
+
+    sum_start(pool, &sum, dim_resolve(pool, dim_add_scaled(pool, a, b, -1)));
+    sum_merge_quotients(pool, &sum);
+    return sum_finish(pool, &sum);
 }
 
 /* 1 if its constant is far above every size, -1 if far below. */
@@ -121,6 +131,10 @@ static struct dim solve_for_atom(struct dim_pool *pool, uint32_t atom, int64_t c
         return any_is_zero(pool, expr->operands, expr->count);
     if (expr_divisor(expr))
         return dim_and(pool, is_not_negative(pool, a), dim_le(pool, a, dim_const(0)));
+    if (expr->kind == KIND_DIV && dim_is(dim_mod(pool, expr->operands[0], expr->operands[1]), 0))
+        return dim_eq(
+            pool, expr->operands[0],
+            dim_mul(pool, expr->operands[1], dim_sub(pool, dim_const(0), dim_const(constant))));
     if (constant != -1 || (expr->kind != KIND_PRODUCT && expr->kind != KIND_BROADCAST))
         return DIM_UNKNOWN;
 

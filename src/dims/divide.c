@@ -62,7 +62,7 @@ static struct dim divide_by_constant(struct dim_pool *pool, struct dim a, int64_
 
     struct dim quotient = expr_pair(pool, KIND_DIV, sum_finish(pool, &top), dim_const(divisor));
     sum_add(pool, &result, dim_settle(pool, quotient), sign);
-    return sum_finish(pool, &result);
+    return sum_simplify(pool, &result);
 }
 
 /* Takes the common factors out of both, and gives their product. */

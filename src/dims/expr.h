@@ -184,6 +184,9 @@ struct dim dim_primitive(struct dim_pool *pool, struct dim a, int64_t *scale);
 /* add.c: sum_finish, after looking for a shorter form. */
 struct dim sum_simplify(struct dim_pool *pool, struct sum *sum);
 
+/* stairs.c: makes one term of several quotients of one dividend. False if it finds none. */
+bool sum_merge_quotients(struct dim_pool *pool, struct sum *sum);
+
 /* product.c: a product being worked on. */
 
 struct product {

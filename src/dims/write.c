@@ -324,7 +324,7 @@ static bool write_with_constant_inside(struct writer *writer, struct dim a, enum
         return true;
     }
     if ((expr->kind == KIND_MIN || expr->kind == KIND_MAX) && dim_is_const(first) &&
-        dim_is(dim_plus(first, a.constant), 0) &&
+        dim_is_known(dim_plus(first, a.constant)) &&
         dim_is_known(dim_plus(expr->operands[1], a.constant))) {
         write_call(writer, expr->kind == KIND_MIN ? "min(" : "max(", a);
         return true;

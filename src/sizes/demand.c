@@ -85,3 +85,31 @@ struct range demand_range(struct dim_pool *pool, const struct demand *demand,
         dim_confine(pool, demand->symbols[i], RANGE_ALL);
     return truth;
 }
+
+bool demand_needs_small(struct dim_pool *pool, const struct demand *demand)
+{
+    struct range ranges[DEMAND_SYMBOLS];
+
+    for (size_t i = 0; i < demand->n_symbols; i++)
+        ranges[i] = (struct range){LARGE_SIZE, INT64_MAX};
+    return demand_range(pool, demand, ranges).highest == 0;
+}
+
+const struct demand *demand_usual(struct dim_pool *pool, const struct demand *demand)
+{
+    struct demand part = *demand;
+    struct chain cases = {0};
+    int count = 0;
+
+    chain_gather(pool, KIND_OR, demand->holds, &cases);
+    for (int i = 0; i < cases.count; i++) {
+        part.holds = cases.items[i];
+        if (!demand_needs_small(pool, &part))
+            cases.items[count++] = cases.items[i];
+    }
+    if (count == 0 || count == cases.count)
+        return demand;
+    cases.count = count;
+    part.holds = chain_finish(pool, KIND_OR, &cases);
+    return dim_is_known(part.holds) ? arena_copy(pool->arena, &part, 1, sizeof part) : demand;
+}

@@ -4,7 +4,7 @@
 #include "dims/range.h"
 #include "shapes/inference.h"
 
-enum { DEMAND_SYMBOLS = 256 };
+enum { DEMAND_SYMBOLS = 256, LARGE_SIZE = 1 << 30 };
 
 /* A recorded condition, or one of the parts that "and" joins in it. */
 struct demand {
@@ -28,6 +28,13 @@ void demands_sort(struct demands *list);
 
 /* False only if it is proved to fail at these values, one for each symbol of the pool. */
 bool demand_is_met(struct dim_pool *pool, const struct demand *demand, const int64_t *values);
+/* Whether it is proved to fail once all its symbols are large. */
+bool demand_needs_small(struct dim_pool *pool, const struct demand *demand);
+/*
+ * The demand without the alternatives that hold only for small sizes, such as an axis of 1 that
+ * happens to broadcast. It is the stricter rule that the model's author had in mind.
+ */
+const struct demand *demand_usual(struct dim_pool *pool, const struct demand *demand);
 /* The truth values it can take while each of its symbols, by position, is within a range. */
 struct range demand_range(struct dim_pool *pool, const struct demand *demand,
                           const struct range *ranges);

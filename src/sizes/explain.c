@@ -127,7 +127,7 @@ static void explain_constraint(struct explanation *explanation, const struct dem
         explanation->n_rules++ >= MOST_EXPLAINED)
         return;
     finding_note(explanation->finding, "the sizes must satisfy %s",
-                 dim_text(sizes->pool, tie->holds));
+                 words_text(sizes->arena, constraint_words(sizes, tie)));
     for (size_t i = 0; i < MIN(tie->n_symbols, MOST_EXPLAINED); i++)
         if (explanation->given[tie->symbols[i]] != NO_SIZE &&
             sizes_along(sizes, explanation->near, tie->symbols[i], &along))

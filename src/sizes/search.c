@@ -7,7 +7,7 @@ enum {
     USUAL_SIDE = 224,
     MOST_MOVED = 8, /* Of one constraint's symbols. */
     MOST_SWEPT = 400,
-    LARGE = 1 << 30, /* Stands in for the end of an open range. */
+
 };
 
 int64_t *sizes_no_values(const struct sizes *sizes)
@@ -171,12 +171,10 @@ static bool mend(struct sizes *sizes, int64_t *values, const struct demand *goal
            sweep(sizes, values, goal);
 }
 
-bool sizes_repair(struct sizes *sizes, int64_t *values)
+static bool repair(struct sizes *sizes, int64_t *values)
 {
     const struct demands *constraints = &sizes->constraints;
 
-    if (sizes->conflict.count)
-        return false;
     for (size_t i = 0; i < sizes->n_symbols; i++)
         values[i] = set_choose(&sizes->symbols[i].set, values[i]);
     for (size_t i = 0; i < constraints->count; i++)
@@ -187,6 +185,35 @@ bool sizes_repair(struct sizes *sizes, int64_t *values)
         if (!demand_is_met(sizes->pool, constraints->items[i], values))
             return false;
     return true;
+}
+
+static struct demands usual_forms(const struct sizes *sizes, const struct demands *demands)
+{
+    struct demands usual = {0};
+
+    for (size_t i = 0; i < demands->count; i++)
+        demands_add(sizes->arena, &usual, demand_usual(sizes->pool, demands->items[i]));
+    return usual;
+}
+
+bool sizes_repair(struct sizes *sizes, int64_t *values)
+{
+    struct sizes strict = *sizes;
+    int64_t *start = arena_copy(sizes->arena, values, sizes->n_symbols, sizeof *values);
+
+    if (sizes->conflict.count)
+        return false;
+
+    /* Sizes that work only by an accident of broadcasting are the last resort. */
+    strict.constraints = usual_forms(sizes, &sizes->constraints);
+    strict.symbols =
+        arena_copy(sizes->arena, sizes->symbols, sizes->n_symbols, sizeof *sizes->symbols);
+    for (size_t i = 0; i < sizes->n_symbols; i++)
+        strict.symbols[i].constraints = usual_forms(sizes, &sizes->symbols[i].constraints);
+    if (repair(&strict, values))
+        return true;
+    memcpy(values, start, sizes->n_symbols * sizeof *values);
+    return repair(sizes, values);
 }
 
 int64_t *sizes_example(struct sizes *sizes)
@@ -203,7 +230,7 @@ int64_t *sizes_example(struct sizes *sizes)
 /* One of four sizes at the ends of the range. */
 static int64_t near_end(struct range range, unsigned which)
 {
-    int64_t highest = MIN(range.highest, MAX(range.lowest, LARGE));
+    int64_t highest = MIN(range.highest, MAX(range.lowest, LARGE_SIZE));
     const int64_t sizes[] = {highest, range.lowest, range.lowest + (range.lowest < highest),
                              highest - (range.lowest < highest)};
 

@@ -92,6 +92,19 @@ bool set_has(const struct size_set *set, int64_t size)
     return size >= 0 && set_above(set, size) == size;
 }
 
+bool set_equals(const struct size_set *a, const struct size_set *b)
+{
+    for (size_t i = 0; i < a->count && a->count == b->count; i++) {
+        const struct stretch *x = &a->stretches[i];
+        const struct stretch *y = &b->stretches[i];
+
+        if (x->range.lowest != y->range.lowest || x->range.highest != y->range.highest ||
+            x->period != y->period || memcmp(x->has, y->has, (size_t)x->period) != 0)
+            return false;
+    }
+    return a->count == b->count;
+}
+
 int64_t set_above(const struct size_set *set, int64_t size)
 {
     for (const struct stretch *stretch = set->stretches;

@@ -24,6 +24,8 @@ struct size_set {
 struct size_set set_from_pieces(struct arena *arena, struct stretch *pieces, size_t count);
 
 bool set_has(const struct size_set *set, int64_t size);
+/* Of the same form. */
+bool set_equals(const struct size_set *a, const struct size_set *b);
 /* The nearest member at or above, and at or below; -1 if there is none. */
 int64_t set_above(const struct size_set *set, int64_t size);
 int64_t set_below(const struct size_set *set, int64_t size);

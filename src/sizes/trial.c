@@ -1,7 +1,7 @@
 #include "sizes/trial.h"
 
+#include "dims/expr.h"
 #include "sizes/search.h"
-#include "sizes/words.h"
 
 enum {
     LEAST_TRIALS = 8,
@@ -37,23 +37,47 @@ bool sizes_is_requested(const struct size_symbol *symbol, const struct inference
     return false;
 }
 
-static bool have_same_rules(const struct sizes *a, const struct sizes *b)
+/* Whether each of `goals` follows from `given`. */
+static bool imply(struct dim_pool *pool, const struct demands *given, const struct demands *goals)
 {
-    size_t n_a;
-    size_t n_b;
-    const struct size_rule *of_a = sizes_rules(a, &n_a);
-    const struct size_rule *of_b = sizes_rules(b, &n_b);
+    bool all = true;
 
-    for (size_t i = 0; i < n_a && n_a == n_b; i++)
-        if (!same_text(of_a[i].text, of_b[i].text))
+    for (size_t i = 0; i < given->count; i++)
+        dim_assume(pool, given->items[i]->holds);
+    for (size_t i = 0; i < goals->count && all; i++)
+        all = dim_is(dim_resolve(pool, goals->items[i]->holds), 1);
+    dim_forget_assumptions(pool);
+    return all;
+}
+
+/* `own` has the symbols of `usual`, but for the one that is 0. */
+static bool have_same_rules(const struct sizes *own, const struct sizes *usual, uint32_t zeroed)
+{
+    struct dim *symbols = NEW_ARRAY(own->arena, struct dim, own->n_symbols);
+    struct demands copies = {0};
+
+    if (usual->conflict.count || own->n_symbols + 1 != usual->n_symbols)
+        return false;
+    for (size_t i = 0; i < own->n_symbols; i++) {
+        size_t same = i + (i >= zeroed);
+
+        symbols[i] = dim_symbol_at(usual->pool, same)->dim;
+        if (!set_equals(&own->symbols[i].set, &usual->symbols[same].set))
             return false;
-    return n_a == n_b && !a->conflict.count && !b->conflict.count;
+    }
+
+    struct copier copier = copier_start(own->pool, symbols);
+    for (size_t i = 0; i < own->constraints.count; i++)
+        if (!demands_split(usual->pool, &copies,
+                           dim_copy(usual->pool, own->constraints.items[i]->holds, &copier), NULL))
+            return false;
+    return imply(usual->pool, &copies, &usual->constraints) &&
+           imply(usual->pool, &usual->constraints, &copies);
 }
 
 static struct zero_trial try_zero(const struct sizes *sizes,
                                   const struct inference_options *options, uint32_t symbol)
 {
-    struct zero_trial trial = {.is_tried = true};
     int64_t *values = sizes_no_values(sizes);
 
     values[symbol] = 0;
@@ -62,15 +86,15 @@ static struct zero_trial try_zero(const struct sizes *sizes,
     at_zero.stops_at_failure = true;
 
     const struct inference *inference = inference_run(sizes->inference->model, &at_zero);
-    if (inference_first_failure(inference) || (inference->incomplete_at && !sizes->incomplete_at))
-        return trial;
+    struct sizes *own = inference_first_failure(inference) ? NULL : sizes_solve(inference);
+    if (!own || own->conflict.count)
+        return (struct zero_trial){ZERO_FAILS, NULL};
 
-    struct sizes *own = sizes_solve(inference);
-    trial.works = sizes_example(own) != NULL;
-    if (trial.works && (inference_first_failure(sizes->inference) ||
-                        !have_same_rules(own, sizes_solve_at_zero(sizes->inference, symbol))))
-        trial.own_rules = own;
-    return trial;
+    bool is_usual = !inference_first_failure(sizes->inference) &&
+                    have_same_rules(own, sizes_solve_at_zero(sizes->inference, symbol), symbol);
+    if (own->incomplete_at || !sizes_example(own))
+        return (struct zero_trial){ZERO_UNKNOWN, NULL};
+    return (struct zero_trial){ZERO_WORKS, is_usual ? NULL : own};
 }
 
 const struct zero_trial *sizes_try_zeros(const struct sizes *sizes,
@@ -80,10 +104,8 @@ const struct zero_trial *sizes_try_zeros(const struct sizes *sizes,
     size_t affordable = TRIAL_NODES / (sizes->inference->model->n_values + 1);
     size_t count = MIN(sizes->n_symbols, MIN(MAX(affordable, LEAST_TRIALS), MOST_TRIALS));
 
-    for (uint32_t i = 0; i < count; i++) {
-        trials[i].is_tried = true;
+    for (uint32_t i = 0; i < count; i++)
         if (!sizes_is_requested(&sizes->symbols[i], options))
             trials[i] = try_zero(sizes, options, i);
-    }
     return trials;
 }

@@ -12,7 +12,7 @@ bool sizes_is_requested(const struct size_symbol *symbol, const struct inference
 
 /* The solver takes sizes to be at least 1, so 0 needs an inference of its own. */
 struct zero_trial {
-    bool is_tried, works;
+    enum { ZERO_UNKNOWN, ZERO_FAILS, ZERO_WORKS } verdict;
     /* If it works, and the other symbols then follow rules other than the usual ones: those. */
     struct sizes *own_rules;
 };

@@ -143,12 +143,24 @@ struct set_words set_words(struct arena *arena, const struct size_set *set)
                               members};
 }
 
-static const char *rule_text(struct arena *arena, const struct size_set *set)
+struct set_words constraint_words(const struct sizes *sizes, const struct demand *constraint)
 {
-    struct set_words words = set_words(arena, set);
+    const struct demand *usual = demand_usual(sizes->pool, constraint);
 
+    return (struct set_words){dim_text(sizes->pool, usual->holds),
+                              usual == constraint ? NULL
+                                                  : dim_text(sizes->pool, constraint->holds)};
+}
+
+const char *words_text(struct arena *arena, struct set_words words)
+{
     return words.exactly ? arena_printf(arena, "%s (exactly: %s)", words.rule, words.exactly)
                          : words.rule;
+}
+
+static const char *rule_text(struct arena *arena, const struct size_set *set)
+{
+    return words_text(arena, set_words(arena, set));
 }
 
 const char *sizes_symbol_rule(const struct sizes *sizes, uint32_t symbol)
@@ -183,7 +195,7 @@ const struct size_rule *sizes_rules(const struct sizes *sizes, size_t *count)
         const struct demand *tie = sizes->constraints.items[i];
 
         *PUSH(arena, rules, *count) =
-            (struct size_rule){dim_text(sizes->pool, tie->holds), tie, -1};
+            (struct size_rule){words_text(arena, constraint_words(sizes, tie)), tie, -1};
     }
     return rules;
 }

@@ -11,6 +11,10 @@ struct set_words {
 struct set_words set_words(struct arena *arena, const struct size_set *set);
 /* Just the members: "1, 2, 299 or 300". */
 const char *set_members_text(struct arena *arena, const struct size_set *set);
+/* Likewise "mask == past+sequence", where `exactly` has " or mask == 1" too. */
+struct set_words constraint_words(const struct sizes *sizes, const struct demand *constraint);
+/* "RULE (exactly: ...)". */
+const char *words_text(struct arena *arena, struct set_words words);
 /* "height: multiples of 32 always work (exactly: ...)". */
 const char *sizes_symbol_rule(const struct sizes *sizes, uint32_t symbol);
 

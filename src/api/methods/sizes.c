@@ -96,17 +96,19 @@ static void add_solution(cJSON *object, struct sizes *sizes, const struct zero_t
 
     for (size_t i = 0; i < sizes->constraints.count; i++) {
         cJSON *constraint = json_add_object(constraints, NULL);
+        struct set_words words = constraint_words(sizes, sizes->constraints.items[i]);
 
         json_add_text(constraint, "expr", dim_print(printer, sizes->constraints.items[i]->holds));
+        json_add_text(constraint, "rule", words.exactly ? words.rule : NULL);
         add_because(constraint, &sizes->constraints.items[i], 1);
     }
     json_fill_symbols(symbols, printer, &(struct inference){.pool = sizes->pool});
 
     cJSON *symbol = symbols->child;
     for (size_t i = 0; i < sizes->n_symbols; i++, symbol = symbol->next) {
-        add_set(sizes->arena, symbol, &sizes->symbols[i], zeros && zeros[i].works);
-        if (zeros && zeros[i].is_tried)
-            json_add_bool(symbol, "zero", zeros[i].works);
+        add_set(sizes->arena, symbol, &sizes->symbols[i], zeros && zeros[i].verdict == ZERO_WORKS);
+        if (zeros && zeros[i].verdict)
+            json_add_bool(symbol, "zero", zeros[i].verdict == ZERO_WORKS);
         if (zeros && zeros[i].own_rules)
             add_solution(json_add_object(symbol, "at_zero"), zeros[i].own_rules, NULL);
     }
