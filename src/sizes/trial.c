@@ -89,11 +89,11 @@ static struct zero_trial try_zero(const struct sizes *sizes,
     struct sizes *own = inference_first_failure(inference) ? NULL : sizes_solve(inference);
     if (!own || own->conflict.count)
         return (struct zero_trial){ZERO_FAILS, NULL};
+    if (own->incomplete_at || !sizes_example(own))
+        return (struct zero_trial){ZERO_UNKNOWN, NULL};
 
     bool is_usual = !inference_first_failure(sizes->inference) &&
                     have_same_rules(own, sizes_solve_at_zero(sizes->inference, symbol), symbol);
-    if (own->incomplete_at || !sizes_example(own))
-        return (struct zero_trial){ZERO_UNKNOWN, NULL};
     return (struct zero_trial){ZERO_WORKS, is_usual ? NULL : own};
 }
 

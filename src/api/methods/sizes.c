@@ -39,17 +39,18 @@ static void add_stretch(cJSON *allowed, const struct stretch *stretch)
 }
 
 static void add_set(struct arena *arena, cJSON *object, const struct size_symbol *symbol,
-                    bool has_zero)
+                    bool may_be_zero)
 {
     const struct size_set *set = &symbol->set;
     struct set_words words = set_words(arena, set);
     int64_t step = set_multiple(set);
 
-    if (!symbol->because.count && symbol->domain.lowest == 1 && symbol->domain.highest == INT64_MAX)
+    bool is_open = symbol->domain.lowest == 1 && symbol->domain.highest == INT64_MAX;
+    if (!symbol->because.count && is_open)
         return;
 
     cJSON *allowed = json_add_array(object, "allowed");
-    if (has_zero)
+    if (may_be_zero && is_open)
         add_stretch(allowed, &(struct stretch){.period = 1});
     for (size_t i = 0; i < set->count; i++)
         add_stretch(allowed, &set->stretches[i]);
@@ -106,7 +107,9 @@ static void add_solution(cJSON *object, struct sizes *sizes, const struct zero_t
 
     cJSON *symbol = symbols->child;
     for (size_t i = 0; i < sizes->n_symbols; i++, symbol = symbol->next) {
-        add_set(sizes->arena, symbol, &sizes->symbols[i], zeros && zeros[i].verdict == ZERO_WORKS);
+        add_set(sizes->arena, symbol, &sizes->symbols[i], zeros && zeros[i].verdict != ZERO_FAILS);
+        if (sizes->symbols[i].constraints.count)
+            json_add_bool(symbol, "constrained", true);
         if (zeros && zeros[i].verdict)
             json_add_bool(symbol, "zero", zeros[i].verdict == ZERO_WORKS);
         if (zeros && zeros[i].own_rules)

@@ -1,0 +1,181 @@
+#include "base/buffer.h"
+#include "client/render/terminal.h"
+#include "client/report.h"
+
+enum { MOST_NODES = 2, INDENT = 2 };
+
+/* "/neck/Concat, /head/Add and 3 more". */
+static const char *nodes_text(struct arena *arena, const cJSON *item)
+{
+    const cJSON *because = json_get(item, "because");
+    struct buffer text = {.arena = arena};
+    int count = cJSON_GetArraySize(because);
+    int shown = count > MOST_NODES + 1 ? MOST_NODES : count;
+
+    for (int i = 0; i < shown; i++)
+        buffer_printf(&text, "%s%s", i ? ", " : "",
+                      cJSON_GetStringValue(cJSON_GetArrayItem(because, i)));
+    if (shown < count)
+        buffer_printf(&text, " and %d more", count - shown);
+    return buffer_text(&text);
+}
+
+static void add_symbol(struct table *table, const cJSON *symbol, int width, bool is_complete)
+{
+    struct arena *arena = table->arena;
+    const char *name = json_get_text(symbol, "name");
+    const char *rule = json_get_text(symbol, "rule");
+    const char *exactly = json_get_text(symbol, "exactly");
+    const char *zero = !json_get_bool(symbol, "zero") ? "" : rule ? "; also 0" : ", even 0";
+
+    if (!rule)
+        rule = json_get_bool(symbol, "constrained") ? "any size that fits below"
+               : is_complete                        ? "any size"
+                                                    : "no limit found";
+    TABLE_ROW(table, arena_printf(arena, "%-*s  %s%s", width, name, rule, zero),
+              nodes_text(arena, symbol));
+    if (exactly)
+        TABLE_ROW(table, arena_printf(arena, "%*s  exactly: %s", width, "", exactly), NULL);
+}
+
+static void add_constraint(struct table *table, const cJSON *constraint)
+{
+    const char *expr = json_get_text(constraint, "expr");
+    const char *rule = json_get_text(constraint, "rule");
+
+    TABLE_ROW(table, rule ? rule : expr, nodes_text(table->arena, constraint));
+    if (rule)
+        TABLE_ROW(table, arena_printf(table->arena, "  exactly: %s", expr), NULL);
+}
+
+static void print_rules(struct arena *arena, const cJSON *solution, bool is_complete, int indent)
+{
+    struct table table = {.arena = arena, .align = "ll"};
+    const cJSON *symbols = json_get(solution, "symbols");
+    const cJSON *item;
+    int width = 0;
+
+    cJSON_ArrayForEach (item, symbols)
+        width = MAX(width, (int)strlen(json_get_text(item, "name")));
+    cJSON_ArrayForEach (item, symbols)
+        if (!json_get(item, "expr"))
+            add_symbol(&table, item, width, is_complete);
+    cJSON_ArrayForEach (item, json_get(solution, "constraints"))
+        add_constraint(&table, item);
+    table_print(&table, indent, false);
+    cJSON_ArrayForEach (item, symbols)
+        if (json_get(item, "expr"))
+            printf("%*swhere %s = %s\n", indent + INDENT, "", json_get_text(item, "name"),
+                   json_get_text(item, "expr"));
+}
+
+static void print_heading(const struct invocation *call, const char *text)
+{
+    printf("%s\n", painted(call->arena, call->colour, BOLD, text));
+}
+
+static const char *shape_text(struct arena *arena, const cJSON *shape)
+{
+    struct buffer text = {.arena = arena};
+    const cJSON *dim;
+    int64_t size;
+
+    buffer_puts(&text, "[");
+    cJSON_ArrayForEach (dim, shape) {
+        buffer_puts(&text, dim == shape->child ? "" : ",");
+        if (json_as_int(dim, &size))
+            buffer_printf(&text, "%" PRId64, size);
+        else
+            buffer_puts(&text, cJSON_IsString(dim) ? dim->valuestring : "?");
+    }
+    buffer_puts(&text, "]");
+    return cJSON_IsArray(shape) ? buffer_text(&text) : "no declared shape";
+}
+
+/* The example lists the inputs in their order, without those that have no shape. */
+static void print_inputs(const struct invocation *call, const cJSON *result, bool is_dynamic)
+{
+    struct table table = {.arena = call->arena, .align = "lll"};
+    const cJSON *example = is_dynamic ? json_get(result, "example") : NULL;
+    const cJSON *sized = example ? example->child : NULL;
+    const cJSON *input;
+
+    TABLE_ROW(&table, "input", "shape",
+              !sized                              ? NULL
+              : json_get_bool(result, "complete") ? "example that works"
+                                                  : "example to try");
+    cJSON_ArrayForEach (input, json_get(result, "inputs")) {
+        const char *name = json_get_text(input, "name");
+        bool has_example = sized && same_text(sized->string, name);
+
+        TABLE_ROW(&table, name, shape_text(call->arena, json_get(input, "shape")),
+                  has_example ? shape_text(call->arena, sized) : NULL);
+        sized = has_example ? sized->next : sized;
+    }
+    putchar('\n');
+    table_print(&table, 0, call->colour);
+}
+
+static void print_conflict(const struct invocation *call, const cJSON *conflict)
+{
+    struct table table = {.arena = call->arena, .align = "ll"};
+    const cJSON *demand;
+
+    print_heading(call, "No size works, because these cannot all hold:");
+    cJSON_ArrayForEach (demand, conflict)
+        add_constraint(&table, demand);
+    table_print(&table, INDENT, false);
+}
+
+static void render(struct invocation *call, const cJSON *result)
+{
+    struct arena *arena = call->arena;
+    const cJSON *symbols = json_get(result, "symbols");
+    bool is_complete = json_get_bool(result, "complete");
+    bool is_satisfiable = json_get_bool(result, "satisfiable");
+    const cJSON *symbol;
+
+    if (json_get(result, "conflict"))
+        print_conflict(call, json_get(result, "conflict"));
+    else if (!is_satisfiable)
+        print_heading(call, symbols->child
+                                ? "No size works, because of an error. The other nodes accept:"
+                                : "The model cannot run, because of an error.");
+    else if (!symbols->child)
+        puts("No input has a dynamic dimension.");
+    if (!json_get(result, "conflict"))
+        print_rules(arena, result, is_complete && is_satisfiable, is_satisfiable ? 0 : INDENT);
+    cJSON_ArrayForEach (symbol, symbols) {
+        if (!json_get(symbol, "at_zero"))
+            continue;
+        putchar('\n');
+        print_heading(call, arena_printf(arena, "When %s is 0, these apply instead:",
+                                         json_get_text(symbol, "name")));
+        print_rules(arena, json_get(symbol, "at_zero"), true, INDENT);
+    }
+    print_inputs(call, result, symbols->child != NULL);
+    if (!is_complete)
+        printf("\n%s: what %s asks of the sizes could not be worked out.\n"
+               "Sizes outside these rules fail; some within them may fail too.\n",
+               painted(arena, call->colour, YELLOW, "Incomplete"),
+               painted(arena, false, PLAIN, json_get_text(result, "incomplete_at")));
+}
+
+static int run(struct invocation *call)
+{
+    return report(call, "sizes", render);
+}
+
+const struct command command_sizes = {
+    .name = "sizes",
+    .operands = "MODEL",
+    .summary = "Tell which input sizes a model accepts",
+    .description =
+        "Gives the rule for each dynamic dimension, the nodes that impose it, and input "
+        "shapes that work. With --dim or --input-shape, it solves for the other dimensions.",
+    .min_operands = 1,
+    .max_operands = 1,
+    .groups = OPTIONS_SIZES | OPTIONS_DAEMON,
+    .formats = WORDS("text", "json"),
+    .run = run,
+};
