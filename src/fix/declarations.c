@@ -148,10 +148,10 @@ static void replace_negatives(struct fixer *fixer, const struct finding *finding
 }
 
 const struct repair declaration_repairs[] = {
-    {"declared-type-mismatch", is_stale, correct_disputed, false},
-    {"declared-shape-mismatch", is_stale, correct_disputed, false},
-    {"output-dim-static", can_complete_output, complete_output, false},
-    {"missing-io-type", can_complete_output, complete_output, false},
-    {"negative-dim", has_site, replace_negatives, false},
+    {"declared-type-mismatch", is_stale, correct_disputed},
+    {"declared-shape-mismatch", is_stale, correct_disputed},
+    {"output-dim-static", can_complete_output, complete_output},
+    {"missing-io-type", can_complete_output, complete_output},
+    {"negative-dim", has_site, replace_negatives},
     {0},
 };

@@ -1,12 +1,13 @@
 #include "fix/fixer.h"
 
+/* Removals go first, so that nothing is repaired only to be dropped. */
+static const struct repair *const families[] = {
+    removal_repairs,     order_repairs,       operand_repairs,
+    initializer_repairs, declaration_repairs, name_repairs,
+};
+
 static const struct repair *repair_for(const struct rule *rule)
 {
-    static const struct repair *const families[] = {
-        removal_repairs,     order_repairs,       operand_repairs,
-        initializer_repairs, declaration_repairs, name_repairs,
-    };
-
     for (size_t i = 0; i < ARRAY_LEN(families); i++)
         for (const struct repair *repair = families[i]; repair->rule; repair++)
             if (same_text(repair->rule, rule->name))
@@ -33,16 +34,13 @@ void mend_findings(struct fixer *fixer)
 {
     const struct findings *findings = &fixer->lint->findings;
 
-    /* Removals go first, so that nothing is repaired only to be dropped. */
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; i < findings->count; i++) {
-            const struct finding *finding = findings->items[i];
-            const struct repair *repair = finding->fixable ? repair_for(finding->rule) : NULL;
-
-            if (repair && repair->removes == (pass == 0)) {
-                fixer->repair = repair->rule;
-                repair->mend(fixer, finding);
-            }
+    for (size_t i = 0; i < ARRAY_LEN(families); i++) {
+        for (const struct repair *repair = families[i]; repair->rule; repair++) {
+            fixer->repair = repair->rule;
+            for (size_t k = 0; k < findings->count; k++)
+                if (findings->items[k]->fixable &&
+                    same_text(findings->items[k]->rule->name, repair->rule))
+                    repair->mend(fixer, findings->items[k]);
         }
     }
 }

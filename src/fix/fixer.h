@@ -24,7 +24,6 @@ struct repair {
     /* Cheap, since `check` asks it of every finding of the rule. NULL: always. */
     bool (*can_mend)(struct lint *lint, const struct finding *finding);
     void (*mend)(struct fixer *fixer, const struct finding *finding);
-    bool removes;
 };
 
 /* Each list ends with an entry that has no rule. */

@@ -67,7 +67,7 @@ static void match_input(struct fixer *fixer, const struct finding *finding)
 }
 
 const struct repair initializer_repairs[] = {
-    {"initializer-not-input", can_list, list_initializers, false},
-    {"initializer-input-mismatch", can_match_input, match_input, false},
+    {"initializer-not-input", can_list, list_initializers},
+    {"initializer-input-mismatch", can_match_input, match_input},
     {0},
 };

@@ -64,8 +64,8 @@ static void name_graph(struct fixer *fixer, const struct finding *finding)
 }
 
 const struct repair name_repairs[] = {
-    {"duplicate-node-name", NULL, mend_clash, false},
-    {"unnamed-graph", is_at_graph, name_graph, false},
+    {"duplicate-node-name", NULL, mend_clash},
+    {"unnamed-graph", is_at_graph, name_graph},
     {0},
 };
 

@@ -190,9 +190,9 @@ static void follow_plan(struct fixer *fixer, const struct finding *finding)
 }
 
 const struct repair operand_repairs[] = {
-    {"attribute-moved-to-input", has_plan, follow_plan, false},
-    {"input-count", has_plan, follow_plan, false},
-    {"required-input-empty", has_plan, follow_plan, false},
-    {"resize-arguments", lacks_roi, follow_plan, false},
+    {"attribute-moved-to-input", has_plan, follow_plan},
+    {"input-count", has_plan, follow_plan},
+    {"required-input-empty", has_plan, follow_plan},
+    {"resize-arguments", lacks_roi, follow_plan},
     {0},
 };

@@ -39,6 +39,6 @@ static void sort_nodes(struct fixer *fixer, const struct finding *finding)
 }
 
 const struct repair order_repairs[] = {
-    {"topological-order", can_sort, sort_nodes, false},
+    {"topological-order", can_sort, sort_nodes},
     {0},
 };

@@ -204,10 +204,10 @@ static void remove_repeat(struct fixer *fixer, const struct finding *finding)
 }
 
 const struct repair removal_repairs[] = {
-    {"dead-node", can_remove_node, remove_chain, true},
-    {"unused-initializer", can_remove_initializers, remove_initializers, true},
-    {"initializer-as-input", can_unlist, unlist_initializers, true},
-    {"duplicate-initializer", is_same_initializer, remove_repeat, true},
-    {"duplicate-definition", is_same_input, remove_repeat, true},
+    {"dead-node", can_remove_node, remove_chain},
+    {"unused-initializer", can_remove_initializers, remove_initializers},
+    {"initializer-as-input", can_unlist, unlist_initializers},
+    {"duplicate-initializer", is_same_initializer, remove_repeat},
+    {"duplicate-definition", is_same_input, remove_repeat},
     {0},
 };
