@@ -2,7 +2,7 @@
 #include "client/render/terminal.h"
 #include "client/report.h"
 
-enum { MOST_NODES = 2, INDENT = 2 };
+enum { MOST_NODES = 2, MOST_ALIKE = 4, INDENT = 2 };
 
 /* "/neck/Concat, /head/Add and 3 more". */
 static const char *nodes_text(struct arena *arena, const cJSON *item)
@@ -26,12 +26,11 @@ static void add_symbol(struct table *table, const cJSON *symbol, int width, bool
     const char *name = json_get_text(symbol, "name");
     const char *rule = json_get_text(symbol, "rule");
     const char *exactly = json_get_text(symbol, "exactly");
-    const char *zero = !json_get_bool(symbol, "zero") ? "" : rule ? "; also 0" : ", even 0";
+    bool is_free = !rule && !json_get_bool(symbol, "constrained");
+    const char *zero = !json_get_bool(symbol, "zero") ? "" : is_free ? ", even 0" : "; may be 0";
 
     if (!rule)
-        rule = json_get_bool(symbol, "constrained") ? "any size that fits below"
-               : is_complete                        ? "any size"
-                                                    : "no limit found";
+        rule = !is_free ? "as below" : is_complete ? "any size" : "no limit found";
     TABLE_ROW(table, arena_printf(arena, "%-*s  %s%s", width, name, rule, zero),
               nodes_text(arena, symbol));
     if (exactly)
@@ -92,25 +91,42 @@ static const char *shape_text(struct arena *arena, const cJSON *shape)
     return cJSON_IsArray(shape) ? buffer_text(&text) : "no declared shape";
 }
 
+/* How many inputs from this one on have its shape. */
+static int count_alike(const cJSON *input)
+{
+    const cJSON *shape = json_get(input, "shape");
+    int count = 1;
+
+    while ((input = input->next) && cJSON_Compare(json_get(input, "shape"), shape, true))
+        count++;
+    return count;
+}
+
 /* The example lists the inputs in their order, without those that have no shape. */
 static void print_inputs(const struct invocation *call, const cJSON *result, bool is_dynamic)
 {
-    struct table table = {.arena = call->arena, .align = "lll"};
+    struct arena *arena = call->arena;
+    struct table table = {.arena = arena, .align = "lll"};
     const cJSON *example = is_dynamic ? json_get(result, "example") : NULL;
     const cJSON *sized = example ? example->child : NULL;
+    const char *heading =
+        json_get_bool(result, "complete") ? "example that works" : "example to try";
     const cJSON *input;
+    int n_folded = 0;
 
-    TABLE_ROW(&table, "input", "shape",
-              !sized                              ? NULL
-              : json_get_bool(result, "complete") ? "example that works"
-                                                  : "example to try");
+    TABLE_ROW(&table, "input", "shape", sized ? heading : NULL);
     cJSON_ArrayForEach (input, json_get(result, "inputs")) {
         const char *name = json_get_text(input, "name");
-        bool has_example = sized && same_text(sized->string, name);
+        const cJSON *own = sized && same_text(sized->string, name) ? sized : NULL;
 
-        TABLE_ROW(&table, name, shape_text(call->arena, json_get(input, "shape")),
-                  has_example ? shape_text(call->arena, sized) : NULL);
-        sized = has_example ? sized->next : sized;
+        sized = own ? sized->next : sized;
+        if (n_folded-- > 0)
+            continue;
+        TABLE_ROW(&table, name, shape_text(arena, json_get(input, "shape")),
+                  own ? shape_text(arena, own) : NULL);
+        n_folded = count_alike(input) > MOST_ALIKE ? count_alike(input) - 1 : 0;
+        if (n_folded)
+            TABLE_ROW(&table, arena_printf(arena, "  and %d more like it", n_folded), NULL, NULL);
     }
     putchar('\n');
     table_print(&table, 0, call->colour);
