@@ -155,6 +155,8 @@ struct function {
     struct span span;
     bool is_recursive; /* Linked: it lies on a cycle of calls. */
     bool is_ambiguous; /* Linked: another has its domain, name and overload. */
+    bool is_repeat;    /* Linked: that other one comes before it. */
+    uint32_t cycle;    /* Linked: the index of one function, the same for all on its cycle. */
 };
 
 struct property {

@@ -61,6 +61,14 @@ static int compare_keys(const void *left, const void *right)
     return memcmp(left, right, offsetof(struct function_key, index));
 }
 
+static int compare_keys_then_places(const void *left, const void *right)
+{
+    const struct function_key *a = left, *b = right;
+    int order = compare_keys(a, b);
+
+    return order ? order : (a->index > b->index) - (a->index < b->index);
+}
+
 static struct function_key key_of(const struct resolver *resolver, const struct name *domain,
                                   const struct name *name, const struct name *overload)
 {
@@ -79,10 +87,11 @@ static void index_functions(struct resolver *resolver)
         resolver->keys[i] = key_of(resolver, function->domain, function->name, function->overload);
         resolver->keys[i].index = i;
     }
-    qsort(resolver->keys, model->n_functions, sizeof *resolver->keys, compare_keys);
+    qsort(resolver->keys, model->n_functions, sizeof *resolver->keys, compare_keys_then_places);
     for (uint32_t i = 1; i < model->n_functions; i++) {
         if (compare_keys(&resolver->keys[i - 1], &resolver->keys[i]) != 0)
             continue;
+        model->functions[resolver->keys[i].index]->is_repeat = true;
         model->functions[resolver->keys[i].index]->is_ambiguous = true;
         model->functions[resolver->keys[i - 1].index]->is_ambiguous = true;
     }
@@ -206,6 +215,7 @@ static void mark_recursion(const struct model *model, struct caller *callers)
             while (caller->lowest == caller->reached && !caller->is_settled) {
                 callers[open[--n_open]].is_settled = true;
                 model->functions[open[n_open]]->is_recursive |= is_cycle;
+                model->functions[open[n_open]]->cycle = index;
             }
         }
     }

@@ -1,0 +1,113 @@
+#include "rules/common/links.h"
+
+#include "base/suggest.h"
+#include "model/unused.h"
+
+enum { MOST_COMPARISONS = 300000, NAMES_IN_A_MESSAGE = 3 };
+
+static void *find_broken_links(struct lint *lint)
+{
+    bool *answer = NEW(lint->arena, bool);
+
+    *answer = model_has_broken_links(lint->model);
+    return answer;
+}
+
+bool lint_has_broken_links(struct lint *lint)
+{
+    return *(const bool *)lint_shared(lint, find_broken_links);
+}
+
+const struct node *enclosing_node(const struct graph *graph, const struct node *node)
+{
+    while (node && node->graph != graph)
+        node = node->graph->owner;
+    return node;
+}
+
+static void *start_count(struct lint *lint)
+{
+    return NEW(lint->arena, size_t);
+}
+
+static const struct value *nearest_value(const struct graph *graph, const struct name *name,
+                                         const struct node *reader, bool unread, size_t *spent)
+{
+    struct suggestion nearest = {.word = name->text};
+    const struct value *best = NULL;
+
+    for (; graph; graph = graph->owner ? graph->owner->graph : NULL) {
+        *spent += graph->n_values;
+        for (uint32_t i = 0; i < graph->n_values; i++) {
+            const struct value *value = graph->values[i];
+
+            if (value->is_undefined || value_is_unread(value) != unread || value->name == name ||
+                (reader && value->producer == reader))
+                continue;
+            suggest_offer(&nearest, value->name->text);
+            if (nearest.best == value->name->text)
+                best = value;
+        }
+    }
+    /* Names in use resemble each other by design: layer1.bias is no stand-in for layer2.bias. */
+    return best && (unread || nearest.distance <= 1) ? best : NULL;
+}
+
+const struct value *intended_value(struct lint *lint, const struct graph *graph,
+                                   const struct name *name, const struct node *reader)
+{
+    size_t *spent = lint_shared(lint, start_count);
+
+    if (*spent > MOST_COMPARISONS)
+        return NULL;
+
+    const struct value *value = nearest_value(graph, name, reader, true, spent);
+    return value ? value : nearest_value(graph, name, reader, false, spent);
+}
+
+struct place in_graph(const struct graph *graph, struct place place)
+{
+    if (!place.node)
+        place.node = graph->owner;
+    return place;
+}
+
+const char *graph_label(struct arena *arena, const struct graph *graph)
+{
+    if (graph->owner)
+        return arena_printf(arena, "the %s of %s", graph->owner_attr->name->text,
+                            node_label(arena, graph->owner));
+    return graph->function
+               ? arena_printf(arena, "function '%s'", graph_path(arena, graph->function->body))
+               : "the graph";
+}
+
+void group_add(struct group *group, struct place place)
+{
+    if (!group->count)
+        group->place = place;
+    if (group->count < FINDING_TENSORS)
+        group->names[group->count] = place.tensor;
+    group->count++;
+}
+
+const char *group_text(struct arena *arena, const struct group *group)
+{
+    struct buffer text = {.arena = arena};
+    size_t shown = MIN(group->count, NAMES_IN_A_MESSAGE);
+
+    for (size_t i = 0; i < shown; i++) {
+        buffer_separate(&text, i, group->count, " and ");
+        buffer_printf(&text, "'%s'", group->names[i]->text);
+    }
+    if (group->count > shown)
+        buffer_printf(&text, " and %s more", text_of_count(arena, group->count - shown));
+    return buffer_text(&text);
+}
+
+struct finding *group_attach(struct finding *finding, const struct group *group)
+{
+    for (size_t i = 0; i < MIN(group->count, FINDING_TENSORS); i++)
+        finding_tensor(finding, group->names[i]);
+    return finding;
+}

@@ -1,0 +1,40 @@
+#include "rules/common/odd_nodes.h"
+
+static void check_node(struct lint *lint, const struct node *node)
+{
+    if (!is_framework_node(node))
+        return;
+
+    const char *wrapped = node_attr_text(node, "operator", NULL);
+    if (!wrapped)
+        wrapped = node_attr_text(node, "name", node_attr_text(node, "func_name", NULL));
+
+    struct finding *finding =
+        lint_report(lint, at_node(node), "%s%s%s%s is an operator of %s, not of ONNX",
+                    node->domain->text, node->domain->length ? "::" : "", node->op_type->text,
+                    wrapped ? arena_printf(lint->arena, " ('%s')", wrapped) : "",
+                    strstr(node->domain->text, "caffe2") ? "Caffe2" : "PyTorch");
+    if (name_is(node->op_type, "PythonOp"))
+        finding_help(finding, "Give the autograd Function a symbolic method, or write it in "
+                              "ordinary PyTorch operators, and export again.");
+}
+
+static void check_model(struct lint *lint)
+{
+    each_odd_node(lint, check_node);
+}
+
+const struct rule rule_framework_op = {
+    .name = "framework-op",
+    .severity = SEVERITY_ERROR,
+    .summary =
+        "A node is an ATen, PythonOp, prim or Caffe2 operator that the exporter left untranslated.",
+    .why = "Only the framework itself can run it.",
+    .help = "Export without the ATen fallback or fall-through. If that fails, try a newer opset, "
+            "or rewrite the layer or register a translation for it.",
+    .example = "<ir_version: 8, opset_import: [\"\" : 17, \"org.pytorch.aten\" : 1]>\n"
+               "g (float[2] x) => (float[2] y) {\n"
+               "    y = org.pytorch.aten.ATen<operator = \"mish\">(x)\n"
+               "}\n",
+    .check_model = check_model,
+};

@@ -1,0 +1,57 @@
+#include "model/moved.h"
+#include "rules/common/odd_nodes.h"
+
+/* Whether the node gives it in another form, which another rule tells of. */
+static bool is_misplaced(const struct node *node, const char *name)
+{
+    struct moved_operand moved;
+
+    if (attribute_moves_later(node, name, &moved) && node_input(node, moved.slot))
+        return true;
+    for (uint32_t i = 0; i < MIN(node->n_attrs, MOST_SPELLINGS); i++) {
+        const struct attr *attr = &node->attrs[i];
+
+        if (attr_flaw(node, attr, node->signature) == FLAW_UNKNOWN &&
+            intended_attribute(node, i) == name)
+            return true;
+    }
+    return false;
+}
+
+static void check_node(struct lint *lint, const struct node *node)
+{
+    const struct op_signature *signature = binding_signature(node);
+
+    for (size_t i = 0; signature && node->is_misfit && i < signature->n_attributes; i++) {
+        const struct op_attribute *wanted = &signature->attributes[i];
+
+        if (!wanted->is_required || node_attr(node, wanted->name) ||
+            is_misplaced(node, wanted->name))
+            continue;
+
+        struct finding *finding = lint_report(
+            lint, at_node(node), "%s lacks attribute '%s' (%s), which %s requires", signature->name,
+            wanted->name, attr_type_name(wanted->type), authority_text(lint->arena, node));
+        const char *fitting = fitting_opsets_text(lint->arena, node);
+        if (fitting)
+            finding_note(finding, "without it, the node fits %s", fitting);
+    }
+}
+
+static void check_model(struct lint *lint)
+{
+    each_odd_node(lint, check_node);
+}
+
+const struct rule rule_missing_attribute = {
+    .name = "missing-attribute",
+    .severity = SEVERITY_ERROR,
+    .summary = "A node lacks an attribute that its operator requires.",
+    .why = "The attribute has no default, so runtimes refuse the model.",
+    .help = "Add the attribute.",
+    .example = "<ir_version: 10, opset_import: [\"\" : 21]>\n"
+               "g (float[2] a, float[2] b) => (float[4] y) {\n"
+               "    y = Concat(a, b)\n"
+               "}\n",
+    .check_model = check_model,
+};

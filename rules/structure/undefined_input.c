@@ -1,0 +1,50 @@
+#include "rules/common/links.h"
+
+static void report(struct lint *lint, const struct value *value)
+{
+    const struct use *use = &value->uses[0];
+    const struct node *reader = use->node;
+    const struct op_formal *formal =
+        reader->signature ? op_input(reader->signature, use->slot) : NULL;
+    struct finding *finding = lint_report(
+        lint, (struct place){reader, value->name, reader->span},
+        "%s reads '%s'%s, which is no input, initializer or node output", reader->op_type->text,
+        value->name->text, formal ? arena_printf(lint->arena, " as %s", formal->name) : "");
+    const struct value *intended = intended_value(lint, reader->graph, value->name, reader);
+
+    if (value->n_uses > 1)
+        finding_note(finding, "it is read in %u places", value->n_uses);
+    if (value->output)
+        finding_note(finding, "it is also listed as an output");
+    if (intended) {
+        finding_help(finding, "Did you mean '%s' (%s)? Otherwise restore what was removed.",
+                     intended->name->text, value_origin(lint->arena, intended));
+        finding_tensor(finding, intended->name);
+    } else if (reader->graph->function) {
+        finding_help(finding, "A function sees only its own inputs. Pass the value in.");
+    }
+}
+
+static void check_graph(struct lint *lint, const struct graph *graph)
+{
+    if (!lint_has_broken_links(lint))
+        return;
+    for (uint32_t i = 0; i < graph->n_values; i++)
+        if (graph->values[i]->is_undefined && graph->values[i]->n_uses)
+            report(lint, graph->values[i]);
+}
+
+const struct rule rule_undefined_input = {
+    .name = "undefined-input",
+    .severity = SEVERITY_ERROR,
+    .summary = "A node reads a name that nothing defines.",
+    .why = "A weight or a node was removed or renamed, and its readers were not updated. "
+           "onnx.checker calls this a sorting fault, which it is not.",
+    .help = "Restore the initializer or node that made it, or list it as a graph input. Sorting "
+            "will not help.",
+    .example = "<ir_version: 10, opset_import: [\"\" : 21]>\n"
+               "g (float[2] x) => (float[2] y) <float[2] bias = {1, 2}> {\n"
+               "    y = Add(x, bais)\n"
+               "}\n",
+    .check_graph = check_graph,
+};
