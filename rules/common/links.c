@@ -72,7 +72,7 @@ struct place in_graph(const struct graph *graph, struct place place)
     return place;
 }
 
-const char *graph_label(struct arena *arena, const struct graph *graph)
+const char *scope_label(struct arena *arena, const struct graph *graph)
 {
     if (graph->owner)
         return arena_printf(arena, "the %s of %s", graph->owner_attr->name->text,

@@ -25,7 +25,7 @@ static const struct node *chain_end(const struct node *node, const struct chain 
 static void report(struct lint *lint, const struct node *last, uint32_t length)
 {
     const char *label = node_label(lint->arena, last);
-    const char *graph = graph_label(lint->arena, last->graph);
+    const char *graph = scope_label(lint->arena, last->graph);
     struct finding *finding =
         length == 1
             ? lint_report(lint, at_node(last), "%s reaches no output of %s", label, graph)

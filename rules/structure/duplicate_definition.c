@@ -17,7 +17,7 @@ static void report(struct lint *lint, const struct value *value)
     if (!value->producer && value->input && first->input && first->graph == value->graph) {
         place.span = value->input->span;
         finding_help(lint_report(lint, place, "input '%s' is listed twice in %s", name,
-                                 graph_label(lint->arena, value->graph)),
+                                 scope_label(lint->arena, value->graph)),
                      "Remove or rename the second entry.");
     } else if (value->producer && value->producer == first->producer) {
         lint_report(lint, place, "%s names two of its outputs '%s'", value->producer->op_type->text,

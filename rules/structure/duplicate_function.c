@@ -7,7 +7,7 @@ static void check_model(struct lint *lint)
 
         if (function->is_repeat)
             lint_report(lint, at_span(function->span, NULL), "%s is defined twice",
-                        graph_label(lint->arena, function->body));
+                        scope_label(lint->arena, function->body));
     }
 }
 

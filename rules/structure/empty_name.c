@@ -5,7 +5,7 @@ static void check_name(struct lint *lint, const struct graph *graph, const struc
 {
     if (!name || !name->length)
         lint_report(lint, in_graph(graph, at_span(span, NULL)), "%s %u of %s has no name", what,
-                    position, graph_label(lint->arena, graph));
+                    position, scope_label(lint->arena, graph));
 }
 
 static void check_graph(struct lint *lint, const struct graph *graph)

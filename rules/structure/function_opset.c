@@ -34,7 +34,7 @@ static void check_model(struct lint *lint)
             lint_report(lint, at_node(node),
                         "%s imports opset %d and the model opset %" PRId64 ", and %s differs "
                         "between the two",
-                        graph_label(lint->arena, body), node->opset,
+                        scope_label(lint->arena, body), node->opset,
                         imported[node->signature->domain], node->op_type->text);
     }
 }

@@ -15,12 +15,12 @@ static void check_model(struct lint *lint)
             continue;
         is_told[caller->cycle] = true;
 
-        const char *label = graph_label(lint->arena, caller->body);
+        const char *label = scope_label(lint->arena, caller->body);
         if (call->callee == caller)
             lint_report(lint, at_node(call), "%s calls itself", label);
         else
             lint_report(lint, at_node(call), "%s calls itself through %s", label,
-                        graph_label(lint->arena, call->callee->body));
+                        scope_label(lint->arena, call->callee->body));
     }
 }
 

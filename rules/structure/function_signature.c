@@ -15,7 +15,7 @@ static void check_function(struct lint *lint, const struct function *function)
 
         if (name->length && repeats_first(repeats, name, i) != i)
             finding_help(lint_report(lint, at_span(function->span, name),
-                                     "%s lists output '%s' twice", graph_label(lint->arena, body),
+                                     "%s lists output '%s' twice", scope_label(lint->arena, body),
                                      name->text),
                          "Pass the value through an Identity node for the second output.");
     }
@@ -23,7 +23,7 @@ static void check_function(struct lint *lint, const struct function *function)
     for (uint32_t i = 0; i < function->n_attrs; i++)
         if (repeats_first(repeats, function->attrs[i].name, i) != i)
             lint_report(lint, at_span(function->span, NULL), "%s declares attribute '%s' twice",
-                        graph_label(lint->arena, body), function->attrs[i].name->text);
+                        scope_label(lint->arena, body), function->attrs[i].name->text);
 }
 
 static void check_model(struct lint *lint)

@@ -10,7 +10,7 @@ static void report(struct lint *lint, const struct node *node, uint32_t count)
         lint, at_node(node), "%s is in %s, for which %s imports no opset", node->op_type->text,
         domain == DOMAIN_ONNX ? "the default domain"
                               : arena_printf(lint->arena, "domain '%s'", node->domain->text),
-        function ? graph_label(lint->arena, function->body) : "the model");
+        function ? scope_label(lint->arena, function->body) : "the model");
 
     if (count > 1)
         finding_note(finding, "%u nodes are in that domain", count);

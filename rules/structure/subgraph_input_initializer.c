@@ -12,7 +12,7 @@ static void check_graph(struct lint *lint, const struct graph *graph)
         if (input->value && value_is_stored(input->value))
             lint_report(lint, at_declaration(graph, input),
                         "'%s' is both an input and an initializer of %s", input->name->text,
-                        graph_label(lint->arena, graph));
+                        scope_label(lint->arena, graph));
     }
 }
 

@@ -37,7 +37,7 @@ static void check_graph(struct lint *lint, const struct graph *graph)
                     node_label(lint->arena, early.place.node), early.place.tensor->text,
                     node_label(lint->arena, producer));
     finding_note(finding, "the reader comes at position %u of %s, the producer at %u",
-                 enclosing_node(graph, early.place.node)->index, graph_label(lint->arena, graph),
+                 enclosing_node(graph, early.place.node)->index, scope_label(lint->arena, graph),
                  producer->index);
     if (early.count > 1)
         finding_note(finding, "%zu values are read too early: %s", early.count,

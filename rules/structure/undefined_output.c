@@ -22,7 +22,7 @@ static void report_undefined(struct lint *lint, const struct graph *graph,
 {
     struct finding *finding =
         lint_report(lint, at_declaration(graph, output), "nothing in %s makes its output '%s'",
-                    graph_label(lint->arena, graph), output->name->text);
+                    scope_label(lint->arena, graph), output->name->text);
     const struct value *intended = intended_value(lint, graph, output->name, NULL);
 
     if (!intended && is_first)
@@ -52,7 +52,7 @@ static void check_graph(struct lint *lint, const struct graph *graph)
         } else if (value->graph != graph) {
             finding_help(lint_report(lint, at_declaration(graph, output),
                                      "%s returns '%s', which belongs to an enclosing graph",
-                                     graph_label(lint->arena, graph), output->name->text),
+                                     scope_label(lint->arena, graph), output->name->text),
                          "Pass the value through an Identity node inside the subgraph, and return "
                          "that node's output.");
         }

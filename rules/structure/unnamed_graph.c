@@ -6,7 +6,7 @@ static void check_graph(struct lint *lint, const struct graph *graph)
 
     if (!graph->name->length && !is_function_body)
         lint_report(lint, in_graph(graph, at_span(graph->span, NULL)), "%s has no name",
-                    graph_label(lint->arena, graph));
+                    scope_label(lint->arena, graph));
 }
 
 const struct rule rule_unnamed_graph = {
