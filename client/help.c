@@ -18,7 +18,7 @@ void help_overview(FILE *out)
 
 void help_command(struct arena *arena, const struct command *command)
 {
-    enum { COLUMN = 30 };
+    enum { COLUMN = 32 };
 
     printf("%s.\n\nUsage: onnxlint-client %s [OPTION]...%s%s\n\n", command->summary, command->name,
            command->operands ? " " : "", command->operands ? command->operands : "");

@@ -4,6 +4,7 @@
 #include "config/reader.h"
 #include "format/load.h"
 #include "lint/lint.h"
+#include "sizes/explain.h"
 
 #define PARAMETER(job, key)                                                                        \
     (&(struct entry){(job)->arena, json_get((job)->params, key), &(struct entry){0}, key, 0})
@@ -40,7 +41,10 @@ struct model *job_load(struct job *job, const char *path)
 
 struct inference *job_infer(struct job *job, struct model *model)
 {
-    return inference_run(model, &job->settings.sizes);
+    struct inference *inference = inference_run(model, &job->settings.sizes);
+
+    sizes_explain_faults(model, &job->settings.sizes, inference);
+    return inference;
 }
 
 static struct lint lint_of(struct job *job, struct model *model, const struct inference *inference)

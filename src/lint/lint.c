@@ -1,5 +1,6 @@
 #include "lint/lint.h"
 
+#include "fix/fix.h"
 #include "model/fit.h"
 
 #include <fnmatch.h>
@@ -183,6 +184,7 @@ void lint_run(struct lint *lint, const struct rule *const *rules)
         findings->count = n_kept;
     }
     sort_findings(findings);
+    fix_mark_findings(lint);
 }
 
 void lint_faults(struct lint *lint, const struct rule *const *rules)
@@ -202,4 +204,5 @@ void lint_faults(struct lint *lint, const struct rule *const *rules)
     }
     findings->count = n_kept;
     sort_findings(findings);
+    fix_mark_findings(lint);
 }

@@ -32,10 +32,10 @@ struct rule {
     const char *help;    /* The remedy, for findings with none of their own. */
 
     /*
-     * A small model in the text syntax on which the rule fires, and the options, if any, that it
-     * needs (as on the command line). A fault that text cannot express is told in words instead.
+     * A small model in the text syntax on which the rule fires, and the options (as on the command
+     * line) or configuration that it needs. A fault that text cannot express is told in words.
      */
-    const char *example, *example_options, *example_in_words;
+    const char *example, *example_options, *example_config, *example_in_words;
 
     /* Any of the following. The functions run only if the model has a graph. */
     enum fault fault; /* Reports what loading or inference found of this kind. */
