@@ -1,8 +1,13 @@
 #include "client/ask.h"
 
+#include "base/files.h"
 #include "rules/table.h"
 
-void ask(struct asker *asker, const char *method, const char *path, struct api_reply *reply)
+/* Once the daemon has failed one thread, the others need not each wait to learn it. */
+static atomic_bool is_daemon_useless;
+
+static void ask_engine(struct asker *asker, const char *method, const char *path,
+                       struct api_reply *reply)
 {
     cJSON *params = cJSON_Duplicate(asker->call->params, true);
     struct api_request request = {.method = method,
@@ -16,7 +21,87 @@ void ask(struct asker *asker, const char *method, const char *path, struct api_r
     cJSON_Delete(params);
 }
 
+static void lose_daemon(struct asker *asker)
+{
+    remote_close(&asker->remote);
+    asker->daemon = DAEMON_LOST;
+    is_daemon_useless = true;
+}
+
+static bool reach_daemon(struct asker *asker)
+{
+    const char *socket = asker->call->socket;
+
+    if (!socket && is_daemon_useless)
+        return false;
+    if (asker->daemon == DAEMON_UNTRIED) {
+        asker->daemon = DAEMON_CONNECTED;
+        if (!remote_open(&asker->remote, socket, socket != NULL))
+            lose_daemon(asker);
+    }
+    return asker->daemon == DAEMON_CONNECTED;
+}
+
+/* Through a link, ".." leads elsewhere than its spelling says, so it is left to the kernel. */
+static const char *path_for_daemon(struct arena *arena, const char *path)
+{
+    if (path[0] == '/' || !*path)
+        return path;
+    if (strstr(path, "..") || path[strlen(path) - 1] == '/')
+        return path_join(arena, path_absolute(arena, "."), path);
+    return path_absolute(arena, path);
+}
+
+static cJSON *params_for_daemon(struct asker *asker, const char *path)
+{
+    cJSON *params = json_owned(&asker->arena, cJSON_CreateObject());
+    const cJSON *param;
+
+    /* In the watcher's order, so that the daemon knows the question for one it has answered. */
+    cJSON_AddStringToObject(params, "path", path_for_daemon(&asker->arena, path));
+    cJSON_ArrayForEach (param, asker->call->params)
+        json_add_named(params, param->string, cJSON_Duplicate(param, true));
+    if (!asker->call->socket)
+        json_add_bool(params, "wait", false);
+    json_add_text(remote_expect(params, path), "version", ONNXLINT_VERSION);
+    return params;
+}
+
+static void ask_daemon(struct asker *asker, const char *method, const char *path,
+                       struct api_reply *reply)
+{
+    arena_reset(&asker->arena);
+
+    cJSON *answer = remote_call(&asker->remote, method, params_for_daemon(asker, path));
+    const cJSON *error = json_get(json_owned(&asker->arena, answer), "error");
+    if (!answer) {
+        lose_daemon(asker);
+    } else if (error) {
+        reply->error = (enum api_error)json_get_int(error, "code", API_INTERNAL_ERROR);
+        reply->message = json_get_text(error, "message");
+    } else {
+        reply->error = API_OK;
+        reply->result = cJSON_DetachItemFromObjectCaseSensitive(answer, "result");
+        remote_respell(reply->result, path);
+    }
+}
+
+void ask(struct asker *asker, const char *method, const char *path, struct api_reply *reply)
+{
+    if (!asker->call->no_daemon && !asker->out && api_is_served(method)) {
+        *reply = (struct api_reply){.error = API_UNREADABLE, .message = asker->remote.problem};
+        if (reach_daemon(asker))
+            ask_daemon(asker, method, path, reply);
+        /* Even "unreadable" is tried again here: the daemon may have fewer rights than we do. */
+        if (!reply->error || asker->call->socket)
+            return;
+    }
+    ask_engine(asker, method, path, reply);
+}
+
 void asker_close(struct asker *asker)
 {
+    if (asker->daemon == DAEMON_CONNECTED)
+        remote_close(&asker->remote);
     arena_free(&asker->arena);
 }

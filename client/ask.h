@@ -2,6 +2,7 @@
 #pragma once
 
 #include "client/command.h"
+#include "client/remote.h"
 
 /* One for each thread. Start with `{.call = call}`. */
 struct asker {
@@ -9,6 +10,8 @@ struct asker {
     struct scan_options scan;
     FILE *out;          /* For the methods that stream text, which no daemon serves. */
     struct arena arena; /* Reset by each question. */
+    struct remote remote;
+    enum { DAEMON_UNTRIED, DAEMON_CONNECTED, DAEMON_LOST } daemon;
 };
 
 /*

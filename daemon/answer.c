@@ -182,14 +182,12 @@ bool answer_is_current(const struct answer *answer)
     return true;
 }
 
-bool answer_has_same_stamps(const struct answer *a, const struct answer *b)
+bool answer_lacks_data(const struct answer *answer)
 {
-    if (a->n_dependencies != b->n_dependencies)
-        return false;
-    for (size_t i = 0; i < a->n_dependencies; i++)
-        if (!stamp_equal(a->dependencies[i].stamp, b->dependencies[i].stamp))
-            return false;
-    return true;
+    for (size_t i = 0; i < answer->n_dependencies; i++)
+        if (answer->dependencies[i].role == DEPENDENCY_DATA && !answer->dependencies[i].stamp.inode)
+            return true;
+    return false;
 }
 
 struct stamp answer_model_stamp(const struct answer *answer)

@@ -39,7 +39,8 @@ void answer_release(struct answer *answer);
 
 /* Whether it is provable and every stamp is as it was. */
 bool answer_is_current(const struct answer *answer);
-bool answer_has_same_stamps(const struct answer *a, const struct answer *b);
+/* Whether a data file that the model names is absent. */
+bool answer_lacks_data(const struct answer *answer);
 /* Zero if there was no file. */
 struct stamp answer_model_stamp(const struct answer *answer);
 size_t answer_bytes(const struct answer *answer);

@@ -57,6 +57,13 @@ const struct answer *cache_find(struct cache *cache, const char *key)
     return entry->answer;
 }
 
+/* The advice on missing data rests on every file beside it, and those have no stamps. */
+static bool is_reusable(const struct answer *answer)
+{
+    return answer->key && !answer->error && answer->is_provable && !answer->is_remote &&
+           answer->n_dependencies <= MOST_DEPENDENCIES && !answer_lacks_data(answer);
+}
+
 void cache_offer(struct cache *cache, struct answer *answer)
 {
     struct cache_entry *entry = answer->key ? map_find(&cache->entries, answer->key) : NULL;
@@ -64,8 +71,7 @@ void cache_offer(struct cache *cache, struct answer *answer)
 
     if (entry)
         evict(cache, entry);
-    if (!answer->key || answer->error || !answer->is_provable || answer->is_remote ||
-        answer->n_dependencies > MOST_DEPENDENCIES || bytes > cache->capacity / 2)
+    if (!is_reusable(answer) || bytes > cache->capacity / 2)
         return;
 
     shrink(cache, cache->capacity - bytes);

@@ -5,14 +5,14 @@
 
 #include <errno.h>
 #include <sys/mman.h>
+#include <sys/queue.h>
 #include <unistd.h>
 #include <wordexp.h>
 
 struct hook_run {
     struct hooks *hooks;
     cJSON *words; /* The command, then the path. */
-    char *directory;
-    struct answer *verdict;
+    char *directory, *verdict;
     uv_process_t process;
     uv_timer_t deadline;
     TAILQ_ENTRY(hook_run) link;
@@ -68,12 +68,16 @@ const char *hook_fault(const cJSON *hook)
     return NULL;
 }
 
-static bool fails(const struct answer *verdict, const char *fail_on)
+static bool fails(const char *verdict, const char *fail_on)
 {
+    cJSON *file = json_parse(verdict, strlen(verdict), NULL);
     int lowest = fail_on ? word_index(SEVERITY_NAMES, fail_on) : 0;
+    bool has_failed = json_get(file, "failure") || json_get_int(file, "errors", 0) > 0 ||
+                      (lowest >= 1 && json_get_int(file, "warnings", 0) > 0) ||
+                      (lowest >= 2 && json_get_int(file, "notes", 0) > 0);
 
-    return verdict->error || verdict->errors > 0 || (lowest >= 1 && verdict->warnings > 0) ||
-           (lowest >= 2 && verdict->notes > 0);
+    cJSON_Delete(file);
+    return has_failed;
 }
 
 /* Frees `what`. */
@@ -90,7 +94,7 @@ static void complain(const struct hook_run *run, char *what)
 
 static void free_run(struct hook_run *run)
 {
-    answer_release(run->verdict);
+    free(run->verdict);
     cJSON_Delete(run->words);
     free(run->directory);
     free(run);
@@ -139,13 +143,13 @@ static void on_deadline(uv_timer_t *deadline)
 }
 
 /* A file in memory, so that a hook that never reads its input holds nothing up. */
-static int input_of(const struct answer *verdict)
+static int input_of(const char *verdict)
 {
     int fd = memfd_create("onnxlint-verdict", MFD_CLOEXEC);
 
     if (fd < 0)
         return -errno;
-    dprintf(fd, "%s\n", verdict->json);
+    dprintf(fd, "%s\n", verdict);
     lseek(fd, 0, SEEK_SET);
     return fd;
 }
@@ -229,19 +233,19 @@ void hooks_close(struct hooks *hooks)
     free(hooks);
 }
 
-void hooks_run(struct hooks *hooks, const cJSON *hook, const struct watched *model)
+void hooks_run(struct hooks *hooks, const cJSON *hook, const char *path, const char *verdict)
 {
     const char *directory = json_get_text(hook, "exec_directory");
 
-    if (!json_get(hook, "exec") || !fails(model->verdict, json_get_text(hook, "fail_on")))
+    if (!json_get(hook, "exec") || !fails(verdict, json_get_text(hook, "fail_on")))
         return;
 
     struct hook_run *run = HEAP_NEW(struct hook_run);
     run->hooks = hooks;
     run->words = must(cJSON_Duplicate(json_get(hook, "exec"), true));
-    json_add(run->words, NULL, cJSON_CreateString(model->path));
+    json_add(run->words, NULL, cJSON_CreateString(path));
     run->directory = directory ? must(strdup(directory)) : NULL;
-    run->verdict = answer_hold(model->verdict);
+    run->verdict = must(strdup(verdict));
     if (hooks->n_waiting == LIMIT_WAITING_HOOKS) {
         complain(run, heap_printf("was not run, as %d are waiting", LIMIT_WAITING_HOOKS));
         free_run(run);

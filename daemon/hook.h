@@ -2,7 +2,9 @@
  */
 #pragma once
 
-#include "daemon/watch/watcher.h"
+#include "base/json.h"
+
+#include <uv.h>
 
 /*
  * Adds `exec` and `exec_directory` to an object, from a command line that is split into words as a
@@ -17,7 +19,7 @@ struct hooks *hooks_new(uv_loop_t *loop, void (*on_notice)(void *data, const cha
 /* Commands that are running carry on; those still waiting never start. */
 void hooks_close(struct hooks *hooks);
 
-/* Does nothing if `hook` has no `exec`, or the model passes. */
-void hooks_run(struct hooks *hooks, const cJSON *hook, const struct watched *model);
+/* `verdict` is JSON text. Does nothing if `hook` has no `exec`, or the model passes. */
+void hooks_run(struct hooks *hooks, const cJSON *hook, const char *path, const char *verdict);
 /* Running or waiting. */
 size_t hooks_count(const struct hooks *hooks);

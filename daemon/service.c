@@ -15,7 +15,7 @@ static void on_verdict(void *data, const struct watched *model)
     cache_offer(&service->cache, model->verdict);
     log_verdict(model);
     hooks_run(service->hooks, json_get(root->watch, "exec") ? root->watch : service->options.hook,
-              model);
+              model->path, model->verdict->json);
 }
 
 static void on_removed(void *service, const char *path)

@@ -51,7 +51,7 @@ void stopper_start(struct stopper *stopper, uv_loop_t *loop)
         stopper->signals[i].data = stopper;
         uv_signal_init(loop, &stopper->signals[i]);
         if (numbers[i] != SIGHUP || hangup.sa_handler != SIG_IGN) /* Under nohup. */
-            uv_signal_start(&stopper->signals[i], on_signal, numbers[i]);
+            uv_signal_start_oneshot(&stopper->signals[i], on_signal, numbers[i]);
     }
 }
 

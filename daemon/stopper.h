@@ -13,7 +13,7 @@ struct stopper {
     bool is_stopping;
 };
 
-/* Handles SIGINT, SIGTERM and SIGHUP, and ignores SIGPIPE. */
+/* Handles the first SIGINT, SIGTERM or SIGHUP, so that a second one kills. Ignores SIGPIPE. */
 void stopper_start(struct stopper *stopper, uv_loop_t *loop);
 void stopper_request(struct stopper *stopper);
 /* Runs the loop until it has been stopped and is dry, then closes it. */

@@ -26,8 +26,21 @@ static int64_t age_ms(const struct answer *answer)
     int64_t newest = 0;
 
     for (size_t i = 0; i < answer->n_dependencies; i++)
-        newest = MAX(newest, answer->dependencies[i].stamp.changed_ns);
+        if (answer->dependencies[i].role != DEPENDENCY_OTHER)
+            newest = MAX(newest, answer->dependencies[i].stamp.changed_ns);
     return MAX(wall_clock_ns() - newest, 0) / 1000000;
+}
+
+/* The other dependencies include the model's directory, which may never be quiet. */
+static bool has_same_files(const struct answer *a, const struct answer *b)
+{
+    if (a->n_dependencies != b->n_dependencies)
+        return false;
+    for (size_t i = 0; i < a->n_dependencies; i++)
+        if (a->dependencies[i].role != DEPENDENCY_OTHER &&
+            !stamp_equal(a->dependencies[i].stamp, b->dependencies[i].stamp))
+            return false;
+    return true;
 }
 
 void settling_record(struct settling *settling, struct answer *answer, int64_t now)
@@ -36,7 +49,7 @@ void settling_record(struct settling *settling, struct answer *answer, int64_t n
     if (!settling->latest && settling->last_event == EVENT_NONE && !answer->is_remote)
         settling->quiet_since = now - age_ms(answer);
     else if (!settling->latest || settling->latest->writers == WRITERS_SOME ||
-             !answer_has_same_stamps(settling->latest, answer))
+             !has_same_files(settling->latest, answer))
         settling->quiet_since = now;
     answer_release(settling->latest);
     settling->latest = answer_hold(answer);
@@ -68,7 +81,6 @@ uint64_t settling_delay(struct settling *settling, int64_t now, uint64_t settle_
     return wanted > quiet ? wanted - quiet : 0;
 }
 
-/* A new export is news even if the findings are the same; chmod and the like are not. */
 static int64_t last_written(const struct answer *answer)
 {
     int64_t newest = INT64_MIN;
@@ -79,6 +91,7 @@ static int64_t last_written(const struct answer *answer)
     return newest;
 }
 
+/* A new export is news even if the findings are the same; chmod and the like are not. */
 bool is_news(const struct answer *answer, const struct answer *verdict)
 {
     if (!verdict)

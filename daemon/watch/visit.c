@@ -59,11 +59,21 @@ static void list_folder(struct visit *visit)
     closedir(folder);
 }
 
+static bool is_being_written(struct visit *visit, const char *path)
+{
+    struct dependencies opened = {.arena = arena_scratch(&visit->arena)};
+    struct stamp stamp;
+    int fd = dependencies_open(&opened, path, DEPENDENCY_OTHER, &stamp);
+    bool has_writer = fd >= 0 && !fd_is_remote(fd) && fd_writers(fd) == WRITERS_SOME;
+
+    arena_free(opened.arena);
+    return has_writer || stamp.changed_ns > wall_clock_ns() - (int64_t)visit->settle_ms * 1000000;
+}
+
 /* rsync, browsers and download tools write NAME as .NAME.x1Yz, NAME.part or the like. */
 static bool is_arriving(struct visit *visit, const char *missing)
 {
     const char *directory = path_directory(&visit->arena, missing);
-    int64_t since_ns = wall_clock_ns() - (int64_t)visit->settle_ms * 1000000;
     DIR *folder = opendir(directory);
     bool found = false;
 
@@ -73,7 +83,7 @@ static bool is_arriving(struct visit *visit, const char *missing)
         if (strstr(entry->d_name, strrchr(missing, '/') + 1)) {
             const char *path = arena_printf(&visit->arena, "%s/%s", directory, entry->d_name);
 
-            found = stamp_of_path(path).changed_ns > since_ns;
+            found = is_being_written(visit, path);
         }
     }
     closedir(folder);
