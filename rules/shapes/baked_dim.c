@@ -1,3 +1,4 @@
+#include "base/limits.h"
 #include "rules/common/sizes.h"
 #include "sizes/pinned.h"
 #include "sizes/words.h"
@@ -10,6 +11,14 @@ static bool is_static(const struct fact *fact)
         if (!dim_is_const(fact->dims[i]))
             return false;
     return fact->rank > 0;
+}
+
+static bool mentions(const struct lint *lint, const struct fact *fact, uint32_t symbol)
+{
+    for (int i = 0; i < fact->rank; i++)
+        if (dim_mentions(lint->pool, fact->dims[i], symbol))
+            return true;
+    return false;
 }
 
 static bool has_axis(const struct lint *lint, const struct value *value, uint32_t symbol)
@@ -40,25 +49,32 @@ static bool takes_shape(const struct node *node)
     return node_is(node, "Reshape") || node_is(node, "Expand") || node_is(node, "Split");
 }
 
-/* The operand that holds the traced size: a target shape, or else the largest static tensor. */
-static const struct value *constant_of(const struct lint *lint, const struct node *node)
+/* The operand that holds the traced size: a target shape, a static tensor, or one without the
+ * symbol. */
+static const struct value *constant_of(const struct lint *lint, const struct node *node,
+                                       uint32_t symbol)
 {
-    const struct value *found = NULL;
+    const struct value *best = NULL;
+    int best_score = 0;
 
     if (takes_shape(node))
         return node_input(node, 1);
     for (uint32_t i = 0; i < node->n_inputs; i++) {
         const struct fact *fact = lint_fact(lint, node->inputs[i]);
+        int score = fact->rank + (is_static(fact) ? LIMIT_RANK : 0);
 
-        if (is_static(fact) && fact->rank > lint_fact(lint, found)->rank)
-            found = node->inputs[i];
+        if (score > best_score && !mentions(lint, fact, symbol)) {
+            best = node->inputs[i];
+            best_score = score;
+        }
     }
-    return found;
+    return best;
 }
 
-static void name_constant(struct lint *lint, struct finding *finding, const struct node *node)
+static void name_constant(struct lint *lint, struct finding *finding, const struct node *node,
+                          uint32_t symbol)
 {
-    const struct value *constant = constant_of(lint, node);
+    const struct value *constant = constant_of(lint, node, symbol);
     const struct fact *fact = lint_fact(lint, constant);
     size_t count = 0;
 
@@ -88,7 +104,7 @@ static void report(struct lint *lint, const struct demand *pin, const char *name
 
     if (reshape && reshape != node)
         finding_note(finding, "%s folds it into another axis", node_label(lint->arena, reshape));
-    name_constant(lint, finding, reshape ? reshape : node);
+    name_constant(lint, finding, reshape ? reshape : node, pin->symbols[0]);
 }
 
 /* Symbols that one node holds share a finding. Gives how many, from `first` on. */

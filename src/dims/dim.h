@@ -69,6 +69,7 @@ size_t dim_symbol_count(const struct dim_pool *pool);
 const struct dim_symbol *dim_symbol_at(const struct dim_pool *pool, size_t index);
 /* The symbol's index if `a` is just a symbol, else -1. */
 int dim_as_symbol(const struct dim_pool *pool, struct dim a);
+bool dim_mentions(const struct dim_pool *pool, struct dim a, size_t symbol);
 /* Whether it mentions a symbol of that kind. */
 bool dim_depends_on(const struct dim_pool *pool, struct dim a, enum symbol_kind kind);
 

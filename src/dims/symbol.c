@@ -92,6 +92,11 @@ int dim_as_symbol(const struct dim_pool *pool, struct dim a)
     return expr_kind(pool, a) == KIND_SYMBOL ? (int)expr_at(pool, a.expr)->symbol : -1;
 }
 
+bool dim_mentions(const struct dim_pool *pool, struct dim a, size_t symbol)
+{
+    return expr_mentions(pool, a, pool->symbols[symbol]->dim.expr);
+}
+
 bool dim_depends_on(const struct dim_pool *pool, struct dim a, enum symbol_kind kind)
 {
     return dim_is_symbolic(a) && expr_at(pool, a.expr)->symbol_kinds & (1 << kind);

@@ -2,16 +2,27 @@
 
 #include "dims/expr.h"
 
+/* Exporters commonly name every axis of an image, and nobody expects the channels to vary. */
+static bool is_channel_count(const struct sizes *sizes, const struct node *node, uint32_t symbol)
+{
+    const struct fact *input = inference_fact(sizes->inference, node_input(node, 0));
+
+    return input->rank > 2 && strstr(node->op_type->text, "Conv") &&
+           dim_as_symbol(sizes->inference->pool, input->dims[1]) == (int)symbol;
+}
+
 const struct demand *sizes_pin(struct sizes *sizes, uint32_t symbol)
 {
     const struct demands *because = &sizes->symbols[symbol].because;
 
     if (!because->count || !set_is_pinned(&sizes->symbols[symbol].set))
         return NULL;
-    for (size_t i = 0; i < because->count; i++)
-        if (demand_needs_small(sizes->pool, because->items[i]))
-            return because->items[i];
-    return because->items[because->count - 1];
+
+    size_t at = 0;
+    while (at + 1 < because->count && !demand_needs_small(sizes->pool, because->items[at]))
+        at++;
+    return is_channel_count(sizes, because->items[at]->origin->node, symbol) ? NULL
+                                                                             : because->items[at];
 }
 
 bool sizes_is_pin(struct sizes *sizes, const struct demand *constraint)

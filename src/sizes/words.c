@@ -187,9 +187,9 @@ const struct size_rule *sizes_rules(const struct sizes *sizes, size_t *count)
         for (; i < sizes->n_symbols && same_text(rule_text(arena, &sizes->symbols[i].set), rule);
              i++)
             list_add(&names, "%s", sizes->symbols[i].name);
-        *PUSH(arena, rules, *count) =
-            (struct size_rule){arena_printf(arena, "%s: %s", list_text(&names, " and "), rule),
-                               first->because.items[0], (int)(first - sizes->symbols)};
+        *PUSH(arena, rules, *count) = (struct size_rule){
+            arena_printf(arena, "%s: %s", list_text(&names, " and "), rule),
+            first->because.items[first->because.count - 1], (int)(first - sizes->symbols)};
     }
     for (size_t i = 0; i < sizes->constraints.count; i++) {
         const struct demand *tie = sizes->constraints.items[i];

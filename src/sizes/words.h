@@ -20,7 +20,7 @@ const char *sizes_symbol_rule(const struct sizes *sizes, uint32_t symbol);
 
 struct size_rule {
     const char *text;
-    const struct demand *demand; /* The first of its causes. */
+    const struct demand *demand; /* The last of its causes, which completes it. */
     int symbol;                  /* The first that it is about; -1 for a constraint. */
 };
 
