@@ -251,12 +251,16 @@ bool iteration_is_linear(const struct iteration *loop)
 {
     for (uint32_t i = 0; i < loop->n_carried; i++) {
         const struct carried *carried = &loop->carried[i];
-        struct fact first = advance(loop->in, carried, carried->steady, dim_const(0));
-        struct fact initial = carried->initial;
+        struct measures steady, initial;
 
-        first.contents = initial.contents = NULL;
-        if (!same_fact(&first, &initial))
+        measure(loop->in->arena, &carried->steady, &steady);
+        measure(loop->in->arena, &carried->initial, &initial);
+        if (!carried->steps || carried->steady.rank != carried->initial.rank)
             return false;
+        for (int j = 0; j < MIN(steady.count, initial.count); j++)
+            if (!dim_is_known(steady.of[j]) && dim_is_known(initial.of[j]) &&
+                !dim_is_known(carried->steps[j]))
+                return false;
     }
     return true;
 }
