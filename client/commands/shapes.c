@@ -21,7 +21,8 @@ static void print_tensors(const struct invocation *call, const cJSON *tensors)
         if (json_get_bool(tensor, "output"))
             name = arena_printf(call->arena, "%s  (output)", name);
         TABLE_ROW(&table, op ? op : json_get_text(tensor, "origin"),
-                  value_type_text(call->arena, tensor), value_shape_text(call->arena, tensor), name);
+                  value_type_text(call->arena, tensor), value_shape_text(call->arena, tensor),
+                  name);
     }
     table_print(&table, 0, call->colour);
 }
@@ -29,7 +30,8 @@ static void print_tensors(const struct invocation *call, const cJSON *tensors)
 /* NULL for a symbol that needs no explanation. */
 static const char *symbol_meaning(struct arena *arena, const cJSON *symbol)
 {
-    const char *lowest = json_get(symbol, "lowest") ? size_text(arena, json_get(symbol, "lowest")) : NULL;
+    const char *lowest =
+        json_get(symbol, "lowest") ? size_text(arena, json_get(symbol, "lowest")) : NULL;
     const cJSON *highest = json_get(symbol, "highest");
 
     if (json_get(symbol, "expr"))
@@ -39,7 +41,8 @@ static const char *symbol_meaning(struct arena *arena, const cJSON *symbol)
     if (!json_get_bool(symbol, "data_dependent"))
         return NULL;
     if (lowest && highest)
-        return arena_printf(arena, "depends on the data: %s to %s", lowest, size_text(arena, highest));
+        return arena_printf(arena, "depends on the data: %s to %s", lowest,
+                            size_text(arena, highest));
     return "depends on the data";
 }
 
@@ -96,7 +99,8 @@ static void print_counts(struct arena *arena, const cJSON *counts)
     uint64_t unknown = (uint64_t)json_get_int(counts, "unknown", 0);
 
     printf("%s tensor%s in the main graph: %s fixed, %s dynamic", text_of_count(arena, all),
-           plural(all), text_of_count(arena, all - dynamic - unknown), text_of_count(arena, dynamic));
+           plural(all), text_of_count(arena, all - dynamic - unknown),
+           text_of_count(arena, dynamic));
     if (unknown)
         printf(", %s not fully known", text_of_count(arena, unknown));
     printf(".\n");
@@ -132,7 +136,8 @@ static int run(struct invocation *call)
 }
 
 static const struct option_spec options[] = {
-    {"tensor", "PATTERN", "Show only tensors whose names contain or match PATTERN; repeatable", 't'},
+    {"tensor", "PATTERN", "Show only tensors whose names contain or match PATTERN; repeatable",
+     't'},
     {0},
 };
 
@@ -140,9 +145,10 @@ const struct command command_shapes = {
     .name = "shapes",
     .operands = "MODEL",
     .summary = "Show the type and shape of every tensor",
-    .description = "Sizes that follow a dynamic input are given as expressions, and ? is a size that "
-                   "is not known. If the model has errors, they follow what could be worked out, "
-                   "and the exit status is 1.",
+    .description =
+        "Sizes that follow a dynamic input are given as expressions, and ? is a size that "
+        "is not known. If the model has errors, they follow what could be worked out, "
+        "and the exit status is 1.",
     .min_operands = 1,
     .max_operands = 1,
     .groups = OPTIONS_SIZES | OPTIONS_DAEMON,

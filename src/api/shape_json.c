@@ -59,30 +59,43 @@ void json_add_inputs(cJSON *object, struct dim_printer *printer, const struct in
     }
 }
 
-static void add_symbol(cJSON *array, const struct dim_symbol *symbol)
+static void fill_symbol(cJSON *object, struct dim_printer *printer, const struct dim_symbol *symbol)
 {
-    cJSON *object = json_add_object(array, NULL);
-
     json_add_text(object, "name", symbol->name);
-    if (symbol->kind == SYMBOL_DATA)
-        json_add_bool(object, "data_dependent", true);
-    else if (!same_text(symbol->label, symbol->name))
-        json_add_text(object, "label", symbol->label);
+    if (symbol->kind == SYMBOL_INPUT) {
+        if (!same_text(symbol->label, symbol->name))
+            json_add_text(object, "label", symbol->label);
+        return;
+    }
+    json_add_bool(object, "data_dependent", true);
+    if (dim_is_known(symbol->lowest))
+        json_add_dim(object, "lowest", printer, symbol->lowest);
+    if (dim_is_known(symbol->highest))
+        json_add_dim(object, "highest", printer, symbol->highest);
 }
 
 void json_fill_symbols(cJSON *array, struct dim_printer *printer, const struct inference *inference)
 {
     size_t n_symbols = dim_symbol_count(inference->pool), n_abbreviations;
-    const struct dim_abbreviation *abbreviations =
-        dim_printer_abbreviations(printer, &n_abbreviations);
 
-    /* The input symbols were made before any other. */
+    /* A symbol's bounds may bring earlier symbols into use, so those are settled from the last. */
+    for (size_t i = n_symbols; i-- > 0;) {
+        const struct dim_symbol *symbol = dim_symbol_at(inference->pool, i);
+
+        if (symbol->kind == SYMBOL_DATA && dim_printer_used(printer, i)) {
+            dim_print(printer, symbol->lowest);
+            dim_print(printer, symbol->highest);
+        }
+    }
     for (size_t i = 0; i < n_symbols; i++) {
         const struct dim_symbol *symbol = dim_symbol_at(inference->pool, i);
 
         if (symbol->kind == SYMBOL_INPUT || dim_printer_used(printer, i))
-            add_symbol(array, symbol);
+            fill_symbol(json_add_object(array, NULL), printer, symbol);
     }
+
+    const struct dim_abbreviation *abbreviations =
+        dim_printer_abbreviations(printer, &n_abbreviations);
     for (size_t i = 0; i < n_abbreviations; i++) {
         cJSON *object = json_add_object(array, NULL);
 

@@ -171,9 +171,8 @@ START_TEST(a_branch_that_can_never_work_is_a_warning)
         model_at(17, "g (bool c, float[4] z, float[3] w) => (float[4] y) {" BRANCHES(
                          "p = Add(z, w)", "q = Neg(z)") "}");
 
-    ck_assert_str_eq(check_text(model, NULL),
-                     "warning[broadcast] shapes [4] and [3] do not "
-                     "broadcast: axis -1 is 4 in one and 3 in the other");
+    ck_assert_str_eq(check_text(model, NULL), "warning[broadcast] shapes [4] and [3] do not "
+                                              "broadcast: axis -1 is 4 in one and 3 in the other");
 }
 END_TEST
 

@@ -1,0 +1,12 @@
+/* The sizes, shapes and types of a result, as text. */
+#pragma once
+
+#include "base/json.h"
+
+/* "3", "2*batch", or "?" for null. */
+const char *size_text(struct arena *arena, const cJSON *size);
+/* "[batch,3,?]", or "[...]" for null. */
+const char *shape_text(struct arena *arena, const cJSON *shape);
+/* These take a {dtype, shape, ...} object: "seq(float)" and "4 of [2,3]". */
+const char *value_type_text(struct arena *arena, const cJSON *value);
+const char *value_shape_text(struct arena *arena, const cJSON *value);
