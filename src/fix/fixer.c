@@ -90,7 +90,7 @@ const struct name *fixer_fresh_name(struct fixer *fixer, const char *wanted)
     return names_intern(names, text, strlen(text));
 }
 
-const char *graph_label(struct arena *arena, const struct graph *graph)
+const char *graph_title(struct arena *arena, const struct graph *graph)
 {
     if (!graph->owner && !graph->function)
         return "the main graph";

@@ -49,7 +49,7 @@ bool fixer_first_visit(struct fixer *fixer, const struct graph *graph);
 /* `wanted`, with a number after it if the model has that text anywhere. */
 const struct name *fixer_fresh_name(struct fixer *fixer, const char *wanted);
 /* "the main graph", or "graph '/loop/Loop.body'". */
-const char *graph_label(struct arena *arena, const struct graph *graph);
+const char *graph_title(struct arena *arena, const struct graph *graph);
 /* Adds a ValueInfoProto to a graph. `type` may be NULL. */
 void fixer_declare(struct fixer *fixer, const struct graph *graph, uint32_t field,
                    const struct name *name, const struct type *type);

@@ -35,7 +35,7 @@ static void sort_nodes(struct fixer *fixer, const struct finding *finding)
     for (uint32_t i = 0; i < graph->n_nodes; i++)
         if (graph->order[i] != graph->nodes[i])
             splice_place(fixer->splice, graph->nodes[i]->span, graph->order[i]->span);
-    fixer_log(fixer, "sorted the nodes of %s", graph_label(fixer->arena, graph));
+    fixer_log(fixer, "sorted the nodes of %s", graph_title(fixer->arena, graph));
 }
 
 const struct repair order_repairs[] = {
