@@ -1,6 +1,8 @@
 /* One stored element as a number. Payloads are little-endian, and so must the machine be. */
 #include "format/payload.h"
 
+#include "base/buffer.h"
+
 #include <math.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "big-endian machines are not supported");
@@ -12,10 +14,15 @@ static uint64_t element_bits(enum dtype dtype, const uint8_t *bytes, size_t inde
 
     if (bits < 8)
         return (uint64_t)(bytes[index * bits / 8] >> (index * bits % 8)) & ((1u << bits) - 1);
-    if (bits == 64)
+    /* Constant sizes make each copy one load. */
+    if (bits == 8)
+        value = bytes[index];
+    else if (bits == 16)
+        memcpy(&value, bytes + index * 2, 2);
+    else if (bits == 32)
+        memcpy(&value, bytes + index * 4, 4);
+    else
         memcpy(&value, bytes + index * 8, 8);
-    else if (bits <= 32)
-        memcpy(&value, bytes + index * (bits / 8), bits / 8);
     return value;
 }
 
@@ -99,4 +106,51 @@ int64_t element_int(enum dtype dtype, const void *bytes, size_t index)
 
     uint64_t sign = (uint64_t)1 << (dtype_table[dtype].bits - 1);
     return (int64_t)((bits ^ sign) - sign);
+}
+
+void elements_as_reals(enum dtype dtype, const void *bytes, size_t count, double *out)
+{
+    float single;
+
+    if (dtype != DTYPE_FLOAT) {
+        for (size_t i = 0; i < count; i++)
+            out[i] = element_real(dtype, bytes, i);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        memcpy(&single, (const uint8_t *)bytes + i * sizeof single, sizeof single);
+        out[i] = single;
+    }
+}
+
+enum dtype dtype_of_parts(enum dtype dtype)
+{
+    return dtype == DTYPE_COMPLEX64 ? DTYPE_FLOAT : dtype == DTYPE_COMPLEX128 ? DTYPE_DOUBLE : dtype;
+}
+
+static uint64_t parts_of(enum dtype dtype)
+{
+    return dtype_table[dtype].class == CLASS_COMPLEX ? 2 : 1;
+}
+
+uint64_t tensor_part_count(const struct tensor *tensor)
+{
+    return (uint64_t)tensor->count * parts_of(tensor->dtype);
+}
+
+const int64_t *tensor_position(struct arena *arena, const struct tensor *tensor, uint64_t index)
+{
+    int64_t *position = NEW_ARRAY(arena, int64_t, tensor->rank);
+
+    index /= parts_of(tensor->dtype);
+    for (int axis = tensor->rank - 1; axis >= 0; axis--) {
+        position[axis] = (int64_t)(index % (uint64_t)tensor->dims[axis]);
+        index /= (uint64_t)tensor->dims[axis];
+    }
+    return position;
+}
+
+const char *position_text(struct arena *arena, const struct tensor *tensor, uint64_t index)
+{
+    return text_of_ints(arena, tensor_position(arena, tensor, index), (size_t)tensor->rank);
 }

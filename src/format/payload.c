@@ -182,8 +182,7 @@ const double *payload_reals(struct arena *arena, const struct tensor *tensor, in
         return NULL;
 
     double *values = NEW_ARRAY(arena, double, tensor->count);
-    for (size_t i = 0; i < (size_t)tensor->count; i++)
-        values[i] = element_real(tensor->dtype, bytes, i);
+    elements_as_reals(tensor->dtype, bytes, (size_t)tensor->count, values);
     return values;
 }
 

@@ -10,13 +10,6 @@ enum {
     FEW_BYTES = 32,
 };
 
-enum dtype scanned_dtype(enum dtype dtype)
-{
-    return dtype == DTYPE_COMPLEX64    ? DTYPE_FLOAT
-           : dtype == DTYPE_COMPLEX128 ? DTYPE_DOUBLE
-                                       : dtype;
-}
-
 void stats_widen(struct tensor_stats *stats, double real, int64_t integer)
 {
     if (!stats->has_range) {
@@ -70,7 +63,7 @@ static bool add_if_finite(struct tensor_stats *stats, enum dtype dtype, const ui
 static void add_range(struct tensor_stats *stats, const struct tensor *tensor, uint64_t start,
                       const uint8_t *bytes, size_t size)
 {
-    enum dtype dtype = scanned_dtype(tensor->dtype);
+    enum dtype dtype = dtype_of_parts(tensor->dtype);
     unsigned bits = dtype_table[dtype].bits;
     uint64_t first = start * 8 / bits, count = size * 8 / bits;
     bool is_padded = bits < 8 && first + count > (uint64_t)tensor->count;

@@ -9,9 +9,6 @@ struct summary {
     uint64_t leading_zeros, trailing_zeros;
 };
 
-/* Complex numbers are scanned as pairs of reals, so their indices and counts are of those. */
-enum dtype scanned_dtype(enum dtype dtype);
-
 /* Takes in the bytes that follow. `size` is a multiple of 16 unless the payload ends there. */
 void summary_add(struct summary *summary, const struct tensor *tensor, const uint8_t *bytes,
                  size_t size);

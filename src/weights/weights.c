@@ -1,6 +1,5 @@
 #include "weights/weights.h"
 
-#include "base/limits.h"
 #include "format/payload.h"
 #include "weights/scan.h"
 #include "weights/summary.h"
@@ -65,8 +64,8 @@ struct tally weights_find(struct lint *lint, const struct tensor *tensor, struct
     const struct weights *weights = lint_shared(lint, scan_model);
     struct payload_reader *reader = payload_open(weights->scratch, tensor);
     uint8_t *buffer = arena_take(weights->scratch, SCAN_BUFFER / 8);
-    enum dtype dtype = scanned_dtype(tensor->dtype);
-    uint64_t index = 0, end = (uint64_t)tensor->count * (dtype == tensor->dtype ? 1 : 2);
+    enum dtype dtype = dtype_of_parts(tensor->dtype);
+    uint64_t index = 0, end = tensor_part_count(tensor);
     struct tally tally = {0};
 
     for (size_t size; (size = payload_next(reader, buffer, SCAN_BUFFER / 8));) {
@@ -83,17 +82,4 @@ struct tally weights_find(struct lint *lint, const struct tensor *tensor, struct
     }
     arena_reset(weights->scratch);
     return tally;
-}
-
-const char *position_text(struct arena *arena, const struct tensor *tensor, uint64_t index)
-{
-    int64_t position[LIMIT_RANK];
-
-    if (scanned_dtype(tensor->dtype) != tensor->dtype)
-        index /= 2;
-    for (int axis = tensor->rank - 1; axis >= 0; axis--) {
-        position[axis] = (int64_t)(index % (uint64_t)tensor->dims[axis]);
-        index /= (uint64_t)tensor->dims[axis];
-    }
-    return text_of_ints(arena, position, (size_t)tensor->rank);
 }

@@ -42,6 +42,3 @@ struct interval {
 };
 struct tally weights_find(struct lint *lint, const struct tensor *tensor, struct interval interval,
                           double *first_value);
-
-/* For messages: an index into the flattened tensor as coordinates, "[3,0,17]". */
-const char *position_text(struct arena *arena, const struct tensor *tensor, uint64_t index);

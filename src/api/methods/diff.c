@@ -1,0 +1,100 @@
+/* What differs between the model and another. */
+#include "diff/diff.h"
+#include "api/job.h"
+#include "format/load.h"
+#include "format/payload.h"
+
+static const char *const section_names[SECTION_COUNT] = {
+    "model", "opset", "metadata", "input", "output", "function", "operator", "node", "weight", "value_info"};
+static const char *const kind_names[] = {"added", "removed", "changed"};
+
+static void add_elements(struct arena *arena, cJSON *object, const struct change *change)
+{
+    const struct element_changes *elements = &change->elements;
+
+    json_add_int(object, "elements", (int64_t)tensor_part_count(change->tensor));
+    json_add_int(object, "changed", (int64_t)elements->changed);
+    if (elements->largest > 0) {
+        const int64_t *position = tensor_position(arena, change->tensor, elements->largest_at);
+
+        json_add_real(object, "largest", elements->largest);
+
+        cJSON *at = json_add_array(object, "largest_at");
+        for (int i = 0; i < change->tensor->rank; i++)
+            json_add_int(at, NULL, position[i]);
+        json_add_real(object, "relative", elements->relative);
+    }
+    if (elements->new_nans)
+        json_add_int(object, "new_nans", (int64_t)elements->new_nans);
+    if (elements->new_infinities)
+        json_add_int(object, "new_infinities", (int64_t)elements->new_infinities);
+}
+
+static void add_change(struct arena *arena, cJSON *array, enum section section,
+                       const struct change *change)
+{
+    cJSON *object = json_add_object(array, NULL);
+    const char *graph = change->graph ? graph_path(arena, change->graph) : "";
+
+    json_add_text(object, "section", section_names[section]);
+    json_add_text(object, "change", kind_names[change->kind]);
+    json_add_text(object, "name", change->name);
+    json_add_text(object, "op", change->op);
+    json_add_text(object, "graph", *graph ? graph : NULL);
+    json_add_text(object, "what", change->what);
+    json_add_text(object, "before", change->before);
+    json_add_text(object, "after", change->after);
+    if (change->tensor)
+        add_elements(arena, object, change);
+}
+
+/* The loader's reason where it has one, since that names the cause. */
+static void add_unreadable(struct job *job, const struct model *other, const struct difference *difference)
+{
+    const struct tensor *tensor = difference->first_unreadable;
+    bool is_first = tensor->id < job->model->n_tensors && job->model->tensors[tensor->id] == tensor;
+    const struct findings *faults = is_first ? &job->model->faults : &other->faults;
+
+    json_add_text(job->result, "failure",
+                  arena_printf(job->arena, "%zu tensor%s could not be compared; in the %s model, %s",
+                               difference->n_unreadable, plural(difference->n_unreadable),
+                               is_first ? "first" : "second",
+                               faults->count ? faults->items[0]->message
+                                             : arena_printf(job->arena, "%s cannot be read",
+                                                            tensor_label(job->arena, tensor))));
+}
+
+static void run_diff(struct job *job)
+{
+    const char *path = job_text(job, "other");
+
+    if (!path)
+        arena_refuse(job->arena, REFUSAL_BAD_REQUEST, "'other' must name the second model");
+
+    struct model *other = job_load(job, path);
+    if (!job->settings.skip_weights) {
+        model_count_payloads(job->model);
+        model_count_payloads(other);
+    }
+
+    const struct difference *difference = diff_models(job->model, other, job->settings.skip_weights);
+    json_add_int(job->result, "version", 1);
+
+    cJSON *changes = json_add_array(job->result, "changes");
+    for (enum section section = 0; section < SECTION_COUNT; section++)
+        for (size_t i = 0; i < difference->sections[section].count; i++)
+            add_change(job->arena, changes, section, &difference->sections[section].items[i]);
+
+    cJSON *tensors = json_add_object(job->result, "tensors");
+    json_add_int(tensors, "compared", (int64_t)difference->n_compared);
+    json_add_int(tensors, "skipped", (int64_t)difference->n_skipped);
+    json_add_int(tensors, "unreadable", (int64_t)difference->n_unreadable);
+    if (difference->n_unreadable)
+        add_unreadable(job, other, difference);
+}
+
+const struct method method_diff = {
+    .name = "diff",
+    .run = run_diff,
+    .params = WORDS("other"),
+};

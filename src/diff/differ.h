@@ -1,0 +1,62 @@
+/* What the parts of a comparison share. */
+#pragma once
+
+#include "base/buffer.h"
+#include "diff/diff.h"
+#include "diff/match.h"
+
+struct differ {
+    struct arena *arena, *scratch;
+    struct model *a, *b;
+    bool skip_weights;
+    struct matching *matching;
+    struct difference *result;
+    struct graph_pair {
+        const struct graph *a, *b;
+    } *graphs; /* To compare, outer ones first. */
+    size_t n_graphs;
+};
+
+/* What a change is about. */
+struct subject {
+    enum section section;
+    const char *name, *op;
+    const struct graph *graph;
+};
+
+struct change *diff_add(struct differ *differ, struct subject subject, enum change_kind kind,
+                        const char *what, const char *before, const char *after);
+/* Adds a change if the two differ. NULL is absent: without `what`, the subject was added or removed. */
+void diff_texts(struct differ *differ, struct subject subject, const char *what, const char *before,
+                const char *after);
+
+/* Things that are known by a key. */
+struct keyed {
+    const char *key, *text;
+    const void *item;
+    size_t position; /* In the list as it was made. */
+};
+struct keyed_list {
+    struct keyed *items;
+    size_t count;
+};
+void keyed_add(struct differ *differ, struct keyed_list *list, const char *key, const char *text,
+               const void *item);
+/* Calls `visit` with the entries that share a key, or with NULL for one that a list lacks. */
+void keyed_join(struct differ *differ, struct keyed_list a, struct keyed_list b,
+                void (*visit)(struct differ *differ, const struct keyed *a, const struct keyed *b,
+                              void *data),
+                void *data);
+/* Compares the entries' texts. */
+void diff_keyed(struct differ *differ, struct subject subject, struct keyed_list a,
+                struct keyed_list b);
+
+void diff_queue(struct differ *differ, const struct graph *a, const struct graph *b);
+void diff_graphs(struct differ *differ, const struct graph *a, const struct graph *b);
+void diff_attrs(struct differ *differ, struct subject owner, const struct attr *a, uint32_t n_a,
+                const struct attr *b, uint32_t n_b);
+/* Either may be NULL. */
+void diff_tensors(struct differ *differ, struct subject subject, const struct tensor *a,
+                  const struct tensor *b);
+void diff_sparse_tensors(struct differ *differ, struct subject subject,
+                         const struct sparse_tensor *a, const struct sparse_tensor *b);

@@ -1,0 +1,29 @@
+/* Compares two stored tensors element by element, in constant memory. */
+#pragma once
+
+#include "model/model.h"
+
+struct element_changes {
+    uint64_t changed;
+    /* Among the elements that are finite in both. */
+    double largest;
+    uint64_t largest_at;
+    double relative; /* The norm of the difference over that of the first tensor; may be infinite. */
+    uint64_t new_nans, new_infinities;
+};
+
+/* Whether both are readable, and have one shape and elements that can be set side by side. */
+bool elements_are_comparable(const struct tensor *a, const struct tensor *b);
+bool tensors_have_one_shape(const struct tensor *a, const struct tensor *b);
+
+/* For comparable tensors of numbers, which may differ in type. Resets `scratch`. */
+struct element_changes compare_numbers(struct arena *scratch, const struct tensor *a,
+                                       const struct tensor *b);
+struct element_changes compare_strings(struct model *model_a, const struct tensor *a,
+                                       struct model *model_b, const struct tensor *b);
+
+/* For names from different models. */
+static inline bool names_agree(const struct name *a, const struct name *b)
+{
+    return a->length == b->length && memcmp(a->text, b->text, a->length) == 0;
+}

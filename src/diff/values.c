@@ -1,0 +1,204 @@
+/* Compares what nodes and graphs store: attributes and tensors. */
+#include "diff/differ.h"
+#include "format/payload.h"
+
+#include <math.h>
+
+enum { SHOWN_VALUES = 12 };
+
+/* The elements of a tiny tensor say more than statistics of them. NULL for a larger one. */
+static const char *elements_text(struct arena *arena, const struct tensor *tensor)
+{
+    const int64_t *ints = payload_ints(arena, tensor, SHOWN_VALUES);
+    const double *reals = ints ? NULL : payload_reals(arena, tensor, SHOWN_VALUES);
+    struct buffer text = {.arena = arena};
+
+    if (!ints && !reals)
+        return NULL;
+    for (int64_t i = 0; i < tensor->count; i++) {
+        buffer_puts(&text, i ? "," : "");
+        if (ints)
+            buffer_printf(&text, "%" PRId64, ints[i]);
+        else
+            buffer_puts(&text, text_of_real(arena, reals[i], tensor->dtype == DTYPE_DOUBLE));
+    }
+    return arena_printf(arena, tensor->rank ? "[%s]" : "%s", buffer_text(&text));
+}
+
+static void diff_elements(struct differ *differ, struct subject subject, const struct tensor *a,
+                          const struct tensor *b)
+{
+    struct difference *result = differ->result;
+
+    if (differ->skip_weights && !(payload_is_small(a) && payload_is_small(b))) {
+        result->n_skipped++;
+        return;
+    }
+    if ((!a->is_readable || !b->is_readable) && !result->n_unreadable++)
+        result->first_unreadable = a->is_readable ? b : a;
+    if (!elements_are_comparable(a, b))
+        return;
+
+    struct element_changes elements = a->dtype == DTYPE_STRING
+                                          ? compare_strings(differ->a, a, differ->b, b)
+                                          : compare_numbers(differ->scratch, a, b);
+    result->n_compared++;
+    if (!elements.changed)
+        return;
+
+    struct change *change = diff_add(differ, subject, CHANGE_CHANGED, "elements",
+                                     elements_text(differ->arena, a), elements_text(differ->arena, b));
+    change->tensor = a;
+    change->elements = elements;
+}
+
+void diff_tensors(struct differ *differ, struct subject subject, const struct tensor *a,
+                  const struct tensor *b)
+{
+    if (!a && !b)
+        return;
+    if (!a || !b || a->dtype != b->dtype || !tensors_have_one_shape(a, b))
+        diff_texts(differ, subject, a && b ? "type" : NULL, a ? tensor_type_text(differ->arena, a) : NULL,
+                   b ? tensor_type_text(differ->arena, b) : NULL);
+    if (a && b)
+        diff_elements(differ, subject, a, b);
+}
+
+static const char *sparse_text(struct arena *arena, const struct sparse_tensor *sparse)
+{
+    if (!sparse)
+        return NULL;
+    return arena_printf(arena, "sparse%s", text_of_ints(arena, sparse->dims, (size_t)sparse->rank));
+}
+
+void diff_sparse_tensors(struct differ *differ, struct subject subject,
+                         const struct sparse_tensor *a, const struct sparse_tensor *b)
+{
+    diff_texts(differ, subject, a && b ? "type" : NULL, sparse_text(differ->arena, a),
+               sparse_text(differ->arena, b));
+    if (!a || !b)
+        return;
+    diff_tensors(differ, subject, a->values, b->values);
+    subject.name = arena_printf(differ->arena, "%s (indices)", subject.name);
+    diff_tensors(differ, subject, a->indices, b->indices);
+}
+
+static bool is_list(const struct attr *attr)
+{
+    return (attr->type >= ATTR_FLOATS && attr->type <= ATTR_GRAPHS) ||
+           attr->type == ATTR_SPARSE_TENSORS || attr->type == ATTR_TYPES;
+}
+
+static const char *entry_text(struct arena *arena, const struct attr *attr, uint32_t i)
+{
+    switch (attr->type) {
+    case ATTR_INT:
+    case ATTR_INTS:
+        return arena_printf(arena, "%" PRId64, attr->ints[i]);
+    case ATTR_FLOAT:
+    case ATTR_FLOATS:
+        return text_of_real(arena, attr->floats[i], false);
+    case ATTR_STRING:
+    case ATTR_STRINGS:
+        return arena_printf(arena, "\"%s\"", attr->strings[i]->text);
+    case ATTR_TYPE:
+    case ATTR_TYPES:
+        return type_text(arena, attr->types[i]);
+    default:
+        return attr_type_name(attr->type);
+    }
+}
+
+/* A long list is shown from entry `from` on. */
+static const char *attr_text(struct arena *arena, const struct attr *attr, uint32_t from)
+{
+    struct buffer text = {.arena = arena};
+
+    if (!attr)
+        return NULL;
+    if (attr->reference)
+        return arena_printf(arena, "@%s", attr->reference->text);
+    if (!is_list(attr))
+        return attr->count ? entry_text(arena, attr, 0) : "no value";
+    if (from < SHOWN_VALUES)
+        from = 0;
+    if (from)
+        buffer_printf(&text, "(%" PRIu32 " entries)...,", from);
+    for (uint32_t i = from; i < MIN(attr->count, from + SHOWN_VALUES); i++)
+        buffer_printf(&text, "%s%s", i > from ? "," : "", entry_text(arena, attr, i));
+    return arena_printf(arena, "[%s%s]", buffer_text(&text), attr->count > from + SHOWN_VALUES ? ",..." : "");
+}
+
+/* Tensors and graphs make changes of their own, and count as the same here. */
+static bool compare_entry(struct differ *differ, struct subject stored, const struct attr *a,
+                          const struct attr *b, uint32_t i)
+{
+    switch (a->type) {
+    case ATTR_INT:
+    case ATTR_INTS:
+        return a->ints[i] == b->ints[i];
+    case ATTR_FLOAT:
+    case ATTR_FLOATS:
+        return a->floats[i] == b->floats[i] || (isnan(a->floats[i]) && isnan(b->floats[i]));
+    case ATTR_STRING:
+    case ATTR_STRINGS:
+        return names_agree(a->strings[i], b->strings[i]);
+    case ATTR_TENSOR:
+    case ATTR_TENSORS:
+        diff_tensors(differ, stored, a->tensors[i], b->tensors[i]);
+        return true;
+    case ATTR_SPARSE_TENSOR:
+    case ATTR_SPARSE_TENSORS:
+        diff_sparse_tensors(differ, stored, a->sparse_tensors[i], b->sparse_tensors[i]);
+        return true;
+    case ATTR_GRAPH:
+    case ATTR_GRAPHS:
+        diff_queue(differ, a->graphs[i], b->graphs[i]);
+        return true;
+    default:
+        return same_text(entry_text(differ->arena, a, i), entry_text(differ->arena, b, i));
+    }
+}
+
+static bool have_one_reference(const struct attr *a, const struct attr *b)
+{
+    return a->reference && b->reference ? names_agree(a->reference, b->reference)
+                                        : a->reference == b->reference;
+}
+
+static void diff_attr(struct differ *differ, const struct keyed *first, const struct keyed *second,
+                      void *data)
+{
+    const struct attr *a = first ? first->item : NULL, *b = second ? second->item : NULL;
+    const char *name = first ? first->key : second->key;
+    struct subject owner = *(const struct subject *)data, stored = owner;
+    struct arena *arena = differ->arena;
+    uint32_t same = 0;
+
+    stored.section = SECTION_WEIGHT;
+    if (!same_text(name, "value"))
+        stored.name = arena_printf(arena, "%s.%s", owner.name, name);
+    if (a && b && a->type == b->type && have_one_reference(a, b)) {
+        while (same < MIN(a->count, b->count) && compare_entry(differ, stored, a, b, same))
+            same++;
+        if (same == MAX(a->count, b->count))
+            return;
+    }
+    diff_add(differ, owner, CHANGE_CHANGED, arena_printf(arena, "attribute %s", name),
+             attr_text(arena, a, same), attr_text(arena, b, same));
+}
+
+static struct keyed_list list_attrs(struct differ *differ, const struct attr *attrs, uint32_t count)
+{
+    struct keyed_list list = {0};
+
+    for (uint32_t i = 0; i < count; i++)
+        keyed_add(differ, &list, attrs[i].name->text, NULL, &attrs[i]);
+    return list;
+}
+
+void diff_attrs(struct differ *differ, struct subject owner, const struct attr *a, uint32_t n_a,
+                const struct attr *b, uint32_t n_b)
+{
+    keyed_join(differ, list_attrs(differ, a, n_a), list_attrs(differ, b, n_b), diff_attr, &owner);
+}
