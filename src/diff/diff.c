@@ -35,7 +35,8 @@ static struct keyed_list list_metadata(struct differ *differ, const struct model
     struct keyed_list list = {0};
 
     for (uint32_t i = 0; i < model->n_metadata; i++)
-        keyed_add(differ, &list, model->metadata[i].key->text, model->metadata[i].value->text, NULL);
+        keyed_add(differ, &list, model->metadata[i].key->text, model->metadata[i].value->text,
+                  NULL);
     return list;
 }
 
@@ -49,7 +50,8 @@ static struct keyed_list list_operators(struct differ *differ, const struct mode
         for (const struct node *node = model->first_of_op[id]; node; node = node->next_of_op)
             count++;
         if (count)
-            keyed_add(differ, &list, model->names.by_id[id]->text, number_text(differ, count), NULL);
+            keyed_add(differ, &list, model->names.by_id[id]->text, number_text(differ, count),
+                      NULL);
     }
     return list;
 }
@@ -63,7 +65,8 @@ static struct keyed_list list_functions(struct differ *differ, const struct mode
         uint32_t n_nodes = function->body->n_nodes;
 
         keyed_add(differ, &list, graph_path(differ->arena, function->body),
-                  arena_printf(differ->arena, "%" PRIu32 " node%s", n_nodes, plural(n_nodes)), function);
+                  arena_printf(differ->arena, "%" PRIu32 " node%s", n_nodes, plural(n_nodes)),
+                  function);
     }
     return list;
 }
@@ -71,7 +74,8 @@ static struct keyed_list list_functions(struct differ *differ, const struct mode
 static void diff_functions(struct differ *differ, const struct keyed *first,
                            const struct keyed *second, void *unused)
 {
-    struct subject subject = {.section = SECTION_FUNCTION, .name = first ? first->key : second->key};
+    struct subject subject = {.section = SECTION_FUNCTION,
+                              .name = first ? first->key : second->key};
 
     (void)unused;
     if (!first || !second) {
@@ -82,7 +86,8 @@ static void diff_functions(struct differ *differ, const struct keyed *first,
     const struct function *a = first->item, *b = second->item;
     diff_attrs(differ, subject, a->attrs, a->n_attrs, b->attrs, b->n_attrs);
     diff_keyed(differ, (struct subject){.section = SECTION_OPSET, .graph = a->body},
-               list_opsets(differ, a->opsets, a->n_opsets), list_opsets(differ, b->opsets, b->n_opsets));
+               list_opsets(differ, a->opsets, a->n_opsets),
+               list_opsets(differ, b->opsets, b->n_opsets));
     diff_queue(differ, a->body, b->body);
 }
 
@@ -101,13 +106,15 @@ struct difference *diff_models(struct model *a, struct model *b, bool skip_weigh
     diff_keyed(&differ, (struct subject){.section = SECTION_MODEL}, list_header(&differ, a),
                list_header(&differ, b));
     diff_keyed(&differ, (struct subject){.section = SECTION_OPSET},
-               list_opsets(&differ, a->opsets, a->n_opsets), list_opsets(&differ, b->opsets, b->n_opsets));
+               list_opsets(&differ, a->opsets, a->n_opsets),
+               list_opsets(&differ, b->opsets, b->n_opsets));
     diff_keyed(&differ, (struct subject){.section = SECTION_METADATA}, list_metadata(&differ, a),
                list_metadata(&differ, b));
     diff_keyed(&differ, (struct subject){.section = SECTION_OPERATOR}, list_operators(&differ, a),
                list_operators(&differ, b));
     diff_queue(&differ, a->graph, b->graph);
-    keyed_join(&differ, list_functions(&differ, a), list_functions(&differ, b), diff_functions, NULL);
+    keyed_join(&differ, list_functions(&differ, a), list_functions(&differ, b), diff_functions,
+               NULL);
     for (size_t i = 0; i < differ.n_graphs; i++)
         diff_graphs(&differ, differ.graphs[i].a, differ.graphs[i].b);
     return differ.result;

@@ -8,8 +8,13 @@ struct change *diff_add(struct differ *differ, struct subject subject, enum chan
     struct change_list *list = &differ->result->sections[subject.section];
     struct change *change = PUSH(differ->arena, list->items, list->count);
 
-    *change = (struct change){.kind = kind, .name = subject.name, .op = subject.op,
-                              .graph = subject.graph, .what = what, .before = before, .after = after};
+    *change = (struct change){.kind = kind,
+                              .name = subject.name,
+                              .op = subject.op,
+                              .graph = subject.graph,
+                              .what = what,
+                              .before = before,
+                              .after = after};
     return change;
 }
 

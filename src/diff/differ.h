@@ -13,7 +13,7 @@ struct differ {
     struct difference *result;
     struct graph_pair {
         const struct graph *a, *b;
-    } *graphs; /* To compare, outer ones first. */
+    } * graphs; /* To compare, outer ones first. */
     size_t n_graphs;
 };
 
@@ -26,7 +26,8 @@ struct subject {
 
 struct change *diff_add(struct differ *differ, struct subject subject, enum change_kind kind,
                         const char *what, const char *before, const char *after);
-/* Adds a change if the two differ. NULL is absent: without `what`, the subject was added or removed. */
+/* Adds a change if the two differ. NULL is absent: without `what`, the subject was added or
+ * removed. */
 void diff_texts(struct differ *differ, struct subject subject, const char *what, const char *before,
                 const char *after);
 

@@ -45,7 +45,8 @@ static bool have_same_bytes(struct arena *scratch, const struct tensor *a, const
     uint8_t *bytes = arena_take(scratch, 2 * most);
 
     for (size_t size; (size = payload_next(first, bytes, most));)
-        if (payload_next(second, bytes + most, most) != size || memcmp(bytes, bytes + most, size) != 0)
+        if (payload_next(second, bytes + most, most) != size ||
+            memcmp(bytes, bytes + most, size) != 0)
             return false;
     return true;
 }
@@ -77,8 +78,8 @@ static void compare_non_finite(struct element_changes *changes, double a, double
 /* Doubles cannot tell neighbouring 64-bit integers apart. */
 static double integer_gap(const struct stream *a, const struct stream *b, size_t i)
 {
-    uint64_t gap = (uint64_t)element_int(a->dtype, a->bytes, i) -
-                   (uint64_t)element_int(b->dtype, b->bytes, i);
+    uint64_t gap =
+        (uint64_t)element_int(a->dtype, a->bytes, i) - (uint64_t)element_int(b->dtype, b->bytes, i);
 
     return (double)MIN(gap, -gap);
 }

@@ -8,7 +8,8 @@ struct element_changes {
     /* Among the elements that are finite in both. */
     double largest;
     uint64_t largest_at;
-    double relative; /* The norm of the difference over that of the first tensor; may be infinite. */
+    double
+        relative; /* The norm of the difference over that of the first tensor; may be infinite. */
     uint64_t new_nans, new_infinities;
 };
 

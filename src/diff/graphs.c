@@ -14,7 +14,8 @@ static const char *name_or_null(const struct value *value)
 
 static struct subject node_subject(const struct node *node)
 {
-    const struct name *name = node->name->length || !node->n_outputs ? node->name : node->output_names[0];
+    const struct name *name =
+        node->name->length || !node->n_outputs ? node->name : node->output_names[0];
 
     return (struct subject){SECTION_NODE, name->text, node->op_type->text, node->graph};
 }
@@ -27,14 +28,16 @@ static void diff_nodes(struct differ *differ, const struct node *a, const struct
     diff_texts(differ, subject, "overload", a->overload->text, b->overload->text);
     for (uint32_t i = 0; i < MAX(a->n_inputs, b->n_inputs); i++)
         if (!corresponds(differ, node_input(a, i), node_input(b, i)))
-            diff_add(differ, subject, CHANGE_CHANGED, arena_printf(differ->arena, "input %" PRIu32, i),
+            diff_add(differ, subject, CHANGE_CHANGED,
+                     arena_printf(differ->arena, "input %" PRIu32, i),
                      name_or_null(node_input(a, i)), name_or_null(node_input(b, i)));
     for (uint32_t i = 0; i < MAX(a->n_outputs, b->n_outputs); i++) {
         const struct value *x = node_output(a, i), *y = node_output(b, i);
 
         if (x && y ? !names_agree(x->name, y->name) : x != y)
             diff_add(differ, subject, CHANGE_CHANGED,
-                     arena_printf(differ->arena, x && y ? "name of output %" PRIu32 : "output %" PRIu32, i),
+                     arena_printf(differ->arena,
+                                  x && y ? "name of output %" PRIu32 : "output %" PRIu32, i),
                      name_or_null(x), name_or_null(y));
     }
     diff_attrs(differ, subject, a->attrs, a->n_attrs, b->attrs, b->n_attrs);
@@ -75,7 +78,8 @@ static void diff_declarations(struct differ *differ, const struct keyed *first,
                               const struct keyed *second, void *data)
 {
     const struct declarations *kind = data;
-    const struct declaration *a = first ? first->item : second->item, *b = second ? second->item : a;
+    const struct declaration *a = first ? first->item : second->item,
+                             *b = second ? second->item : a;
     struct subject subject = {kind->section, a->name->text, NULL, kind->graph};
 
     diff_texts(differ, subject, first && second ? "type" : NULL, first ? first->text : NULL,

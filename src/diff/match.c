@@ -65,14 +65,15 @@ static struct name_index look_up(const struct side *side, const struct name *nam
 static bool is_same_operator(const struct node *a, const struct node *b)
 {
     return names_agree(a->op_type, b->op_type) &&
-           (names_agree(a->domain, b->domain) || (a->signature && b->signature &&
-                                                  a->signature->domain == b->signature->domain));
+           (names_agree(a->domain, b->domain) ||
+            (a->signature && b->signature && a->signature->domain == b->signature->domain));
 }
 
 /* The node of the same operator that has its first output's name, or else its own. */
 static const struct node *namesake(const struct side *side, const struct node *node)
 {
-    const struct value *output = node->n_outputs ? look_up(side, node->output_names[0]).value : NULL;
+    const struct value *output =
+        node->n_outputs ? look_up(side, node->output_names[0]).value : NULL;
 
     if (output && output->producer && is_same_operator(node, output->producer))
         return output->producer;
@@ -140,7 +141,8 @@ static void weigh(struct search *search, const struct node *candidate)
     }
 }
 
-static void weigh_readers(struct search *search, const struct value *value, const struct graph *graph)
+static void weigh_readers(struct search *search, const struct value *value,
+                          const struct graph *graph)
 {
     const struct matching *matching = search->matching;
     uint32_t *first = &matching->first_free_use[value->id];
@@ -206,7 +208,8 @@ static void match_sources(struct matching *matching, const struct graph *a, cons
     for (uint32_t i = 0; !is_main && i < MIN(a->n_inputs, b->graph->n_inputs); i++)
         pair_values(matching, a->inputs[i].value, b->graph->inputs[i].value);
     for (uint32_t i = 0; i < a->n_values; i++) {
-        const struct value *same = a->values[i]->producer ? NULL : look_up(b, a->values[i]->name).value;
+        const struct value *same =
+            a->values[i]->producer ? NULL : look_up(b, a->values[i]->name).value;
 
         if (same && !same->producer)
             pair_values(matching, a->values[i], same);

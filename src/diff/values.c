@@ -3,8 +3,19 @@
 #include "format/payload.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { SHOWN_VALUES = 12 };
+
+/* With all the digits only where six would not tell it from its neighbours. */
+static const char *text_of_real(struct arena *arena, double value, bool is_double)
+{
+    const char *text = arena_printf(arena, "%g", value);
+
+    if (is_double ? strtod(text, NULL) == value : strtof(text, NULL) == (float)value)
+        return text;
+    return arena_printf(arena, "%.*g", is_double ? 17 : 9, value);
+}
 
 /* The elements of a tiny tensor say more than statistics of them. NULL for a larger one. */
 static const char *elements_text(struct arena *arena, const struct tensor *tensor)
@@ -46,8 +57,9 @@ static void diff_elements(struct differ *differ, struct subject subject, const s
     if (!elements.changed)
         return;
 
-    struct change *change = diff_add(differ, subject, CHANGE_CHANGED, "elements",
-                                     elements_text(differ->arena, a), elements_text(differ->arena, b));
+    struct change *change =
+        diff_add(differ, subject, CHANGE_CHANGED, "elements", elements_text(differ->arena, a),
+                 elements_text(differ->arena, b));
     change->tensor = a;
     change->elements = elements;
 }
@@ -58,7 +70,8 @@ void diff_tensors(struct differ *differ, struct subject subject, const struct te
     if (!a && !b)
         return;
     if (!a || !b || a->dtype != b->dtype || !tensors_have_one_shape(a, b))
-        diff_texts(differ, subject, a && b ? "type" : NULL, a ? tensor_type_text(differ->arena, a) : NULL,
+        diff_texts(differ, subject, a && b ? "type" : NULL,
+                   a ? tensor_type_text(differ->arena, a) : NULL,
                    b ? tensor_type_text(differ->arena, b) : NULL);
     if (a && b)
         diff_elements(differ, subject, a, b);
@@ -126,7 +139,8 @@ static const char *attr_text(struct arena *arena, const struct attr *attr, uint3
         buffer_printf(&text, "(%" PRIu32 " entries)...,", from);
     for (uint32_t i = from; i < MIN(attr->count, from + SHOWN_VALUES); i++)
         buffer_printf(&text, "%s%s", i > from ? "," : "", entry_text(arena, attr, i));
-    return arena_printf(arena, "[%s%s]", buffer_text(&text), attr->count > from + SHOWN_VALUES ? ",..." : "");
+    return arena_printf(arena, "[%s%s]", buffer_text(&text),
+                        attr->count > from + SHOWN_VALUES ? ",..." : "");
 }
 
 /* Tensors and graphs make changes of their own, and count as the same here. */

@@ -125,7 +125,9 @@ void elements_as_reals(enum dtype dtype, const void *bytes, size_t count, double
 
 enum dtype dtype_of_parts(enum dtype dtype)
 {
-    return dtype == DTYPE_COMPLEX64 ? DTYPE_FLOAT : dtype == DTYPE_COMPLEX128 ? DTYPE_DOUBLE : dtype;
+    return dtype == DTYPE_COMPLEX64    ? DTYPE_FLOAT
+           : dtype == DTYPE_COMPLEX128 ? DTYPE_DOUBLE
+                                       : dtype;
 }
 
 static uint64_t parts_of(enum dtype dtype)

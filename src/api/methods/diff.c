@@ -4,8 +4,9 @@
 #include "format/load.h"
 #include "format/payload.h"
 
-static const char *const section_names[SECTION_COUNT] = {
-    "model", "opset", "metadata", "input", "output", "function", "operator", "node", "weight", "value_info"};
+static const char *const section_names[SECTION_COUNT] = {"model",  "opset",     "metadata", "input",
+                                                         "output", "function",  "operator", "node",
+                                                         "weight", "value_info"};
 static const char *const kind_names[] = {"added", "removed", "changed"};
 
 static void add_elements(struct arena *arena, cJSON *object, const struct change *change)
@@ -49,14 +50,16 @@ static void add_change(struct arena *arena, cJSON *array, enum section section,
 }
 
 /* The loader's reason where it has one, since that names the cause. */
-static void add_unreadable(struct job *job, const struct model *other, const struct difference *difference)
+static void add_unreadable(struct job *job, const struct model *other,
+                           const struct difference *difference)
 {
     const struct tensor *tensor = difference->first_unreadable;
     bool is_first = tensor->id < job->model->n_tensors && job->model->tensors[tensor->id] == tensor;
     const struct findings *faults = is_first ? &job->model->faults : &other->faults;
 
     json_add_text(job->result, "failure",
-                  arena_printf(job->arena, "%zu tensor%s could not be compared; in the %s model, %s",
+                  arena_printf(job->arena,
+                               "%zu tensor%s could not be compared; in the %s model, %s",
                                difference->n_unreadable, plural(difference->n_unreadable),
                                is_first ? "first" : "second",
                                faults->count ? faults->items[0]->message
@@ -77,7 +80,8 @@ static void run_diff(struct job *job)
         model_count_payloads(other);
     }
 
-    const struct difference *difference = diff_models(job->model, other, job->settings.skip_weights);
+    const struct difference *difference =
+        diff_models(job->model, other, job->settings.skip_weights);
     json_add_int(job->result, "version", 1);
 
     cJSON *changes = json_add_array(job->result, "changes");

@@ -1,0 +1,168 @@
+#include "harness.h"
+
+#define NAN_ERROR "error[non-finite-weight] "
+#define INF_WARNING "warning[non-finite-weight] "
+#define NORM(variance, attrs)                                                                      \
+    "float[2] o = {1, 1}, float[2] v = " variance, "y = BatchNormalization" attrs "(x, o, o, o, "  \
+                                                                                  "v)"
+
+/* The graph has the inputs x (float), h (float16), n (int64) and b (bool), each [2,2]. */
+struct row {
+    const char *constants, *nodes, *want;
+};
+
+static const struct row rows[] = {
+    {"float[2,2] w = {1, nan, 2, 3}", "y = MatMul(x, w)",
+     NAN_ERROR "initializer 'w' holds NaN at [0,1]"},
+    {"float[2,2] w = {1, inf, 2, -inf}", "t = Transpose(w) y = MatMul(x, t)",
+     INF_WARNING "initializer 'w' holds infinity in 2 of 4 elements, the first at [0,1]"},
+    {"", "c = Constant<value_float = nan>() y = Add(x, c)", NAN_ERROR "constant 'c' is NaN"},
+    {"float[2] w = {1, nan}", "e = Gather(w, n) y = Add(x, e)",
+     NAN_ERROR "initializer 'w' holds NaN at [1]"},
+    {"float w = {-inf}", "y = Mul(x, w)", INF_WARNING "initializer 'w' is infinity"},
+    {"float[2,2] w = {0, -inf, 0, 0}", "y = Add(x, w)", ""},
+    {"float[2,2] w = {0, -inf, -0.5, 0}", "y = Add(x, w)", ""},
+    {"float w = {nan}", "y = Where(b, x, w)", ""},
+    {"float l = {-inf}, float u = {inf}", "y = Clip(x, l, u)", ""},
+    {"float w = {inf}", "y = Equal(x, w)", ""},
+    {"float[2] w = {1, nan}", "y = Gather(w, n)", ""},
+
+    {NORM("{1, -0.5}", ""), "warning[negative-variance] variance 'v' is -0.5 in channel 1, which "
+                            "with epsilon 1e-05 is not positive"},
+    {NORM("{0, 1}", "<epsilon = 0.0>"), "warning[negative-variance] variance 'v' is 0 in channel "
+                                        "0, which with epsilon 0 is not positive"},
+    {NORM("{0, -1e-6}", ""), ""},
+
+    {"float[2] d = {2, 0}", "t = Div(x, d) y = Div(t, d)",
+     "warning[division-by-zero] Div (output 't') divides by initializer 'd', which holds 0 at [1]"},
+    {"int64 d = {0}", "f = Cast<to = 1>(d) y = Div(x, f)",
+     "warning[division-by-zero] Div (output 'y') divides by initializer 'd', which is 0"},
+    {"float[2] d = {2, -2}", "y = Div(x, d)", ""},
+    {"float d = {0}", "y = Div(d, x)", ""},
+
+    {"float s = {0}", "q = QuantizeLinear(x, s) y = DequantizeLinear(q, s)",
+     "warning[quant-scale] scale 's' is 0, expected positive and finite values"},
+    {"float[2] s = {1, -0.5}", "y = QuantizeLinear(x, s)",
+     "warning[quant-scale] scale 's' holds -0.5 at [1], expected positive and finite values"},
+    {"float s = {nan}", "y = QuantizeLinear(x, s)",
+     "error[quant-scale] scale 's' is NaN, expected positive and finite values"},
+    {"float[2,1] s = {0, -0.5}", "y = QuantizeLinear<block_size = 2>(x, s)", ""},
+    {"int32 q = {1}, float s = {1}, int32 z = {3}", "y = DequantizeLinear(q, s, z)",
+     "warning[quant-zero-point] zero point 'z' holds 3, expected 0 for int32 data"},
+    {"int8 q = {1}, float s = {1}, int8 z = {3}", "y = DequantizeLinear(q, s, z)", ""},
+
+    {"float c = {-1e9}", "y = CastLike(c, h)",
+     "warning[fp16-overflow] CastLike (output 'y') turns -1e+09 in 'c' into -inf: float16 ends at "
+     "-65504"},
+    {"float c = {65519}", "y = Cast<to = 10>(c)", ""},
+    {"float c = {-inf}", "y = Cast<to = 10>(c)", ""},
+    {"float16 c = {64512}", "y = Mul(h, c)",
+     "warning[fp16-overflow] float16 initializer 'c' is -inf, and Mul (output 'y') gives NaN "
+     "wherever it multiplies that by 0"},
+    {"float16 c = {64512}", "y = Add(h, c)", ""},
+    {"float c = {1e-12}", "y = Cast<to = 10>(c)",
+     "warning[fp16-underflow] Cast (output 'y') turns 1e-12 in 'c' into 0: float16 holds nothing "
+     "between 0 and 6e-08"},
+    {"float[2] c = {1e-12, 1}", "y = Cast<to = 10>(c)", ""},
+    {"float16 e = {0}", "t = Add(h, e) y = Sqrt(t)",
+     "warning[fp16-underflow] float16 initializer 'e' is 0, so Add (output 't') no longer keeps 0 "
+     "away from Sqrt (output 'y')"},
+    {"float16 e = {0}", "t = Clip(h, e) y = Div(h, t)",
+     "warning[fp16-underflow] float16 initializer 'e' is 0, so Clip (output 't') no longer keeps 0 "
+     "away from Div (output 'y')"},
+    {"float16 e = {0}", "t = Clip(h, e) y = Sqrt(t)", ""},
+    {"float16 e = {0}", "t = Add(h, e) y = Div(t, h)", ""},
+    {"double c = {1e300}", "y = Cast<to = 1>(c)",
+     "warning[float-overflow] Cast (output 'y') turns 1e+300 in 'c' into a float that is not "
+     "finite"},
+    {"float c = {1000}", "y = Cast<to = 17>(c)", ""},
+
+    {"int64[1] e = {9223372036854775807}",
+     "s = Shape(x) t = Concat<axis = 0>(s, e) y = Cast<to = 6>(t)",
+     "warning[int-narrowing-overflow] Cast (output 'y') turns 9223372036854775807 in 't' into "
+     "another number: int32 holds -2147483648 to 2147483647"},
+    {"float c = {-1}", "y = Cast<to = 2>(c)",
+     "warning[int-narrowing-overflow] Cast (output 'y') turns -1 in 'c' into another number: uint8 "
+     "holds 0 to 255"},
+    {"float[2] c = {-0.5, 255.9}", "y = Cast<to = 2>(c)", ""},
+    {"int64 c = {2147483647}", "y = Cast<to = 6>(c)", ""},
+    {"uint8 c = {200}", "y = Cast<to = 3>(c)", ""},
+
+    {"", "t = Cast<to = 10>(x) y = Cast<to = 1>(t)",
+     "note[lossy-round-trip] Cast (output 't') narrows 'x' from float to float16, only for Cast "
+     "(output 'y') to widen it again"},
+    {"", "t = Cast<to = 16>(n) y = Cast<to = 7>(t)",
+     "warning[lossy-round-trip] Cast (output 't') narrows 'n' from int64 to bfloat16, only for "
+     "Cast (output 'y') to widen it again"},
+    {"", "t = Cast<to = 7>(x) y = Cast<to = 1>(t)", ""},
+    {"", "t = Cast<to = 1>(h) y = Cast<to = 10>(t)", ""},
+    {"int64[2] s = {100, 2}", "r = Tile(x, s) t = Cast<to = 11>(r) u = Neg(t) y = Cast<to = 1>(u)",
+     "note[stray-double] 2 nodes compute in double, starting at Cast (output 't'), although no "
+     "input or output is double"},
+    {"", "s = Shape(x) t = Cast<to = 11>(s) y = Cast<to = 7>(t)", ""},
+    {"float c = {-1e9}", "y = Add(x, c)", ""},
+};
+
+static const struct row fp16_rows[] = {
+    {"float c = {-1e9}", "y = Add(x, c)",
+     "warning[target-fp16] initializer 'c' is -1e+09, which would overflow in float16"},
+    {"float c = {1e-12}", "y = Add(x, c)",
+     "warning[target-fp16] initializer 'c' is 1e-12, which would become 0 in float16"},
+    {"float[2] c = {1, 1e-12}", "y = Div(x, c)",
+     "warning[target-fp16] initializer 'c' holds 1e-12 at [1], which would become 0 in float16"},
+    {"float[2] c = {1, 1e-12}", "y = Mul(x, c)", ""},
+    {"float[2] c = {-inf, 65504}", "y = Max(x, c)", ""},
+};
+
+static const cJSON *check_row(const struct row *row, const char *params)
+{
+    const char *graph =
+        formatted("g (float[2,2] x, float16[2,2] h, int64[2,2] n, bool[2,2] b) => (y) <%s> { %s }",
+                  row->constants, row->nodes);
+
+    return call_text("check", model_at(21, graph),
+                     formatted("'ignore': ['unused-input', 'missing-io-type']%s", params));
+}
+
+START_TEST(fires_or_stays_silent)
+{
+    ck_assert_str_eq(diagnostic_lines(check_row(&rows[_i], "")), rows[_i].want);
+}
+END_TEST
+
+START_TEST(foresees_a_conversion_to_fp16)
+{
+    ck_assert_str_eq(diagnostic_lines(check_row(&fp16_rows[_i], ", 'targets': ['fp16']")),
+                     fp16_rows[_i].want);
+}
+END_TEST
+
+START_TEST(names_the_nodes_to_keep_in_float)
+{
+    struct row row = {"float c = {1e9}", "i = Identity(c) [one] t = Add(x, i) [two] y = Min(t, c)",
+                      NULL};
+
+    assert_contains(json_line(check_row(&row, ", 'targets': ['fp16']")),
+                    "Keep Add 'one' and Min 'two' in float");
+}
+END_TEST
+
+START_TEST(follows_a_weight_into_a_function)
+{
+    ck_assert_str_eq(
+        check_text(
+            "<ir_version: 10, opset_import: [\"\" : 21, \"f\" : 1]>\n"
+            "g (float[2] x) => (float[2] y) <float[2] w = {nan, 1}> { y = f.Scale(x, w) }\n"
+            "<domain: \"f\", opset_import: [\"\" : 21]> Scale (a, b) => (c) { c = Mul(a, b) }",
+            NULL),
+        NAN_ERROR "initializer 'w' holds NaN at [0]");
+}
+END_TEST
+
+SUITE(rules)
+{
+    ADD_TABLE(fires_or_stays_silent, rows);
+    ADD_TABLE(foresees_a_conversion_to_fp16, fp16_rows);
+    tcase_add_test(tc, names_the_nodes_to_keep_in_float);
+    tcase_add_test(tc, follows_a_weight_into_a_function);
+}
