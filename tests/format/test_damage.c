@@ -13,7 +13,7 @@ static const struct {
     const char *want;
 } strangers[] = {
     ROW("version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 438187734\n",
-        "a Git LFS pointer to 438 MB of data that was not fetched"),
+        "a Git LFS pointer to 438.2 MB of data that was not fetched"),
     ROW("\xef\xbb\xbf\r\n<!DOCTYPE html><html>", "an HTML page"),
     ROW("<?xml version=\"1.0\"?><Error>", "an XML document"),
     ROW("PK\x03\x04\0\0\0\0archive/data.pkl", "a PyTorch checkpoint (a zip archive)"),

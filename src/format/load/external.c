@@ -91,7 +91,9 @@ static void open_file(struct resolver *resolver, struct file_use *use)
     use->path = arena_printf(arena, "%s%s", resolver->directory, *relative ? relative : ".");
 
     /* The descriptor closes with the arena of the list that it was opened through. */
-    struct dependencies brief = {.arena = resolver->loader->decoder.scratch};
+    struct dependencies brief = {.arena = resolver->loader->decoder.scratch,
+                                 .opened = dependencies->opened,
+                                 .opened_data = dependencies->opened_data};
     bool stays_open = resolver->n_files <= OPEN_FILES;
     int fd =
         dependencies_open(stays_open ? dependencies : &brief, use->path, DEPENDENCY_DATA, &stamp);

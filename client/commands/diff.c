@@ -1,0 +1,216 @@
+#include "base/buffer.h"
+#include "client/render/terminal.h"
+#include "client/report.h"
+
+#include <stdlib.h>
+
+enum { SHOWN_CHANGES = 20, SHOWN_CHARACTERS = 100 };
+
+static const struct {
+    const char *section, *heading;
+} headings[] = {
+    {"model", "Model"},
+    {"opset", "Opsets"},
+    {"metadata", "Metadata"},
+    {"input", "Inputs"},
+    {"output", "Outputs"},
+    {"function", "Functions"},
+    {"operator", "Operator counts"},
+    {"node", "Nodes"},
+    {"weight", "Weights"},
+    {"value_info", "Declared types"},
+};
+
+static bool is(const cJSON *change, const char *key, const char *text)
+{
+    const char *value = json_get_text(change, key);
+
+    return value && same_text(value, text);
+}
+
+static const char *value_text(struct arena *arena, const cJSON *change, const char *key)
+{
+    const char *text = json_get_text(change, key);
+
+    if (!text || !*text)
+        return text ? "\"\"" : "(none)";
+    return strlen(text) > SHOWN_CHARACTERS ? arena_printf(arena, "%.*s...", SHOWN_CHARACTERS, text)
+                                           : text;
+}
+
+static double real_of(const cJSON *change, const char *key)
+{
+    const cJSON *item = json_get(change, key);
+
+    return cJSON_IsNumber(item) ? item->valuedouble : item ? strtod(item->valuestring, NULL) : 0;
+}
+
+static void describe_elements(struct buffer *text, const cJSON *change)
+{
+    struct arena *arena = text->arena;
+    int64_t nans = json_get_int(change, "new_nans", 0);
+    int64_t infinities = json_get_int(change, "new_infinities", 0);
+
+    buffer_printf(text, "%s of %s elements differ",
+                  text_of_count(arena, (uint64_t)json_get_int(change, "changed", 0)),
+                  text_of_count(arena, (uint64_t)json_get_int(change, "elements", 0)));
+    if (json_get(change, "largest"))
+        buffer_printf(text, ", by up to %.3g at %s, relative %.3g", real_of(change, "largest"),
+                      json_print(arena, json_get(change, "largest_at")),
+                      real_of(change, "relative"));
+    if (nans)
+        buffer_printf(text, ", %s new NaN", text_of_count(arena, (uint64_t)nans));
+    if (infinities)
+        buffer_printf(text, ", %s newly infinite", text_of_count(arena, (uint64_t)infinities));
+}
+
+static const char *describe(struct arena *arena, const cJSON *change)
+{
+    struct buffer text = {.arena = arena};
+    const char *op = json_get_text(change, "op"), *graph = json_get_text(change, "graph");
+    const char *what = json_get_text(change, "what");
+    const char *only = is(change, "change", "added") ? "after" : "before";
+
+    buffer_printf(&text, "%s%s%s", op ? op : "", op ? " " : "", json_get_text(change, "name"));
+    if (graph)
+        buffer_printf(&text, " (in %s)", graph);
+    if (json_get(change, "elements") && !json_get(change, "before")) {
+        buffer_puts(&text, ": ");
+        describe_elements(&text, change);
+    } else if (is(change, "change", "changed")) {
+        buffer_printf(&text, ": %s%s%s -> %s", what ? what : "", what ? " " : "",
+                      value_text(arena, change, "before"), value_text(arena, change, "after"));
+    } else if (json_get(change, only)) {
+        buffer_printf(&text, ": %s", value_text(arena, change, only));
+    }
+    return buffer_text(&text);
+}
+
+struct ranked {
+    const cJSON *change;
+    double weight;
+    size_t position;
+};
+
+/* What a reader must not miss when the list is cut short: new NaNs first, and new names last. */
+static double weight_of(const cJSON *change)
+{
+    const char *what = json_get_text(change, "what");
+
+    if (json_get(change, "new_nans") || json_get(change, "new_infinities"))
+        return 4;
+    if (json_get(change, "elements"))
+        return 2 - 1 / (1 + real_of(change, "relative"));
+    if (what && starts_with(what, "name"))
+        return 0;
+    return is(change, "section", "weight") && is(change, "what", "type") ? 0.5 : 3;
+}
+
+static int by_weight(const void *first, const void *second)
+{
+    const struct ranked *a = first, *b = second;
+
+    if (a->weight != b->weight)
+        return a->weight > b->weight ? -1 : 1;
+    return (a->position > b->position) - (a->position < b->position);
+}
+
+static void print_change(const struct invocation *call, const cJSON *change)
+{
+    bool is_added = is(change, "change", "added"), is_removed = is(change, "change", "removed");
+    const char *line = arena_printf(call->arena, "%c %s",
+                                    is_added     ? '+'
+                                    : is_removed ? '-'
+                                                 : '~',
+                                    describe(call->arena, change));
+
+    printf("  %s\n", painted(call->arena, call->colour,
+                             is_added     ? GREEN
+                             : is_removed ? RED
+                                          : PLAIN,
+                             line));
+}
+
+static void print_section(const struct invocation *call, const cJSON *changes, size_t index)
+{
+    struct ranked *list = NULL;
+    size_t count = 0;
+    const cJSON *change;
+
+    cJSON_ArrayForEach (change, changes) {
+        struct ranked entry = {change, 0, count};
+
+        if (is(change, "section", headings[index].section))
+            *PUSH(call->arena, list, count) = entry;
+    }
+    if (!count)
+        return;
+
+    size_t shown = option_given(call, "all") || count <= SHOWN_CHANGES + 1 ? count : SHOWN_CHANGES;
+    if (shown < count) {
+        for (size_t i = 0; i < count; i++)
+            list[i].weight = weight_of(list[i].change);
+        qsort(list, count, sizeof *list, by_weight);
+    }
+    printf("%s\n", painted(call->arena, call->colour, BOLD, headings[index].heading));
+    for (size_t i = 0; i < shown; i++)
+        print_change(call, list[i].change);
+    if (shown < count)
+        printf("  and %s more (--all lists them)\n", text_of_count(call->arena, count - shown));
+}
+
+static void render(const struct invocation *call, const cJSON *result)
+{
+    const cJSON *changes = json_get(result, "changes"), *tensors = json_get(result, "tensors");
+    uint64_t count = (uint64_t)cJSON_GetArraySize(changes);
+    uint64_t compared = (uint64_t)json_get_int(tensors, "compared", 0);
+    uint64_t skipped = (uint64_t)json_get_int(tensors, "skipped", 0);
+
+    for (size_t i = 0; i < ARRAY_LEN(headings); i++)
+        print_section(call, changes, i);
+    if (!count)
+        return;
+    printf("\n%s difference%s; %s stored tensor%s compared", text_of_count(call->arena, count),
+           plural(count), text_of_count(call->arena, compared), plural(compared));
+    if (skipped)
+        printf(", %s skipped", text_of_count(call->arena, skipped));
+    puts(".");
+}
+
+static int run(struct invocation *call)
+{
+    json_add_text(call->params, "other", call->operands.items[1]);
+
+    const cJSON *result = report_ask(call, "diff", NULL);
+    const char *failure = json_get_text(result, "failure");
+
+    if (same_text(call->format, "json"))
+        puts(json_print(call->arena, result));
+    else
+        render(call, result);
+    if (failure) {
+        complain("%s", failure);
+        return STATUS_TROUBLE;
+    }
+    return json_get(result, "changes")->child ? STATUS_FINDINGS : STATUS_CLEAN;
+}
+
+const struct command command_diff = {
+    .name = "diff",
+    .operands = "A B",
+    .summary = "Compare two models",
+    .description =
+        "Lists what differs in the interface, the opsets, the nodes and the weights. Like "
+        "diff(1), it prints nothing and exits with 0 for equal models, exits with 1 if "
+        "they differ, and with 2 if they could not be compared.",
+    .min_operands = 2,
+    .max_operands = 2,
+    .formats = WORDS("text", "json"),
+    .options =
+        (const struct option_spec[]){
+            {"skip-weights", NULL, "Compare only the types and shapes of large tensors", 0},
+            {"all", NULL, "List every difference, not only the 20 greatest of each kind", 0},
+            {0},
+        },
+    .run = run,
+};
