@@ -10,7 +10,8 @@ static bool is_describable(const struct tensor *tensor)
 
 static bool is_unlisted(const struct tensor *tensor)
 {
-    return tensor->value && !tensor->value->input && !tensor->value->redefines;
+    return tensor->value && !tensor->value->input && !tensor->value->redefines &&
+           tensor->name->length;
 }
 
 static bool can_list(struct lint *lint, const struct finding *finding)

@@ -1,14 +1,18 @@
-/* Putting each node after those that it reads from. */
+/* Making each value where it is needed: before its readers, and in the graph that returns it. */
 #include "fix/fixer.h"
 
-/* The finding's node may lie in a subgraph of the graph that is out of order. */
+/* The graph that makes the value too late. The reader may lie in one of its subgraphs. */
 static const struct graph *unsorted_graph(const struct finding *finding)
 {
-    const struct node *node = finding->node;
+    const struct node *reader = finding->node;
 
-    while (node && node->graph->is_sorted)
-        node = node->graph->owner;
-    return node ? node->graph : NULL;
+    for (uint32_t i = 0; reader && i < reader->n_inputs; i++)
+        if (reader->inputs[i] && reader->input_names[i] == finding->tensors[0])
+            return reader->inputs[i]->graph;
+    /* The value is one that a subgraph of the reader returns. */
+    while (reader && reader->graph->is_sorted)
+        reader = reader->graph->owner;
+    return reader ? reader->graph : NULL;
 }
 
 /* With a name defined twice, the order decides what is read. */
@@ -38,7 +42,49 @@ static void sort_nodes(struct fixer *fixer, const struct finding *finding)
     fixer_log(fixer, "sorted the nodes of %s", graph_title(fixer->arena, graph));
 }
 
+static const struct site *borrowed_output(struct lint *lint, const struct finding *finding)
+{
+    const struct site *site = site_of(lint, finding);
+    const struct value *value = site && site->role == SITE_OUTPUT ? site->declaration->value : NULL;
+
+    return value && !value->is_undefined && value->graph != site->graph && site->graph->owner
+               ? site
+               : NULL;
+}
+
+/* Identity takes sequences from opset 14 on, and optionals from 16. */
+static bool can_pass_through(struct lint *lint, const struct finding *finding)
+{
+    const struct site *site = borrowed_output(lint, finding);
+
+    if (!site || site->graph->owner->domain->length)
+        return false;
+
+    enum type_kind kind = lint_fact(lint, site->declaration->value)->kind;
+    int32_t opset = site->graph->owner->opset;
+    return kind == TYPE_TENSOR || (kind == TYPE_SEQUENCE && opset >= 14) ||
+           (kind == TYPE_OPTIONAL && opset >= 16);
+}
+
+static void pass_through(struct fixer *fixer, const struct finding *finding)
+{
+    const struct site *site = borrowed_output(fixer->lint, finding);
+    const struct name *outer = site->declaration->name;
+    const struct name *inner = fixer_fresh_name(fixer, outer->text);
+    struct buffer *out = splice_back(fixer->splice, site->graph->span);
+    size_t node = encode_open(out, GRAPH_NODE);
+
+    encode_name(out, NODE_INPUT, outer);
+    encode_name(out, NODE_OUTPUT, inner);
+    encode_bytes(out, NODE_OP_TYPE, "Identity", strlen("Identity"));
+    encode_close(out, node);
+    splice_set(fixer->splice, site->declaration->span, VALUE_INFO_NAME, inner);
+    fixer_log(fixer, "passed '%s' through an Identity in %s", outer->text,
+              graph_title(fixer->arena, site->graph));
+}
+
 const struct repair order_repairs[] = {
     {"topological-order", can_sort, sort_nodes},
+    {"undefined-output", can_pass_through, pass_through},
     {0},
 };

@@ -1,7 +1,7 @@
 /* Dropping what the outputs do not depend on. */
 #include "fix/fixer.h"
 
-#include "format/payload.h"
+#include "format/compare.h"
 #include "model/unused.h"
 
 static bool has_field(struct window *window, struct span message, uint32_t number)
@@ -41,6 +41,7 @@ static bool can_remove_node(struct lint *lint, const struct finding *finding)
 
 static void remove_node(struct fixer *fixer, const struct node *node)
 {
+    fixer_claim(fixer, node->span);
     splice_remove(fixer->splice, node->span);
     for (uint32_t i = 0; i < node->n_outputs; i++)
         if (node->outputs[i])
@@ -48,38 +49,55 @@ static void remove_node(struct fixer *fixer, const struct node *node)
     fixer_log(fixer, "removed %s", node_label(fixer->arena, node));
 }
 
-struct chain {
-    const struct graph *graph;
-    const struct node **nodes;
-    size_t count;
-};
-
-static void join_chain(struct fixer *fixer, struct chain *chain, const struct node *node)
+/* Nodes by id: the last of each chain to be removed, and then every node that is gone. */
+static void *mark_chain_ends(struct lint *lint)
 {
-    /* A read from a nested graph counts as one by the node that holds it. */
-    while (node && node->graph != chain->graph)
-        node = node->graph->owner;
-    if (node && is_dead_node(node) && fixer_claim(fixer, node->span))
-        *PUSH(fixer->arena, chain->nodes, chain->count) = node;
+    bool *is_gone = NEW_ARRAY(lint->arena, bool, lint->model->n_nodes);
+
+    for (size_t i = 0; i < lint->findings.count; i++) {
+        const struct finding *finding = lint->findings.items[i];
+
+        if (finding->fixable && same_text(finding->rule->name, "dead-node"))
+            is_gone[finding->node->id] = true;
+    }
+    return is_gone;
 }
 
-/* The dead nodes connected to this one; other chains may have been suppressed. */
-static void remove_chain(struct fixer *fixer, const struct finding *finding)
+/* A read from a nested graph goes with the node that holds the graph. */
+static bool is_read_by_none_left(const struct node *node, const bool *is_gone)
 {
-    struct chain chain = {.graph = finding->node->graph};
+    bool is_read = false;
 
-    join_chain(fixer, &chain, finding->node);
-    for (size_t next = 0; next < chain.count; next++) {
-        const struct node *node = chain.nodes[next];
+    for (uint32_t i = 0; i < node->n_outputs; i++) {
+        for (uint32_t k = 0; node->outputs[i] && k < node->outputs[i]->n_uses; k++) {
+            const struct node *reader = node->outputs[i]->uses[k].node;
 
-        remove_node(fixer, node);
-        for (uint32_t i = 0; i < node->n_inputs; i++)
-            if (node->inputs[i] && node->inputs[i]->graph == chain.graph)
-                join_chain(fixer, &chain, node->inputs[i]->producer);
-        for (uint32_t i = 0; i < node->n_outputs; i++)
-            for (uint32_t k = 0; node->outputs[i] && k < node->outputs[i]->n_uses; k++)
-                join_chain(fixer, &chain, node->outputs[i]->uses[k].node);
+            while (reader && !is_gone[reader->id])
+                reader = reader->graph->owner;
+            if (!reader)
+                return false;
+            is_read = true;
+        }
     }
+    return is_read;
+}
+
+/* A chain whose finding is suppressed stays, with all that it reads. */
+static void remove_chains(struct fixer *fixer, const struct finding *finding)
+{
+    const struct graph *graph = finding->node->graph;
+    bool *is_gone = lint_shared(fixer->lint, mark_chain_ends);
+
+    if (!fixer_first_visit(fixer, graph))
+        return;
+    for (uint32_t i = graph->n_nodes; i-- > 0;) {
+        const struct node *node = graph->order[i];
+
+        is_gone[node->id] |= is_dead_node(node) && is_read_by_none_left(node, is_gone);
+    }
+    for (uint32_t i = 0; i < graph->n_nodes; i++)
+        if (is_gone[graph->nodes[i]->id])
+            remove_node(fixer, graph->nodes[i]);
 }
 
 static bool can_remove_initializers(struct lint *lint, const struct finding *finding)
@@ -153,30 +171,19 @@ static const struct value *first_definition(const struct value *value)
                                                                                 : NULL;
 }
 
-static bool payload_equal(struct arena *arena, const struct tensor *a, const struct tensor *b)
-{
-    uint8_t first[4096], second[sizeof first];
-
-    if (!a->is_readable || !b->is_readable || a->dtype != b->dtype || a->dtype == DTYPE_STRING ||
-        a->rank != b->rank ||
-        (a->rank && memcmp(a->dims, b->dims, (size_t)a->rank * sizeof *a->dims) != 0))
-        return false;
-
-    struct payload_reader *readers[] = {payload_open(arena, a), payload_open(arena, b)};
-    for (size_t size; (size = payload_next(readers[0], first, sizeof first));)
-        if (payload_next(readers[1], second, sizeof second) != size ||
-            memcmp(first, second, size) != 0)
-            return false;
-    return true;
-}
-
 static bool is_same_initializer(struct lint *lint, const struct finding *finding)
 {
     const struct site *site = site_of(lint, finding);
     const struct tensor *repeat = site ? site->tensor : NULL;
     const struct value *first = repeat ? first_definition(repeat->value) : NULL;
 
-    return first && first->initializer && payload_equal(lint->arena, first->initializer, repeat);
+    if (!first || !first->initializer)
+        return false;
+
+    struct arena *scratch = arena_scratch(lint->arena);
+    bool is_same = payload_equal(scratch, first->initializer, repeat);
+    arena_free(scratch);
+    return is_same;
 }
 
 static bool is_same_input(struct lint *lint, const struct finding *finding)
@@ -204,7 +211,7 @@ static void remove_repeat(struct fixer *fixer, const struct finding *finding)
 }
 
 const struct repair removal_repairs[] = {
-    {"dead-node", can_remove_node, remove_chain},
+    {"dead-node", can_remove_node, remove_chains},
     {"unused-initializer", can_remove_initializers, remove_initializers},
     {"initializer-as-input", can_unlist, unlist_initializers},
     {"duplicate-initializer", is_same_initializer, remove_repeat},

@@ -81,13 +81,6 @@ const struct type *type_refined(struct lint *lint, const struct type *declared,
     return type;
 }
 
-bool type_is_whole(const struct type *type)
-{
-    if (!type || type->kind == TYPE_TENSOR || type->kind == TYPE_SPARSE)
-        return type && type->dtype;
-    return type_is_whole(type->element);
-}
-
 static bool same_dim(const struct declared_dim *a, const struct declared_dim *b)
 {
     return a->has_value == b->has_value &&

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fix/fixer.h"
+#include "format/text/syntax.h"
 
 enum refinement {
     REFINE_SIZES, /* Only numbers are added. */
@@ -13,8 +14,6 @@ enum refinement {
  */
 const struct type *type_refined(struct lint *lint, const struct type *declared,
                                 const struct fact *fact, enum refinement refinement);
-/* Whether it has an element type at each level. */
-bool type_is_whole(const struct type *type);
 
 /* Changes only the parts that differ, so denotations stay. `role` is for the log: "output". */
 void retype(struct fixer *fixer, const char *role, const struct declaration *declaration,

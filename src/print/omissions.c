@@ -16,14 +16,34 @@ static bool has_syntax(const struct visit *visit)
                       name) < 0;
 }
 
+static bool lacks_element_type(const struct visit *visit)
+{
+    struct wire_field field;
+
+    if (!same_text(visit->schema->name, "tensor_type"))
+        return false;
+    wire_find_last(wire_over(visit->window, visit->field.body),
+                   WIRE_TAG(KIND_ELEM_TYPE, WIRE_VARINT), &field);
+    return !field.value;
+}
+
+/* NULL if the field is printed. */
+static const char *omission_of(const struct visit *visit)
+{
+    if (!visit->schema)
+        return "unknown fields";
+    if (lacks_element_type(visit))
+        return "shapes without an element type";
+    return !visit->field.body.length || has_syntax(visit) ? NULL : visit->schema->name;
+}
+
 static bool note_omission(const struct visit *visit, void *names)
 {
-    if (visit->schema && (!visit->field.body.length || has_syntax(visit)))
-        return true;
+    const char *name = omission_of(visit);
 
-    const char *name = visit->schema ? visit->schema->name : "unknown fields";
-    names_intern(names, name, strlen(name));
-    return false;
+    if (name)
+        names_intern(names, name, strlen(name));
+    return !name;
 }
 
 const char *print_omissions(const struct model *model)

@@ -244,15 +244,6 @@ void put_tensor(struct printer *p, const struct tensor *tensor, const struct nam
     put_payload(p, tensor);
 }
 
-static void put_sparse_part(struct printer *p, const struct tensor *part)
-{
-    if (!part)
-        return;
-    put_stored_type(p, part->dtype, part->dims, part->rank);
-    put(p, " ");
-    put_payload(p, part);
-}
-
 void put_sparse_tensor(struct printer *p, const struct sparse_tensor *sparse, bool is_named)
 {
     put(p, "sparse_tensor(");
@@ -265,8 +256,12 @@ void put_sparse_tensor(struct printer *p, const struct sparse_tensor *sparse, bo
         put(p, sparse->values ? " = " : "\"\" = ");
     }
     put(p, "{");
-    put_sparse_part(p, sparse->values);
-    put(p, sparse->indices ? ", " : "");
-    put_sparse_part(p, sparse->indices);
+    if (sparse->values)
+        put_tensor(p, sparse->values, NULL);
+    if (sparse->indices) {
+        put(p, ", ");
+        put_tensor(p, sparse->indices,
+                   sparse->indices->name->length ? sparse->indices->name : NULL);
+    }
     put(p, "}");
 }

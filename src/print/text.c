@@ -49,8 +49,10 @@ static void remark_on_value(struct printer *p, const struct value *value,
 static void put_declaration(struct printer *p, const struct declaration *declaration)
 {
     const struct name *name = declaration->name;
+    /* onnx.parser has no word for a missing element type. */
+    bool is_shown = p->options.purpose != PRINT_TO_CONVERT || type_is_whole(declaration->type);
 
-    if (put_type(p, declaration->type)) {
+    if (is_shown && put_type(p, declaration->type)) {
         put(p, " ");
         put_name(p, name);
     } else if (is_type_word(name->text)) {

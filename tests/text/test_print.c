@@ -47,8 +47,8 @@ static const struct {
     {
         {"seq(map(int64, optional(float[?,\"a b\",-1]))) v", NULL},
         {"sparse_tensor(double[]) v", NULL},
-        {"undefined[2] v", NULL},
-        {"seq() v", NULL},
+        {"undefined[2] v", "<\n  v\n>"},
+        {"seq() v", "<\n  v\n>"},
         {"\"float\"", NULL},
         {"float[6] v = {inf, -Infinity, nan, 1e-3, -0.0, 16777217}",
          "{inf, -inf, nan, 0.001, -0.0, 16777216.0}"},
@@ -65,7 +65,7 @@ static const struct {
         {"string[2] v = {\"a\\\"b\\\\\", \"\"}", NULL},
         {"string[0] v = }", "string[0] v = {}"},
         {"float[2] v = [\"location\": \"absent.bin\", \"offset\": \"8\"]", NULL},
-        {"sparse_tensor(float[3,4]) v = {float[2] {1.0, 2.0}, int64[2] {0, 5}}", NULL},
+        {"sparse_tensor(float[3,4]) v = {float[2] {1.0, 2.0}, int64[2] at = {0, 5}}", NULL},
 },
   nodes[] = {
       {"[\"a/b\"] \"y:0\", \"\", z = my.domain.Op:fast (\"\", x)", NULL},

@@ -194,6 +194,9 @@ static void parse_sparse_part(struct parser *p, uint32_t field, struct slice nam
 
     if (type->kind != TYPE_TENSOR)
         scan_expected(&head, "a dense tensor");
+    if (field == SPARSE_INDICES && scan_sees_name(&p->in))
+        name = scan_name(&p->in, "a name");
+    scan_take(&p->in, "=");
     parse_tensor(p, field, &head, type, name);
 }
 

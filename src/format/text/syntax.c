@@ -35,3 +35,10 @@ enum attr_type attr_type_single(enum attr_type type)
         return (enum attr_type)(type - (ATTR_FLOATS - ATTR_FLOAT));
     return type == ATTR_SPARSE_TENSORS || type == ATTR_TYPES ? (enum attr_type)(type - 1) : type;
 }
+
+bool type_is_whole(const struct type *type)
+{
+    if (!type || type->kind == TYPE_TENSOR || type->kind == TYPE_SPARSE)
+        return type && type->dtype;
+    return type_is_whole(type->element);
+}

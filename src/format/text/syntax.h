@@ -25,3 +25,6 @@ enum { HEADER_KEY_COUNT = 9 };
 /* ATTR_INT for ATTR_INTS and for itself; and the way back. */
 enum attr_type attr_type_single(enum attr_type type);
 enum attr_type attr_type_list(enum attr_type single);
+
+/* Whether it has an element type at each level. `type` may be NULL. */
+bool type_is_whole(const struct type *type);
