@@ -1,6 +1,6 @@
 #include "base/buffer.h"
+#include "client/ask.h"
 #include "client/render/terminal.h"
-#include "client/report.h"
 
 #include <stdlib.h>
 
@@ -177,13 +177,30 @@ static void render(const struct invocation *call, const cJSON *result)
     puts(".");
 }
 
+/* Not through report_ask, which would blame the first file for a failure of the second. */
+static const cJSON *compare(struct invocation *call)
+{
+    const char *first = call->operands.items[0], *second = call->operands.items[1];
+    struct asker asker = {.call = call};
+    struct api_reply reply;
+
+    json_add_text(call->params, "other", second);
+    ask(&asker, "diff", first, &reply);
+    if (reply.error && starts_with(reply.message, arena_printf(call->arena, "%s: ", second)))
+        complain("%s", reply.message);
+    else if (reply.error)
+        complain("%s: %s", first, reply.message);
+    asker_close(&asker);
+    return reply.error ? NULL : json_owned(call->arena, reply.result);
+}
+
 static int run(struct invocation *call)
 {
-    json_add_text(call->params, "other", call->operands.items[1]);
-
-    const cJSON *result = report_ask(call, "diff", NULL);
+    const cJSON *result = compare(call);
     const char *failure = json_get_text(result, "failure");
 
+    if (!result)
+        return STATUS_TROUBLE;
     if (same_text(call->format, "json"))
         puts(json_print(call->arena, result));
     else

@@ -15,7 +15,7 @@ static const struct {
     const char *a, *b, *want;
 } cases[] = {
     {NET("{ y = Relu(x) }"), "g (float[N] x, bool k) => (float[N] y) { y = Relu(x) }",
-     "Inputs\n  + k: bool\n  ~ x: type float[2] -> float[N]\nOutputs\n  ~ y: type float[2] -> "
+     "Inputs\n  + k: bool[]\n  ~ x: type float[2] -> float[N]\nOutputs\n  ~ y: type float[2] -> "
      "float[N]\n"},
     {"g (float[2] a, float[2] b) => (y) { y = Sub(a, b) }",
      "g (float[2] b, float[2] a) => (y) { y = Sub(a, b) }",

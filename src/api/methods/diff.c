@@ -67,14 +67,42 @@ static void add_unreadable(struct job *job, const struct model *other,
                                                             tensor_label(job->arena, tensor))));
 }
 
+static struct model *with_graph(struct model *model)
+{
+    if (!model->graph)
+        arena_refuse(model->arena, REFUSAL_UNREADABLE, "%s", model->faults.items[0]->message);
+    return model;
+}
+
+/* A refusal is taken to be about the first model, so one about this starts with its path. */
+static struct model *load_other(struct job *job, const char *path)
+{
+    struct arena *arena = job->arena;
+    jmp_buf escape, *outer = arena->escape;
+
+    arena->escape = &escape;
+    if (setjmp(escape)) {
+        char reason[sizeof arena->reason];
+
+        arena->escape = outer;
+        memcpy(reason, arena->reason, sizeof reason);
+        arena_refuse(arena, arena->refusal, "%s: %s", path, reason);
+    }
+
+    struct model *model = with_graph(model_load(arena, path, NULL, 0, job->dependencies));
+    arena->escape = outer;
+    return model;
+}
+
 static void run_diff(struct job *job)
 {
     const char *path = job_text(job, "other");
 
     if (!path)
         arena_refuse(job->arena, REFUSAL_BAD_REQUEST, "'other' must name the second model");
+    with_graph(job->model);
 
-    struct model *other = job_load(job, path);
+    struct model *other = load_other(job, path);
     if (!job->settings.skip_weights) {
         model_count_payloads(job->model);
         model_count_payloads(other);
@@ -101,4 +129,5 @@ const struct method method_diff = {
     .name = "diff",
     .run = run_diff,
     .params = WORDS("other"),
+    .accepts_damage = true,
 };
