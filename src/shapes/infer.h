@@ -19,6 +19,7 @@ struct infer {
     int opset;         /* Imported for the node's domain. */
     bool has_failed;   /* A fault was found at this node. */
     struct walk *walk; /* The engine's own state. */
+    struct dim trips;  /* For observers: how often a Loop, Scan or SequenceMap runs its body. */
 };
 
 struct shape_function {

@@ -80,6 +80,15 @@ static bool usually_differ(struct survey *survey, struct dim a, struct dim b)
     return true;
 }
 
+/* With other symbols on each side, a name such as total_length relates the inputs to each other. */
+static bool has_same_symbols(const struct dim_pool *pool, struct dim a, struct dim b)
+{
+    for (size_t i = 0; i < dim_symbol_count(pool); i++)
+        if (dim_mentions(pool, a, i) != dim_mentions(pool, b, i))
+            return false;
+    return true;
+}
+
 static void check_named_axis(struct survey *survey, const struct declaration *output, int axis)
 {
     struct walk *walk = survey->walk;
@@ -99,7 +108,8 @@ static void check_named_axis(struct survey *survey, const struct declaration *ou
     }
 
     struct output_name *first = &survey->uses[id];
-    if (first->is_reported || !usually_differ(survey, first->size, size))
+    if (first->is_reported || !usually_differ(survey, first->size, size) ||
+        !has_same_symbols(walk->pool, first->size, size))
         return;
     first->is_reported = true;
     walk_report(walk,

@@ -51,7 +51,15 @@ bool infer_require(struct infer *in, struct dim condition)
 
 bool infer_require_equal(struct infer *in, struct dim a, struct dim b)
 {
-    return dim_same(a, b) || infer_require(in, dim_eq(in->pool, a, b));
+    if (dim_same(a, b))
+        return true;
+
+    struct dim equal = dim_eq(in->pool, a, b);
+    /* Free sizes are taken to be at least 1, but a node that asks for 0 outright means it. */
+    if (dim_is(equal, 0) && (dim_is(a, 0) || dim_is(b, 0)) &&
+        dim_as_symbol(in->pool, dim_is(a, 0) ? b : a) >= 0 && !in->walk->has_fixed_axes)
+        equal = DIM_UNKNOWN;
+    return infer_require(in, equal);
 }
 
 static struct finding *draft(struct walk *walk, enum fault fault, struct place place,

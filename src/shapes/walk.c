@@ -80,7 +80,8 @@ static void settle_value(struct walk *walk, const struct value *value, bool has_
 
 static void visit_node(struct walk *walk, const struct node *node)
 {
-    struct infer in = {walk->arena, walk->pool, node, node->opset, false, walk};
+    struct infer in = {
+        .arena = walk->arena, .pool = walk->pool, .node = node, .opset = node->opset, .walk = walk};
     bool is_tainted = survey_inputs(&in);
     bool is_sound = !node->is_misfit && !node->in_cycle;
 

@@ -68,6 +68,7 @@ struct walk {
     bool *is_omitted;                        /* By value id; NULL in a model without functions. */
     struct dispute **disputes;               /* By value id; NULL until there is one. */
     struct names seen;                       /* Keys of the findings and conditions so far. */
+    const struct node *rank_lost_at; /* The latest If reported for branches of different ranks. */
     struct findings unreported;
     struct fact spare; /* Stands in for an omitted output. */
 };

@@ -56,16 +56,23 @@ static bool check_types(struct infer *in, const struct branch *branches, uint32_
 static void check_ranks(struct infer *in, const struct branch *branches, uint32_t slot)
 {
     const struct fact *a = &branches[0].results[slot], *b = &branches[1].results[slot];
+    struct walk *walk = in->walk;
 
-    if (a->rank < 0 || b->rank < 0 || a->rank == b->rank || dim_is(branches[0].region.guard, 0))
+    if (a->rank < 0 || b->rank < 0 || a->rank == b->rank || !walk_may_run(walk))
         return;
+    /* Once a rank is lost, later tests of it look undecided although they may be constant. */
+    if (walk->rank_lost_at == in->node ||
+        (walk->rank_lost_at && !dim_is_known(branches[0].region.runs)))
+        return;
+    if (walk->pass != PASS_TRIAL)
+        walk->rank_lost_at = in->node;
 
     struct finding *finding =
-        walk_draft(in->walk, FAULT_IF_BRANCH_RANK, at_node(in->node),
+        walk_draft(walk, FAULT_IF_BRANCH_RANK, at_node(in->node),
                    "output '%s' has rank %d in then_branch but rank %d in else_branch",
                    in->node->output_names[slot]->text, a->rank, b->rank);
     blame_results(in, finding, branches, slot);
-    walk_report(in->walk, finding);
+    walk_report(walk, finding);
 }
 
 static struct dim choose_size(struct infer *in, struct dim condition, struct dim a, struct dim b)

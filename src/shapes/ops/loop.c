@@ -51,6 +51,7 @@ static void set_outputs(struct iteration *loop, struct dim trips)
 {
     struct infer *in = loop->in;
 
+    in->trips = trips;
     for (uint32_t i = 0; i < in->node->n_outputs; i++) {
         if (i < loop->n_carried)
             *infer_output(in, i) = iteration_result(loop, i, trips);

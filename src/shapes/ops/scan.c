@@ -91,6 +91,7 @@ static void set_outputs(struct iteration *loop, const struct scan *scan, struct 
 {
     struct infer *in = loop->in;
 
+    in->trips = scan->is_batched ? dim_mul(in->pool, scan->batch, trips) : trips;
     for (uint32_t i = 0; i < in->node->n_outputs; i++) {
         const struct fact *item = walk_result(in->walk, loop->body, i);
         int axis = 0;

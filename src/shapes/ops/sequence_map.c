@@ -88,6 +88,7 @@ static void infer_sequence_map(struct infer *in)
     if (!body)
         return;
 
+    in->trips = length;
     map_item(in, body, dim_lt(in->pool, dim_const(0), length), DIM_UNKNOWN, PASS_FINAL);
     for (uint32_t i = 0; i < node->n_outputs; i++) {
         if (!subgraph_check_stackable(in, body, i))
