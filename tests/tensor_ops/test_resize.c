@@ -18,6 +18,8 @@ static const struct shape_case cases[] = {
     {18, "float[N,4,6] x, int64[2] s = {9, 9}",
      "y = Resize<axes=[1,2], keep_aspect_ratio_policy=\"not_smaller\">(x, \"\", \"\", s)",
      "float[N,9,14]"},
+    {18, "float[16777217] x, int64[1] s = {16777217}",
+     "y = Resize<keep_aspect_ratio_policy=\"not_larger\">(x, \"\", \"\", s)", "float[16777217]"},
     {13, "float[8] x, float[2] r = {0, 0.5}, float[1] s = {2}",
      "y = Resize<coordinate_transformation_mode=\"tf_crop_and_resize\">(x, r, s)", "float[n0]"},
     {13, "float[8] x, float[1] s = {2}, int64[1] z = {16}", "y = Resize(x, \"\", s, z)",

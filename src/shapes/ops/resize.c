@@ -2,19 +2,14 @@
 #include "shapes/values/operands.h"
 #include "shapes/values/track.h"
 
+#include <float.h>
+
 enum { SLOT_ROI = 1, SLOT_SCALES, SLOT_SIZES };
 enum policy { POLICY_STRETCH, POLICY_NOT_LARGER, POLICY_NOT_SMALLER };
 
-static struct calculator float_calculator(const struct infer *in)
+static struct real scaled(const struct calculator *calc, struct dim size, struct real scale)
 {
-    return (struct calculator){in->arena, in->pool, DTYPE_FLOAT};
-}
-
-static struct real scaled(struct infer *in, struct dim size, struct real scale)
-{
-    struct calculator calc = float_calculator(in);
-
-    return real_mul(&calc, real_from_dim(&calc, size), scale);
+    return real_mul(calc, real_from_dim(calc, size), scale);
 }
 
 static struct real real_at(const struct fact *fact, int index)
@@ -27,6 +22,7 @@ static struct real real_at(const struct fact *fact, int index)
 static struct dim scale_axis(struct infer *in, uint32_t slot, int axis, struct real scale)
 {
     struct dim size = infer_input_dim(in, 0, axis);
+    struct calculator calc = {in->arena, in->pool, DTYPE_FLOAT};
     bool only_grows = same_text(in->node->signature->name, "Upsample");
 
     if (scale.kind == REAL_CONSTANT && !(only_grows ? scale.constant >= 1 : scale.constant > 0)) {
@@ -39,7 +35,7 @@ static struct dim scale_axis(struct infer *in, uint32_t slot, int axis, struct r
     }
     if (real_same(scale, real_const(1)))
         return size;
-    return real_to_dim(in->pool, scaled(in, size, scale), ROUND_DOWN);
+    return real_to_dim(in->pool, scaled(&calc, size, scale), ROUND_DOWN);
 }
 
 static bool check_length(struct infer *in, uint32_t slot, int count, const char *per)
@@ -81,8 +77,15 @@ static void resize_by_scales(struct infer *in, uint32_t slot, const struct axes 
 static void keep_aspect_ratio(struct infer *in, const struct axes *axes, enum policy policy,
                               struct dim *dims)
 {
-    struct calculator calc = float_calculator(in), wide = {in->arena, in->pool, DTYPE_DOUBLE};
+    struct calculator calc = {in->arena, in->pool, DTYPE_FLOAT},
+                      wide = {in->arena, in->pool, DTYPE_DOUBLE};
     union element scale = ELEMENT_UNKNOWN;
+
+    /* Where float cannot even hold the sizes, the specification's exact formula decides. */
+    for (int i = 0; i < axes->count; i++)
+        if (MAX(dims[axes->items[i]].constant, infer_input_dim(in, 0, axes->items[i]).constant) >
+            1 << FLT_MANT_DIG)
+            calc = wide;
 
     for (int i = 0; i < axes->count; i++) {
         int axis = axes->items[i];
@@ -93,7 +96,7 @@ static void keep_aspect_ratio(struct infer *in, const struct axes *axes, enum po
                   : own;
     }
     for (int i = 0; i < axes->count; i++) {
-        struct real size = scaled(in, infer_input_dim(in, 0, axes->items[i]), scale.real);
+        struct real size = scaled(&calc, infer_input_dim(in, 0, axes->items[i]), scale.real);
 
         dims[axes->items[i]] =
             real_to_dim(in->pool, real_add(&wide, size, real_const(0.5)), ROUND_DOWN);
