@@ -131,6 +131,13 @@ struct constant constant_behind_casts(struct lint *lint, const struct value *val
     return look_back(lint, value, true);
 }
 
+bool multiplies_by_non_zero(struct lint *lint, const struct use *use)
+{
+    struct constant factor = constant_behind_casts(lint, node_input(use->node, !use->slot));
+
+    return factor.stats.lowest > 0 || factor.stats.highest < 0;
+}
+
 struct constant_list {
     struct float_constant {
         const struct value *value;
@@ -161,6 +168,8 @@ static void *list_float_constants(struct lint *lint)
                  node_is_among(tensor->node, WORDS("Constant", "ConstantOfShape")))
             list_if_float(lint->arena, list, node_output(tensor->node, 0), tensor);
     }
+    if (!names_find(&model->names, "value_float") && !names_find(&model->names, "value_floats"))
+        return list;
     for (struct node *node = model_nodes_of(model, "Constant"); node; node = node->next_of_op) {
         if (node->n_attrs != 1 ||
             (node->attrs->type != ATTR_FLOAT && node->attrs->type != ATTR_FLOATS))

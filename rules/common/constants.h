@@ -18,6 +18,9 @@ struct constant constant_behind(struct lint *lint, const struct value *value);
 /* The same, looking through casts as well. */
 struct constant constant_behind_casts(struct lint *lint, const struct value *value);
 
+/* Whether a Mul's other operand is known to hold no 0, as in the mask `ones(n, n) * -inf`. */
+bool multiplies_by_non_zero(struct lint *lint, const struct use *use);
+
 /* Calls `visit` for each constant of the model that is a floating type and has been scanned. */
 void each_float_constant(struct lint *lint,
                          void (*visit)(struct lint *lint, const struct constant *constant));

@@ -16,12 +16,11 @@ static void check_cast(struct lint *lint, const struct node *node)
                     value < 0 ? "-inf: float16 ends at -65504" : "inf: float16 ends at 65504");
 }
 
-static enum flow find_product(const struct use *use, void *unused)
+static enum flow find_product(const struct use *use, void *lint)
 {
-    (void)unused;
     if (use_moves_elements(use) || use_casts(use))
         return FLOW_ON;
-    return node_is(use->node, "Mul") ? FLOW_FOUND : FLOW_STOP;
+    return node_is(use->node, "Mul") && !multiplies_by_non_zero(lint, use) ? FLOW_FOUND : FLOW_STOP;
 }
 
 /* An infinity among learnt values is non-finite-weight's. */
@@ -31,7 +30,7 @@ static void check_mask(struct lint *lint, const struct constant *mask)
         mask->stats.nans.count || mask->stats.lowest != mask->stats.highest)
         return;
 
-    const struct use *use = flow_find(mask->value, find_product, NULL);
+    const struct use *use = flow_find(mask->value, find_product, lint);
     if (use)
         lint_report(lint, at_constant(mask, use->node),
                     "float16 %s %s, and %s gives NaN wherever it multiplies that by 0",

@@ -4,6 +4,7 @@
 enum { WEIGHT_ELEMENTS = 16 };
 
 struct suspect {
+    struct lint *lint;
     const struct constant *constant;
     bool is_nan;
     bool is_varied; /* Its finite elements differ, which those of a mask or a fill do not. */
@@ -53,7 +54,8 @@ static bool is_harmed(const struct use *use, const struct suspect *suspect)
     if (node_is_among(use->node, WORDS("Add", "Sub", "Sum")))
         return harms_sum(suspect);
     if (node_is(use->node, "Mul")) /* fp16-overflow explains a float16 mask. */
-        return suspect->is_nan || suspect->is_varied || tensor->dtype != DTYPE_FLOAT16;
+        return suspect->is_nan || suspect->is_varied ||
+               (tensor->dtype != DTYPE_FLOAT16 && !multiplies_by_non_zero(suspect->lint, use));
     if (node_is_among(use->node, WORDS("Div", "Pow", "Mean", "Mod")))
         return suspect->is_nan || suspect->is_varied;
     return !is_tolerant(use) && !use_is_quant_scale(use) && tensor->count >= WEIGHT_ELEMENTS &&
@@ -75,7 +77,7 @@ static enum flow judge(const struct use *use, void *data)
 static bool report_if_harmful(struct lint *lint, const struct constant *constant, bool is_nan)
 {
     const struct tensor_stats *stats = &constant->stats;
-    struct suspect suspect = {constant, is_nan, stats->lowest != stats->highest};
+    struct suspect suspect = {lint, constant, is_nan, stats->lowest != stats->highest};
     struct tally tally = is_nan ? stats->nans : stats->infinities;
     const struct use *use = tally.count ? flow_find(constant->value, judge, &suspect) : NULL;
     struct arena *arena = lint->arena;

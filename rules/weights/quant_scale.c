@@ -42,7 +42,7 @@ static void check_node(struct lint *lint, const struct node *node)
         if (!use_is_quant_scale(&(struct use){(struct node *)node, slot}))
             continue;
 
-        struct constant scale = constant_behind(lint, node_input(node, slot));
+        struct constant scale = constant_behind_casts(lint, node_input(node, slot));
         if (!scale.value || !is_first_report(lint, scale.value))
             continue;
 

@@ -1,10 +1,11 @@
 #include "base/limits.h"
 #include "rules/common/constants.h"
 
-static bool declares_double(const struct declaration *declarations, uint32_t count)
+static bool has_double(const struct lint *lint, const struct declaration *declarations,
+                       uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
-        if (declarations[i].type && declarations[i].type->dtype == DTYPE_DOUBLE)
+        if (lint_fact(lint, declarations[i].value)->dtype == DTYPE_DOUBLE)
             return true;
     return false;
 }
@@ -31,8 +32,8 @@ static void check_model(struct lint *lint)
     const struct node *first = NULL;
     size_t count = 0;
 
-    if (declares_double(model->graph->inputs, model->graph->n_inputs) ||
-        declares_double(model->graph->outputs, model->graph->n_outputs))
+    if (has_double(lint, model->graph->inputs, model->graph->n_inputs) ||
+        has_double(lint, model->graph->outputs, model->graph->n_outputs))
         return;
     for (uint32_t i = 0; i < model->n_graphs; i++) {
         const struct graph *graph = model->graphs[i];

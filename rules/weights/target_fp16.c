@@ -32,6 +32,24 @@ static enum flow collect_reader(const struct use *use, void *data)
     return FLOW_STOP;
 }
 
+/* An epsilon must stay in float until the division that it guards. */
+static void add_guarded(struct readers *readers)
+{
+    const struct node *node = readers->named[0];
+
+    while (readers->count < NAMED_READERS &&
+           node_is_among(node, WORDS("Add", "Max", "Clip", "Sqrt", "Expand"))) {
+        const struct value *output = node_output(node, 0);
+
+        if (!output || output->n_uses != 1)
+            return;
+        node = output->uses->node;
+        if (!needs_small_values(output->uses) && !node_is_among(node, WORDS("Sqrt", "Expand")))
+            return;
+        readers->named[readers->count++] = node;
+    }
+}
+
 static void report(struct lint *lint, const struct constant *constant,
                    const struct readers *readers, struct interval lost, const char *outcome)
 {
@@ -72,9 +90,12 @@ static void check_constant(struct lint *lint, const struct constant *constant)
         report(lint, constant, &readers, (struct interval){FP16_OVERFLOW, DBL_MAX, true},
                "overflow");
     /* Any trained weight has a few elements this close to 0, and does not miss them. */
-    if (readers.needs_small_values || vanishes_in_fp16(&constant->stats))
-        report(lint, constant, &readers, (struct interval){DBL_TRUE_MIN, FP16_VANISH, true},
-               "become 0");
+    if (!readers.needs_small_values && !vanishes_in_fp16(&constant->stats))
+        return;
+    if (readers.count == 1)
+        add_guarded(&readers);
+    report(lint, constant, &readers, (struct interval){DBL_TRUE_MIN, FP16_VANISH, true},
+           "become 0");
 }
 
 static void check_model(struct lint *lint)

@@ -37,6 +37,23 @@ static size_t take_fixed(struct payload_reader *reader, uint8_t *out, size_t siz
     return part.length;
 }
 
+/*
+ * A varint of up to four bytes, which is any entry of a 16-bit type that is not negative. The
+ * lengths of weights are too mixed for a loop's branches to be predicted.
+ */
+static inline size_t short_varint(const uint8_t *in, uint64_t *value)
+{
+    uint32_t word;
+
+    memcpy(&word, in, sizeof word);
+
+    uint32_t ends = ~word & 0x80808080;
+    word &= ends ^ (ends - 1);
+    *value =
+        (word & 0x7f) | (word >> 1 & 0x3f80) | (word >> 2 & 0x1fc000) | (word >> 3 & 0xfe00000);
+    return ends ? (size_t)__builtin_ctz(ends) / 8 + 1 : 0;
+}
+
 /* Inlined for each `width`, so that the copy is one store. Returns the bytes read from `in`. */
 static inline size_t narrow_varints(const uint8_t *in, size_t length, uint8_t **out,
                                     const uint8_t *end, size_t width)
@@ -45,8 +62,10 @@ static inline size_t narrow_varints(const uint8_t *in, size_t length, uint8_t **
     size_t at = 0;
 
     for (uint64_t value; next < end; next += width) {
-        size_t used = wire_varint(in + at, length - at, &value);
+        size_t used = length - at >= sizeof(uint32_t) ? short_varint(in + at, &value) : 0;
 
+        if (!used)
+            used = wire_varint(in + at, length - at, &value);
         if (!used)
             break;
         memcpy(next, &value, width);

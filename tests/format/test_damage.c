@@ -98,6 +98,12 @@ START_TEST(says_where_a_file_is_corrupt)
     ck_assert_str_eq(check_damaged(14, RAW("\x07")),
                      "error[corrupt-file] the file is corrupt at byte 14, in node 'first': no "
                      "field can start there");
+    assert_contains(
+        check_bytes(JOIN(sample(), pb_initializer(JOIN(
+                                       pb_tensor("v", DTYPE_INT64, ""),
+                                       pb_text(TENSOR_INT64_DATA,
+                                               "\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01"))))),
+        "in initializer 'v': a list of numbers is malformed");
     assert_contains(check_damaged(15, RAW("\x70")),
                     "at byte 14, in node 'first': a field runs past the end of the message");
     assert_contains(check_damaged(20, (struct proto){zeros, sizeof zeros}),

@@ -113,7 +113,7 @@ START_TEST(depends_on_absent_files_and_never_on_unsafe_ones)
     model_load(test_arena(), "m/model.onnx", NULL, 0, &dependencies);
     for (size_t i = 0; i < dependencies.count; i++)
         buffer_printf(&paths, "%s ", dependencies.items[i].path);
-    ck_assert_str_eq(buffer_text(&paths), "m/model.onnx m/a.bin m/b.bin m/ ");
+    ck_assert_str_eq(buffer_text(&paths), "m/model.onnx m/a.bin m/b.bin m ");
 }
 END_TEST
 

@@ -4,7 +4,7 @@
 #define INF_WARNING "warning[non-finite-weight] "
 #define NORM(variance, attrs)                                                                      \
     "float[2] o = {1, 1}, float[2] v = " variance, "y = BatchNormalization" attrs "(x, o, o, o, "  \
-                                                                                  "v)"
+                                                   "v)"
 
 /* The graph has the inputs x (float), h (float16), n (int64) and b (bool), each [2,2]. */
 struct row {
@@ -22,6 +22,8 @@ static const struct row rows[] = {
     {"float w = {-inf}", "y = Mul(x, w)", INF_WARNING "initializer 'w' is infinity"},
     {"float[2,2] w = {0, -inf, 0, 0}", "y = Add(x, w)", ""},
     {"float[2,2] w = {0, -inf, -0.5, 0}", "y = Add(x, w)", ""},
+    {"float w = {-inf}", "s = Shape(x) t = ConstantOfShape<value = float[1] {1}>(s) y = Mul(t, w)",
+     ""},
     {"float w = {nan}", "y = Where(b, x, w)", ""},
     {"float l = {-inf}, float u = {inf}", "y = Clip(x, l, u)", ""},
     {"float w = {inf}", "y = Equal(x, w)", ""},
@@ -144,6 +146,11 @@ START_TEST(names_the_nodes_to_keep_in_float)
 
     assert_contains(json_line(check_row(&row, ", 'targets': ['fp16']")),
                     "Keep Add 'one' and Min 'two' in float");
+
+    row = (struct row){"float c = {1e-12}", "[a] t = Add(x, c) [b] u = Sqrt(t) [c] y = Div(x, u)",
+                       NULL};
+    assert_contains(json_line(check_row(&row, ", 'targets': ['fp16']")),
+                    "Keep Add 'a', Sqrt 'b' and Div 'c' in float");
 }
 END_TEST
 

@@ -204,7 +204,8 @@ static void keep_small_payload(struct loader *loader, struct tensor *tensor)
 
     uint8_t *bytes = arena_take(loader->arena, (size_t)size);
     if (tensor->runs) {
-        payload_unpack(loader->window, tensor, bytes);
+        if (!payload_unpack(loader->window, tensor, bytes))
+            window_damage(loader->window, DAMAGE_PACKED, tensor->runs->offset);
     } else if (size) {
         struct span span = {(uint32_t)tensor->offset, (uint32_t)size};
 
