@@ -144,12 +144,12 @@ static void sweep(uv_timer_t *timer)
 
     LIST_FOREACH(connection, &server->connections, link)
     {
-        if (connection->is_reading)
+        if (connection->is_reading || is_closing(connection))
             continue;
         if (has_left(connection))
             hang_up(connection);
         else
-            is_needed |= connection->session->n_analyses > 0;
+            is_needed |= connection->session->n_analyses + connection->session->n_held_roots > 0;
     }
     if (is_needed)
         uv_timer_start(timer, sweep, SWEEP_MS, 0);
@@ -213,7 +213,6 @@ static void admit(struct server *server, struct connection *connection)
         call_fail(ANONYMOUS_CALL(connection->session), API_BUSY,
                   "the daemon has too many connections");
         hang_up(connection);
-        sweep(&server->sweep);
     }
 }
 
@@ -225,6 +224,8 @@ static void on_connection(uv_stream_t *listening, int status)
         log_line("cannot accept a connection: %s", uv_strerror(status));
         return;
     }
+
+    sweep(&server->sweep);
 
     struct connection *connection = HEAP_NEW(struct connection);
     connection->server = server;

@@ -70,6 +70,7 @@ static int run(struct invocation *call)
 static const struct option_spec options[] = {
     {"detach", NULL, "Leave the directories to the daemon, which keeps them across restarts", 0},
     {"exec", "COMMAND", "Run it on each failing model, with the path added and JSON as input", 0},
+    {"fail-on", "SEVERITY", "What is failing, for --exec: error, warning or note", 0},
     {"settle", "SECONDS", "Wait so long before reporting what looks half-written (default 3)", 0},
     {"poll", NULL, "Poll for changes, as on a network file system", 0},
     {0},
@@ -80,11 +81,10 @@ const struct command command_watch = {
     .operands = "DIR...",
     .summary = "Check each model in the directories as soon as it is written",
     .description = "A file that is still being written is never reported. It runs until it is "
-                   "interrupted, and needs no daemon unless --detach or --socket is given. "
-                   "--fail-on says which models run --exec.",
+                   "interrupted, and needs no daemon unless --detach or --socket is given.",
     .min_operands = 1,
     .max_operands = -1,
-    .groups = OPTIONS_SIZES | OPTIONS_RULES | OPTIONS_FAIL_ON | OPTIONS_DAEMON,
+    .groups = OPTIONS_SIZES | OPTIONS_RULES | OPTIONS_DAEMON,
     .formats = WORDS("text", "jsonl", "json"),
     .options = options,
     .run = run,

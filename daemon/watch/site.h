@@ -25,7 +25,8 @@ struct site {
     uv_timer_t timer; /* Until the next visit. */
     struct visit *visit;
     enum priority priority;
-    bool must_read; /* Whatever the stamps say. */
+    bool must_read;  /* Whatever the stamps say. */
+    bool is_stirred; /* There has been an event since the last visit. */
 
     enum sighting sighting;
     struct triggers triggers;

@@ -14,8 +14,11 @@ static void notice(const struct watcher *watcher, char *text)
 
 static struct watched describe(const struct site *site)
 {
+    bool is_changing =
+        site->is_stirred || site->must_read || site->settling.latest != site->verdict;
+
     return (struct watched){site->path, site_root(site)->path, site->verdict, site->verdict_time,
-                            site_is_pending(site) && site->settling.latest != site->verdict};
+                            is_changing};
 }
 
 /* Events */
@@ -37,6 +40,7 @@ static void on_event(void *owner, const char *entry, uint32_t mask)
         site->settling.last_event = EVENT_FINISH;
     /* A write through a mapping may leave the times as they were. */
     site->must_read |= (mask & IN_CLOSE_WRITE) != 0;
+    site->is_stirred = true;
     site->settling.retry_ms = 0;
     site_schedule(site, mask & IN_ISDIR ? 0 : QUIET_MS, PRIORITY_CHANGE);
 }
@@ -143,7 +147,7 @@ static void update(struct site *site, const struct visit *visit)
     uint64_t delay = 0;
 
     site->sighting = visit->sighting;
-    site->must_read = false;
+    site->must_read = site->is_stirred = false;
     if (visit->sighting == SIGHTING_FOLDER)
         update_folder(site, visit, must_confirm);
     else
@@ -156,7 +160,7 @@ static void update(struct site *site, const struct visit *visit)
     if (must_confirm && visit->sighting != SIGHTING_MODEL)
         site_schedule(site, 0, site->priority);
     else if (must_confirm)
-        site_schedule(site, QUIET_MS, PRIORITY_SCAN);
+        site_schedule(site, QUIET_MS, delay ? PRIORITY_CHANGE : PRIORITY_SCAN);
     else if (delay)
         site_schedule(site, site->is_polled ? MIN(delay, POLL_MS) : delay, PRIORITY_CHANGE);
 }

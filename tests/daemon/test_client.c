@@ -1,0 +1,271 @@
+/* onnxlint-client with a daemon, without one, and with one that lets it down. */
+#include "support.h"
+
+#include "daemon/address.h"
+
+#define ASKING "ONNXLINT_SOCKET=$PWD/sock; "
+
+static void assert_same_run(struct run got, struct run want)
+{
+    assert_same_lines(got.out, want.out);
+    assert_same_lines(got.err, want.err);
+    ck_assert_int_eq(got.status, want.status);
+}
+
+static const char *const commands[] = {
+    "onnxlint-client check bad.onnx",
+    "onnxlint-client check ./d//bad.onnxtxt --color always",
+    "onnxlint-client check . --format json",
+    "onnxlint-client check d good.onnx --format sarif",
+    "onnxlint-client check \"$PWD/bad.onnx\" --format jsonl --ignore undefined-input",
+    "onnxlint-client check good.onnx --input-shape x=9007199254740993,3",
+    "onnxlint-client check d/link/../bad.onnx",
+    "cd d; onnxlint-client check ../bad.onnx external.onnx",
+    "onnxlint-client check absent.onnx good.onnx/ good.onnx --format json",
+    "onnxlint-client check lenient/bad.onnx unusable/good.onnx good.onnx",
+    "onnxlint-client shapes good.onnx --dim N=9007199254740993 --format json",
+    "onnxlint-client shapes bad.onnx",
+    "onnxlint-client sizes good.onnx",
+    "onnxlint-client sizes good.onnx --format json",
+};
+
+static int64_t requests_served(struct peer *peer)
+{
+    return figure(peer, "cache", "hits") + figure(peer, "cache", "misses");
+}
+
+START_TEST(the_output_is_the_same_either_way)
+{
+    struct peer *peer = serve("");
+
+    write_model("good.onnx", GOOD);
+    write_model("bad.onnx", BROKEN);
+    write_model("d/\xff\033.onnx", BROKEN);
+    write_model("d/external.onnx", with_external_data("w.bin", 4));
+    write_text("d/bad.onnxtxt", BROKEN);
+    write_model("lenient/bad.onnx", BROKEN);
+    write_text("lenient/.onnxlint.json", LENIENT_CONFIGURATION);
+    write_model("unusable/good.onnx", GOOD);
+    write_text("unusable/.onnxlint.json", "{\"rulez\": {}}");
+    shell("ln -s ../lenient d/link");
+
+    for (size_t i = 0; i < ARRAY_LEN(commands); i++) {
+        int64_t before = requests_served(peer);
+        struct run alone = run_shell(ASKING "%s --no-daemon", commands[i]);
+
+        ck_assert_int_eq(requests_served(peer), before);
+        assert_same_run(run_shell(ASKING "%s", commands[i]), alone);
+        ck_assert_msg(requests_served(peer) > before, "not served: %s", commands[i]);
+        assert_same_run(run_shell("%s --socket %s", commands[i], test_path("sock")), alone);
+    }
+}
+END_TEST
+
+static int listen_on(const char *path)
+{
+    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    struct sockaddr_un address;
+
+    socket_address(path, &address);
+    ck_assert_int_eq(bind(fd, (struct sockaddr *)&address, sizeof address), 0);
+    ck_assert_int_eq(listen(fd, 0), 0);
+    return fd;
+}
+
+#define REFUSAL(code, message)                                                                     \
+    "{'jsonrpc':'2.0','id':1,'error':{'code':" code ",'message':'" message "'}}\n"
+
+/* What a daemon says before it closes the connection, and what --socket then reports. */
+static const char *const letdowns[][2] = {
+    {REFUSAL("-32004", "the daemon is version 9"), "the daemon is version 9"},
+    {REFUSAL("-32004", "the daemon sees another file"), "sees another file"},
+    {"{'jsonrpc':'2.0','id':null,'error':{'code':-32003,'message':'too many'}}\n", "too many"},
+    {"", "closed the connection"},
+    {"{'jsonrpc':'2.0','id':1,'result':{'path':", "closed the connection"},
+    {"HTTP/1.1 400 Bad Request\r\n", "not an onnxlint daemon"},
+};
+
+static struct run run_against(int listener, const char *reply, const char *options)
+{
+    pid_t pid =
+        process_start(formatted(ASKING "exec onnxlint-client check m.onnx %s >out 2>err", options));
+    struct peer *client = adopt(accept(listener, NULL, NULL));
+    const cJSON *params = json_get(hear(client), "params"), *expect = json_get(params, "expect");
+
+    ck_assert_str_eq(json_get_text(params, "path"), test_path("m.onnx"));
+    ck_assert_str_eq(json_get_text(expect, "version"), ONNXLINT_VERSION);
+    ck_assert_uint_eq((uint64_t)json_get_int(expect, "inode", 0), stamp_of_path("m.onnx").inode);
+    peer_write(client, expanded(reply), strlen(reply));
+    peer_close(client);
+
+    int status = process_wait(pid);
+    return (struct run){status, read_file("out", NULL), read_file("err", NULL)};
+}
+
+START_TEST(it_works_alone_when_the_daemon_will_not)
+{
+    int listener = listen_on("sock");
+
+    write_model("m.onnx", BROKEN);
+    assert_same_run(run_against(listener, letdowns[_i][0], ""),
+                    run_shell("onnxlint-client check m.onnx --no-daemon"));
+
+    struct run required = run_against(listener, letdowns[_i][0], "--socket sock");
+    ck_assert_int_eq(required.status, 2);
+    assert_contains(required.err, letdowns[_i][1]);
+}
+END_TEST
+
+START_TEST(it_works_alone_when_the_daemon_hangs_or_is_gone)
+{
+    write_model("m.onnx", BROKEN);
+
+    struct run alone = run_shell("onnxlint-client check m.onnx --no-daemon");
+    int listener = listen_on("sock");
+
+    /* The first is never answered, and then fills the backlog for the second. */
+    assert_same_run(run_shell(ASKING "onnxlint-client check m.onnx"), alone);
+    assert_same_run(run_shell(ASKING "onnxlint-client check m.onnx"), alone);
+    assert_contains(run_shell("onnxlint-client status --socket sock").err, "is not accepting");
+    close(listener);
+    assert_same_run(run_shell(ASKING "onnxlint-client check m.onnx"), alone);
+    assert_same_run(run_shell("ONNXLINT_SOCKET=$(printf %%0200d 0) onnxlint-client check m.onnx"),
+                    alone);
+}
+END_TEST
+
+START_TEST(it_waits_for_a_daemon_that_answers_pings)
+{
+    int listener = listen_on("sock");
+    pid_t pid;
+    struct peer *output = follow("onnxlint-client sizes m.onnx --format json --socket sock", &pid);
+    struct peer *client = adopt(accept(listener, NULL, NULL));
+
+    hear(client);
+    for (int i = 0; i < 3; i++) {
+        ck_assert_str_eq(json_get_text(hear(client), "method"), "ping");
+        say(client, "{'jsonrpc':'2.0','id':0,'result':{'pid':1}}");
+    }
+    say(client, "{'jsonrpc':'2.0','id':1,'result':{'version':1}}");
+    ck_assert_str_eq(json_line(hear(output)), "{'version':1}");
+    ck_assert_int_eq(process_wait(pid), 0);
+}
+END_TEST
+
+START_TEST(commands_that_need_a_daemon_say_so)
+{
+    static const char *const needy[] = {"status",
+                                        "stop",
+                                        "unwatch .",
+                                        "watch --detach .",
+                                        "watch . --socket sock",
+                                        "check m.onnx --socket sock"};
+
+    for (size_t i = 0; i < ARRAY_LEN(needy); i++) {
+        struct run run = run_shell("onnxlint-client %s", needy[i]);
+
+        ck_assert_int_eq(run.status, 2);
+        assert_contains(run.err, "no daemon is listening on");
+    }
+}
+END_TEST
+
+static const char *const bad_watches[][2] = {
+    {"absent", "absent: No such file"},
+    {"m.onnx", "watch the directory that holds it"},
+    {". --ignore no-such", "no-such"},
+    {". --exec 'a > b'", "not run by a shell"},
+    {". --exec ''", "it is empty"},
+    {". --settle -1", "number of seconds"},
+    {". --detach --poll", "give --settle and --poll to onnxlintd"},
+};
+
+START_TEST(watch_refuses_mistakes_at_once)
+{
+    write_text("m.onnx", "");
+
+    struct run run = run_shell("onnxlint-client watch %s", bad_watches[_i][0]);
+    ck_assert_int_eq(run.status, 2);
+    assert_contains(run.err, bad_watches[_i][1]);
+}
+END_TEST
+
+START_TEST(watch_streams_json_lines_alone_or_from_a_daemon)
+{
+    pid_t pid;
+
+    write_model("w/a.onnx", BROKEN);
+    if (_i)
+        serve("");
+
+    struct peer *output =
+        follow(formatted("onnxlint-client watch ./w --format jsonl --input-shape x=3,2 %s",
+                         _i ? "--socket sock" : ""),
+               &pid);
+    ck_assert_str_eq(formatted("%s\n", peer_line(output)),
+                     run_shell("onnxlint-client check ./w --format jsonl --input-shape x=3,2").out);
+    write_model("w/a.onnx", GOOD);
+    ck_assert_str_eq(verdict_line(hear(output)), "./w/a.onnx: ok");
+    unlink("w/a.onnx");
+    ck_assert_str_eq(json_line(hear(output)), "{'path':'./w/a.onnx','removed':true}");
+    if (_i)
+        end_daemon(SIGTERM);
+    else
+        kill(pid, SIGINT);
+    ck_assert_int_eq(process_wait(pid), _i ? 2 : 0);
+}
+END_TEST
+
+START_TEST(watch_prints_text_and_ends_with_its_reader)
+{
+    pid_t pid;
+
+    write_model("w/a.onnx", BROKEN);
+
+    struct peer *output = follow("onnxlint-client watch w", &pid);
+    assert_contains(peer_line(output), "w/a.onnx: error[undefined-input]: ");
+    while (*peer_line(output) != '[')
+        continue;
+    ck_assert_str_eq(output->line + strlen("[12:00:00] "), "w/a.onnx: 1 error");
+    peer_close(output);
+    write_model("w/b.onnx", GOOD);
+    ck_assert_int_eq(process_wait(pid), 2);
+}
+END_TEST
+
+START_TEST(detach_status_unwatch_and_stop)
+{
+    struct peer *peer = serve("");
+
+    write_model("w/good.onnx", GOOD);
+    write_model("w/x/bad.onnx", BROKEN);
+    assert_contains(run_shell(ASKING "onnxlint-client status").out, "No directory is watched");
+    ck_assert_str_eq(shortened(run_shell(ASKING "onnxlint-client watch --detach w/").out),
+                     "The daemon is now watching @/w\n");
+    await_figure(peer, "queue", "paths", 0);
+    assert_contains(
+        shortened(run_shell(ASKING "onnxlint-client status | sed 's/ *[0-9]* s ago */|/'").out),
+        "\n@/w: 2 models, 1 failing\n  good.onnx|no findings\n  x/bad.onnx|1 error\n");
+
+    struct run run = run_shell(ASKING "rm -r w; onnxlint-client unwatch other w --format json");
+    ck_assert_int_eq(run.status, 2);
+    assert_contains(run.err, "other: that directory is not on the watch list");
+    ck_assert_str_eq(run.out, "{\"roots\":[]}\n");
+    shell(ASKING "onnxlint-client stop && ! test -e sock && flock -n sock.lock true");
+    ck_assert_int_eq(end_daemon(0), 0);
+}
+END_TEST
+
+SUITE(client)
+{
+    use_daemons(tc);
+    tcase_add_test(tc, the_output_is_the_same_either_way);
+    ADD_TABLE(it_works_alone_when_the_daemon_will_not, letdowns);
+    tcase_add_test(tc, it_works_alone_when_the_daemon_hangs_or_is_gone);
+    tcase_add_test(tc, it_waits_for_a_daemon_that_answers_pings);
+    tcase_add_test(tc, commands_that_need_a_daemon_say_so);
+    ADD_TABLE(watch_refuses_mistakes_at_once, bad_watches);
+    tcase_add_loop_test(tc, watch_streams_json_lines_alone_or_from_a_daemon, 0, 2);
+    tcase_add_test(tc, watch_prints_text_and_ends_with_its_reader);
+    tcase_add_test(tc, detach_status_unwatch_and_stop);
+}
