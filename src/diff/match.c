@@ -192,7 +192,8 @@ static void match_node(struct matching *matching, const struct side *a, const st
     for (uint32_t i = 0; i < MIN(node->n_inputs, MOST_INPUTS); i++)
         if (node->inputs[i] && matching->value_in_b[node->inputs[i]->id])
             weigh_readers(&search, matching->value_in_b[node->inputs[i]->id], b->graph);
-    if (!search.best)
+    /* A name alone counts only at the end, when nothing has a better claim. */
+    if (search.best_score < SCORE_OF_INPUT)
         search.best = find_displaced(&search, b->graph);
     if (search.best) {
         pair_nodes(matching, node, search.best);
