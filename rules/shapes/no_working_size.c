@@ -18,16 +18,18 @@ static bool works_unshared(const struct lint *lint)
 /* The way out that the solver's own terms leave aside, in words; NULL if there is none. */
 static const char *loophole(const struct lint *lint, const struct sizes *sizes)
 {
-    const struct zero_trial *zeros = sizes_try_zeros(sizes, &lint->settings->sizes);
+    const struct inference_options *options = &lint->settings->sizes;
     const struct demand *last = sizes->conflict.items[sizes->conflict.count - 1];
 
     if (works_unshared(lint))
         return "input axes that share a name differ in size";
-    /* An empty batch passes almost anything, and is of no use. */
-    for (size_t i = 0; i < last->n_symbols; i++)
-        if (zeros[last->symbols[i]].verdict != ZERO_FAILS &&
-            !sizes_is_requested(&sizes->symbols[last->symbols[i]], &lint->settings->sizes))
-            return arena_printf(lint->arena, "%s is 0", sizes->symbols[last->symbols[i]].name);
+    /* Only the symbols in conflict: an empty batch passes almost anything, and is of no use. */
+    for (size_t i = 0; i < MIN(last->n_symbols, MOST_NOTED); i++) {
+        const struct size_symbol *symbol = &sizes->symbols[last->symbols[i]];
+
+        if (!sizes_is_requested(symbol, options) && sizes_at_zero(sizes, options, last->symbols[i]))
+            return arena_printf(lint->arena, "%s is 0", symbol->name);
+    }
     return NULL;
 }
 

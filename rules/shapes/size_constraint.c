@@ -5,8 +5,14 @@
 
 enum { MOST_NOTED = 6 };
 
-static bool is_baked(struct sizes *sizes, const struct size_rule *rule)
+/* Whether baked-dim or size-range speaks for it. */
+static bool is_covered(const struct lint *lint, struct sizes *sizes, const struct size_rule *rule)
 {
+    for (size_t i = 0; i < rule->demand->n_symbols; i++)
+        if (sizes_is_requested(&sizes->symbols[rule->demand->symbols[i]], &lint->settings->sizes))
+            return true;
+    if (lint_has_sizes(lint))
+        return false;
     return rule->symbol >= 0 ? sizes_pin(sizes, (uint32_t)rule->symbol) != NULL
                              : sizes_is_pin(sizes, rule->demand);
 }
@@ -23,11 +29,7 @@ static void check_model(struct lint *lint)
 
     const struct size_rule *rules = sizes_rules(sizes, &n_rules);
     for (const struct size_rule *rule = rules; n_rules--; rule++) {
-        /* The rules baked-dim and size-range speak for these. */
-        if (lint_has_sizes(lint)
-                ? rule->symbol >= 0 &&
-                      sizes_is_requested(&sizes->symbols[rule->symbol], &lint->settings->sizes)
-                : is_baked(sizes, rule))
+        if (is_covered(lint, sizes, rule))
             continue;
         if (!finding)
             finding =

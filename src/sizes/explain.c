@@ -9,7 +9,7 @@ enum { MOST_EXPLAINED = 4 };
 struct explanation {
     struct sizes *sizes; /* Of the model with its inputs as declared. */
     int64_t *given;      /* NO_SIZE where the request leaves a symbol free. */
-    int64_t *near;       /* As given, but for the symbols that are free or outside their sets. */
+    int64_t *near;       /* As given, but moved into each set; the least size where none is. */
     bool *is_noted;      /* By symbol. */
     struct finding *finding;
     int n_rules;
@@ -112,8 +112,8 @@ static void explain_symbol(struct explanation *explanation, uint32_t index)
     if (explanation->given[index] == NO_SIZE || set_has(&symbol->set, explanation->given[index]) ||
         explanation->n_rules++ >= MOST_EXPLAINED)
         return;
-    finding_note(explanation->finding, "%s", sizes_symbol_rule(sizes, index));
-    if (symbol->constraints.count && sizes_along(sizes, explanation->near, index, &along))
+    finding_note(explanation->finding, "the rule for %s", sizes_symbol_rule(sizes, index));
+    if (symbol->constraints.count && sizes_along(sizes, explanation->near, index, NULL, &along))
         note_nearest(explanation, index, &along, "");
     note_nearest(explanation, index, &symbol->set, "");
 }
@@ -128,11 +128,17 @@ static void explain_constraint(struct explanation *explanation, const struct dem
         return;
     finding_note(explanation->finding, "the sizes must satisfy %s",
                  words_text(sizes->arena, constraint_words(sizes, tie)));
-    for (size_t i = 0; i < MIN(tie->n_symbols, MOST_EXPLAINED); i++)
-        if (explanation->given[tie->symbols[i]] != NO_SIZE &&
-            sizes_along(sizes, explanation->near, tie->symbols[i], &along))
-            note_nearest(explanation, tie->symbols[i], &along,
+    for (size_t i = 0; i < MIN(tie->n_symbols, MOST_EXPLAINED); i++) {
+        uint32_t symbol = tie->symbols[i];
+
+        if (explanation->given[symbol] == NO_SIZE)
+            continue;
+        if (sizes_along(sizes, explanation->near, symbol, NULL, &along))
+            note_nearest(explanation, symbol, &along,
                          tie->n_symbols > 1 ? "with the others unchanged, " : "");
+        else if (sizes_along(sizes, explanation->near, symbol, tie, &along))
+            note_nearest(explanation, symbol, &along, "by this rule, ");
+    }
 }
 
 static void suggest_sizes(struct explanation *explanation)
@@ -154,20 +160,53 @@ static void suggest_sizes(struct explanation *explanation)
                      sizes_values_text(sizes, values));
 }
 
-/* Gives each free symbol a size that suits the given ones, as far as one does. */
-static int64_t *near_values(struct sizes *sizes, const int64_t *given)
+/* Leaves out the constraints that a free symbol can still meet, and sets `near`. */
+static void narrow_to_request(struct explanation *explanation)
 {
-    int64_t *values = sizes_usual(sizes);
-    struct size_set along;
+    struct sizes *sizes = explanation->sizes;
+    const int64_t *given = explanation->given;
+    struct demands binding = {0};
 
+    explanation->near = sizes_no_values(sizes);
     for (size_t i = 0; i < sizes->n_symbols; i++)
-        values[i] = set_choose(&sizes->symbols[i].set, given[i] == NO_SIZE ? values[i] : given[i]);
-    for (uint32_t i = 0; i < sizes->n_symbols; i++)
-        if (given[i] == NO_SIZE && sizes->symbols[i].constraints.count)
-            values[i] = sizes_along(sizes, values, i, &along) && along.count
-                            ? set_choose(&along, values[i])
-                            : set_above(&sizes->symbols[i].set, 0);
-    return values;
+        explanation->near[i] = given[i] == NO_SIZE ? set_above(&sizes->symbols[i].set, 0)
+                                                   : set_choose(&sizes->symbols[i].set, given[i]);
+    for (size_t i = 0; i < sizes->constraints.count; i++) {
+        const struct demand *tie = sizes->constraints.items[i];
+        struct range ranges[DEMAND_SYMBOLS];
+        bool has_free = false;
+
+        for (size_t j = 0; j < tie->n_symbols; j++) {
+            uint32_t symbol = tie->symbols[j];
+
+            has_free |= given[symbol] == NO_SIZE;
+            ranges[j] = given[symbol] == NO_SIZE ? RANGE_ALL : range_of(explanation->near[symbol]);
+        }
+        if (!has_free || demand_range(sizes->pool, tie, ranges).highest == 0)
+            demands_add(sizes->arena, &binding, tie);
+    }
+    explanation->sizes = sizes_with_constraints(sizes, binding);
+}
+
+/* Free sizes were taken to be at least 1: the name of one in a broken constraint that can be 0. */
+static const char *saving_zero(const struct explanation *explanation,
+                               const struct inference_options *options)
+{
+    struct sizes *sizes = explanation->sizes;
+
+    for (size_t i = 0; i < MIN(sizes->constraints.count, MOST_EXPLAINED); i++) {
+        const struct demand *tie = sizes->constraints.items[i];
+
+        for (size_t j = 0; j < MIN(tie->n_symbols, MOST_EXPLAINED); j++) {
+            uint32_t symbol = tie->symbols[j];
+
+            if (explanation->given[symbol] == NO_SIZE &&
+                !sizes_is_requested(&sizes->symbols[symbol], options) &&
+                sizes_at_zero(sizes, options, symbol))
+                return sizes->symbols[symbol].name;
+        }
+    }
+    return NULL;
 }
 
 void sizes_explain_faults(struct model *model, const struct inference_options *options,
@@ -184,9 +223,15 @@ void sizes_explain_faults(struct model *model, const struct inference_options *o
             return;
     }
     keep_zeros(&explanation, inference, &declared);
+    narrow_to_request(&explanation);
 
     struct sizes *sizes = explanation.sizes;
-    explanation.near = near_values(sizes, explanation.given);
+    const char *zero = saving_zero(&explanation, options);
+    if (zero) {
+        finding_note(explanation.finding, "these sizes work only when %s is 0", zero);
+        explanation.finding->severity = SEVERITY_WARNING;
+        inference->incomplete_at = explanation.finding->node;
+    }
     explanation.is_noted = NEW_ARRAY(model->arena, bool, sizes->n_symbols);
     for (uint32_t i = 0; i < sizes->n_symbols; i++)
         explain_symbol(&explanation, i);

@@ -5,7 +5,8 @@
 enum {
     USUAL_LENGTH = 16,
     USUAL_SIDE = 224,
-    MOST_MOVED = 8, /* Of one constraint's symbols. */
+    USUAL_MAP_SIDE = 64, /* Of anything with several free axes but an RGB image. */
+    MOST_MOVED = 8,      /* Of one constraint's symbols. */
     MOST_SWEPT = 400,
 
 };
@@ -28,14 +29,18 @@ int64_t *sizes_usual(const struct sizes *sizes)
     for (uint32_t i = 0; i < graph->n_inputs; i++) {
         const struct fact *fact = inference_fact(inference, graph->inputs[i].value);
         int n_free = 0;
+        int side = USUAL_MAP_SIDE;
 
-        for (int axis = 1; axis < fact->rank; axis++)
-            n_free += !dim_is_const(fact->dims[axis]);
+        for (int axis = 0; axis < fact->rank; axis++) {
+            n_free += axis > 0 && !dim_is_const(fact->dims[axis]);
+            if (dim_is(fact->dims[axis], 3))
+                side = USUAL_SIDE;
+        }
         for (int axis = 0; axis < fact->rank; axis++) {
             int symbol = dim_as_symbol(inference->pool, fact->dims[axis]);
 
             if (symbol >= 0 && (size_t)symbol < sizes->n_symbols && !values[symbol])
-                values[symbol] = axis == 0 ? 1 : n_free > 1 ? USUAL_SIDE : USUAL_LENGTH;
+                values[symbol] = axis == 0 ? 1 : n_free > 1 ? side : USUAL_LENGTH;
         }
     }
     for (size_t i = 0; i < sizes->n_symbols; i++)
@@ -50,8 +55,8 @@ static void add_to_scan(struct scan *scan, const struct demand *demand)
 }
 
 /*
- * The sizes that two symbols, or one, can take together. With a `goal`, the other constraints that
- * fail at these values are left out, so that each can be mended in its turn.
+ * The sizes that two symbols, or one, can take together. The constraints after `goal`, if it is
+ * given, are left out: each is mended in its turn.
  */
 static bool scan_line(struct sizes *sizes, const int64_t *values, const struct demand *goal,
                       const uint32_t moving[2], struct size_set *set)
@@ -66,9 +71,10 @@ static bool scan_line(struct sizes *sizes, const int64_t *values, const struct d
         scan.domain = range_meet(scan.domain, symbol->domain);
         for (size_t j = 0; j < symbol->because.count; j++)
             add_to_scan(&scan, symbol->because.items[j]);
-        for (size_t j = 0; j < symbol->constraints.count && scan.count < SCAN_DEMANDS; j++)
-            if (!goal || demand_is_met(sizes->pool, symbol->constraints.items[j], values))
-                add_to_scan(&scan, symbol->constraints.items[j]);
+        for (size_t j = 0; j < MIN(symbol->constraints.count, SCAN_DEMANDS) &&
+                           symbol->constraints.items[j] != goal;
+             j++)
+            add_to_scan(&scan, symbol->constraints.items[j]);
     }
     for (int i = 0; i < scan.count; i++)
         for (size_t j = 0; j < scan.demands[i]->n_symbols; j++)
@@ -80,9 +86,10 @@ static bool scan_line(struct sizes *sizes, const int64_t *values, const struct d
     return true;
 }
 
-bool sizes_along(struct sizes *sizes, const int64_t *values, uint32_t symbol, struct size_set *set)
+bool sizes_along(struct sizes *sizes, const int64_t *values, uint32_t symbol,
+                 const struct demand *last, struct size_set *set)
 {
-    return scan_line(sizes, values, NULL, (const uint32_t[]){symbol, symbol}, set);
+    return scan_line(sizes, values, last, (const uint32_t[]){symbol, symbol}, set) && set->count;
 }
 
 /* A size for `a` and `b` together that meets the goal; NO_SIZE if there is none. */
@@ -187,30 +194,18 @@ static bool repair(struct sizes *sizes, int64_t *values)
     return true;
 }
 
-static struct demands usual_forms(const struct sizes *sizes, const struct demands *demands)
-{
-    struct demands usual = {0};
-
-    for (size_t i = 0; i < demands->count; i++)
-        demands_add(sizes->arena, &usual, demand_usual(sizes->pool, demands->items[i]));
-    return usual;
-}
-
 bool sizes_repair(struct sizes *sizes, int64_t *values)
 {
-    struct sizes strict = *sizes;
     int64_t *start = arena_copy(sizes->arena, values, sizes->n_symbols, sizeof *values);
+    struct demands usual = {0};
 
     if (sizes->conflict.count)
         return false;
 
     /* Sizes that work only by an accident of broadcasting are the last resort. */
-    strict.constraints = usual_forms(sizes, &sizes->constraints);
-    strict.symbols =
-        arena_copy(sizes->arena, sizes->symbols, sizes->n_symbols, sizeof *sizes->symbols);
-    for (size_t i = 0; i < sizes->n_symbols; i++)
-        strict.symbols[i].constraints = usual_forms(sizes, &sizes->symbols[i].constraints);
-    if (repair(&strict, values))
+    for (size_t i = 0; i < sizes->constraints.count; i++)
+        demands_add(sizes->arena, &usual, demand_usual(sizes->pool, sizes->constraints.items[i]));
+    if (repair(sizes_with_constraints(sizes, usual), values))
         return true;
     memcpy(values, start, sizes->n_symbols * sizeof *values);
     return repair(sizes, values);

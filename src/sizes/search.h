@@ -15,8 +15,12 @@ bool sizes_repair(struct sizes *sizes, int64_t *values);
 /* Values that work; NULL if none were found. */
 int64_t *sizes_example(struct sizes *sizes);
 
-/* The sizes of one symbol that work with the others as given. False if that is not known. */
-bool sizes_along(struct sizes *sizes, const int64_t *values, uint32_t symbol, struct size_set *set);
+/*
+ * The sizes of one symbol that work with the others as given, by the constraints up to `last`, or
+ * by all if that is NULL. False if none are found.
+ */
+bool sizes_along(struct sizes *sizes, const int64_t *values, uint32_t symbol,
+                 const struct demand *last, struct size_set *set);
 
 /*
  * Looks for sizes of the marked symbols at which the model fails, whatever the others are. Gives

@@ -33,3 +33,5 @@ struct sizes {
 struct sizes *sizes_solve(const struct inference *inference);
 /* The same with 0 written for one symbol, which the conditions themselves do not vouch for. */
 struct sizes *sizes_solve_at_zero(const struct inference *inference, uint32_t symbol);
+/* A copy with the same sets and other constraints. */
+struct sizes *sizes_with_constraints(const struct sizes *sizes, struct demands constraints);

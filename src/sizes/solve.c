@@ -54,10 +54,12 @@ static struct demands gather_demands(struct sizes *sizes, size_t zeroed)
     for (size_t i = 0; i < inference->n_conditions; i++) {
         const struct condition *condition = &inference->conditions[i];
 
-        if (dim_depends_on(inference->pool, condition->holds, SYMBOL_DATA))
+        if (!dim_depends_on(inference->pool, condition->holds, SYMBOL_INPUT))
             continue;
 
-        struct dim holds = dim_copy(sizes->pool, condition->holds, &copier);
+        struct dim holds = dim_depends_on(inference->pool, condition->holds, SYMBOL_DATA)
+                               ? DIM_UNKNOWN
+                               : dim_copy(sizes->pool, condition->holds, &copier);
         if (!demands_split(sizes->pool, &demands, holds, condition) && !sizes->incomplete_at)
             sizes->incomplete_at = condition->node;
     }
@@ -224,31 +226,44 @@ static void drop_implied(struct sizes *sizes, struct demands *ties)
     }
 }
 
+struct sizes *sizes_with_constraints(const struct sizes *sizes, struct demands constraints)
+{
+    struct sizes *copy = arena_copy(sizes->arena, sizes, 1, sizeof *sizes);
+
+    copy->constraints = constraints;
+    copy->symbols =
+        arena_copy(sizes->arena, sizes->symbols, sizes->n_symbols, sizeof *sizes->symbols);
+    for (size_t i = 0; i < copy->n_symbols; i++)
+        copy->symbols[i].constraints = (struct demands){0};
+    for (size_t i = 0; i < constraints.count; i++) {
+        const struct demand *tie = constraints.items[i];
+
+        for (size_t j = 0; j < tie->n_symbols; j++)
+            demands_add(sizes->arena, &copy->symbols[tie->symbols[j]].constraints, tie);
+    }
+    return copy;
+}
+
 static struct sizes *solve(const struct inference *inference, size_t zeroed)
 {
     struct sizes *sizes = sizes_new(inference);
     struct demands all = gather_demands(sizes, zeroed);
-    struct demands *constraints = &sizes->constraints;
-    struct demands ties = solve_singles(sizes, &all, constraints);
+    struct demands constraints = {0};
+    struct demands ties = solve_singles(sizes, &all, &constraints);
 
     for (int round = 0; round < ROUNDS && ties.count && !sizes->conflict.count; round++) {
         all = simplify_ties(sizes, &ties);
-        ties = solve_singles(sizes, &all, constraints);
+        ties = solve_singles(sizes, &all, &constraints);
         if (ties.count == all.count)
             break;
     }
     if (sizes->conflict.count)
         return sizes;
     for (size_t i = 0; i < ties.count; i++)
-        demands_add(sizes->arena, constraints, ties.items[i]);
-    demands_sort(constraints);
-    drop_implied(sizes, constraints);
-    for (size_t i = 0; i < constraints->count; i++)
-        for (size_t j = 0; j < constraints->items[i]->n_symbols; j++)
-            demands_add(sizes->arena,
-                        &sizes->symbols[constraints->items[i]->symbols[j]].constraints,
-                        constraints->items[i]);
-    return sizes;
+        demands_add(sizes->arena, &constraints, ties.items[i]);
+    demands_sort(&constraints);
+    drop_implied(sizes, &constraints);
+    return sizes_with_constraints(sizes, constraints);
 }
 
 struct sizes *sizes_solve(const struct inference *inference)

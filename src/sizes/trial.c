@@ -75,8 +75,8 @@ static bool have_same_rules(const struct sizes *own, const struct sizes *usual, 
            imply(usual->pool, &usual->constraints, &copies);
 }
 
-static struct zero_trial try_zero(const struct sizes *sizes,
-                                  const struct inference_options *options, uint32_t symbol)
+struct sizes *sizes_at_zero(const struct sizes *sizes, const struct inference_options *options,
+                            uint32_t symbol)
 {
     int64_t *values = sizes_no_values(sizes);
 
@@ -87,7 +87,15 @@ static struct zero_trial try_zero(const struct sizes *sizes,
 
     const struct inference *inference = inference_run(sizes->inference->model, &at_zero);
     struct sizes *own = inference_first_failure(inference) ? NULL : sizes_solve(inference);
-    if (!own || own->conflict.count)
+    return own && !own->conflict.count ? own : NULL;
+}
+
+static struct zero_trial try_zero(const struct sizes *sizes,
+                                  const struct inference_options *options, uint32_t symbol)
+{
+    struct sizes *own = sizes_at_zero(sizes, options, symbol);
+
+    if (!own)
         return (struct zero_trial){ZERO_FAILS, NULL};
     if (own->incomplete_at || !sizes_example(own))
         return (struct zero_trial){ZERO_UNKNOWN, NULL};
