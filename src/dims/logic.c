@@ -47,7 +47,10 @@ static struct range range_given(struct dim_pool *pool, struct dim q, enum expr_k
 
 static bool comparison_implies(struct dim_pool *pool, const struct expr *a, const struct expr *b)
 {
-    if (a->kind == KIND_NE)
+    uint64_t shared = a->symbol_bits & b->symbol_bits;
+
+    /* If each has a symbol of its own, the attempt costs memory and hardly ever succeeds. */
+    if (a->kind == KIND_NE || (shared != a->symbol_bits && shared != b->symbol_bits))
         return false;
 
     struct range range = range_meet(range_given(pool, b->operands[0], a->kind, a->operands[0]),

@@ -118,6 +118,21 @@ static void explain_symbol(struct explanation *explanation, uint32_t index)
     note_nearest(explanation, index, &symbol->set, "");
 }
 
+/* "with past 100, ". */
+static const char *others_text(const struct explanation *explanation, const struct demand *tie,
+                               uint32_t symbol)
+{
+    int64_t *others = sizes_no_values(explanation->sizes);
+
+    if (tie->n_symbols == 1)
+        return "";
+    for (size_t i = 0; i < tie->n_symbols; i++)
+        if (tie->symbols[i] != symbol)
+            others[tie->symbols[i]] = explanation->near[tie->symbols[i]];
+    return arena_printf(explanation->sizes->arena, "with %s, ",
+                        sizes_values_text(explanation->sizes, others));
+}
+
 static void explain_constraint(struct explanation *explanation, const struct demand *tie)
 {
     struct sizes *sizes = explanation->sizes;
@@ -131,13 +146,10 @@ static void explain_constraint(struct explanation *explanation, const struct dem
     for (size_t i = 0; i < MIN(tie->n_symbols, MOST_EXPLAINED); i++) {
         uint32_t symbol = tie->symbols[i];
 
-        if (explanation->given[symbol] == NO_SIZE)
-            continue;
-        if (sizes_along(sizes, explanation->near, symbol, NULL, &along))
-            note_nearest(explanation, symbol, &along,
-                         tie->n_symbols > 1 ? "with the others unchanged, " : "");
-        else if (sizes_along(sizes, explanation->near, symbol, tie, &along))
-            note_nearest(explanation, symbol, &along, "by this rule, ");
+        if (explanation->given[symbol] != NO_SIZE &&
+            (sizes_along(sizes, explanation->near, symbol, NULL, &along) ||
+             sizes_along(sizes, explanation->near, symbol, tie, &along)))
+            note_nearest(explanation, symbol, &along, others_text(explanation, tie, symbol));
     }
 }
 
@@ -188,11 +200,11 @@ static void narrow_to_request(struct explanation *explanation)
     explanation->sizes = sizes_with_constraints(sizes, binding);
 }
 
-/* Free sizes were taken to be at least 1: the name of one in a broken constraint that can be 0. */
-static const char *saving_zero(const struct explanation *explanation,
-                               const struct inference_options *options)
+/* Free sizes were taken to be at least 1: one in a broken constraint that works at 0, or -1. */
+static int saving_zero(const struct explanation *explanation,
+                       const struct inference_options *options)
 {
-    struct sizes *sizes = explanation->sizes;
+    const struct sizes *sizes = explanation->sizes;
 
     for (size_t i = 0; i < MIN(sizes->constraints.count, MOST_EXPLAINED); i++) {
         const struct demand *tie = sizes->constraints.items[i];
@@ -203,10 +215,29 @@ static const char *saving_zero(const struct explanation *explanation,
             if (explanation->given[symbol] == NO_SIZE &&
                 !sizes_is_requested(&sizes->symbols[symbol], options) &&
                 sizes_at_zero(sizes, options, symbol))
-                return sizes->symbols[symbol].name;
+                return (int)symbol;
         }
     }
-    return NULL;
+    return -1;
+}
+
+/* Puts the inference at 0 in place of the one that failed, and keeps the failure as a warning. */
+static void go_on_at_zero(const struct explanation *explanation,
+                          const struct inference_options *options, struct inference *inference,
+                          uint32_t symbol)
+{
+    struct inference_options at_zero = sizes_options_at_zero(explanation->sizes, options, symbol);
+    struct finding *finding = explanation->finding;
+    const char *name = explanation->sizes->symbols[symbol].name;
+
+    *inference = *inference_run(inference->model, &at_zero);
+    finding->severity = SEVERITY_WARNING;
+    finding->message =
+        arena_printf(inference->arena, "these sizes work only when %s is 0; otherwise %s", name,
+                     finding->message);
+    finding_help(finding, "The rest of the answer takes %s as 0. Add --dim %s=0 if that is meant.",
+                 name, name);
+    *PUSH(inference->arena, inference->faults.items, inference->faults.count) = finding;
 }
 
 void sizes_explain_faults(struct model *model, const struct inference_options *options,
@@ -226,11 +257,10 @@ void sizes_explain_faults(struct model *model, const struct inference_options *o
     narrow_to_request(&explanation);
 
     struct sizes *sizes = explanation.sizes;
-    const char *zero = saving_zero(&explanation, options);
-    if (zero) {
-        finding_note(explanation.finding, "these sizes work only when %s is 0", zero);
-        explanation.finding->severity = SEVERITY_WARNING;
-        inference->incomplete_at = explanation.finding->node;
+    int zero = saving_zero(&explanation, options);
+    if (zero >= 0) {
+        go_on_at_zero(&explanation, options, inference, (uint32_t)zero);
+        return;
     }
     explanation.is_noted = NEW_ARRAY(model->arena, bool, sizes->n_symbols);
     for (uint32_t i = 0; i < sizes->n_symbols; i++)

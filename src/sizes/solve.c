@@ -53,13 +53,13 @@ static struct demands gather_demands(struct sizes *sizes, size_t zeroed)
     struct copier copier = copier_start(inference->pool, symbols);
     for (size_t i = 0; i < inference->n_conditions; i++) {
         const struct condition *condition = &inference->conditions[i];
+        bool rests_on_data = dim_depends_on(inference->pool, condition->holds, SYMBOL_DATA);
 
-        if (!dim_depends_on(inference->pool, condition->holds, SYMBOL_INPUT))
+        if (rests_on_data && !dim_depends_on(inference->pool, condition->holds, SYMBOL_INPUT))
             continue;
 
-        struct dim holds = dim_depends_on(inference->pool, condition->holds, SYMBOL_DATA)
-                               ? DIM_UNKNOWN
-                               : dim_copy(sizes->pool, condition->holds, &copier);
+        struct dim holds =
+            rests_on_data ? DIM_UNKNOWN : dim_copy(sizes->pool, condition->holds, &copier);
         if (!demands_split(sizes->pool, &demands, holds, condition) && !sizes->incomplete_at)
             sizes->incomplete_at = condition->node;
     }

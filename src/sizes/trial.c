@@ -4,9 +4,9 @@
 #include "sizes/search.h"
 
 enum {
-    LEAST_TRIALS = 8,
-    MOST_TRIALS = 256,
-    TRIAL_NODES = 100000, /* Visited in all trials together, beyond the least. */
+    FEW_SYMBOLS = 8,       /* These are always tried. */
+    TRIAL_BUDGET = 200000, /* For more: the values that all trials together may infer. */
+    CONDITION_COST = 20,   /* In values. */
 };
 
 struct inference_options sizes_options_at(const struct sizes *sizes,
@@ -75,14 +75,21 @@ static bool have_same_rules(const struct sizes *own, const struct sizes *usual, 
            imply(usual->pool, &usual->constraints, &copies);
 }
 
-struct sizes *sizes_at_zero(const struct sizes *sizes, const struct inference_options *options,
-                            uint32_t symbol)
+struct inference_options sizes_options_at_zero(const struct sizes *sizes,
+                                               const struct inference_options *options,
+                                               uint32_t symbol)
 {
     int64_t *values = sizes_no_values(sizes);
 
     values[symbol] = 0;
+    return sizes_options_at(sizes, options, values);
+}
 
-    struct inference_options at_zero = sizes_options_at(sizes, options, values);
+struct sizes *sizes_at_zero(const struct sizes *sizes, const struct inference_options *options,
+                            uint32_t symbol)
+{
+    struct inference_options at_zero = sizes_options_at_zero(sizes, options, symbol);
+
     at_zero.stops_at_failure = true;
 
     const struct inference *inference = inference_run(sizes->inference->model, &at_zero);
@@ -109,8 +116,10 @@ const struct zero_trial *sizes_try_zeros(const struct sizes *sizes,
                                          const struct inference_options *options)
 {
     struct zero_trial *trials = NEW_ARRAY(sizes->arena, struct zero_trial, sizes->n_symbols);
-    size_t affordable = TRIAL_NODES / (sizes->inference->model->n_values + 1);
-    size_t count = MIN(sizes->n_symbols, MIN(MAX(affordable, LEAST_TRIALS), MOST_TRIALS));
+    size_t cost = sizes->inference->model->n_values +
+                  CONDITION_COST * (sizes->inference->n_conditions + sizes->n_symbols + 1);
+    size_t count = sizes->n_symbols <= FEW_SYMBOLS ? sizes->n_symbols
+                                                   : MIN(sizes->n_symbols, TRIAL_BUDGET / cost);
 
     for (uint32_t i = 0; i < count; i++)
         if (!sizes_is_requested(&sizes->symbols[i], options))

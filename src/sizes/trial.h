@@ -7,6 +7,9 @@
 struct inference_options sizes_options_at(const struct sizes *sizes,
                                           const struct inference_options *options,
                                           const int64_t *values);
+struct inference_options sizes_options_at_zero(const struct sizes *sizes,
+                                               const struct inference_options *options,
+                                               uint32_t symbol);
 /* Whether a --dim names the symbol. */
 bool sizes_is_requested(const struct size_symbol *symbol, const struct inference_options *options);
 

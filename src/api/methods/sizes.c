@@ -130,6 +130,17 @@ static void add_conflict(cJSON *result, const struct sizes *sizes)
     }
 }
 
+/* Whether a conflict is an error is the rule's to judge. */
+static void add_conflict_finding(struct job *job, const struct inference *inference)
+{
+    job->settings.select = (struct word_list){0};
+    *PUSH(job->arena, job->settings.select.items, job->settings.select.count) = "no-working-size";
+    job->settings.skip_weights = true;
+
+    struct findings findings = job_lint(job, job->model, inference);
+    job_add_findings(job, job->result, job->model, &findings);
+}
+
 static void run_sizes(struct job *job)
 {
     const struct inference *inference = job_infer(job, job->model);
@@ -145,7 +156,10 @@ static void run_sizes(struct job *job)
     add_solution(job->result, sizes, sizes_try_zeros(sizes, &job->settings.sizes));
     if (sizes->conflict.count)
         add_conflict(job->result, sizes);
-    job_add_faults(job, inference);
+    if (sizes->conflict.count && !inference_first_failure(inference))
+        add_conflict_finding(job, inference);
+    else
+        job_add_faults(job, inference);
 }
 
 const struct method method_sizes = {
