@@ -18,13 +18,6 @@ bool lint_has_broken_links(struct lint *lint)
     return *(const bool *)lint_shared(lint, find_broken_links);
 }
 
-const struct node *enclosing_node(const struct graph *graph, const struct node *node)
-{
-    while (node && node->graph != graph)
-        node = node->graph->owner;
-    return node;
-}
-
 static void *start_count(struct lint *lint)
 {
     return NEW(lint->arena, size_t);

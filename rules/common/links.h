@@ -2,15 +2,10 @@
 #pragma once
 
 #include "lint/rule.h"
+#include "model/nesting.h"
 
 /* model_has_broken_links, asked once a check. */
 bool lint_has_broken_links(struct lint *lint);
-
-/*
- * The node of `graph` that is, or holds, a node of that graph or of one nested in it. NULL from
- * within the default value of a function's attribute, which no node holds.
- */
-const struct node *enclosing_node(const struct graph *graph, const struct node *node);
 
 /*
  * The value in sight of `graph` that an undefined name was probably meant to be, or NULL. Those

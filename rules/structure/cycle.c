@@ -9,19 +9,23 @@ struct step {
     const struct node *next;
 };
 
-static struct step step_along_cycle(const struct node *node, uint32_t walk)
+/* The reader that is first in the graph's order is on the same cycle, not on one further down. */
+static struct step step_along_cycle(const struct node *node, uint32_t walk, const uint32_t *rank)
 {
+    struct step step = {.walk = walk};
+
     for (uint32_t slot = 0; slot < node->n_outputs; slot++) {
         const struct value *value = node->outputs[slot];
 
-        for (uint32_t i = 0; value && i < value->n_uses; i++) {
+        for (uint32_t i = 0; value && !value->is_ambiguous && i < value->n_uses; i++) {
             const struct node *reader = enclosing_node(node->graph, value->uses[i].node);
 
-            if (reader && reader->in_cycle)
-                return (struct step){walk, value, reader};
+            if (reader && reader->in_cycle &&
+                (!step.next || rank[reader->index] < rank[step.next->index]))
+                step = (struct step){walk, value, reader};
         }
     }
-    return (struct step){.walk = walk};
+    return step;
 }
 
 static void report(struct lint *lint, const struct node *start, const struct step *steps)
@@ -54,11 +58,14 @@ static void check_graph(struct lint *lint, const struct graph *graph)
         return;
 
     struct step *steps = NEW_ARRAY(lint->arena, struct step, graph->n_nodes);
+    uint32_t *rank = NEW_ARRAY(lint->arena, uint32_t, graph->n_nodes);
+    for (uint32_t i = 0; i < graph->n_nodes; i++)
+        rank[graph->order[i]->index] = i;
     for (uint32_t walk = 1; walk <= graph->n_nodes; walk++) {
         const struct node *node = graph->nodes[walk - 1];
 
         for (; node && node->in_cycle && !steps[node->index].walk; node = steps[node->index].next)
-            steps[node->index] = step_along_cycle(node, walk);
+            steps[node->index] = step_along_cycle(node, walk, rank);
         if (node && steps[node->index].walk == walk)
             report(lint, node, steps);
     }

@@ -1,0 +1,69 @@
+#include "rules/common/breaches.h"
+
+/* The first later release of the target that has the operator, or NULL. */
+static const struct target_release *release_with(const struct target_release *release,
+                                                 const struct node *node)
+{
+    const struct target *target = release->target;
+
+    while (++release < target->releases + target->n_releases) {
+        const struct listed_op *op = target_listed_op(release->facts, node);
+
+        if (node->callee ? release->facts->takes_functions : op && op->is_supported)
+            return release;
+    }
+    return NULL;
+}
+
+static void report(struct lint *lint, const struct target_release *release,
+                   const struct breach *breach)
+{
+    const struct node *node = breach->subject.node;
+    const struct target_release *later = release_with(release, node);
+    bool takes_plugin = breach->outcome == OUTCOME_NEEDS_PLUGIN;
+    struct buffer help = {.arena = lint->arena};
+    struct finding *finding = lint_report(lint, at_node(node), "%s has no operator %s",
+                                          release->label, operator_text(lint->arena, node));
+
+    if (breach->count > 1)
+        finding_note(finding, "the model has %zu such nodes", breach->count);
+    /* A custom operator in a model meant for this target most likely has its plugin. */
+    if (takes_plugin && !node->callee &&
+        (node->signature ? strstr(node->signature->name, "_TRT") != NULL
+                         : node->status == NODE_CUSTOM))
+        finding->severity = SEVERITY_WARNING;
+    buffer_puts(&help, node->callee ? "Inline the model's functions (onnx.inliner)"
+                                    : "Write the step in other operators");
+    if (takes_plugin && !node->callee)
+        buffer_puts(&help, ", or load a plugin of this name");
+    if (later)
+        buffer_printf(&help, ", or use %s", later->label);
+    finding_help(finding, "%s.", buffer_text(&help));
+}
+
+static void check_target(struct lint *lint, const struct evaluation *evaluation)
+{
+    for (size_t i = 0; i < evaluation->n_breaches; i++)
+        if (!evaluation->breaches[i].limit && evaluation->breaches[i].outcome != OUTCOME_FALLBACK)
+            report(lint, evaluation->release, &evaluation->breaches[i]);
+}
+
+static void check_model(struct lint *lint)
+{
+    each_evaluation(lint, check_target);
+}
+
+const struct rule rule_target_operator = {
+    .name = "target-operator",
+    .severity = SEVERITY_ERROR,
+    .summary = "With --target: the target lacks one of the model's operators.",
+    .why =
+        "The conversion or the load fails at the first such node, and tells nothing of the others.",
+    .help = "Write the step in other operators.",
+    .example = "<ir_version: 7, opset_import: [\"\" : 13]>\n"
+               "g (float[2] x) => (float[2] y) {\n"
+               "    y = Softplus(x)\n"
+               "}\n",
+    .example_options = "--target ort-mobile",
+    .check_model = check_model,
+};

@@ -1,0 +1,284 @@
+#include "targets/evaluate.h"
+
+#include "model/unused.h"
+
+#include <stdlib.h>
+
+struct evaluator {
+    struct lint *lint;
+    const struct target_facts *facts;
+    struct evaluation *result;
+    bool *is_seen; /* By graph id. */
+    int64_t default_opset;
+};
+
+/* A target that goes by op_type alone takes a call for an operator, unless it knows functions. */
+static bool expands_calls(const struct target_facts *facts)
+{
+    return facts->takes_functions || !facts->ignores_domain;
+}
+
+static void see_graph(struct evaluator *evaluator, const struct graph *graph)
+{
+    struct evaluation *result = evaluator->result;
+
+    if (!evaluator->is_seen[graph->id])
+        *PUSH(evaluator->lint->arena, result->graphs, result->n_graphs) = graph;
+    evaluator->is_seen[graph->id] = true;
+}
+
+static void see_graphs_of(struct evaluator *evaluator, const struct node *node)
+{
+    if (node->callee && expands_calls(evaluator->facts))
+        see_graph(evaluator, node->callee->body);
+    for (uint32_t i = 0; i < node->n_attrs; i++) {
+        const struct attr *attr = &node->attrs[i];
+        bool holds_graphs = attr->type == ATTR_GRAPH || attr->type == ATTR_GRAPHS;
+
+        for (uint32_t k = 0; holds_graphs && k < attr->count; k++)
+            see_graph(evaluator, attr->graphs[k]);
+    }
+}
+
+/* `joined` is the breach to count it under, from 1; it is set when a new one starts. */
+static void record(struct evaluator *evaluator, struct breach breach, uint32_t *joined)
+{
+    struct evaluation *result = evaluator->result;
+
+    if (!*joined) {
+        *PUSH(evaluator->lint->arena, result->breaches, result->n_breaches) = breach;
+        *joined = (uint32_t)result->n_breaches;
+    }
+    result->breaches[*joined - 1].count++;
+}
+
+static int compare_listed(const void *name, const void *entry)
+{
+    return strcmp(name, ((const struct listed_op *)entry)->name);
+}
+
+const struct listed_op *target_listed_op(const struct target_facts *facts, const struct node *node)
+{
+    const char *name = node->op_type->text;
+    const char *domain = node->domain->length ? node->domain->text : op_domain_name(DOMAIN_ONNX);
+    const struct listed_op *op =
+        facts->n_ops ? bsearch(name, facts->ops, facts->n_ops, sizeof *op, compare_listed) : NULL;
+
+    while (op && op > facts->ops && same_text(op[-1].name, name))
+        op--;
+    for (; op && op < facts->ops + facts->n_ops && same_text(op->name, name); op++)
+        if (facts->ignores_domain || same_text(op->domain, domain))
+            return op;
+    return NULL;
+}
+
+/* OUTCOME_UNKNOWN also for an operator that the target has. */
+static enum outcome operator_outcome(const struct target_facts *facts, const struct node *node)
+{
+    const struct listed_op *op = target_listed_op(facts, node);
+
+    if (!op || node->opset < op->first_opset || node->opset > op->last_opset)
+        return facts->unlisted;
+    return op->is_supported ? OUTCOME_UNKNOWN : OUTCOME_REFUSED;
+}
+
+static bool is_fused_normalization(const struct node *node)
+{
+    const struct value *input = node_input(node, 0);
+
+    return node_is(node, "BatchNormalization") && input && input->n_uses == 1 && input->producer &&
+           node_is(input->producer, "Conv");
+}
+
+/* ONNX Runtime optimises a graph before it offers the nodes to an accelerator. */
+static enum placement placement_after_optimising(struct lint *lint, const struct node *node)
+{
+    const struct value *output = node_output(node, 0);
+
+    if (!node->is_live ||
+        (output && is_foldable(lint, output) == TRUTH_YES && !node_is(node, "DequantizeLinear")))
+        return PLACED_FOLDED;
+    if (node_is(node, "Identity") || node_is(node, "Dropout") || is_fused_normalization(node))
+        return PLACED_MERGED;
+    return PLACED_ON_TARGET;
+}
+
+static enum placement place_node(struct evaluator *evaluator, const struct node *node,
+                                 uint32_t *breach_of_op)
+{
+    const struct target_facts *facts = evaluator->facts;
+    enum placement placement = facts->unlisted == OUTCOME_FALLBACK
+                                   ? placement_after_optimising(evaluator->lint, node)
+                                   : PLACED_ON_TARGET;
+
+    if (node->callee && expands_calls(facts))
+        return PLACED_MERGED;
+
+    enum outcome outcome = operator_outcome(facts, node);
+    if (placement != PLACED_ON_TARGET || !outcome || !node->op_type->length)
+        return placement;
+
+    uint32_t *joined = &breach_of_op[node->op_type->id];
+    if (*joined && evaluator->result->breaches[*joined - 1].subject.node->domain != node->domain)
+        *joined = 0;
+    record(evaluator, (struct breach){.outcome = outcome, .subject.node = node}, joined);
+    return PLACED_ELSEWHERE;
+}
+
+static void check_operators(struct evaluator *evaluator)
+{
+    struct evaluation *result = evaluator->result;
+    const struct model *model = evaluator->lint->model;
+    uint32_t *breach_of_op = NEW_ARRAY(evaluator->lint->arena, uint32_t, model->n_linked_names);
+
+    see_graph(evaluator, model->graph);
+    for (size_t g = 0; g < result->n_graphs; g++) {
+        const struct graph *graph = result->graphs[g];
+
+        for (uint32_t i = 0; i < graph->n_nodes; i++) {
+            const struct node *node = graph->nodes[i];
+
+            see_graphs_of(evaluator, node);
+            result->placements[node->id] = (uint8_t)place_node(evaluator, node, breach_of_op);
+        }
+    }
+}
+
+static void check_node(struct evaluator *evaluator, const struct target_limit *limit,
+                       const struct node *node, uint32_t *joined)
+{
+    uint8_t *placement = &evaluator->result->placements[node->id];
+    struct subject subject = {.node = node};
+
+    if (!evaluator->is_seen[node->graph->id] || *placement != PLACED_ON_TARGET ||
+        node->status != NODE_OPERATOR || node->is_misfit)
+        return;
+
+    int64_t opset = node->signature->domain == DOMAIN_ONNX ? node->opset : evaluator->default_opset;
+    if (opset < limit->first_opset || opset > limit->last_opset ||
+        !limit_is_broken(evaluator->lint, limit, &subject))
+        return;
+    if (limit->outcome == OUTCOME_FALLBACK)
+        *placement = limit->demand->test == TEST_STATIC ? PLACED_IF_STATIC : PLACED_ELSEWHERE;
+    else
+        *joined = 0; /* Each such node needs an edit of its own. */
+    record(evaluator, (struct breach){limit, limit->outcome, subject, 0}, joined);
+}
+
+static void check_nodes(struct evaluator *evaluator, const struct target_limit *limit)
+{
+    const struct evaluation *result = evaluator->result;
+    uint32_t joined = 0;
+
+    for (const char *const *op = limit->ops; op && *op; op++)
+        for (const struct node *node = model_nodes_of(evaluator->lint->model, *op); node;
+             node = node->next_of_op)
+            check_node(evaluator, limit, node, &joined);
+    for (size_t g = 0; !limit->ops && g < result->n_graphs; g++)
+        for (uint32_t i = 0; i < result->graphs[g]->n_nodes; i++)
+            check_node(evaluator, limit, result->graphs[g]->nodes[i], &joined);
+}
+
+static bool is_in_scope(const struct model *model, const struct value *value,
+                        enum limit_scope scope)
+{
+    bool is_main = value->graph == model->graph;
+
+    switch (scope) {
+    case SCOPE_INITIALIZER:
+        return value->initializer;
+    case SCOPE_GRAPH_INPUT:
+        return is_main && value->input && !value_is_stored(value);
+    case SCOPE_GRAPH_OUTPUT:
+        return is_main && value->output;
+    case SCOPE_INTERMEDIATE:
+        return value->producer && !(is_main && value->output);
+    case SCOPE_CONSUMED:
+        return value->n_uses;
+    default:
+        return true;
+    }
+}
+
+/* Types, shapes and storage run through a whole model, so their breaches have one cause. */
+static bool has_one_cause(const struct target_limit *limit)
+{
+    if (limit->scope == SCOPE_INITIALIZER)
+        return limit->demand->test != TEST_COUNT && limit->demand->test != TEST_NUMBERS;
+    return limit->scope != SCOPE_GRAPH_INPUT && limit->scope != SCOPE_GRAPH_OUTPUT;
+}
+
+static void check_values(struct evaluator *evaluator, const struct target_limit *limit)
+{
+    const struct evaluation *result = evaluator->result;
+    uint32_t joined = 0;
+
+    for (size_t g = 0; g < result->n_graphs; g++) {
+        for (uint32_t i = 0; i < result->graphs[g]->n_values; i++) {
+            struct subject subject = {.value = result->graphs[g]->values[i]};
+
+            if (!is_in_scope(evaluator->lint->model, subject.value, limit->scope) ||
+                !limit_is_broken(evaluator->lint, limit, &subject))
+                continue;
+            if (!has_one_cause(limit))
+                joined = 0;
+            record(evaluator, (struct breach){limit, limit->outcome, subject, 0}, &joined);
+        }
+    }
+}
+
+static void check_limits(struct evaluator *evaluator, bool on_static_shapes)
+{
+    for (size_t i = 0; i < evaluator->facts->n_limits; i++) {
+        const struct target_limit *limit = &evaluator->facts->limits[i];
+
+        arena_poll(evaluator->lint->arena);
+        if ((limit->demand->test == TEST_STATIC) == on_static_shapes)
+            (limit->scope == SCOPE_NODE ? check_nodes : check_values)(evaluator, limit);
+    }
+}
+
+static void evaluate(struct lint *lint, struct evaluation *result)
+{
+    const struct model *model = lint->model;
+    struct evaluator evaluator = {
+        .lint = lint,
+        .facts = result->release->facts,
+        .result = result,
+        .is_seen = NEW_ARRAY(lint->arena, bool, model->n_graphs),
+        .default_opset = opset_version(model->opsets, model->n_opsets, ""),
+    };
+
+    result->placements = NEW_ARRAY(lint->arena, uint8_t, model->n_nodes);
+    check_operators(&evaluator);
+    /* Shapes come last, so that a node is put down to them only if nothing else is in its way. */
+    check_limits(&evaluator, false);
+    check_limits(&evaluator, true);
+}
+
+/* An entry with no release ends the list. */
+static void *evaluate_all(struct lint *lint)
+{
+    const struct word_list *targets = &lint->settings->targets;
+    struct evaluation *all = NEW_ARRAY(lint->arena, struct evaluation, targets->count + 1);
+
+    for (size_t i = 0; i < targets->count; i++) {
+        const struct target_release *release = target_find(lint->arena, targets->items[i]);
+        struct evaluation *slot = all;
+
+        while (slot->release && slot->release != release)
+            slot++;
+        if (slot->release || !release->facts)
+            continue;
+        slot->release = release;
+        evaluate(lint, slot);
+    }
+    return all;
+}
+
+void each_evaluation(struct lint *lint,
+                     void (*visit)(struct lint *lint, const struct evaluation *evaluation))
+{
+    for (const struct evaluation *next = lint_shared(lint, evaluate_all); next->release; next++)
+        visit(lint, next);
+}

@@ -1,0 +1,78 @@
+#include "targets/folding.h"
+
+#include "model/unused.h"
+
+enum truth is_constant(const struct value *value)
+{
+    bool is_parameter = value->input && value->graph->function && !value->graph->owner;
+
+    if (value->is_undefined || value->is_ambiguous || is_parameter)
+        return TRUTH_UNDECIDED;
+    return truth_of(value_is_stored(value) ||
+                    (value->producer && node_is(value->producer, "Constant")));
+}
+
+enum truth is_static(const struct inference *inference, const struct value *value, int first_axis)
+{
+    const struct fact *fact = inference_fact(inference, value);
+    enum truth truth = fact->rank < 0 ? TRUTH_UNDECIDED : TRUTH_YES;
+
+    for (int axis = first_axis; axis < fact->rank; axis++) {
+        if (dim_is_const(fact->dims[axis]))
+            continue;
+        /* Any other symbol may only stand for a size that inference could not work out. */
+        if (dim_depends_on(inference->pool, fact->dims[axis], SYMBOL_INPUT))
+            return TRUTH_NO;
+        truth = TRUTH_UNDECIDED;
+    }
+    return truth;
+}
+
+static bool has_subgraph(const struct node *node)
+{
+    for (uint32_t i = 0; i < node->n_attrs; i++)
+        if (node->attrs[i].type == ATTR_GRAPH || node->attrs[i].type == ATTR_GRAPHS)
+            return true;
+    return false;
+}
+
+static enum truth folds(const struct inference *inference, const struct node *node,
+                        const uint8_t *foldable)
+{
+    enum truth truth = TRUTH_YES;
+
+    if (node->status != NODE_OPERATOR || node->is_misfit || node->in_cycle || has_subgraph(node))
+        truth = TRUTH_UNDECIDED;
+    else if (node_is(node, "Shape") || node_is(node, "Size"))
+        return is_static(inference, node->inputs[0], 0);
+    else if (starts_with(node->op_type->text, "Random") || node_is(node, "Bernoulli") ||
+             node_is(node, "Multinomial"))
+        return TRUTH_NO;
+    for (uint32_t slot = 0; slot < node->n_inputs; slot++)
+        if (node->inputs[slot])
+            truth = MIN(truth, (enum truth)foldable[node->inputs[slot]->id]);
+    return truth;
+}
+
+const uint8_t *find_foldable_values(const struct inference *inference)
+{
+    const struct model *model = inference->model;
+    uint8_t *foldable = NEW_ARRAY(inference->arena, uint8_t, model->n_values);
+
+    for (uint32_t g = 0; g < model->n_graphs; g++) {
+        const struct graph *graph = model->graphs[g];
+
+        for (uint32_t i = 0; i < graph->n_values; i++)
+            if (!graph->values[i]->producer)
+                foldable[graph->values[i]->id] = (uint8_t)is_constant(graph->values[i]);
+        for (uint32_t i = 0; i < graph->n_nodes; i++) {
+            const struct node *node = graph->order[i];
+            enum truth truth = folds(inference, node, foldable);
+
+            for (uint32_t slot = 0; slot < node->n_outputs; slot++)
+                if (node->outputs[slot])
+                    foldable[node->outputs[slot]->id] = (uint8_t)truth;
+        }
+    }
+    return foldable;
+}

@@ -1,0 +1,20 @@
+/* Which values a converter could compute ahead of time. */
+#pragma once
+
+#include "shapes/inference.h"
+
+/* In this order, so that the least of several is their conjunction. */
+enum truth { TRUTH_NO, TRUTH_UNDECIDED, TRUTH_YES };
+
+static inline enum truth truth_of(bool holds)
+{
+    return holds ? TRUTH_YES : TRUTH_NO;
+}
+
+/* Whether it is an initializer or the output of a Constant node. */
+enum truth is_constant(const struct value *value);
+/* Whether every axis from `first_axis` on has a fixed size. */
+enum truth is_static(const struct inference *inference, const struct value *value, int first_axis);
+
+/* By value id, an `enum truth`: whether it follows from constants and fixed shapes alone. */
+const uint8_t *find_foldable_values(const struct inference *inference);

@@ -1,0 +1,266 @@
+#include "targets/predicate.h"
+
+#include "weights/weights.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static struct operand value_operand(const struct value *value)
+{
+    return (struct operand){
+        .is_present = value, .value = value, .tensor = value ? value_tensor(value) : NULL};
+}
+
+static struct operand attribute_operand(const struct attr *attr, const char *absent_value)
+{
+    struct operand operand = {.is_present = attr, .attr = attr};
+
+    if (!attr)
+        operand.text = absent_value;
+    else if (attr->type == ATTR_STRING && attr->count)
+        operand.text = attr->strings[0]->text;
+    else if (attr->type == ATTR_TENSOR && attr->count)
+        operand.tensor = attr->tensors[0];
+    return operand;
+}
+
+struct operand operand_of(const struct predicate *predicate, struct subject subject)
+{
+    const struct tensor *stored = subject.value ? subject.value->initializer : NULL;
+
+    switch (predicate->operand) {
+    case OPERAND_SELF:
+        return value_operand(subject.value);
+    case OPERAND_LOCATION:
+        return (struct operand){
+            .text = stored && stored->data_file ? stored->data_file->location->text : NULL};
+    case OPERAND_INPUT:
+        return value_operand(node_input(subject.node, predicate->slot));
+    case OPERAND_EACH_INPUT:
+        return value_operand(node_input(subject.node, subject.slot));
+    case OPERAND_OUTPUT:
+        return value_operand(node_output(subject.node, predicate->slot));
+    case OPERAND_ATTRIBUTE:
+        return attribute_operand(node_attr(subject.node, predicate->attribute),
+                                 predicate->absent_value);
+    case OPERAND_NAME:
+        return (struct operand){.is_present = true, .text = subject.node->name->text};
+    default:
+        return (struct operand){.is_present = true};
+    }
+}
+
+int64_t operand_count(struct lint *lint, const struct predicate *predicate, struct subject subject)
+{
+    struct operand operand = operand_of(predicate, subject);
+
+    if (predicate->operand == OPERAND_INPUTS)
+        return subject.node->n_inputs;
+    if (predicate->operand == OPERAND_OUTPUTS)
+        return subject.node->n_outputs;
+    if (operand.tensor)
+        return operand.tensor->count;
+    if (operand.attr)
+        return operand.attr->count;
+
+    struct dim count = fact_count(lint->pool, lint_fact(lint, operand.value));
+    return dim_is_const(count) ? count.constant : -1;
+}
+
+/* Negative quantities are unknown. */
+static enum truth is_within(const struct predicate *predicate, int64_t quantity)
+{
+    if (quantity < 0)
+        return TRUTH_UNDECIDED;
+    return truth_of((double)quantity >= predicate->min && (double)quantity <= predicate->max);
+}
+
+static bool number_fits(const struct predicate *predicate, double number)
+{
+    bool is_listed = !predicate->n_numbers;
+
+    for (size_t i = 0; i < predicate->n_numbers; i++)
+        is_listed |= number == predicate->numbers[i];
+    return is_listed && number >= predicate->min && number <= predicate->max;
+}
+
+static const double *attribute_numbers(struct arena *arena, const struct attr *attr)
+{
+    bool is_integer = attr->type == ATTR_INT || attr->type == ATTR_INTS;
+
+    if (!is_integer && attr->type != ATTR_FLOAT && attr->type != ATTR_FLOATS)
+        return NULL;
+
+    double *numbers = NEW_ARRAY(arena, double, attr->count);
+    for (uint32_t i = 0; i < attr->count; i++)
+        numbers[i] = is_integer ? (double)attr->ints[i] : attr->floats[i];
+    return numbers;
+}
+
+enum { STAND_INS = 4 };
+
+/* The extremes stand in for a tensor's elements, since limits on tensors are intervals. */
+static const double *stand_ins(struct lint *lint, const struct tensor *tensor,
+                               double room[STAND_INS], size_t *count)
+{
+    struct tensor_stats stats = weights_stats(lint, tensor);
+
+    if (stats.nans.count)
+        room[(*count)++] = NAN;
+    if (stats.infinities.count)
+        room[(*count)++] = stats.has_positive_infinity ? INFINITY : -INFINITY;
+    if (stats.has_range) {
+        room[(*count)++] = stats.lowest;
+        room[(*count)++] = stats.highest;
+    }
+    return stats.is_known ? room : NULL;
+}
+
+enum truth operand_numbers_fit(struct lint *lint, const struct predicate *predicate,
+                               struct operand operand, double *outlier)
+{
+    double room[STAND_INS];
+    const double *numbers = NULL;
+    size_t count = 0;
+
+    if (operand.tensor && !predicate->mask) {
+        numbers = stand_ins(lint, operand.tensor, room, &count);
+    } else if (operand.attr) {
+        numbers = attribute_numbers(lint->arena, operand.attr);
+        count = operand.attr->count;
+    } else if (operand.value) {
+        numbers = fact_reals(lint->arena, lint_fact(lint, operand.value), &count);
+    } else if (operand.text) {
+        room[count++] = strtod(operand.text, NULL);
+        numbers = room;
+    }
+    for (size_t i = 0; numbers && i < count; i++) {
+        bool is_tested = !predicate->mask || (i < 32 && predicate->mask >> i & 1);
+
+        *outlier = numbers[i];
+        if (is_tested && !number_fits(predicate, numbers[i]))
+            return TRUTH_NO;
+    }
+    return numbers ? TRUTH_YES : TRUTH_UNDECIDED;
+}
+
+static bool path_escapes(const char *path)
+{
+    for (size_t depth = 0; *(path += strspn(path, "/"));) {
+        size_t length = strcspn(path, "/"), dots = strspn(path, ".");
+
+        if (length != dots || dots > 2)
+            depth++;
+        else if (dots == 2 && !depth--)
+            return true;
+        path += length;
+    }
+    return false;
+}
+
+static bool text_fits(const struct predicate *predicate, const char *text)
+{
+    switch (predicate->test) {
+    case TEST_WORD:
+        return word_index(predicate->words, text) >= 0;
+    case TEST_PREFIX:
+        return starts_with(text, predicate->words[0]);
+    case TEST_CONTAINS:
+        return strstr(text, predicate->words[0]);
+    case TEST_CHARACTERS:
+        return !text[strspn(text, predicate->words[0])];
+    default:
+        return path_escapes(text);
+    }
+}
+
+static enum truth dtype_fits(const struct predicate *predicate, struct operand operand,
+                             const struct fact *fact)
+{
+    enum dtype dtype = operand.tensor ? operand.tensor->dtype : fact->dtype;
+
+    if (fact->kind != TYPE_UNKNOWN && fact->kind != TYPE_TENSOR)
+        return TRUTH_NO;
+    return dtype ? truth_of(predicate->mask >> dtype & 1) : TRUTH_UNDECIDED;
+}
+
+static enum truth axes_are_named(const struct value *value)
+{
+    const struct type *type = value && value->input ? value->input->type : NULL;
+
+    if (!type || type->rank < 0)
+        return TRUTH_UNDECIDED;
+    for (int axis = 0; axis < type->rank; axis++)
+        if (!type->dims[axis].param->length && !type->dims[axis].value)
+            return TRUTH_NO;
+    return TRUTH_YES;
+}
+
+static void *find_foldable(struct lint *lint)
+{
+    return (void *)find_foldable_values(lint->inference);
+}
+
+enum truth is_foldable(struct lint *lint, const struct value *value)
+{
+    return ((const uint8_t *)lint_shared(lint, find_foldable))[value->id];
+}
+
+static enum truth run_test(struct lint *lint, const struct predicate *predicate,
+                           struct subject subject)
+{
+    struct operand operand = operand_of(predicate, subject);
+    const struct fact *fact = lint_fact(lint, operand.value);
+    double outlier;
+
+    /* In a function, only the call says whether such an attribute is there, and what it holds. */
+    if (operand.attr && operand.attr->reference)
+        return TRUTH_UNDECIDED;
+    switch (predicate->test) {
+    case TEST_PRESENT:
+        return truth_of(operand.is_present);
+    case TEST_CONSTANT:
+        return operand.value ? is_constant(operand.value) : TRUTH_UNDECIDED;
+    case TEST_FOLDABLE:
+        return operand.value ? is_foldable(lint, operand.value) : TRUTH_UNDECIDED;
+    case TEST_DTYPE:
+        return dtype_fits(predicate, operand, fact);
+    case TEST_STORAGE:
+        return operand.tensor ? truth_of(predicate->mask >> operand.tensor->storage & 1)
+                              : TRUTH_UNDECIDED;
+    case TEST_RANK:
+        return is_within(predicate, operand.tensor ? operand.tensor->rank : fact->rank);
+    case TEST_COUNT:
+        return is_within(predicate, operand_count(lint, predicate, subject));
+    case TEST_STATIC:
+        return is_static(lint->inference, operand.value, (int)predicate->min);
+    case TEST_NAMED:
+        return axes_are_named(operand.value);
+    case TEST_NUMBERS:
+        return operand_numbers_fit(lint, predicate, operand, &outlier);
+    default:
+        return operand.text ? truth_of(text_fits(predicate, operand.text)) : TRUTH_UNDECIDED;
+    }
+}
+
+static bool is_proved(struct lint *lint, const struct predicate *predicate, struct subject subject,
+                      bool wanted)
+{
+    return run_test(lint, predicate, subject) == truth_of(wanted != predicate->is_negated);
+}
+
+bool limit_is_broken(struct lint *lint, const struct target_limit *limit, struct subject *subject)
+{
+    uint32_t n_slots = limit->demand->operand == OPERAND_EACH_INPUT ? subject->node->n_inputs : 1;
+
+    for (subject->slot = 0; subject->slot < n_slots; subject->slot++) {
+        size_t n_met = 0;
+
+        while (n_met < limit->n_conditions &&
+               is_proved(lint, &limit->demand[n_met + 1], *subject, true))
+            n_met++;
+        if (n_met == limit->n_conditions && is_proved(lint, limit->demand, *subject, false))
+            return true;
+    }
+    return false;
+}
