@@ -13,4 +13,3 @@ struct progress {
 struct scan_options progress_scan_options(struct progress *progress);
 /* Erases the bar. */
 void progress_clear(struct progress *progress);
-int processor_count(void);

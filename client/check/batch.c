@@ -42,29 +42,16 @@ struct worker {
     struct scan_options bar;
 };
 
-static cJSON *failed_file(const char *path, const char *failure)
-{
-    cJSON *file = cJSON_CreateObject();
-
-    json_add_text(file, "path", path);
-    json_add_text(file, "failure", failure);
-    json_add_int(file, "errors", 0);
-    json_add_int(file, "warnings", 0);
-    json_add_int(file, "notes", 0);
-    json_add_array(file, "diagnostics");
-    return file;
-}
-
 static cJSON *check_file(struct asker *asker, const struct path *path)
 {
     struct api_reply reply;
 
     if (path->error)
-        return failed_file(path->text, strerror(path->error));
+        return api_failed_file(path->text, strerror(path->error));
     if (path->is_found && api_is_excluded(&asker->arena, rule_table, path->text))
         return NULL;
     ask(asker, "check", path->text, &reply);
-    return reply.error ? failed_file(path->text, reply.message) : reply.result;
+    return reply.error ? api_failed_file(path->text, reply.message) : reply.result;
 }
 
 static void hand_in(struct batch *batch, size_t number, struct outcome outcome)

@@ -1,7 +1,7 @@
+#include "base/machine.h"
 #include "client/check/baseline.h"
 #include "client/check/batch.h"
 #include "client/check/output.h"
-#include "client/progress.h"
 
 #include <errno.h>
 

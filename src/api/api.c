@@ -150,3 +150,16 @@ bool api_is_excluded(struct arena *arena, const struct rule *const *rules, const
     arena_reset(arena);
     return guarded(read_config, &job) && job.settings.is_excluded;
 }
+
+cJSON *api_failed_file(const char *path, const char *failure)
+{
+    cJSON *file = cJSON_CreateObject();
+
+    json_add_text(file, "path", path);
+    json_add_text(file, "failure", failure);
+    json_add_int(file, "errors", 0);
+    json_add_int(file, "warnings", 0);
+    json_add_int(file, "notes", 0);
+    json_add_array(file, "diagnostics");
+    return file;
+}

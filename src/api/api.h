@@ -65,3 +65,6 @@ bool api_is_served(const char *method);
  * that cannot be read excludes nothing: checking the model reports it. Resets the arena.
  */
 bool api_is_excluded(struct arena *arena, const struct rule *const *rules, const char *path);
+
+/* What stands for the result of `check` on a file that could not be checked. */
+cJSON *api_failed_file(const char *path, const char *failure);
