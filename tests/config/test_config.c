@@ -36,13 +36,13 @@ static const char *found(const char *params)
 static const struct {
     const char *config, *params, *want;
 } cases[] = {
-    {"{}", NULL, DEAD UNUSED},
+    {"{}", NULL, UNUSED DEAD},
     {"{'version': 1, 'rules': {'dead-node': 'off', 'unused-input': 'error'}}", NULL,
      "error[unused-input]"},
     {"\xef\xbb\xbf{\r\n'rules': {'unused-*': 'note'}\r\n}\r\n", NULL, DEAD "note[unused-input]"},
     {"{'suppress': [{'rule': 'dead-node', 'node': '/aux/*', 'reason': 'for training'}]}", NULL,
      UNUSED},
-    {"{'suppress': [{'rule': 'dead-node', 'node': '/head/*'}]}", NULL, DEAD UNUSED},
+    {"{'suppress': [{'rule': 'dead-node', 'node': '/head/*'}]}", NULL, UNUSED DEAD},
     {"{'suppress': [{'rule': '*', 'tensor': 'sp*'}]}", NULL, DEAD},
     {"{'rules': {'*': 'off'}, 'overrides': [{'paths': ['runs/a'], 'rules': {'dead-node': 'on'}},"
      "{'paths': ['runs/b'], 'rules': {'unused-input': 'on'}}]}",
@@ -50,7 +50,7 @@ static const struct {
     {"{'rules': {'dead-node': 'off'}}", "'select': ['dead-node']", DEAD},
     {"{'rules': {'dead-node': 'error'}}", "'select': ['dead-node']", "error[dead-node]"},
     {"{'rules': {'dead-node': 'error'}}", "'ignore': ['dead-node']", UNUSED},
-    {"{'exclude': ['runs']}", NULL, DEAD UNUSED},
+    {"{'exclude': ['runs']}", NULL, UNUSED DEAD},
 };
 
 START_TEST(settings_choose_the_findings)

@@ -36,6 +36,14 @@ void write_bytes(const char *name, const void *bytes, size_t length);
 void write_text(const char *name, const char *text);
 /* Compiles a model in the text syntax, and writes it as protobuf. */
 void write_model(const char *name, const char *text);
+/* A node with what PyTorch records of its origin. The last three parts are optional. */
+struct exported_node {
+    const char *name, *op, *output;
+    const char *const *inputs;
+    const char *doc_string, *stack_trace, *name_scopes;
+};
+/* As write_model, with that node after those of the text, which cannot hold such records. */
+void write_exported_model(const char *name, const char *text, const struct exported_node *node);
 /* `length` may be NULL. */
 const char *read_file(const char *name, size_t *length);
 
