@@ -29,16 +29,6 @@ struct word_list job_words(struct job *job, const char *key)
     return entry_words(PARAMETER(job, key));
 }
 
-struct model *job_load(struct job *job, const char *path)
-{
-    struct model *model = model_load(job->arena, path, NULL, 0, job->dependencies);
-
-    if (!model->graph)
-        arena_refuse(job->arena, REFUSAL_UNREADABLE, "%s: %s", path,
-                     model->faults.count ? model->faults.items[0]->message : "no graph");
-    return model;
-}
-
 struct inference *job_infer(struct job *job, struct model *model)
 {
     struct inference *inference = inference_run(model, &job->settings.sizes);

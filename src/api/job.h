@@ -31,8 +31,6 @@ bool job_flag(struct job *job, const char *key);        /* false */
 int64_t job_int(struct job *job, const char *key, int64_t fallback);
 struct word_list job_words(struct job *job, const char *key); /* empty */
 
-/* Another model. Refuses the job if it has no graph. */
-struct model *job_load(struct job *job, const char *path);
 /* Inference at the sizes asked for. */
 struct inference *job_infer(struct job *job, struct model *model);
 /* The findings of the selected rules, in order. `inference` is NULL for a model with no graph. */

@@ -3,11 +3,14 @@
 #include <sanitizer/asan_interface.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 enum {
     FIRST_CHUNK = 64 << 10,
-    LARGEST_CHUNK = 1 << 20,
-    KEPT_BYTES = 8 << 20,
+    SMALL_JOB = 1 << 20,
+    HUGE_PAGE = 2 << 20,
+    LARGEST_CHUNK = HUGE_PAGE - 16, /* With its header, one huge page. */
+    KEPT_BYTES = 16 << 20,
 };
 
 /* A gap after each allocation lets AddressSanitizer see an overrun. */
@@ -72,6 +75,18 @@ static struct arena_chunk *take_spare(struct arena *arena, size_t size)
     return NULL;
 }
 
+/* Faulting in fresh pages is a third of a large job's time, unless they come 2 MB at once. */
+static struct arena_chunk *new_chunk(size_t size)
+{
+    if (size != LARGEST_CHUNK)
+        return malloc(sizeof(struct arena_chunk) + size);
+
+    void *page = aligned_alloc(HUGE_PAGE, HUGE_PAGE);
+    if (page)
+        madvise(page, HUGE_PAGE, MADV_HUGEPAGE);
+    return page;
+}
+
 static char *add_chunk(struct arena *arena, size_t size)
 {
     struct arena *root = root_of(arena);
@@ -82,7 +97,7 @@ static char *add_chunk(struct arena *arena, size_t size)
 
     struct arena_chunk *chunk = take_spare(arena, size);
     if (!chunk)
-        chunk = malloc(sizeof *chunk + size);
+        chunk = new_chunk(size);
     if (!chunk)
         arena_refuse(arena, REFUSAL_LIMIT, "out of memory");
     *chunk = (struct arena_chunk){.next = arena->chunks, .size = size};
@@ -105,7 +120,7 @@ void *arena_take(struct arena *arena, size_t size)
     if (block && step <= (size_t)(arena->end - block)) {
         arena->next += step;
     } else {
-        size_t usual = arena->used < LARGEST_CHUNK ? FIRST_CHUNK : LARGEST_CHUNK;
+        size_t usual = arena->used < SMALL_JOB ? FIRST_CHUNK : LARGEST_CHUNK;
 
         if (step > usual / 2) {
             block = add_chunk(arena, step);
