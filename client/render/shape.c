@@ -1,6 +1,7 @@
 #include "client/render/shape.h"
 
 #include "base/buffer.h"
+#include "client/render/terminal.h"
 
 const char *size_text(struct arena *arena, const cJSON *size)
 {
@@ -57,4 +58,46 @@ const char *value_shape_text(struct arena *arena, const cJSON *value)
         return value_shape_text(arena, element);
     return arena_printf(arena, "%s of %s", size_text(arena, length),
                         value_shape_text(arena, element));
+}
+
+void print_heading(const struct invocation *call, const char *text)
+{
+    printf("%s\n", painted(call->arena, call->colour, BOLD, text));
+}
+
+/* NULL for a symbol that needs no explanation. */
+static const char *symbol_meaning(struct arena *arena, const cJSON *symbol)
+{
+    const char *lowest =
+        json_get(symbol, "lowest") ? size_text(arena, json_get(symbol, "lowest")) : NULL;
+    const cJSON *highest = json_get(symbol, "highest");
+
+    if (json_get(symbol, "expr"))
+        return arena_printf(arena, "= %s", json_get_text(symbol, "expr"));
+    if (json_get(symbol, "label"))
+        return arena_printf(arena, "is the dimension '%s'", json_get_text(symbol, "label"));
+    if (!json_get_bool(symbol, "data_dependent"))
+        return NULL;
+    if (lowest && highest)
+        return arena_printf(arena, "is known only at run time: %s to %s", lowest,
+                            size_text(arena, highest));
+    return "is known only at run time";
+}
+
+void print_symbols(const struct invocation *call, const cJSON *symbols)
+{
+    struct table table = {.arena = call->arena, .align = "ll"};
+    const cJSON *symbol;
+
+    cJSON_ArrayForEach (symbol, symbols) {
+        const char *meaning = symbol_meaning(call->arena, symbol);
+
+        if (meaning)
+            TABLE_ROW(&table, json_get_text(symbol, "name"), meaning);
+    }
+    if (!table.n_cells)
+        return;
+    print_heading(call, "Symbols");
+    table_print(&table, 2, false);
+    putchar('\n');
 }

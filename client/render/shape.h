@@ -1,7 +1,7 @@
 /* The sizes, shapes and types of a result, as text. */
 #pragma once
 
-#include "base/json.h"
+#include "client/command.h"
 
 /* "3", "2*batch", or "?" for null. */
 const char *size_text(struct arena *arena, const cJSON *size);
@@ -10,3 +10,7 @@ const char *shape_text(struct arena *arena, const cJSON *shape);
 /* These take a {dtype, shape, ...} object: "seq(float)" and "4 of [2,3]". */
 const char *value_type_text(struct arena *arena, const cJSON *value);
 const char *value_shape_text(struct arena *arena, const cJSON *value);
+
+/* Explains those of a result's `symbols` that need it, under a heading. */
+void print_symbols(const struct invocation *call, const cJSON *symbols);
+void print_heading(const struct invocation *call, const char *text);

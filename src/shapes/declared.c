@@ -105,7 +105,8 @@ static struct dispute *open_dispute(struct walk *walk, const struct value *value
                    is_output ? "output" : "value_info", value->name->text,
                    type_text(arena, declaration->type), fact_text(arena, walk->pool, fact));
 
-    finding_note(finding, "'%s' is the %s", value->name->text, value_origin(arena, value));
+    if (!value->producer)
+        finding_note(finding, "'%s' is the %s", value->name->text, value_origin(arena, value));
     if (fault == FAULT_DECLARED_TYPE_MISMATCH && value->producer &&
         node_is(value->producer, "Cast") && declaration->type->dtype)
         finding_help(finding, "If %s was meant, change the Cast's 'to'. If not, %s.",
@@ -185,16 +186,17 @@ bool declared_explains_type(struct infer *in, uint32_t slot, uint32_t wanted)
 }
 
 /*
- * A shape of numbers alone may date from before the inputs were made dynamic. It still holds if
- * nothing that the node reads can vary.
+ * A shape with fewer free axes than the inputs have may date from before those were made dynamic.
+ * Its numbers still hold if nothing that the node reads can vary.
  */
 static bool numbers_hold(const struct infer *in, const struct type *type)
 {
-    if (!in->walk->has_free_axes)
-        return true;
+    int n_free = 0;
+
     for (int i = 0; i < type->rank; i++)
-        if (!type->dims[i].has_value || type->dims[i].value < 0)
-            return true;
+        n_free += !type->dims[i].has_value || type->dims[i].value < 0;
+    if (n_free >= MIN(in->walk->most_free_axes, MAX(type->rank - 1, 1)))
+        return true;
     if (in->walk->has_fixed_axes)
         return false;
     for (uint32_t i = 0; i < in->node->n_inputs; i++)
@@ -215,7 +217,10 @@ void declared_adopt(struct infer *in, const struct value *value)
     const struct type *type = declaration->type;
     struct fact *fact = infer_output(in, value->slot);
     struct fact declared = fact_of_type(in->arena, type);
-    *fact = fact_type(in->arena, &declared);
+    if (fact_types_differ(fact, &declared))
+        return;
+    if (!fact->dtype)
+        *fact = fact_type(in->arena, &declared);
     if (declared.rank < 0)
         return;
 

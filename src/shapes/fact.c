@@ -2,6 +2,8 @@
 
 #include "base/buffer.h"
 
+const struct fact fact_unknown = {.rank = -1};
+
 struct fact fact_of_container(struct arena *arena, enum type_kind kind, const struct fact *element,
                               struct dim length, const struct fact *items)
 {
@@ -36,13 +38,11 @@ struct fact fact_of_type(struct arena *arena, const struct type *type)
 
 struct fact fact_type(struct arena *arena, const struct fact *fact)
 {
-    struct fact type = {.kind = fact->kind, .rank = -1};
+    if (!fact->container)
+        return (struct fact){.kind = fact->kind, .dtype = fact->dtype, .rank = -1};
 
-    if (fact->container) {
-        struct fact element = fact_type(arena, &fact->container->element);
-
-        type = fact_of_container(arena, fact->kind, &element, DIM_UNKNOWN, NULL);
-    }
+    struct fact element = fact_type(arena, &fact->container->element);
+    struct fact type = fact_of_container(arena, fact->kind, &element, DIM_UNKNOWN, NULL);
     type.dtype = fact->dtype;
     return type;
 }

@@ -16,6 +16,7 @@ struct fact {
 };
 
 #define FACT_UNKNOWN ((struct fact){.rank = -1})
+extern const struct fact fact_unknown;
 
 struct container {
     struct fact element;      /* True of every item, or of a map's values. */

@@ -12,16 +12,6 @@ bool infer_has_input(const struct infer *in, uint32_t slot)
     return !in->walk->is_omitted || !in->walk->is_omitted[node->inputs[slot]->id];
 }
 
-const struct fact *infer_input(const struct infer *in, uint32_t slot)
-{
-    static const struct fact unknown = {.rank = -1};
-    const struct node *node = in->node;
-
-    if (slot >= node->n_inputs || !node->inputs[slot])
-        return &unknown;
-    return &in->walk->facts[node->inputs[slot]->id];
-}
-
 struct dim infer_input_dim(const struct infer *in, uint32_t slot, int axis)
 {
     const struct fact *input = infer_input(in, slot);
@@ -172,7 +162,7 @@ bool infer_has_output(const struct infer *in, uint32_t slot)
 struct fact *infer_output(struct infer *in, uint32_t slot)
 {
     if (infer_has_output(in, slot))
-        return &in->walk->facts[in->node->outputs[slot]->id];
+        return &in->facts[in->node->outputs[slot]->id];
     in->walk->spare = FACT_UNKNOWN;
     return &in->walk->spare;
 }

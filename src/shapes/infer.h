@@ -18,8 +18,10 @@ struct infer {
     const struct node *node;
     int opset;         /* Imported for the node's domain. */
     bool has_failed;   /* A fault was found at this node. */
-    struct walk *walk; /* The engine's own state. */
-    struct dim trips;  /* For observers: how often a Loop, Scan or SequenceMap runs its body. */
+    struct walk *walk; /* The engine's own state, with the next two. */
+    struct fact *facts;
+    uint32_t position;
+    struct dim trips; /* For observers: how often a Loop, Scan or SequenceMap runs its body. */
 };
 
 struct shape_function {
@@ -32,7 +34,14 @@ struct shape_function {
 
 /* Inputs. An omitted one is unknown. */
 bool infer_has_input(const struct infer *in, uint32_t slot);
-const struct fact *infer_input(const struct infer *in, uint32_t slot);
+
+static inline const struct fact *infer_input(const struct infer *in, uint32_t slot)
+{
+    const struct value *value = slot < in->node->n_inputs ? in->node->inputs[slot] : NULL;
+
+    return value ? &in->facts[value->id] : &fact_unknown;
+}
+
 /* Counts from the end if negative. Unknown if the rank is, or has no such axis. */
 struct dim infer_input_dim(const struct infer *in, uint32_t slot, int axis);
 /*

@@ -6,9 +6,7 @@
 
 const struct fact *inference_fact(const struct inference *inference, const struct value *value)
 {
-    static const struct fact unknown = {.rank = -1};
-
-    return value ? &inference->facts[value->id] : &unknown;
+    return value ? &inference->facts[value->id] : &fact_unknown;
 }
 
 const struct finding *inference_dispute(const struct inference *inference,
@@ -17,8 +15,13 @@ const struct finding *inference_dispute(const struct inference *inference,
     return inference->disputed ? inference->disputed[value->id] : NULL;
 }
 
+static const struct inference_options no_request;
+
+/* Ways to walk for a second opinion. */
+enum { UNSHARED = 1, UNASSUMING = 2 };
+
 static struct walk *walk_model(struct model *model, const struct inference_options *options,
-                               bool unshares)
+                               unsigned manner)
 {
     struct arena *arena = model->arena;
     struct inference *result = NEW(arena, struct inference);
@@ -41,7 +44,8 @@ static struct walk *walk_model(struct model *model, const struct inference_optio
         .options = options,
         .facts = result->facts,
         .pass = PASS_FINAL,
-        .unshares = unshares,
+        .unshares = options->unshares || manner & UNSHARED,
+        .assumes = !(manner & UNASSUMING),
         .size_names = {.arena = arena},
         .graphs = NEW_ARRAY(arena, struct graph_state, model->n_graphs),
         .functions = NEW_ARRAY(arena, const struct shape_function *, op_signature_count),
@@ -117,11 +121,11 @@ static void report_shared_names(struct walk *unshared, const struct inference *s
 
         struct finding *finding =
             walk_draft(unshared, FAULT_DIM_NAME_CONFLICT, at_span(cause->span, NULL),
-                       "%s works only if input axes that share a name differ in size",
+                       "%s fails if the input axes that share a name have the same size",
                        node_label(unshared->arena, cause->node));
         for (size_t j = 0; j < cause->n_tensors; j++)
             finding_tensor(finding, cause->tensors[j]);
-        finding_note(finding, "with equal sizes: %s", cause->message);
+        finding_note(finding, "%s", cause->message);
         walk_report(unshared, finding);
         return;
     }
@@ -130,16 +134,13 @@ static void report_shared_names(struct walk *unshared, const struct inference *s
 /* Runtimes do not hold callers to shared names, so an error that rests on one is not proved. */
 static struct walk *walk_confirmed(struct model *model, const struct inference_options *options)
 {
-    struct walk *shared = walk_model(model, options, options->unshares);
+    struct walk *shared = walk_model(model, options, 0);
     size_t n_errors = count_if(shared->result, is_size_error);
 
-    if (!n_errors || !shared->has_shared || options->stops_at_failure)
+    if (!n_errors || !shared->has_shared)
         return shared;
 
-    struct inference_options *unobserved = arena_copy(model->arena, options, 1, sizeof *options);
-    unobserved->observe = NULL;
-
-    struct walk *unshared = walk_model(model, unobserved, true);
+    struct walk *unshared = walk_model(model, options, UNSHARED);
     if (count_if(unshared->result, is_size_error) >= n_errors)
         return shared;
     report_shared_names(unshared, shared->result);
@@ -178,14 +179,84 @@ static void separate_request(struct inference *inference, const struct inference
             *PUSH(faults->arena, faults->items, faults->count) = plain->faults.items[i];
 }
 
-struct inference *inference_run(struct model *model, const struct inference_options *options)
+static bool operands_mention(const struct inference *inference, const struct node *node,
+                             size_t symbol)
 {
-    static const struct inference_options no_request;
-    struct walk *walk = walk_confirmed(model, options ? options : &no_request);
+    for (uint32_t i = 0; i < node->n_inputs; i++) {
+        const struct fact *input = inference_fact(inference, node->inputs[i]);
+
+        for (int axis = 0; axis < input->rank; axis++)
+            if (dim_mentions(inference->pool, input->dims[axis], symbol))
+                return true;
+    }
+    return false;
+}
+
+static bool bears_on(const struct inference *inference, struct dim holds, const struct node *node)
+{
+    struct dim_pool *pool = inference->pool;
+
+    for (size_t i = 0; i < dim_symbol_count(pool) && dim_symbol_at(pool, i)->kind == SYMBOL_INPUT;
+         i++)
+        if (dim_mentions(pool, holds, i) && operands_mention(inference, node, i))
+            return true;
+    return false;
+}
+
+/* "N and 5 differ" is puzzling until one learns that an earlier node needs N to be 4. */
+static void cite_conditions(const struct walk *walk)
+{
+    enum { MOST_CITED = 3, MOST_SEARCHED = 1000 };
+    const struct inference *inference = walk->result;
+    struct finding *finding = inference_first_failure(inference);
+    unsigned manner = UNASSUMING | (walk->unshares ? UNSHARED : 0);
+    size_t count = MIN(walk->n_conditions_at_failure, MOST_SEARCHED), n_cited = 0;
+
+    if (!finding || !count ||
+        failing_nodes(walk_model(walk->model, walk->options, manner)->result)[finding->node->id])
+        return;
+    for (size_t i = 1; i <= count && n_cited < MOST_CITED; i++) {
+        const struct condition *condition =
+            &inference->conditions[walk->n_conditions_at_failure - i];
+
+        if (condition->node != finding->node &&
+            bears_on(inference, condition->holds, finding->node)) {
+            finding_note(finding, "before it, %s needs %s",
+                         node_label(walk->arena, condition->node),
+                         dim_text(inference->pool, condition->holds));
+            n_cited++;
+        }
+    }
+}
+
+static struct walk *walk_and_judge(struct model *model, const struct inference_options *options)
+{
+    struct walk *walk = walk_confirmed(model, options);
     struct inference *result = walk->result;
 
-    if (walk->has_fixed_axes && !walk->options->stops_at_failure &&
+    cite_conditions(walk);
+    if (walk->has_fixed_axes &&
         (count_if(result, is_size_claim) || count_if(result, finding_is_size_failure) > 1))
         separate_request(result, walk_confirmed(model, &no_request)->result);
+    return walk;
+}
+
+struct inference *inference_run(struct model *model, const struct inference_options *options)
+{
+    if (!options)
+        options = &no_request;
+    if (options->stops_at_failure)
+        return walk_model(model, options, 0)->result;
+    if (!options->observe)
+        return walk_and_judge(model, options)->result;
+
+    /* An observer sees one walk, and that is the one whose dims it may keep. */
+    struct inference_options unobserved = *options;
+    unobserved.observe = NULL;
+
+    const struct walk *judged = walk_and_judge(model, &unobserved);
+    struct inference *result = walk_model(model, options, judged->unshares ? UNSHARED : 0)->result;
+    result->faults = judged->result->faults;
+    result->disputed = judged->result->disputed;
     return result;
 }

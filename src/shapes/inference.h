@@ -53,7 +53,7 @@ struct inference {
     const struct finding **disputed; /* See inference_dispute. */
 };
 
-/* The model has a graph. It may have faults of any kind. */
+/* The model has a graph. It may have faults of any kind. `options` may be NULL. */
 struct inference *inference_run(struct model *model, const struct inference_options *options);
 
 /* Whether a fault means that its node cannot run at these sizes; and the first such, or NULL. */

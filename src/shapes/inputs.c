@@ -85,6 +85,12 @@ static const char *list_names(const struct names *names)
     return buffer_text(&text);
 }
 
+/* TensorFlow calls the tensor "x:0", and converters may or may not keep that. */
+static bool adds_port(const char *longer, const char *name)
+{
+    return starts_with(longer, name) && longer[strlen(name)] == ':';
+}
+
 static void report_unknown(struct walk *walk, const char *what, const char *name,
                            const struct names *known)
 {
@@ -94,6 +100,9 @@ static void report_unknown(struct walk *walk, const char *what, const char *name
 
     for (uint32_t i = 0; i < known->count; i++)
         suggest_offer(&nearest, known->by_id[i]->text);
+    for (uint32_t i = 0; i < known->count; i++)
+        if (adds_port(name, known->by_id[i]->text) || adds_port(known->by_id[i]->text, name))
+            nearest.best = known->by_id[i]->text;
     if (known->count)
         finding_note(finding, "its %s%s %s %s", what, plural(known->count),
                      known->count == 1 ? "is" : "are", list_names(known));
@@ -101,6 +110,8 @@ static void report_unknown(struct walk *walk, const char *what, const char *name
         finding_note(finding, "it has no %ss at all", what);
     if (nearest.best)
         finding_help(finding, "Did you mean '%s'?", nearest.best);
+    else if (!known->count)
+        finding_help(finding, "Leave the option out.");
     walk_report(walk, finding);
 }
 
@@ -280,8 +291,11 @@ static struct fact tensor_fact(struct binder *binder, const struct declaration *
 {
     struct fact fact = fact_of_tensor_type(type ? type->dtype : DTYPE_UNKNOWN);
     bool has_shape = type && type->rank >= 0;
+    int n_free = has_shape ? 0 : LIMIT_RANK;
 
-    binder->walk->has_free_axes |= !has_shape;
+    for (int i = 0; has_shape && i < type->rank; i++)
+        n_free += !is_fixed(&type->dims[i]);
+    binder->walk->most_free_axes = MAX(binder->walk->most_free_axes, n_free);
     if (!request && !has_shape)
         return fact;
     fact.rank = request ? request->rank : type->rank;
@@ -290,13 +304,12 @@ static struct fact tensor_fact(struct binder *binder, const struct declaration *
     for (int i = 0; i < fact.rank; i++) {
         struct axis axis = {input, has_shape ? &type->dims[i] : NULL, i};
 
-        if (is_fixed(axis.declared)) {
+        if (is_fixed(axis.declared))
             dims[i] = dim_const(axis.declared->value);
-        } else {
-            binder->walk->has_free_axes = true;
-            dims[i] =
-                request ? given_size(binder, &axis, request->sizes[i]) : free_size(binder, &axis);
-        }
+        else if (request)
+            dims[i] = given_size(binder, &axis, request->sizes[i]);
+        else
+            dims[i] = free_size(binder, &axis);
     }
     fact.dims = dims;
     return fact;

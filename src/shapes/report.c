@@ -36,7 +36,7 @@ static void record_condition(struct infer *in, struct dim holds)
         return;
     *PUSH(in->arena, result->conditions, result->n_conditions) =
         (struct condition){holds, in->node, walk->frame ? walk->frame->site : NULL};
-    if (walk_is_certain(walk))
+    if (walk->assumes && walk_is_certain(walk))
         dim_assume(in->pool, holds);
 }
 
@@ -105,7 +105,10 @@ void walk_report(struct walk *walk, struct finding *finding)
         if (site->node->n_outputs && (site == finding->called_from || !site->outer))
             finding_tensor(finding, site->node->output_names[0]);
     *PUSH(walk->arena, faults->items, faults->count) = finding;
-    walk->has_stopped |= walk->options->stops_at_failure && finding_is_size_failure(finding);
+    if (!walk->has_failure && finding_is_size_failure(finding)) {
+        walk->has_failure = true;
+        walk->n_conditions_at_failure = walk->result->n_conditions;
+    }
 }
 
 void walk_raise(struct infer *in, struct finding *finding)

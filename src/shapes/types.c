@@ -46,6 +46,7 @@ static int form_of(const struct fact *fact, enum dtype *dtype)
     return fact->kind == TYPE_SPARSE ? FORM_SPARSE : FORM_OPEN;
 }
 
+/* A bit for each form that allows some element type. */
 static uint32_t allowed_forms(const struct op_constraint *constraint)
 {
     uint32_t forms = 0;
@@ -55,16 +56,31 @@ static uint32_t allowed_forms(const struct op_constraint *constraint)
     return forms;
 }
 
-static bool is_allowed(const struct op_constraint *constraint, const struct fact *fact)
+static bool only_tensors(const struct op_constraint *constraint)
+{
+    uint32_t others = 0;
+
+    for (int form = FORM_TENSOR + 1; form < FORM_COUNT; form++)
+        others |= constraint->allowed[form];
+    return constraint->allowed[FORM_TENSOR] && !others;
+}
+
+static bool is_form_allowed(const struct op_constraint *constraint, const struct fact *fact)
 {
     enum dtype dtype;
     int form = form_of(fact, &dtype);
 
     if (form == FORM_OPEN)
-        return !fact->container || allowed_forms(constraint) != 1U << FORM_TENSOR;
+        return !fact->container || !only_tensors(constraint);
     if (dtype ? constraint->allowed[form] >> dtype & 1 : constraint->allowed[form])
         return true;
     return !allowed_forms(constraint);
+}
+
+static inline bool is_allowed(const struct op_constraint *constraint, const struct fact *fact)
+{
+    return (fact->kind == TYPE_TENSOR && constraint->allowed[FORM_TENSOR] >> fact->dtype & 1) ||
+           is_form_allowed(constraint, fact);
 }
 
 static const char *dtypes_text(struct arena *arena, uint32_t dtypes)
@@ -141,7 +157,7 @@ static void fail_not_allowed(struct infer *in, uint32_t slot,
     const char *allowed = allowed_text(in->arena, constraint, input);
     const char *type = fact_type_text(in->arena, input);
 
-    if (declared_explains_type(in, slot, constraint->allowed[FORM_TENSOR]))
+    if (in->has_failed || declared_explains_type(in, slot, constraint->allowed[FORM_TENSOR]))
         return;
 
     struct finding *finding =
@@ -198,7 +214,7 @@ static void fail_mismatch(struct infer *in, uint32_t first, uint32_t second)
 /* What a constraint says of a type that no input binds. */
 static struct fact implied_type(struct arena *arena, const struct op_constraint *constraint)
 {
-    uint32_t forms = allowed_forms(constraint);
+    uint32_t forms = only_tensors(constraint) ? 1U << FORM_TENSOR : allowed_forms(constraint);
 
     if (forms != 1U << FORM_TENSOR && forms != 1U << FORM_SEQUENCE)
         return FACT_UNKNOWN;

@@ -1,19 +1,22 @@
 /* Visits the nodes of a graph in order, and keeps track of where that is. */
 #include "shapes/walk.h"
 
-enum { POLL_INTERVAL = 1024 };
+enum { POLL_INTERVAL = 1024, MOST_NODES_AHEAD = 256 };
 
 #define FACT_TAINTED ((struct fact){.rank = -1, .is_tainted = true})
 
-static void infer_nothing(struct infer *in)
+static void infer_unknown_operator(struct infer *in)
 {
     walk_mark_incomplete(in);
+    for (uint32_t i = 0; i < in->node->n_outputs; i++)
+        if (in->node->outputs[i])
+            declared_adopt(in, in->node->outputs[i]);
 }
 
 static const struct shape_function *function_for(struct walk *walk,
                                                  const struct op_signature *signature)
 {
-    static const struct shape_function missing = {.infer = infer_nothing};
+    static const struct shape_function missing = {.infer = infer_unknown_operator};
     const struct shape_function **slot = &walk->functions[signature - op_signatures];
 
     if (!*slot) {
@@ -44,14 +47,6 @@ static void infer_operator(struct infer *in)
     }
 }
 
-static void infer_custom(struct infer *in)
-{
-    walk_mark_incomplete(in);
-    for (uint32_t i = 0; i < in->node->n_outputs; i++)
-        if (in->node->outputs[i])
-            declared_adopt(in, in->node->outputs[i]);
-}
-
 /* Whether any input is tainted. Shape functions pass over an unknown rank without a word. */
 static bool survey_inputs(const struct infer *in)
 {
@@ -62,7 +57,7 @@ static bool survey_inputs(const struct infer *in)
         if (!node->inputs[i])
             continue;
 
-        const struct fact *input = &in->walk->facts[node->inputs[i]->id];
+        const struct fact *input = &in->facts[node->inputs[i]->id];
         is_tainted |= input->is_tainted;
         if (input->rank < 0 && !input->container && infer_has_input(in, i))
             walk_mark_incomplete(in);
@@ -78,10 +73,18 @@ static void settle_value(struct walk *walk, const struct value *value, bool has_
         declared_check(walk, value, has_failed);
 }
 
-static void visit_node(struct walk *walk, const struct node *node)
+static void visit_node(struct walk *walk, const struct graph *graph, uint32_t position)
 {
+    const struct node *node = graph->order[position];
     struct infer in = {
-        .arena = walk->arena, .pool = walk->pool, .node = node, .opset = node->opset, .walk = walk};
+        .arena = walk->arena,
+        .pool = walk->pool,
+        .node = node,
+        .opset = node->opset,
+        .walk = walk,
+        .facts = walk->facts,
+        .position = position,
+    };
     bool is_tainted = survey_inputs(&in);
     bool is_sound = !node->is_misfit && !node->in_cycle;
 
@@ -94,7 +97,7 @@ static void visit_node(struct walk *walk, const struct node *node)
     } else if (is_sound && node->status == NODE_CALL) {
         call_infer(&in);
     } else if (is_sound && node->status == NODE_CUSTOM) {
-        infer_custom(&in);
+        infer_unknown_operator(&in);
     } else {
         is_tainted = true;
         walk_mark_incomplete(&in);
@@ -205,9 +208,11 @@ void walk_graph(struct walk *walk, const struct graph *graph)
     /* Binding and keeping values is work too, even in a graph with no nodes. */
     count_visits(walk, graph->n_values / 16);
     bind_sources(walk, graph);
-    for (uint32_t i = 0; i < graph->n_nodes && !walk->has_stopped; i++) {
+    for (uint32_t i = 0; i < graph->n_nodes; i++) {
+        if (walk->has_failure && walk->options->stops_at_failure)
+            break;
         count_visits(walk, 1 + graph->order[i]->n_inputs / 16);
-        visit_node(walk, graph->order[i]);
+        visit_node(walk, graph, i);
     }
     if (graph != walk->model->graph && walk->pass == PASS_FINAL)
         keep_facts(walk, graph);
@@ -235,6 +240,27 @@ void walk_region(struct infer *in, const struct graph *graph, struct region *reg
     walk->region = outer;
     walk->pass = outer_pass;
     walk->frame = frame;
+}
+
+const struct finding *walk_ahead(struct infer *in)
+{
+    struct walk *walk = in->walk;
+    const struct graph *graph = in->node->graph;
+    struct region trial = {.runs = dim_const(1), .guard = dim_const(1)}, *outer = walk->region;
+    uint32_t end = MIN(graph->n_nodes, in->position + MOST_NODES_AHEAD);
+    enum pass pass = walk->pass;
+
+    walk->region = &trial;
+    walk->pass = PASS_TRIAL;
+    for (uint32_t i = in->position + 1; i < end && !trial.failure && walk_can_explore(walk); i++) {
+        size_t before = walk->n_visits;
+
+        visit_node(walk, graph, i);
+        walk->n_explored += walk->n_visits - before + 1;
+    }
+    walk->region = outer;
+    walk->pass = pass;
+    return trial.failure;
 }
 
 void walk_bind(struct walk *walk, const struct graph *graph, uint32_t slot, const struct fact *fact)

@@ -51,14 +51,16 @@ struct walk {
     struct region *region;     /* NULL in code that always runs. */
     const struct frame *frame; /* NULL outside functions. */
     int depth, call_depth, loop_depth;
-    bool has_stopped;
-    size_t n_visits, n_unrolled, n_data_symbols;
+    bool has_failure;               /* Some node cannot run. */
+    size_t n_conditions_at_failure; /* Those recorded before the first such. */
+    bool assumes;                   /* Later nodes may rely on the conditions of earlier ones. */
+    size_t n_visits, n_explored, n_data_symbols;
 
     /* The inputs. */
     bool unshares;       /* Asked for: each free axis gets a symbol of its own. */
     bool has_shared;     /* Some axis took its size from another of the same name. */
-    bool has_free_axes;  /* As declared. */
-    bool has_fixed_axes; /* The request narrowed one of those. */
+    int most_free_axes;  /* On one input, as declared. */
+    bool has_fixed_axes; /* The request narrowed a free axis. */
     struct names size_names;
     struct named_size *named_sizes; /* By id in `size_names`. */
     size_t n_named_sizes;
@@ -68,7 +70,7 @@ struct walk {
     bool *is_omitted;                        /* By value id; NULL in a model without functions. */
     struct dispute **disputes;               /* By value id; NULL until there is one. */
     struct names seen;                       /* Keys of the findings and conditions so far. */
-    const struct node *rank_lost_at; /* The latest If reported for branches of different ranks. */
+    bool has_lost_rank;                      /* To an If whose branches differ. */
     struct findings unreported;
     struct fact spare; /* Stands in for an omitted output. */
 };
@@ -83,6 +85,8 @@ void walk_graph(struct walk *walk, const struct graph *graph);
 /* The same for a subgraph of the node, which runs under that region's condition. */
 void walk_region(struct infer *in, const struct graph *graph, struct region *region,
                  enum pass pass);
+/* Tries the next nodes on the outputs that this one has now. Gives the first failure, or NULL. */
+const struct finding *walk_ahead(struct infer *in);
 /* Gives a subgraph's or function's input its fact. */
 void walk_bind(struct walk *walk, const struct graph *graph, uint32_t slot,
                const struct fact *fact);
@@ -92,6 +96,12 @@ const struct fact *walk_result(const struct walk *walk, const struct graph *grap
 const struct graph *walk_subgraph(const struct infer *in, const char *name);
 /* Replaces the facts of the latest pass over each subgraph by what was true on every pass. */
 void walk_finish(struct walk *walk);
+
+/* Unrolling loops and looking ahead only sharpen the result, and share one budget of visits. */
+static inline bool walk_can_explore(const struct walk *walk)
+{
+    return walk->n_explored < 20000;
+}
 
 /* report.c */
 

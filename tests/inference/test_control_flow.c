@@ -29,6 +29,12 @@ static const struct shape_case branches[] = {
      "error[broadcast] shapes [4] and [3] do not broadcast"},
     {17, "bool c, float[4] z, float[3] w", BRANCHES("p = Add(z, w)", "q = Mul(w, z)"),
      "error[broadcast] shapes [4] and [3] do not broadcast"},
+    /* Of two ranks, the one that the next nodes can take. */
+    {17, "float[N,3] x, float[3,2] w, int64[1] a = {0}",
+     FIRST_IS("1") BRANCHES("p = Squeeze(x, a)", "q = Neg(x)") "\n z = Gemm(y, w)",
+     "float[N,2] if N != 1"},
+    {17, "float[N,3] x, int64[1] a = {0}",
+     FIRST_IS("1") BRANCHES("p = Squeeze(x, a)", "q = Neg(x)") "\n z = Neg(y)", "float[...]"},
     /* Types are wrong in any branch. */
     {17, "float[4] z, double[4] w, bool c = {0}", BRANCHES("p = Add(z, w)", "q = Neg(z)"),
      "error[type-mismatch] B of Add is double, expected float like A"},
@@ -79,6 +85,15 @@ static const struct shape_case loops[] = {
          "r = Gather(x, i) w = SequenceInsert(v, r)") "\n y = ConcatFromSequence<axis = 0, "
                                                       "new_axis = 1>(l)",
      "float[N,3]"},
+    /* A condition that repeats the trip count, and one that may end the loop sooner. */
+    {17, "float[N] x, int64 zero = {0}, int64 one = {1}, bool c = {1}",
+     COUNT_ROWS "y, z = Loop(n, c, zero) <body = b (i, go, v) => (on, w, r) { w = Add(v, one) on = "
+                "Less(w, n) r = Identity(v) }>",
+     "int64[], int64[N]"},
+    {17, "float[N] x, int64 one = {1}, bool c = {1}",
+     COUNT_ROWS "y, z = Loop(n, c, one) <body = b (i, go, v) => (on, w, r) { w = Add(v, one) on = "
+                "Less(w, n) r = Identity(v) }>",
+     "int64[], int64[n0]"},
     /* The last iteration's index. */
     {17, "float[3,2] x, int64 n = {4}",
      "y, z = Loop(n, \"\", x) " STACKING("w = Relu(v) r = Gather(x, i)"),

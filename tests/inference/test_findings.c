@@ -78,8 +78,8 @@ static const struct row rows[] = {
     {"g (float[N] a, float[N] b) => (float y) { c = Concat<axis = 0>(a, a) [product] y = MatMul(c, "
      "b) }",
      NULL,
-     "warning[dim-name-conflict] MatMul 'product' works only if input axes that share a name "
-     "differ in size"},
+     "warning[dim-name-conflict] MatMul 'product' fails if the input axes that share a name have "
+     "the same size"},
     {"g (float[N] a) => (float[N] y) { y = Concat<axis = 0>(a, a) }", NULL,
      "warning[dim-name-conflict] axis 0 of output 'y' is named 'N' and its size is 2*N, but an "
      "input uses that name for N"},
@@ -106,6 +106,9 @@ static const struct row rows[] = {
      "warning[output-dim-static] axis 0 of output 'y' is declared as 1, but its size is N"},
     {"g (float[N] x, float[4] w) => (float[4] y) { y = Add(x, w) }", NULL, ""},
 
+    /* A node may ask for an empty input outright. */
+    {"g (float[N,2] x, float[0,2] e) => (float[0,4] y) { y = Concat<axis = 1>(x, e) }", NULL, ""},
+
     /* After an unknown operator. */
     {"g (float[4] x) => (float[4] y) { a = custom.Op(x) y = Add(a, x) }", NULL, ""},
     {"g (float[4] x) => (float[4] y) <float[3] a> { a = custom.Op(x) y = Add(a, x) }", NULL,
@@ -124,6 +127,10 @@ END_TEST
 /* `want` is a part of the first diagnostic's JSON. */
 static const struct row details[] = {
     {IMAGES, "'input_shapes': {'images:0': [1, 3, 8]}", "Did you mean 'images'?"},
+    {TWO "{ y = Add(a, b) }", "'input_shapes': {'b:0': [1]}", "Did you mean 'b'?"},
+    {"g (float[N,1] x, float[4,1] a, float[5,1] b) => (float[?,2] y, float[?,2] z) { [first] y = "
+     "Concat<axis = 1>(x, a) z = Concat<axis = 1>(x, b) }",
+     NULL, "before it, Concat 'first' needs N == 4"},
     {IMAGES, "'dims': {'bacth': 4}", "Did you mean 'batch'?"},
     {"g (int32[2] a) => (int32[2] y) { y = Relu(a) }", NULL, "Relu takes int32 from opset 14"},
     {"g (float16[2] a) => (float16[2] y) <float[2] w = {1, 2}> { y = Add(w, a) }", NULL,

@@ -31,8 +31,12 @@ static bool is_wanted(struct listing *listing, const struct value *value)
 
 static void count_tensor(struct listing *listing, const struct fact *fact)
 {
-    bool is_dynamic = false, is_unknown = !fact->kind;
+    bool is_dynamic = false;
 
+    for (; fact->container; fact = &fact->container->element)
+        is_dynamic |= fact->kind == TYPE_SEQUENCE && !dim_is_const(fact->container->length);
+
+    bool is_unknown = !fact->kind;
     if (fact->kind == TYPE_TENSOR)
         is_unknown = fact->rank < 0 || !fact->dtype;
     for (int i = 0; i < fact->rank; i++) {

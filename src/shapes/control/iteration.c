@@ -158,10 +158,16 @@ void iteration_start(struct iteration *loop, const struct fact *initial)
     }
 }
 
-static struct dim trial_symbol(struct dim_pool *pool, struct arena *arena, struct dim lowest)
+static struct dim trial_symbol(struct infer *in, struct dim lowest, struct dim highest)
 {
-    return dim_new_symbol(pool, arena_printf(arena, "trial%zu", dim_symbol_count(pool)),
-                          SYMBOL_DATA, lowest, DIM_UNKNOWN);
+    const char *label = arena_printf(in->arena, "trial%zu", dim_symbol_count(in->pool));
+
+    return dim_new_symbol(in->pool, label, SYMBOL_DATA, lowest, highest);
+}
+
+struct dim iteration_trial_number(struct iteration *loop, struct dim last)
+{
+    return trial_symbol(loop->in, dim_const(0), last);
 }
 
 /* `steady`, with a fresh symbol for each measure that varies. */
@@ -175,7 +181,7 @@ static struct fact stand_in(struct infer *in, const struct fact *steady)
         if (!dim_is_known(measures.of[i]))
             fact = with_measure(
                 in->arena, fact, i,
-                trial_symbol(in->pool, in->arena, i == fact.rank ? DIM_UNKNOWN : dim_const(0)));
+                trial_symbol(in, i == fact.rank ? DIM_UNKNOWN : dim_const(0), DIM_UNKNOWN));
     return fact;
 }
 
@@ -202,7 +208,7 @@ static bool try_steady(struct iteration *loop)
 
     for (uint32_t i = 0; i < loop->n_carried; i++)
         loop->carried[i].bound = stand_in(in, &loop->carried[i].steady);
-    pass_over_body(loop, trial_symbol(in->pool, in->arena, dim_const(0)), PASS_TRIAL);
+    pass_over_body(loop, iteration_trial_number(loop, DIM_UNKNOWN), PASS_TRIAL);
 
     for (uint32_t i = 0; i < loop->n_carried; i++) {
         struct carried *carried = &loop->carried[i];
@@ -302,7 +308,11 @@ struct fact iteration_result(struct iteration *loop, uint32_t index, struct dim 
 struct dim iteration_any_number(struct iteration *loop, struct dim most)
 {
     struct dim_pool *pool = loop->in->pool;
+    struct dim last = dim_max(pool, dim_sub(pool, most, dim_const(1)), dim_const(0));
 
-    return infer_data_dependent(loop->in, dim_const(0),
-                                dim_max(pool, dim_sub(pool, most, dim_const(1)), dim_const(0)));
+    if (dim_is(last, 0))
+        return last;
+    if (loop->in->walk->pass == PASS_TRIAL)
+        return iteration_trial_number(loop, last);
+    return dim_new_symbol(pool, "iteration", SYMBOL_DATA, dim_const(0), last);
 }

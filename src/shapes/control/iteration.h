@@ -37,3 +37,5 @@ void iteration_step(struct iteration *loop, int64_t number);
 struct fact iteration_result(struct iteration *loop, uint32_t index, struct dim count);
 /* A symbol for the number of any iteration, if there are at most `most`. */
 struct dim iteration_any_number(struct iteration *loop, struct dim most);
+/* The same up to `last`, for a trial pass. */
+struct dim iteration_trial_number(struct iteration *loop, struct dim last);

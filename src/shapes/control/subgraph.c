@@ -37,6 +37,14 @@ const struct graph *subgraph_expect(struct infer *in, const char *attribute,
     return NULL;
 }
 
+struct dim subgraph_truth(struct infer *in, const struct fact *fact)
+{
+    size_t count = 0;
+    const struct dim *elements = fact_elements(in->arena, fact, &count);
+
+    return elements && count == 1 ? dim_ne(in->pool, elements[0], dim_const(0)) : DIM_UNKNOWN;
+}
+
 void subgraph_bind(struct infer *in, const struct graph *graph, uint32_t slot,
                    const struct fact *fact)
 {
@@ -70,8 +78,10 @@ void subgraph_leave(struct infer *in, const struct region *region)
         walk_raise(in, failure);
         return;
     }
-    /* At sizes that were asked for, it is no surprise that some branch is not meant for them. */
-    if (dim_is_known(region->guard) || in->walk->has_fixed_axes)
+    /* It is no surprise that a branch is not meant for some sizes, or for those asked for. */
+    if (in->walk->has_fixed_axes ||
+        (dim_is_known(region->runs) && !dim_depends_on(in->pool, region->runs, SYMBOL_DATA)) ||
+        !walk_may_run(in->walk))
         return;
     failure->severity = SEVERITY_WARNING;
     finding_note(failure, "the model fails here whenever %s runs this subgraph",

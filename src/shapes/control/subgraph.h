@@ -12,6 +12,8 @@ struct subgraph_list {
 /* The graph in that attribute if it has such inputs and outputs; else NULL, after reporting. */
 const struct graph *subgraph_expect(struct infer *in, const char *attribute,
                                     struct subgraph_list inputs, struct subgraph_list outputs);
+/* The truth value of a tensor with one element. */
+struct dim subgraph_truth(struct infer *in, const struct fact *fact);
 /* Passes a value in, after checking it against the type that the subgraph declares for it. */
 void subgraph_bind(struct infer *in, const struct graph *graph, uint32_t slot,
                    const struct fact *fact);

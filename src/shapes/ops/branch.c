@@ -5,7 +5,10 @@ struct branch {
     const struct graph *graph;
     struct region region;
     struct fact *results;
+    const struct finding *dead_end; /* What fails after the If, given these results. */
 };
+
+static const char *const branch_names[] = {"then_branch", "else_branch"};
 
 static void run_branch(struct infer *in, struct branch *branch, const char *attribute,
                        struct dim runs)
@@ -32,8 +35,8 @@ static void blame_results(struct infer *in, struct finding *finding, const struc
         const struct declaration *output = &branches[i].graph->outputs[slot];
 
         finding_tensor(finding, output->name);
-        finding_note(finding, "%s gives '%s': %s, %s", i ? "else_branch" : "then_branch",
-                     output->name->text, fact_text(in->arena, in->pool, &branches[i].results[slot]),
+        finding_note(finding, "%s gives '%s': %s, %s", branch_names[i], output->name->text,
+                     fact_text(in->arena, in->pool, &branches[i].results[slot]),
                      value_origin(in->arena, output->value));
     }
 }
@@ -53,26 +56,61 @@ static bool check_types(struct infer *in, const struct branch *branches, uint32_
     return false;
 }
 
-static void check_ranks(struct infer *in, const struct branch *branches, uint32_t slot)
+static bool ranks_differ(const struct branch *branches, uint32_t slot)
 {
-    const struct fact *a = &branches[0].results[slot], *b = &branches[1].results[slot];
+    int a = branches[0].results[slot].rank, b = branches[1].results[slot].rank;
+
+    return a >= 0 && b >= 0 && a != b;
+}
+
+static void warn_of_ranks(struct infer *in, const struct branch *branches, uint32_t slot)
+{
     struct walk *walk = in->walk;
 
-    if (a->rank < 0 || b->rank < 0 || a->rank == b->rank || !walk_may_run(walk))
-        return;
     /* Once a rank is lost, later tests of it look undecided although they may be constant. */
-    if (walk->rank_lost_at == in->node ||
-        (walk->rank_lost_at && !dim_is_known(branches[0].region.runs)))
+    if (walk->has_lost_rank && !dim_is_known(branches[0].region.runs))
         return;
-    if (walk->pass != PASS_TRIAL)
-        walk->rank_lost_at = in->node;
 
     struct finding *finding =
         walk_draft(walk, FAULT_IF_BRANCH_RANK, at_node(in->node),
                    "output '%s' has rank %d in then_branch but rank %d in else_branch",
-                   in->node->output_names[slot]->text, a->rank, b->rank);
+                   in->node->output_names[slot]->text, branches[0].results[slot].rank,
+                   branches[1].results[slot].rank);
     blame_results(in, finding, branches, slot);
+    for (int i = 0; i < 2; i++)
+        if (branches[i].dead_end)
+            finding_note(finding, "after %s, %s fails: %s", branch_names[i],
+                         node_label(in->arena, branches[i].dead_end->node),
+                         branches[i].dead_end->message);
     walk_report(walk, finding);
+}
+
+/*
+ * Nothing is known after results of different ranks. But the nodes that follow often take only one
+ * of the two, as after an exported squeeze(dim), and the other branch must then not be taken.
+ */
+static void settle_ranks(struct infer *in, struct branch *branches)
+{
+    uint32_t count = in->node->n_outputs, slot = 0;
+
+    while (slot < count && !ranks_differ(branches, slot))
+        slot++;
+    if (slot == count || in->walk->pass == PASS_TRIAL || !walk_may_run(in->walk))
+        return;
+
+    for (int i = 0; i < 2; i++) {
+        for (uint32_t j = 0; j < count; j++)
+            *infer_output(in, j) = branches[i].results[j];
+        branches[i].dead_end = walk_ahead(in);
+    }
+    if (branches[0].dead_end && branches[1].dead_end)
+        branches[0].dead_end = branches[1].dead_end = NULL;
+    warn_of_ranks(in, branches, slot);
+
+    if (branches[0].dead_end || branches[1].dead_end)
+        infer_require(in, branches[branches[0].dead_end ? 1 : 0].region.runs);
+    else
+        in->walk->has_lost_rank = true;
 }
 
 static struct dim choose_size(struct infer *in, struct dim condition, struct dim a, struct dim b)
@@ -131,7 +169,7 @@ static struct fact choose(struct infer *in, struct dim condition, const struct f
 
 static bool is_ruled_out(const struct branch *branch)
 {
-    return branch->region.failure || dim_is(branch->region.runs, 0);
+    return branch->region.failure || branch->dead_end || dim_is(branch->region.runs, 0);
 }
 
 static struct fact result_of(struct infer *in, const struct branch *branches, uint32_t slot)
@@ -139,12 +177,10 @@ static struct fact result_of(struct infer *in, const struct branch *branches, ui
     const struct fact *a = &branches[0].results[slot], *b = &branches[1].results[slot];
     struct fact result;
 
-    if (is_ruled_out(&branches[0]) != is_ruled_out(&branches[1])) {
+    if (is_ruled_out(&branches[0]) != is_ruled_out(&branches[1]))
         result = is_ruled_out(&branches[0]) ? *b : *a;
-    } else {
-        check_ranks(in, branches, slot);
+    else
         result = choose(in, branches[0].region.runs, a, b);
-    }
 
     /* Both branches have one type, so either may tell it. */
     if (!result.kind)
@@ -156,17 +192,20 @@ static struct fact result_of(struct infer *in, const struct branch *branches, ui
 
 static void infer_if(struct infer *in)
 {
-    struct dim condition = infer_check_scalar(in, 0) ? infer_input_scalar(in, 0) : DIM_UNKNOWN;
+    struct dim condition = subgraph_truth(in, infer_input(in, 0));
     struct branch branches[2] = {0};
 
-    run_branch(in, &branches[0], "then_branch", condition);
-    run_branch(in, &branches[1], "else_branch", dim_not(in->pool, condition));
+    infer_check_scalar(in, 0);
+    run_branch(in, &branches[0], branch_names[0], condition);
+    run_branch(in, &branches[1], branch_names[1], dim_not(in->pool, condition));
     if (!branches[0].graph || !branches[1].graph)
         return;
 
+    if (!is_ruled_out(&branches[0]) && !is_ruled_out(&branches[1]))
+        settle_ranks(in, branches);
     for (uint32_t i = 0; i < in->node->n_outputs; i++)
-        if (check_types(in, branches, i))
-            *infer_output(in, i) = result_of(in, branches, i);
+        *infer_output(in, i) =
+            check_types(in, branches, i) ? result_of(in, branches, i) : FACT_UNKNOWN;
 
     struct finding *first = branches[0].region.failure, *second = branches[1].region.failure;
     if (first && second) {

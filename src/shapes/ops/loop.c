@@ -3,8 +3,7 @@
 
 enum { SLOT_TRIPS, SLOT_CONDITION, SLOT_CARRIED };
 
-/* Iterations are followed one by one only for a short while, in one loop and in a whole model. */
-enum { MOST_UNROLLED_TRIPS = 256, MOST_UNROLLED_VISITS = 20000 };
+enum { MOST_UNROLLED_TRIPS = 256 };
 
 /* Runtimes pass the iteration number and the condition as [1] if the body declares them so. */
 static void bind_scalar(struct iteration *loop, uint32_t slot, enum dtype dtype, struct dim value)
@@ -29,11 +28,7 @@ static void bind_number_and_condition(struct iteration *loop, struct dim number)
 /* Whether the latest pass asks for another iteration. */
 static struct dim goes_on(struct iteration *loop)
 {
-    size_t count = 0;
-    const struct fact *condition = walk_result(loop->in->walk, loop->body, 0);
-    const struct dim *elements = fact_elements(loop->in->arena, condition, &count);
-
-    return elements && count == 1 ? elements[0] : DIM_UNKNOWN;
+    return subgraph_truth(loop->in, walk_result(loop->in->walk, loop->body, 0));
 }
 
 static void check_condition_type(struct iteration *loop)
@@ -60,11 +55,25 @@ static void set_outputs(struct iteration *loop, struct dim trips)
     }
 }
 
+/* Converters often repeat the trip count in the condition, as `counter + 1 < limit`. */
+static bool reaches_limit(struct iteration *loop, struct dim most)
+{
+    if (!dim_is_known(most))
+        return false;
+
+    struct dim last_but_one = dim_sub(loop->in->pool, most, dim_const(2));
+    if (dim_is_const(last_but_one) && last_but_one.constant < 0)
+        return dim_is(loop->runs, 0) || dim_is(most, 1);
+    iteration_run(loop, iteration_trial_number(loop, last_but_one), PASS_TRIAL);
+    return dim_is(goes_on(loop), 1);
+}
+
 /* Goes on from the first iteration while each is known to follow. The trip count, if it ends. */
 static struct dim unroll(struct iteration *loop, struct dim most)
 {
     struct walk *walk = loop->in->walk;
-    bool has_limit = infer_has_input(loop->in, SLOT_TRIPS);
+    bool has_limit = infer_has_input(loop->in, SLOT_TRIPS) &&
+                     !dim_is(infer_input_scalar(loop->in, SLOT_TRIPS), INT64_MAX);
     size_t n_faults = walk->result->faults.count;
 
     if (!dim_is(loop->runs, 1) || walk->loop_depth || (has_limit && !dim_is_const(most)))
@@ -76,11 +85,10 @@ static struct dim unroll(struct iteration *loop, struct dim most)
         /* Without a condition input the specification ignores the body's, and runtimes do not. */
         if (dim_is(most, done) || (dim_is(again, 0) && infer_has_input(loop->in, SLOT_CONDITION)))
             return dim_const(done);
-        if (!dim_is(again, 1) || walk->n_unrolled > MOST_UNROLLED_VISITS ||
-            walk->result->faults.count > n_faults)
+        if (!dim_is(again, 1) || !walk_can_explore(walk) || walk->result->faults.count > n_faults)
             break;
         iteration_step(loop, done);
-        walk->n_unrolled += walk->n_visits - before + 1;
+        walk->n_explored += walk->n_visits - before + 1;
     }
     return DIM_UNKNOWN;
 }
@@ -97,7 +105,8 @@ static void run_loop(struct iteration *loop, struct dim most)
     struct dim trips = DIM_UNKNOWN;
 
     iteration_start(loop, NULL);
-    if (iteration_settle(loop) && dim_is(goes_on(loop), 1))
+    if (iteration_settle(loop) &&
+        (dim_is(goes_on(loop), 1) || (is_detailed && reaches_limit(loop, most))))
         trips = dim_select(pool, loop->runs, most, dim_const(0));
 
     if (is_detailed) {
@@ -165,9 +174,11 @@ static void infer_loop(struct infer *in)
         loop.runs = dim_lt(in->pool, dim_const(0), most);
     if (infer_has_input(in, SLOT_CONDITION)) {
         infer_check_scalar(in, SLOT_CONDITION);
-        loop.runs = dim_and(in->pool, loop.runs, infer_input_scalar(in, SLOT_CONDITION));
+        loop.runs =
+            dim_and(in->pool, loop.runs, subgraph_truth(in, infer_input(in, SLOT_CONDITION)));
     }
-    run_loop(&loop, most);
+    /* Exporters write the largest integer for a loop that only its condition ends. */
+    run_loop(&loop, dim_is(most, INT64_MAX) ? DIM_UNKNOWN : most);
 }
 
 const struct shape_function shapes_loop[] = {
