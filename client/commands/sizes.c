@@ -1,4 +1,5 @@
 #include "base/buffer.h"
+#include "client/render/shape.h"
 #include "client/render/terminal.h"
 #include "client/report.h"
 
@@ -20,6 +21,12 @@ static const char *nodes_text(struct arena *arena, const cJSON *item)
     return buffer_text(&text);
 }
 
+/* Rules of their own for a run that gives empty outputs would only distract. */
+static bool has_idle_zero(const cJSON *symbol)
+{
+    return json_get_bool(json_get(symbol, "at_zero"), "empty_output");
+}
+
 static void add_symbol(struct table *table, const cJSON *symbol, int width, bool is_complete)
 {
     struct arena *arena = table->arena;
@@ -27,7 +34,8 @@ static void add_symbol(struct table *table, const cJSON *symbol, int width, bool
     const char *rule = json_get_text(symbol, "rule");
     const char *exactly = json_get_text(symbol, "exactly");
     bool is_free = !rule && !json_get_bool(symbol, "constrained");
-    const char *zero = !json_get_bool(symbol, "zero") ? "" : is_free ? ", even 0" : "; may be 0";
+    bool has_zero = json_get_bool(symbol, "zero") && !has_idle_zero(symbol);
+    const char *zero = !has_zero ? "" : is_free ? ", even 0" : "; may be 0";
 
     if (!rule)
         rule = !is_free ? "as below" : is_complete ? "any size" : "no limit found";
@@ -71,24 +79,6 @@ static void print_rules(struct arena *arena, const cJSON *solution, bool is_comp
 static void print_heading(const struct invocation *call, const char *text)
 {
     printf("%s\n", painted(call->arena, call->colour, BOLD, text));
-}
-
-static const char *shape_text(struct arena *arena, const cJSON *shape)
-{
-    struct buffer text = {.arena = arena};
-    const cJSON *dim;
-    int64_t size;
-
-    buffer_puts(&text, "[");
-    cJSON_ArrayForEach (dim, shape) {
-        buffer_puts(&text, dim == shape->child ? "" : ",");
-        if (json_as_int(dim, &size))
-            buffer_printf(&text, "%" PRId64, size);
-        else
-            buffer_puts(&text, cJSON_IsString(dim) ? dim->valuestring : "?");
-    }
-    buffer_puts(&text, "]");
-    return cJSON_IsArray(shape) ? buffer_text(&text) : "no declared shape";
 }
 
 /* How many inputs from this one on have its shape. */
@@ -162,7 +152,7 @@ static void render(struct invocation *call, const cJSON *result)
     if (!json_get(result, "conflict"))
         print_rules(arena, result, is_complete && is_satisfiable, is_satisfiable ? 0 : INDENT);
     cJSON_ArrayForEach (symbol, symbols) {
-        if (!json_get(symbol, "at_zero"))
+        if (!json_get(symbol, "at_zero") || has_idle_zero(symbol))
             continue;
         putchar('\n');
         print_heading(call, arena_printf(arena, "When %s is 0, these apply instead:",

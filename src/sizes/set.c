@@ -64,9 +64,10 @@ struct size_set set_from_pieces(struct arena *arena, struct stretch *pieces, siz
     for (size_t i = 0; i < count; i++)
         shorten_period(&pieces[i]);
     for (int64_t top = count ? pieces[count - 1].range.highest : 0; count;) {
-        struct stretch stretch = longest_stretch(pieces, count - 1, top);
+        struct stretch stretch = longest_stretch(pieces, count - 1, MIN(top, INT64_MAX - 1));
         struct range *range = &stretch.range;
 
+        range->highest = top;
         top = range->lowest - 1;
         while (count && top < pieces[count - 1].range.lowest)
             count--;

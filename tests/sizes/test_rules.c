@@ -136,17 +136,16 @@ static const struct {
     const char *want;
 } texts[] = {
     {unet, "", 0,
-     "batch   any size, even 0\n"
-     "height  multiples of 4    join\n"
-     "width   multiples of 4    join\n\n"
+     "batch   any size\n"
+     "height  multiples of 4  join\n"
+     "width   multiples of 4  join\n\n"
      "input  shape                   example that works\n"
      "x      [batch,3,height,width]  [1,3,224,224]\n"},
     {decoder, "", 0,
-     "sequence  as below; may be 0\n"
+     "sequence  as below\n"
      "past      as below; may be 0\n"
      "past+sequence <= 8            lookup\n\n"
-     "When sequence is 0, these apply instead:\n"
-     "  past  any size\n\n"
+
      "input  shape       example that works\n"
      "x      [sequence]  [1]\n"
      "cache  [past]      [1]\n"},
@@ -169,6 +168,17 @@ static const struct {
      "input  shape  example that works\n"
      "x      [a]    [1]\n"
      "z      [b]    [1]\n"},
+    {"g (float[s] x, float[past] cache, float[s,s] mask) => (float[?,?] y) {\n"
+     "  all = Concat<axis = 0>(cache, x)\n [masked] y = Add(all, mask)\n}",
+     "", 0,
+     "s     only 1            masked\n"
+     "past  any size, even 0\n\n"
+     "When past is 0, these apply instead:\n"
+     "  s  any size\n\n"
+     "input  shape   example that works\n"
+     "x      [s]     [1]\n"
+     "cache  [past]  [1]\n"
+     "mask   [s,s]   [1,1]\n"},
     {"g (float[2] x) => (float[2] y) { y = Relu(x) }", "", 0,
      "No input has a dynamic dimension.\n\n"
      "input  shape\n"

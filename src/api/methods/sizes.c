@@ -88,7 +88,18 @@ static void add_example(cJSON *object, struct sizes *sizes)
     }
 }
 
-/* Adds `symbols`, `constraints` and `example`. `zeros` may be NULL. */
+static bool has_empty_output(const struct inference *inference)
+{
+    const struct graph *graph = inference->model->graph;
+
+    for (uint32_t i = 0; i < graph->n_outputs; i++)
+        if (dim_is(fact_count(inference->pool, inference_fact(inference, graph->outputs[i].value)),
+                   0))
+            return true;
+    return false;
+}
+
+/* Adds `symbols`, `constraints` and `example`. `zeros` is NULL for the rules at a 0. */
 static void add_solution(cJSON *object, struct sizes *sizes, const struct zero_trial *zeros)
 {
     struct dim_printer *printer = dim_printer_new(sizes->pool);
@@ -116,6 +127,8 @@ static void add_solution(cJSON *object, struct sizes *sizes, const struct zero_t
             add_solution(json_add_object(symbol, "at_zero"), zeros[i].own_rules, NULL);
     }
     add_example(object, sizes);
+    if (!zeros && has_empty_output(sizes->inference))
+        json_add_bool(object, "empty_output", true);
 }
 
 static void add_conflict(cJSON *result, const struct sizes *sizes)
