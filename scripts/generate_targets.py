@@ -175,7 +175,8 @@ class Tables:
         return braced(*(f".{k} = {v}" for k, v in fields.items() if v not in (0, None, "NULL")))
 
     def limit(self, rule: Json) -> str:
-        why, conditions = lower_types(rule["why"]), rule.get("when", [])
+        why = lower_types(rule["why"]).partition(", so the checker")[0]
+        conditions = rule.get("when", [])
         remedies = (text for pattern, text in REMEDIES.items() if re.search(pattern, why))
         return braced(
             f"SCOPE_{rule['scope'].upper()}",

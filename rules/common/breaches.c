@@ -9,20 +9,6 @@ const char *operator_text(struct arena *arena, const struct node *node)
     return arena_printf(arena, "%s.%s", node->domain->text, node->op_type->text);
 }
 
-const char *dtype_choices_text(struct arena *arena, uint32_t dtypes)
-{
-    struct buffer text = {.arena = arena};
-    size_t index = 0;
-
-    for (enum dtype dtype = DTYPE_FLOAT; dtype < DTYPE_COUNT; dtype++) {
-        if (!(dtypes >> dtype & 1))
-            continue;
-        buffer_separate(&text, index++, (size_t)__builtin_popcount(dtypes), " or ");
-        buffer_puts(&text, dtype_name(dtype));
-    }
-    return buffer_text(&text);
-}
-
 static const char *value_label(struct lint *lint, const struct value *value)
 {
     const char *role = value->initializer ? "initializer"

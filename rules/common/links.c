@@ -65,16 +65,6 @@ struct place in_graph(const struct graph *graph, struct place place)
     return place;
 }
 
-const char *scope_label(struct arena *arena, const struct graph *graph)
-{
-    if (graph->owner)
-        return arena_printf(arena, "the %s of %s", graph->owner_attr->name->text,
-                            node_label(arena, graph->owner));
-    return graph->function
-               ? arena_printf(arena, "function '%s'", graph_path(arena, graph->function->body))
-               : "the graph";
-}
-
 void group_add(struct group *group, struct place place)
 {
     if (!group->count)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lint/rule.h"
+#include "model/labels.h"
 #include "model/nesting.h"
 
 /* model_has_broken_links, asked once a check. */
@@ -16,8 +17,6 @@ const struct value *intended_value(struct lint *lint, const struct graph *graph,
 
 /* For a declaration or tensor of a subgraph: the place, with the node that holds the graph. */
 struct place in_graph(const struct graph *graph, struct place place);
-/* "the graph", "the body of Loop 'l'" or "function 'my.domain:Block'". */
-const char *scope_label(struct arena *arena, const struct graph *graph);
 
 /* The items that one finding covers. Start with `{0}`. */
 struct group {

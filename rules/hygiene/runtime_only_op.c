@@ -1,52 +1,55 @@
 #include "rules/common/odd_nodes.h"
 
+enum { EXPERIMENTS_WITHDRAWN = 10 };
+
 static const struct {
     const char *op_type, *standard;
-} equivalents[] = {
+} experiments[] = {
     {"Affine", "Mul and Add"},
     {"Crop", "Slice"},
     {"DynamicSlice", "Slice"},
+    {"GRUUnit", "GRU"},
     {"GivenTensorFill", "Constant"},
     {"ImageScaler", "Mul and Add"},
     {"ParametricSoftplus", "Softplus and Mul"},
     {"Scale", "Mul"},
     {"ScaledTanh", "Tanh and Mul"},
-    {"SimplifiedLayerNormalization", "RMSNormalization (opset 23)"},
 };
 
-static bool is_intruder(const struct node *node)
+static void report(struct lint *lint, const struct node *node, size_t count)
 {
-    return node->signature && node->signature->is_runtime_only &&
-           node->signature->domain == DOMAIN_ONNX;
+    struct finding *finding = lint_report(lint, at_node(node),
+        "%s is in the default domain, but ONNX does not define it", node->op_type->text);
+
+    if (count > 1)
+        finding_note(finding, "the model has %zu such nodes", count);
+    if (name_is(node->op_type, "SimplifiedLayerNormalization"))
+        finding_help(finding, "Only ONNX Runtime knows it. For a portable model, use RMSNormalization (opset 23).");
+    for (size_t i = 0; i < ARRAY_LEN(experiments); i++)
+        if (name_is(node->op_type, experiments[i].op_type))
+            finding_help(finding, "It is a withdrawn experiment, which ONNX Runtime knows only below opset %d. Use %s.",
+                         EXPERIMENTS_WITHDRAWN, experiments[i].standard);
 }
 
 /* One finding for each operator, at its first node. */
 static void check_model(struct lint *lint)
 {
     const struct node_list *odd = odd_nodes(lint);
-    bool *is_told = NEW_ARRAY(lint->arena, bool, op_signature_count);
+    uint32_t *counts = NEW_ARRAY(lint->arena, uint32_t, op_signature_count);
 
     for (size_t i = 0; i < odd->count; i++) {
-        const struct node *node = odd->items[i];
-        size_t count = 0;
+        const struct op_signature *signature = odd->items[i]->signature;
 
-        if (!is_intruder(node) || is_told[node->signature - op_signatures])
-            continue;
-        is_told[node->signature - op_signatures] = true;
-        for (size_t k = i; k < odd->count; k++)
-            count += odd->items[k]->signature == node->signature;
+        if (signature && signature->is_runtime_only && signature->domain == DOMAIN_ONNX)
+            counts[signature - op_signatures]++;
+    }
+    for (size_t i = 0; i < odd->count; i++) {
+        const struct op_signature *signature = odd->items[i]->signature;
 
-        struct finding *finding = lint_report(
-            lint, at_node(node), "%s is in the default domain, but ONNX does not define it",
-            node->op_type->text);
-        if (count > 1)
-            finding_note(finding, "the model has %zu such nodes", count);
-        for (size_t k = 0; k < ARRAY_LEN(equivalents); k++)
-            if (name_is(node->op_type, equivalents[k].op_type))
-                finding_help(finding,
-                             "ONNX Runtime knows it; other tools may not. For a portable "
-                             "model, use %s.",
-                             equivalents[k].standard);
+        if (signature && counts[signature - op_signatures]) {
+            report(lint, odd->items[i], counts[signature - op_signatures]);
+            counts[signature - op_signatures] = 0;
+        }
     }
 }
 

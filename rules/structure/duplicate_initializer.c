@@ -1,25 +1,7 @@
-#include "format/payload.h"
+#include "format/compare.h"
 #include "rules/common/declarations.h"
 #include "rules/common/links.h"
 #include "rules/common/repeats.h"
-
-enum { BLOCK = 16384 };
-
-static bool same_payload(struct arena *arena, const struct tensor *a, const struct tensor *b)
-{
-    struct payload_reader *readers[] = {payload_open(arena, a), payload_open(arena, b)};
-    char *left = arena_take(arena, BLOCK), *right = arena_take(arena, BLOCK);
-
-    for (;;) {
-        size_t length = payload_next(readers[0], left, BLOCK);
-
-        if (payload_next(readers[1], right, BLOCK) != length || memcmp(left, right, length) != 0)
-            return false;
-        if (!length)
-            return true;
-        arena_poll(arena);
-    }
-}
 
 /* What can be said of the two, as the end of the message. */
 static const char *comparison(struct lint *lint, struct arena *scratch, const struct tensor *first,
@@ -34,7 +16,7 @@ static const char *comparison(struct lint *lint, struct arena *scratch, const st
         (lint->settings->skip_weights && !first->bytes))
         return "";
     arena_reset(scratch);
-    return same_payload(scratch, first, second) ? ", with the same contents"
+    return payload_equal(scratch, first, second) ? ", with the same contents"
                                                 : ", with different contents";
 }
 

@@ -1,3 +1,4 @@
+#include "base/suggest.h"
 #include "model/moved.h"
 #include "rules/common/odd_nodes.h"
 
@@ -55,8 +56,35 @@ static void advise(struct lint *lint, struct finding *finding, uint32_t index)
                      known.length ? buffer_text(&known) : "no attributes");
 }
 
+/* The check on a call is quadratic, and only advice, so a very long list goes without it. */
+static void check_call(struct lint *lint, const struct node *node)
+{
+    const struct function *function = node->callee;
+
+    for (uint32_t i = 0; function->n_attrs <= MOST_SPELLINGS && i < node->n_attrs; i++) {
+        const struct attr *attr = &node->attrs[i];
+        struct suggestion nearest = {.word = attr->name->text};
+        uint32_t at = 0;
+
+        while (at < function->n_attrs && function->attrs[at].name != attr->name)
+            at++;
+        if (at < function->n_attrs || !attr->name->length)
+            continue;
+
+        struct finding *finding = lint_report(lint, at_attribute(node, attr),
+            "%s has attribute '%s', which the function does not declare", node->op_type->text, attr->name->text);
+        finding->severity = SEVERITY_WARNING;
+        for (at = 0; at < function->n_attrs; at++)
+            suggest_offer(&nearest, function->attrs[at].name->text);
+        if (nearest.best)
+            finding_help(finding, "Did you mean '%s'?", nearest.best);
+    }
+}
+
 static void check_node(struct lint *lint, const struct node *node)
 {
+if (node->callee)
+check_call(lint, node);
     for (uint32_t i = 0; node->is_misfit && binding_signature(node) && i < node->n_attrs; i++) {
         const struct attr *attr = &node->attrs[i];
         struct moved_operand moved;

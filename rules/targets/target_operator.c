@@ -15,6 +15,19 @@ static const struct target_release *release_with(const struct target_release *re
     return NULL;
 }
 
+static const char *first_remedy(struct lint *lint, const struct node *node)
+{
+    const struct value *output = node_output(node, 0);
+
+    if (node->callee)
+        return "Inline the model's functions (onnx.inliner)";
+    if (output && is_foldable(lint, output) == TRUTH_YES)
+        return "Fold constants (onnxsim, polygraphy surgeon), which removes it";
+    if (node_is(node, "Shape") || node_is(node, "Size"))
+        return "Fix the input sizes and fold constants (onnxsim, polygraphy surgeon)";
+    return "Write the step in other operators";
+}
+
 static void report(struct lint *lint, const struct target_release *release,
                    const struct breach *breach)
 {
@@ -32,8 +45,7 @@ static void report(struct lint *lint, const struct target_release *release,
         (node->signature ? strstr(node->signature->name, "_TRT") != NULL
                          : node->status == NODE_CUSTOM))
         finding->severity = SEVERITY_WARNING;
-    buffer_puts(&help, node->callee ? "Inline the model's functions (onnx.inliner)"
-                                    : "Write the step in other operators");
+    buffer_puts(&help, first_remedy(lint, node));
     if (takes_plugin && !node->callee)
         buffer_puts(&help, ", or load a plugin of this name");
     if (later)

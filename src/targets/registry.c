@@ -22,7 +22,7 @@ static const struct target *target_named(const char *name)
     return NULL;
 }
 
-static _Noreturn void refuse_name(struct arena *arena, const char *name)
+static const char *unknown_name_text(struct arena *arena, const char *name)
 {
     struct buffer known = {.arena = arena};
     struct suggestion nearest = {.word = name};
@@ -32,23 +32,23 @@ static _Noreturn void refuse_name(struct arena *arena, const char *name)
         buffer_puts(&known, target_table[i].name);
         suggest_offer(&nearest, target_table[i].name);
     }
-    arena_refuse(arena, REFUSAL_BAD_REQUEST, "unknown target '%.80s'%s; the targets are %s", name,
+    return arena_printf(arena, "unknown target '%.80s'%s; the targets are %s", name,
                  nearest.best ? arena_printf(arena, " (did you mean '%s'?)", nearest.best) : "",
                  buffer_text(&known));
 }
 
-static _Noreturn void refuse_version(struct arena *arena, const struct target *target,
+static const char *unknown_version_text(struct arena *arena, const struct target *target,
                                      const char *version)
 {
     struct buffer known = {.arena = arena};
 
     if (!*target->default_release->version)
-        arena_refuse(arena, REFUSAL_BAD_REQUEST, "target %s has no versions", target->name);
+        return arena_printf(arena, "target %s has no versions", target->name);
     for (size_t i = 0; i < target->n_releases; i++) {
         buffer_separate(&known, i, target->n_releases, " and ");
         buffer_puts(&known, target->releases[i].version);
     }
-    arena_refuse(arena, REFUSAL_BAD_REQUEST, "unknown version '%.80s' of %s; the known %s %s",
+    return arena_printf(arena, "unknown version '%.80s' of %s; the known %s %s",
                  version, target->name, target->n_releases == 1 ? "version is" : "versions are",
                  buffer_text(&known));
 }
@@ -62,22 +62,42 @@ static bool is_version(const char *asked, const char *version)
     return !*patch || (patch[0] == '.' && patch[1] && !patch[strspn(patch, ".0123456789")]);
 }
 
-const struct target_release *target_find(struct arena *arena, const char *request)
+/* Gives the release, or else words for the mistake. */
+static const char *look_up(struct arena *arena, const char *request,
+                           const struct target_release **release)
 {
     size_t length = strcspn(request, "@");
     const char *name = arena_strndup(arena, request, length);
     const struct target *target = target_named(name);
 
     if (!target)
-        refuse_name(arena, name);
+        return unknown_name_text(arena, name);
+    *release = target->default_release;
     if (!request[length])
-        return target->default_release;
+        return NULL;
 
     const char *version = request + length + 1;
-    for (size_t i = 0; i < target->n_releases; i++)
-        if (is_version(version, target->releases[i].version))
-            return &target->releases[i];
-    refuse_version(arena, target, version);
+    for (*release = target->releases; *release < target->releases + target->n_releases; ++*release)
+        if (is_version(version, (*release)->version))
+            return NULL;
+    return unknown_version_text(arena, target, version);
+}
+
+const char *target_mistake(struct arena *arena, const char *request)
+{
+    const struct target_release *release;
+
+    return look_up(arena, request, &release);
+}
+
+const struct target_release *target_find(struct arena *arena, const char *request)
+{
+    const struct target_release *release = NULL;
+    const char *mistake = look_up(arena, request, &release);
+
+    if (mistake)
+        arena_refuse(arena, REFUSAL_BAD_REQUEST, "%s", mistake);
+    return release;
 }
 
 const struct opset_limit *target_opset_limit_broken(const struct target_facts *facts,

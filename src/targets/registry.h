@@ -28,6 +28,8 @@ extern const size_t target_count;
  * refused as a bad request that lists the known names or versions.
  */
 const struct target_release *target_find(struct arena *arena, const char *request);
+/* The words with which target_find would refuse the request, or NULL. */
+const char *target_mistake(struct arena *arena, const char *request);
 
 /* The oldest release of the target whose IR and opset limits admit the model, or NULL. */
 const struct target_release *target_oldest_release(const struct target *target,

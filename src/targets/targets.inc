@@ -312,7 +312,7 @@ static const struct predicate predicates[] = {
 };
 
 static const struct target_limit limits[] = {
-/* 0 */ {SCOPE_NODE, OUTCOME_FALLBACK, NULL, 0, INT32_MAX, predicates + 0, 0, "dynamic shapes can run on Core ML but are slow, so the checker counts the node as unsupported", NULL},
+/* 0 */ {SCOPE_NODE, OUTCOME_FALLBACK, NULL, 0, INT32_MAX, predicates + 0, 0, "dynamic shapes can run on Core ML but are slow", NULL},
 {SCOPE_NODE, OUTCOME_FALLBACK, NULL, 0, INT32_MAX, predicates + 1, 0, "inputs have at most 5 dimensions", NULL},
 {SCOPE_NODE, OUTCOME_FALLBACK, words + 0, 0, INT32_MAX, predicates + 2, 0, "inputs have at most 5 dimensions", NULL},
 {SCOPE_NODE, OUTCOME_FALLBACK, words + 2, 0, INT32_MAX, predicates + 3, 0, "only 4-D input (two spatial axes) is supported", NULL},
@@ -343,7 +343,7 @@ static const struct target_limit limits[] = {
 {SCOPE_NODE, OUTCOME_FALLBACK, words + 31, 0, INT32_MAX, predicates + 8, 0, "sizes (input 3) must be constant", NULL},
 {SCOPE_NODE, OUTCOME_FALLBACK, words + 42, 0, INT32_MAX, predicates + 18, 0, "start is not supported", NULL},
 {SCOPE_NODE, OUTCOME_FALLBACK, words + 42, 0, INT32_MAX, predicates + 19, 0, "end is not supported", NULL},
-/* 31 */ {SCOPE_NODE, OUTCOME_FALLBACK, NULL, 0, INT32_MAX, predicates + 0, 0, "dynamic shapes can run on Core ML but are slow, so the checker counts the node as unsupported", NULL},
+/* 31 */ {SCOPE_NODE, OUTCOME_FALLBACK, NULL, 0, INT32_MAX, predicates + 0, 0, "dynamic shapes can run on Core ML but are slow", NULL},
 {SCOPE_NODE, OUTCOME_FALLBACK, NULL, 0, INT32_MAX, predicates + 1, 0, "inputs have at most 5 dimensions", NULL},
 {SCOPE_NODE, OUTCOME_FALLBACK, words + 0, 0, INT32_MAX, predicates + 2, 0, "inputs have at most 5 dimensions", NULL},
 {SCOPE_NODE, OUTCOME_FALLBACK, words + 2, 0, INT32_MAX, predicates + 3, 0, "only 4-D input (two spatial axes) is supported", NULL},
