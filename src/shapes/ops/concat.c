@@ -56,7 +56,7 @@ static bool join_shape(struct infer *in, uint32_t leader, uint32_t slot, int axi
         return false;
     }
     /* Runtimes pass over an empty input, and a decoder's first step relies on that. */
-    if (is_empty(part))
+    if (dim_is(part->dims[axis], 0) || (is_empty(part) && is_empty(infer_input(in, leader))))
         return true;
     for (int i = 0; i < part->rank; i++) {
         if (i == axis || dim_same(dims[i], part->dims[i]))
