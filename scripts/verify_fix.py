@@ -38,8 +38,9 @@ def ask(client: str, *arguments: str | Path) -> Any:
 
 def open_session(path: Path) -> ort.InferenceSession:
     options = ort.SessionOptions()
-    # The optimiser treats an initializer differently once it is no longer an input.
+    # Both change the rounding once an initializer is no longer an input.
     options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.add_session_config_entry("session.disable_prepacking", "1")
     options.intra_op_num_threads = 1
     ort.set_seed(0)
     return ort.InferenceSession(path, options, providers=["CPUExecutionProvider"])
@@ -105,7 +106,7 @@ def check_fully(path: Path) -> None:
 
 def verify(client: str, model: Path, output: Path, options: list[str]) -> str:
     result = ask(client, "fix", model, "-o", output, *options)
-    if result is None:
+    if result is None or result.get("damaged"):
         return "not a model"
     if result["refused"]:
         return "refused"

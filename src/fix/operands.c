@@ -1,5 +1,7 @@
 /* Nodes written for another opset than the one that the model imports. */
+#include "base/limits.h"
 #include "fix/constants.h"
+#include "format/payload.h"
 #include "model/fit.h"
 #include "model/moved.h"
 
@@ -56,6 +58,18 @@ static bool plan_attribute_as_input(struct plan *plan, const struct attr *attr,
     return constant_from_attr(constant, attr);
 }
 
+/* Slice had no steps before it took inputs. */
+static bool is_unit_steps(const struct plan *plan, uint32_t slot)
+{
+    const struct tensor *tensor = slot == 4 && node_is(plan->node, "Slice") ? value_tensor(plan->node->inputs[slot]) : NULL;
+    const int64_t *steps = tensor ? payload_ints(plan->lint->arena, tensor, LIMIT_RANK) : NULL;
+
+    for (int64_t i = 0; steps && i < tensor->count; i++)
+        if (steps[i] != 1)
+            return false;
+    return steps;
+}
+
 static bool plan_moves(struct plan *plan)
 {
     const struct node *node = plan->node;
@@ -66,7 +80,7 @@ static bool plan_moves(struct plan *plan)
             !plan_attribute_as_input(plan, &node->attrs[i], &moved))
             return false;
     for (uint32_t slot = node->signature->max_inputs; slot < node->n_inputs; slot++) {
-        if (!node->inputs[slot])
+        if (!node->inputs[slot] || is_unit_steps(plan, slot))
             continue;
         if (!moved_to_attribute(node, slot, &moved) || node_attr(node, moved.attribute) ||
             !encode_attr_from_input(&plan->new_attrs, moved.attribute, moved.attr_type,
@@ -96,7 +110,7 @@ static bool plan_resize(struct plan *plan)
 {
     const struct node *node = plan->node;
 
-    if (!node_is(node, "Resize") || node->opset < 11)
+    if (node->opset < 11)
         return false;
     if (has_scales_second(plan)) {
         plan->slots[2] = plan->slots[1];
@@ -148,9 +162,7 @@ static bool draw_plan(struct plan *plan, struct lint *lint, const struct finding
         if (node->inputs[plan->n_slots])
             plan->slots[plan->n_slots].name = node->input_names[plan->n_slots];
 
-    bool is_moved = same_text(finding->rule->name, "attribute-moved-to-input");
-    return (is_moved ? plan_moves(plan) : plan_resize(plan)) && plan->summary.length &&
-           slots_fit(plan);
+    return (node_is(node, "Resize") ? plan_resize(plan) : plan_moves(plan)) && plan->summary.length && slots_fit(plan);
 }
 
 static bool has_plan(struct lint *lint, const struct finding *finding)

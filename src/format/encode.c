@@ -48,6 +48,11 @@ void encode_bytes(struct buffer *out, uint32_t field, const void *bytes, size_t 
     buffer_append(out, bytes, length);
 }
 
+void encode_text(struct buffer *out, uint32_t field, const char *text)
+{
+    encode_bytes(out, field, text, strlen(text));
+}
+
 void encode_name(struct buffer *out, uint32_t field, const struct name *name)
 {
     encode_bytes(out, field, name->text, name->length);

@@ -99,6 +99,10 @@ static const struct repair_case cases[] = {
      "attribute-moved-to-input: rewrote Unsqueeze (output 'y') for opset 12: input 'axes' is now "
      "an attribute\ndead-node: removed Constant (output 'a')\n",
      "{ y = Unsqueeze <axes = [0]> (x) }"},
+    {8, 9, "g (float[2] x) => (float[1] y) <int64[1] a = {0}, int64[1] b = {1}> { y = Slice(x, a, b, , b) }",
+     "input-count: rewrote Slice (output 'y') for opset 9: input 'starts' is now an attribute, input 'ends' is now an attribute\n"
+     "unused-initializer: removed initializer 'a'\nunused-initializer: removed initializer 'b'\n", "Slice <starts = [0], ends = [1]> (x)"},
+    {8, 9, "g (float[2] x) => (float[1] y) <int64[1] a = {0}, int64[1] b = {2}> { y = Slice(x, a, b, , b) }", NULL, "input-count"},
     {8, 11, "g (float[2] x, int64[1] a) => (float[1,2] y) { y = Unsqueeze(x, a) }", NULL,
      "attribute-moved-to-input"},
 
