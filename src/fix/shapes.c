@@ -45,6 +45,13 @@ static const struct type *inferred_type(struct fixer *fixer, const struct value 
     return type_is_whole(type) ? type : NULL;
 }
 
+/* Told that output's shape, ONNX Runtime runs a Normalizer in place and gets other results. */
+static bool needs_declaration(const struct value *value)
+{
+    return value->producer && !value->info && !value->output && !value->is_ambiguous &&
+           !name_is(value->producer->op_type, "Normalizer");
+}
+
 void write_shapes(struct fixer *fixer)
 {
     if (!fixer->request->writes_shapes)
@@ -59,9 +66,7 @@ void write_shapes(struct fixer *fixer)
         refine_graph(fixer, graph, REFINE_SHAPE);
         for (uint32_t k = 0; k < graph->n_values; k++) {
             const struct value *value = graph->values[k];
-            bool is_bare =
-                value->producer && !value->info && !value->output && !value->is_ambiguous;
-            const struct type *type = is_bare ? inferred_type(fixer, value) : NULL;
+            const struct type *type = needs_declaration(value) ? inferred_type(fixer, value) : NULL;
 
             if (type)
                 fixer_declare(fixer, graph, GRAPH_VALUE_INFO, value->name, type);
