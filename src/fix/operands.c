@@ -39,11 +39,57 @@ static void summarise(struct plan *plan, const char *format, const char *operand
     buffer_printf(&plan->summary, format, operand);
 }
 
+static enum dtype dtype_from_inputs(const struct node *node, uint32_t slot,
+                                    const enum dtype *dtypes)
+{
+    const struct op_formal *output = node->signature ? op_output(node->signature, slot) : NULL;
+
+    for (uint32_t i = 0; output && output->is_homogeneous && i < MIN(node->n_inputs, MOST_SLOTS);
+         i++) {
+        const struct op_formal *input = op_input(node->signature, i);
+
+        if (input && input->constraint == output->constraint && node->inputs[i] &&
+            dtypes[node->inputs[i]->id])
+            return dtypes[node->inputs[i]->id];
+    }
+    return DTYPE_UNKNOWN;
+}
+
+/* By value id. Inference stops at a node that does not fit, and each Clip of a chain needs a type.
+ */
+static void *spread_dtypes(struct lint *lint)
+{
+    const struct model *model = lint->model;
+    enum dtype *dtypes = NEW_ARRAY(lint->arena, enum dtype, model->n_values);
+
+    for (uint32_t i = 0; i < model->n_graphs; i++) {
+        const struct graph *graph = model->graphs[i];
+
+        for (uint32_t k = 0; k < graph->n_values; k++)
+            dtypes[graph->values[k]->id] = lint_fact(lint, graph->values[k])->dtype;
+        for (uint32_t k = 0; k < graph->n_nodes; k++) {
+            const struct node *node = graph->order[k];
+
+            for (uint32_t slot = 0; slot < node->n_outputs; slot++)
+                if (node->outputs[slot] && !dtypes[node->outputs[slot]->id])
+                    dtypes[node->outputs[slot]->id] = dtype_from_inputs(node, slot, dtypes);
+        }
+    }
+    return dtypes;
+}
+
+static enum dtype dtype_of_data(const struct plan *plan)
+{
+    const enum dtype *dtypes = lint_shared(plan->lint, spread_dtypes);
+    const struct value *data = node_input(plan->node, 0);
+
+    return data ? dtypes[data->id] : DTYPE_UNKNOWN;
+}
+
 static bool plan_attribute_as_input(struct plan *plan, const struct attr *attr,
                                     const struct moved_operand *moved)
 {
-    enum dtype dtype =
-        moved->dtype ? moved->dtype : lint_fact(plan->lint, node_input(plan->node, 0))->dtype;
+    enum dtype dtype = moved->dtype ? moved->dtype : dtype_of_data(plan);
 
     /* An empty list and an absent one mean the same as attributes, but not as inputs. */
     if (moved->slot >= MOST_SLOTS || plan->slots[moved->slot].name ||
@@ -61,7 +107,8 @@ static bool plan_attribute_as_input(struct plan *plan, const struct attr *attr,
 /* Slice had no steps before it took inputs. */
 static bool is_unit_steps(const struct plan *plan, uint32_t slot)
 {
-    const struct tensor *tensor = slot == 4 && node_is(plan->node, "Slice") ? value_tensor(plan->node->inputs[slot]) : NULL;
+    const struct tensor *tensor =
+        slot == 4 && node_is(plan->node, "Slice") ? value_tensor(plan->node->inputs[slot]) : NULL;
     const int64_t *steps = tensor ? payload_ints(plan->lint->arena, tensor, LIMIT_RANK) : NULL;
 
     for (int64_t i = 0; steps && i < tensor->count; i++)
@@ -162,7 +209,8 @@ static bool draw_plan(struct plan *plan, struct lint *lint, const struct finding
         if (node->inputs[plan->n_slots])
             plan->slots[plan->n_slots].name = node->input_names[plan->n_slots];
 
-    return (node_is(node, "Resize") ? plan_resize(plan) : plan_moves(plan)) && plan->summary.length && slots_fit(plan);
+    return (node_is(node, "Resize") ? plan_resize(plan) : plan_moves(plan)) &&
+           plan->summary.length && slots_fit(plan);
 }
 
 static bool has_plan(struct lint *lint, const struct finding *finding)

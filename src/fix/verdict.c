@@ -5,7 +5,7 @@
 static struct findings errors_where(const struct lint *of, const struct rule *const *rules,
                                     bool is_about_request)
 {
-    static const struct settings plain = {.skip_weights = true};
+    const struct settings plain = {.contract = of->settings->contract, .skip_weights = true};
     struct lint lint = {.arena = of->arena,
                         .model = of->model,
                         .settings = &plain,

@@ -3,7 +3,7 @@
 
 #include "lint/rule.h"
 
-/* The errors of lint->model under every rule, short of reading the weights. */
+/* The errors of lint->model under every rule and its contract, short of reading the weights. */
 struct findings verdict_errors(const struct lint *lint, const struct rule *const *rules);
 /* The errors in the sizes asked for: names that the model lacks, and axes that are fixed. */
 struct findings verdict_on_request(const struct lint *lint, const struct rule *const *rules);

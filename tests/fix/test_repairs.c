@@ -99,10 +99,17 @@ static const struct repair_case cases[] = {
      "attribute-moved-to-input: rewrote Unsqueeze (output 'y') for opset 12: input 'axes' is now "
      "an attribute\ndead-node: removed Constant (output 'a')\n",
      "{ y = Unsqueeze <axes = [0]> (x) }"},
-    {8, 9, "g (float[2] x) => (float[1] y) <int64[1] a = {0}, int64[1] b = {1}> { y = Slice(x, a, b, , b) }",
-     "input-count: rewrote Slice (output 'y') for opset 9: input 'starts' is now an attribute, input 'ends' is now an attribute\n"
-     "unused-initializer: removed initializer 'a'\nunused-initializer: removed initializer 'b'\n", "Slice <starts = [0], ends = [1]> (x)"},
-    {8, 9, "g (float[2] x) => (float[1] y) <int64[1] a = {0}, int64[1] b = {2}> { y = Slice(x, a, b, , b) }", NULL, "input-count"},
+    {8, 9,
+     "g (float[2] x) => (float[1] y) <int64[1] a = {0}, int64[1] b = {1}> { y = Slice(x, a, b, , "
+     "b) }",
+     "input-count: rewrote Slice (output 'y') for opset 9: input 'starts' is now an attribute, "
+     "input 'ends' is now an attribute\n"
+     "unused-initializer: removed initializer 'a'\nunused-initializer: removed initializer 'b'\n",
+     "Slice <starts = [0], ends = [1]> (x)"},
+    {8, 9,
+     "g (float[2] x) => (float[1] y) <int64[1] a = {0}, int64[1] b = {2}> { y = Slice(x, a, b, , "
+     "b) }",
+     NULL, "input-count"},
     {8, 11, "g (float[2] x, int64[1] a) => (float[1,2] y) { y = Unsqueeze(x, a) }", NULL,
      "attribute-moved-to-input"},
 
@@ -208,9 +215,23 @@ START_TEST(leaves_a_suppressed_chain_and_what_it_reads)
 }
 END_TEST
 
+START_TEST(mends_a_long_chain_at_once)
+{
+    struct buffer graph = {.arena = test_arena()};
+
+    buffer_puts(&graph, "g (double v0) => (double v40) {");
+    for (int i = 0; i < 40; i++)
+        buffer_printf(&graph, " c%d = Clip<min = 0.0>(v%d) v%d = Neg(c%d)", i, i, i + 1, i);
+    write_model("m.onnx", model_at(13, formatted("%s }", graph.data)));
+    assert_contains(run_shell("onnxlint-client check m.onnx").out, "(40 fixable)");
+    assert_contains(run_shell("onnxlint-client fix m.onnx -n").out, "Would make 40 changes.");
+}
+END_TEST
+
 SUITE(repairs)
 {
     ADD_TABLE(mends_exactly_what_check_marks, cases);
+    tcase_add_test(tc, mends_a_long_chain_at_once);
     ADD_TABLE(does_what_is_asked, requests);
     tcase_add_test(tc, leaves_a_suppressed_chain_and_what_it_reads);
 }

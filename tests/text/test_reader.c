@@ -116,12 +116,12 @@ static void assert_spread(const struct model *model)
 }
 
 static const struct {
-    const char *mark;
-    bool is_crlf;
-    int width, low_byte;
+    const char *mark, *newline;
+    size_t width, low_byte;
 } encodings[] = {
-    {"", false, 1, 0},        {"", true, 1, 0},          {"\xef\xbb\xbf", true, 1, 0},
-    {"\xff\xfe", true, 2, 0}, {"\xfe\xff", false, 2, 1},
+    {"", "\n", 1, 0},           {"", "\r\n", 1, 0},
+    {"", "\r", 1, 0},           {"\xef\xbb\xbf", "\r\n", 1, 0},
+    {"\xff\xfe", "\r\n", 2, 0}, {"\xfe\xff", "\n", 2, 1},
 };
 
 START_TEST(maps_spans_to_ranges_in_every_encoding)
@@ -129,12 +129,12 @@ START_TEST(maps_spans_to_ranges_in_every_encoding)
     struct buffer bytes = {.arena = test_arena()};
 
     buffer_puts(&bytes, encodings[_i].mark);
-    for (const char *c = formatted(spread, 0); *c; c++) {
-        for (int is_return = *c == '\n' && encodings[_i].is_crlf; is_return >= 0; is_return--) {
+    for (const char *at = formatted(spread, 0); *at; at++) {
+        for (const char *c = *at == '\n' ? encodings[_i].newline : formatted("%c", *at); *c; c++) {
             char unit[2] = {0};
 
-            unit[encodings[_i].low_byte] = (char)(is_return ? '\r' : *c);
-            buffer_append(&bytes, unit, (size_t)encodings[_i].width);
+            unit[encodings[_i].low_byte] = *c;
+            buffer_append(&bytes, unit, encodings[_i].width);
         }
     }
     assert_spread(load(bytes.data, bytes.length));

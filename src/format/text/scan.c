@@ -73,9 +73,12 @@ static struct slice advance(struct scanner *in, size_t length)
 void scan_start(struct scanner *in, struct slice text)
 {
     const char *decoded = text_decode(in->arena, text.text, &text.length);
-    const char *start = arena_strndup(in->arena, decoded, decoded ? text.length : 0);
+    char *start = arena_strndup(in->arena, decoded, decoded ? text.length : 0);
     const char *newline = strchr(start, '\n');
 
+    /* Where no line ends in LF, CR alone ends them. */
+    for (char *c = start; !newline && (c = strchr(c, '\r'));)
+        *c = '\n';
     in->next = start;
     in->end = start + (decoded ? text.length : 0);
     in->at = in->last = (struct position){1, 1};
