@@ -77,7 +77,7 @@ static size_t open_attr(struct buffer *node, const char *name)
 {
     size_t start = encode_open(node, NODE_ATTRIBUTE);
 
-    encode_text(node, ATTRIBUTE_NAME, name);
+    encode_string(node, ATTRIBUTE_NAME, name);
     return start;
 }
 
@@ -93,7 +93,7 @@ static void encode_constant_node(struct buffer *out, uint32_t field,
     size_t node = encode_open(out, field);
 
     encode_name(out, NODE_OUTPUT, name);
-    encode_text(out, NODE_OP_TYPE, "Constant");
+    encode_string(out, NODE_OP_TYPE, "Constant");
 
     size_t attr = open_attr(out, "value");
     encode_tensor(out, ATTRIBUTE_T, constant, NULL);
@@ -124,7 +124,7 @@ void encode_text_attr(struct buffer *node, const char *name, const char *text)
 {
     size_t start = open_attr(node, name);
 
-    encode_text(node, field_of_attr(ATTR_STRING), text);
+    encode_string(node, field_of_attr(ATTR_STRING), text);
     close_attr(node, start, ATTR_STRING);
 }
 

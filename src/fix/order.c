@@ -76,7 +76,7 @@ static void pass_through(struct fixer *fixer, const struct finding *finding)
 
     encode_name(out, NODE_INPUT, outer);
     encode_name(out, NODE_OUTPUT, inner);
-    encode_text(out, NODE_OP_TYPE, "Identity");
+    encode_string(out, NODE_OP_TYPE, "Identity");
     encode_close(out, node);
     splice_set(fixer->splice, site->declaration->span, VALUE_INFO_NAME, inner);
     fixer_log(fixer, "passed '%s' through an Identity in %s", outer->text,

@@ -48,7 +48,7 @@ void encode_bytes(struct buffer *out, uint32_t field, const void *bytes, size_t 
     buffer_append(out, bytes, length);
 }
 
-void encode_text(struct buffer *out, uint32_t field, const char *text)
+void encode_string(struct buffer *out, uint32_t field, const char *text)
 {
     encode_bytes(out, field, text, strlen(text));
 }

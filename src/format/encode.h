@@ -11,7 +11,7 @@ void encode_varint(struct buffer *out, uint64_t value);
 void encode_int(struct buffer *out, uint32_t field, int64_t value);
 void encode_float(struct buffer *out, uint32_t field, float value);
 void encode_bytes(struct buffer *out, uint32_t field, const void *bytes, size_t length);
-void encode_text(struct buffer *out, uint32_t field, const char *text);
+void encode_string(struct buffer *out, uint32_t field, const char *text);
 void encode_name(struct buffer *out, uint32_t field, const struct name *name);
 /* The tag and length of a field whose `length` bytes the caller appends. */
 void encode_header(struct buffer *out, uint32_t field, uint64_t length);

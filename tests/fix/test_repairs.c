@@ -14,25 +14,26 @@ struct repair_case {
 #define BRANCH "g (float[2] x, bool c) => (float[2] y) "
 
 static const struct repair_case cases[] = {
-    {8, 13, IO "{ y = Relu(t) t = Neg(x) }", "topological-order: sorted the nodes of the graph\n",
-     "t = Neg (x) y = Relu (t)"},
+    {8, 13, IO "{ y = Relu(t) t = Neg(x) }",
+     "topological-order: sorted the nodes of the main graph\n", "t = Neg (x) y = Relu (t)"},
     {8, 13,
      BRANCH "{ y = If(c) <then_branch = a () => (float[2] p) { p = Relu(t) }, else_branch = b () "
             "=> (float[2] q) { q = Relu(r) r = Abs(x) }> t = Neg(x) }",
-     "topological-order: sorted the nodes of the graph\ntopological-order: sorted the nodes of the "
-     "else_branch of If (output 'y')\n",
+     "topological-order: sorted the nodes of the main graph\n"
+     "topological-order: sorted the nodes of graph 'If#0.else_branch'\n",
      "{ t = Neg (x) y = If"},
     {8, 13, IO "{ y = Add(t, u) t = Neg(x) u = Neg(v) v = Neg(u) }", NULL, "topological-order"},
     {8, 13,
      BRANCH "{ y = If(c) <then_branch = a () => (float[2] x) {}, else_branch = b () => (float[2] "
             "q) { q = Abs(x) }> }",
-     "undefined-output: passed 'x' through an Identity in the then_branch of If (output 'y')\n",
+     "undefined-output: passed 'x' through an Identity in graph 'If#0.then_branch'\n",
      "( float[2] x_1 ) { x_1 = Identity (x) }"},
     {8, 13, IO "{ z = Relu(x) }", NULL, "undefined-output"},
 
     {8, 13, IO "<float w = {1}, float[N,3] a> { a = Add(x, w) y = Relu(x) b = Neg(a) }",
-     "dead-node: removed Add (output 'a')\ndead-node: removed Neg (output "
-     "'b')\nunused-initializer: removed initializer 'w'\n",
+     "dead-node: removed Add (output 'a')\n"
+     "dead-node: removed Neg (output 'b')\n"
+     "unused-initializer: removed initializer 'w'\n",
      ") { y = Relu (x) }"},
     {3, 8, "g (float[2] x, float w = {1}) => (float[2] y) { y = Relu(x) }",
      "unused-initializer: removed initializer 'w'\n", "g ( float[2] x )"},
@@ -54,11 +55,11 @@ static const struct repair_case cases[] = {
      "x, float[1] w )"},
 
     {8, 13, IO "{ [n] a = Relu(x) [n] b = Neg(a) [n_1] c = Abs(b) y = Exp(c) }",
-     "duplicate-node-name: renamed Neg 'n' to 'n_2'\nduplicate-node-name: named Exp (output 'y') "
-     "'Exp_3'\n",
+     "duplicate-node-name: renamed Neg 'n' to 'n_2'\n"
+     "duplicate-node-name: named Exp (output 'y') 'Exp_3'\n",
      "[n] a = Relu (x) [n_2] b"},
     {8, 13, "\"\" (float x) => (float y) { y = Relu(x) }",
-     "unnamed-graph: named the graph 'main_graph'\n", "main_graph ("},
+     "unnamed-graph: named the main graph 'main_graph'\n", "main_graph ("},
 
     {8, 11, IMAGE "{ y = Resize<mode = \"linear\">(x, s) }",
      "input-count: rewrote Resize (output 'y') for opset 11: scales is now the third input, two "
@@ -92,19 +93,22 @@ static const struct repair_case cases[] = {
      "Pad(x, p, v) }",
      "attribute-moved-to-input: rewrote Pad (output 'y') for opset 10: input 'pads' is now an "
      "attribute, input 'constant_value' is now an attribute\n"
-     "dead-node: removed Constant (output 'v')\nunused-initializer: removed initializer 'p'\n",
+     "dead-node: removed Constant (output 'v')\n"
+     "unused-initializer: removed initializer 'p'\n",
      "{ y = Pad <pads = [1, 1], value = 7.0> (x) }"},
     {8, 12,
      "g (float[2] x) => (float[1,2] y) { a = Constant<value_ints = [0]>() y = Unsqueeze(x, a) }",
      "attribute-moved-to-input: rewrote Unsqueeze (output 'y') for opset 12: input 'axes' is now "
-     "an attribute\ndead-node: removed Constant (output 'a')\n",
+     "an attribute\n"
+     "dead-node: removed Constant (output 'a')\n",
      "{ y = Unsqueeze <axes = [0]> (x) }"},
     {8, 9,
      "g (float[2] x) => (float[1] y) <int64[1] a = {0}, int64[1] b = {1}> { y = Slice(x, a, b, , "
      "b) }",
      "input-count: rewrote Slice (output 'y') for opset 9: input 'starts' is now an attribute, "
      "input 'ends' is now an attribute\n"
-     "unused-initializer: removed initializer 'a'\nunused-initializer: removed initializer 'b'\n",
+     "unused-initializer: removed initializer 'a'\n"
+     "unused-initializer: removed initializer 'b'\n",
      "Slice <starts = [0], ends = [1]> (x)"},
     {8, 9,
      "g (float[2] x) => (float[1] y) <int64[1] a = {0}, int64[1] b = {2}> { y = Slice(x, a, b, , "
@@ -127,8 +131,8 @@ static const struct repair_case cases[] = {
      "missing-io-type: declared output 'y' as float[2*N,3]\n", "( float[\"2*N\",3] y )"},
     {8, 13, "g (float[] x) => (float[] y) { y = Relu(x) }", NULL, "missing-io-type"},
     {8, 13, "g (float[-1,3] x) => (float[-1,-1] y) { y = Relu(x) }",
-     "negative-dim: changed input 'x' from float[-1,3] to float[x_dim0,3]\nnegative-dim: changed "
-     "output 'y' from float[-1,-1] to float[x_dim0,3]\n",
+     "negative-dim: changed input 'x' from float[-1,3] to float[x_dim0,3]\n"
+     "negative-dim: changed output 'y' from float[-1,-1] to float[x_dim0,3]\n",
      "( float[x_dim0,3] x )"},
 };
 

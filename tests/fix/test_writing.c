@@ -23,10 +23,12 @@ START_TEST(lists_changes_and_says_what_is_left)
 
     struct run run = run_shell("onnxlint-client fix m.onnx -o out.onnx");
     ck_assert_int_eq(run.status, 0);
-    assert_same_lines(
-        run.out,
-        "dead-node\n  removed Neg '\\x1b'\ntopological-order\n  sorted the nodes of the graph\n\n"
-        "Made 2 changes; wrote out.onnx; 1 warning left.\n");
+    assert_same_lines(run.out, "dead-node\n"
+                               "  removed Neg '\\x1b'\n"
+                               "topological-order\n"
+                               "  sorted the nodes of the main graph\n"
+                               "\n"
+                               "Made 2 changes; wrote out.onnx; 1 warning left.\n");
     assert_contains(run.err, "out.onnx: warning[unused-input]");
     assert_contains(run_shell("onnxlint-client fix out.onnx --in-place").out,
                     "Nothing to mend; 1 warning left.");
@@ -86,7 +88,7 @@ static void encode_float_value(struct buffer *out, uint32_t field, const char *n
     size_t starts[5];
 
     starts[0] = encode_open(out, field);
-    encode_text(out, VALUE_INFO_NAME, name);
+    encode_string(out, VALUE_INFO_NAME, name);
     starts[1] = encode_open(out, VALUE_INFO_TYPE);
     starts[2] = encode_open(out, field_of_kind(TYPE_TENSOR));
     encode_int(out, KIND_ELEM_TYPE, DTYPE_FLOAT);
@@ -94,7 +96,7 @@ static void encode_float_value(struct buffer *out, uint32_t field, const char *n
     starts[4] = encode_open(out, SHAPE_DIM);
     encode_int(out, DIMENSION_VALUE, size);
     for (int i = 4; i >= 0; i--) {
-        encode_text(out, 77, "unknown");
+        encode_string(out, 77, "unknown");
         encode_close(out, starts[i]);
     }
 }
@@ -107,22 +109,22 @@ static void write_odd_model(const char *name, int64_t output_size, bool has_docs
     struct buffer out = {.arena = test_arena()};
     size_t graph = encode_open(&out, MODEL_GRAPH), start = encode_open(&out, GRAPH_NODE);
 
-    encode_text(&out, NODE_INPUT, "x");
-    encode_text(&out, NODE_INPUT, "w");
-    encode_text(&out, NODE_OUTPUT, "y");
-    encode_text(&out, NODE_OP_TYPE, "Add");
+    encode_string(&out, NODE_INPUT, "x");
+    encode_string(&out, NODE_INPUT, "w");
+    encode_string(&out, NODE_OUTPUT, "y");
+    encode_string(&out, NODE_OP_TYPE, "Add");
     if (has_docs) {
-        encode_text(&out, NODE_DOC_STRING, "net.py(3): forward");
-        encode_text(&out, NODE_METADATA_PROPS, "\n\x1apkg.torch.onnx.stack_trace\x12\x01-");
+        encode_string(&out, NODE_DOC_STRING, "net.py(3): forward");
+        encode_string(&out, NODE_METADATA_PROPS, "\n\x1apkg.torch.onnx.stack_trace\x12\x01-");
     }
-    encode_text(&out, NODE_METADATA_PROPS, "\n\x05other\x12\x01-");
+    encode_string(&out, NODE_METADATA_PROPS, "\n\x05other\x12\x01-");
     encode_float(&out, 77, 1);
     encode_close(&out, start);
-    encode_text(&out, GRAPH_NAME, "g");
+    encode_string(&out, GRAPH_NAME, "g");
     start = encode_open(&out, GRAPH_INITIALIZER);
     encode_int(&out, TENSOR_DIMS, WEIGHTS);
     encode_int(&out, TENSOR_DATA_TYPE, DTYPE_FLOAT);
-    encode_text(&out, TENSOR_NAME, "w");
+    encode_string(&out, TENSOR_NAME, "w");
     encode_header(&out, TENSOR_RAW_DATA, WEIGHTS * sizeof(float));
     for (int i = 0; i < WEIGHTS; i++)
         buffer_append(&out, &(float){(float)i}, sizeof(float));
@@ -132,8 +134,8 @@ static void write_odd_model(const char *name, int64_t output_size, bool has_docs
     encode_int(&out, 77, 1);
     encode_close(&out, graph);
     encode_int(&out, MODEL_IR_VERSION, 10);
-    encode_text(&out, MODEL_OPSET_IMPORT, "\x10\x0d");
-    encode_text(&out, 77, "unknown");
+    encode_string(&out, MODEL_OPSET_IMPORT, "\x10\x0d");
+    encode_string(&out, 77, "unknown");
     write_bytes(name, out.data, out.length);
 }
 
@@ -177,7 +179,7 @@ START_TEST(keeps_what_training_refers_to)
     struct buffer bytes = {.arena = test_arena()};
     const char *model = read_file("m.onnx", &length);
     buffer_append(&bytes, model, length);
-    encode_text(&bytes, MODEL_TRAINING_INFO, "\x22\x09\n\x04rate\x12\x01y");
+    encode_string(&bytes, MODEL_TRAINING_INFO, "\x22\x09\n\x04rate\x12\x01y");
     write_bytes("m.onnx", bytes.data, bytes.length);
     assert_lacks(json_line(call_file("check", "m.onnx", NULL)), "'fixable':true");
     ck_assert_int_eq(
@@ -210,10 +212,15 @@ END_TEST
 
 START_TEST(rewrites_text_with_its_comments)
 {
-    write_text("m.onnxtxt",
-               "# Licence.\n<ir_version: 8, opset_import: [\"\" : 13]>\n"
-               "g (float x  # Metres.\n) => (float y) {\n"
-               "  # Last.\n  y = Abs(t)\n  d = Neg(x) # Unused.\n  t = Relu(x) # First.\n}");
+    write_text("m.onnxtxt", "# Licence.\n"
+                            "<ir_version: 8, opset_import: [\"\" : 13]>\n"
+                            "g (float x  # Metres.\n"
+                            ") => (float y) {\n"
+                            "  # Last.\n"
+                            "  y = Abs(t)\n"
+                            "  d = Neg(x) # Unused.\n"
+                            "  t = Relu(x) # First.\n"
+                            "}");
     assert_contains(
         run_shell("onnxlint-client fix m.onnxtxt -o m.onnx && onnxlint-client check m.onnx").out,
         "wrote m.onnx");
@@ -222,10 +229,23 @@ START_TEST(rewrites_text_with_its_comments)
                          .status,
                      0);
     ck_assert_int_eq(run_shell("onnxlint-client fix m.onnxtxt --in-place").status, 0);
-    assert_same_lines(read_file("m.onnxtxt", NULL),
-                      "# Licence.\n<\n  ir_version: 8,\n  opset_import: [\"\" : 13]\n>\n"
-                      "g (\n  # Metres.\n  float x\n) => (\n  float y\n) {\n"
-                      "  # First.\n  t = Relu (x)\n  # Last.\n  y = Abs (t)\n}\n# Unused.\n");
+    assert_same_lines(read_file("m.onnxtxt", NULL), "# Licence.\n"
+                                                    "<\n"
+                                                    "  ir_version: 8,\n"
+                                                    "  opset_import: [\"\" : 13]\n"
+                                                    ">\n"
+                                                    "g (\n"
+                                                    "  # Metres.\n"
+                                                    "  float x\n"
+                                                    ") => (\n"
+                                                    "  float y\n"
+                                                    ") {\n"
+                                                    "  # First.\n"
+                                                    "  t = Relu (x)\n"
+                                                    "  # Last.\n"
+                                                    "  y = Abs (t)\n"
+                                                    "}\n"
+                                                    "# Unused.\n");
 
     write_text("elided.onnxtxt", model_at(13, "g () => (float[99] y) <float[99] y = ...> {}"));
     assert_contains(run_shell("onnxlint-client fix elided.onnxtxt --in-place").err,
