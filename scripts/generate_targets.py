@@ -61,11 +61,10 @@ REMEDIES = {
         "TensorRT 9.0 or later, which has int64."
     ),
     r"the node name becomes an absolute": (
-        "Rename the node without the leading slash (`onnxlint-client fix` can make every name "
-        "path-safe), or use NNEF-Tools 1.0.6 or later."
+        "Rename the node without the leading slash (`onnxlint-client fix --safe-names` does " "so), or use NNEF-Tools 1.0.6 or later."
     ),
     r"only one leading slash|leaves the output directory": (
-        "Rename the node; `onnxlint-client fix` can make every name path-safe."
+        "Rename the node; `onnxlint-client fix --safe-names` does so."
     ),
     r"NaN or infinity": "Replace infinities with large finite values, and look into any NaN.",
     r"a constant cannot be a graph output": "Remove the output; its value is known beforehand.",

@@ -18,16 +18,21 @@ static const struct {
 
 static void report(struct lint *lint, const struct node *node, size_t count)
 {
-    struct finding *finding = lint_report(lint, at_node(node),
-        "%s is in the default domain, but ONNX does not define it", node->op_type->text);
+    struct finding *finding =
+        lint_report(lint, at_node(node), "%s is in the default domain, but ONNX does not define it",
+                    node->op_type->text);
 
     if (count > 1)
         finding_note(finding, "the model has %zu such nodes", count);
     if (name_is(node->op_type, "SimplifiedLayerNormalization"))
-        finding_help(finding, "Only ONNX Runtime knows it. For a portable model, use RMSNormalization (opset 23).");
+        finding_help(
+            finding,
+            "Only ONNX Runtime knows it. For a portable model, use RMSNormalization (opset 23).");
     for (size_t i = 0; i < ARRAY_LEN(experiments); i++)
         if (name_is(node->op_type, experiments[i].op_type))
-            finding_help(finding, "It is a withdrawn experiment, which ONNX Runtime knows only below opset %d. Use %s.",
+            finding_help(finding,
+                         "It is a withdrawn experiment, which ONNX Runtime knows only below opset "
+                         "%d. Use %s.",
                          EXPERIMENTS_WITHDRAWN, experiments[i].standard);
 }
 

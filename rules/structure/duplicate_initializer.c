@@ -17,7 +17,7 @@ static const char *comparison(struct lint *lint, struct arena *scratch, const st
         return "";
     arena_reset(scratch);
     return payload_equal(scratch, first, second) ? ", with the same contents"
-                                                : ", with different contents";
+                                                 : ", with different contents";
 }
 
 /* Dense initializers, then the values of sparse ones, which may be NULL. */

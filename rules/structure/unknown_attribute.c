@@ -71,8 +71,10 @@ static void check_call(struct lint *lint, const struct node *node)
         if (at < function->n_attrs || !attr->name->length)
             continue;
 
-        struct finding *finding = lint_report(lint, at_attribute(node, attr),
-            "%s has attribute '%s', which the function does not declare", node->op_type->text, attr->name->text);
+        struct finding *finding =
+            lint_report(lint, at_attribute(node, attr),
+                        "%s has attribute '%s', which the function does not declare",
+                        node->op_type->text, attr->name->text);
         finding->severity = SEVERITY_WARNING;
         for (at = 0; at < function->n_attrs; at++)
             suggest_offer(&nearest, function->attrs[at].name->text);
@@ -83,8 +85,8 @@ static void check_call(struct lint *lint, const struct node *node)
 
 static void check_node(struct lint *lint, const struct node *node)
 {
-if (node->callee)
-check_call(lint, node);
+    if (node->callee)
+        check_call(lint, node);
     for (uint32_t i = 0; node->is_misfit && binding_signature(node) && i < node->n_attrs; i++) {
         const struct attr *attr = &node->attrs[i];
         struct moved_operand moved;

@@ -78,9 +78,10 @@ static enum outcome operator_outcome(const struct target_facts *facts, const str
     const struct listed_op *op = target_listed_op(facts, node);
 
     /* Kernels are judged apart, but no release has any for a custom domain. */
-if (facts->kernels && node->status == NODE_CUSTOM && op_domain_from_name(node->domain->text) == DOMAIN_CUSTOM)
-return OUTCOME_NEEDS_PLUGIN;
-if (!op || node->opset < op->first_opset || node->opset > op->last_opset)
+    if (facts->kernels && node->status == NODE_CUSTOM &&
+        op_domain_from_name(node->domain->text) == DOMAIN_CUSTOM)
+        return OUTCOME_NEEDS_PLUGIN;
+    if (!op || node->opset < op->first_opset || node->opset > op->last_opset)
         return facts->unlisted;
     return op->is_supported ? OUTCOME_UNKNOWN : OUTCOME_REFUSED;
 }

@@ -33,12 +33,13 @@ static const char *unknown_name_text(struct arena *arena, const char *name)
         suggest_offer(&nearest, target_table[i].name);
     }
     return arena_printf(arena, "unknown target '%.80s'%s; the targets are %s", name,
-                 nearest.best ? arena_printf(arena, " (did you mean '%s'?)", nearest.best) : "",
-                 buffer_text(&known));
+                        nearest.best ? arena_printf(arena, " (did you mean '%s'?)", nearest.best)
+                                     : "",
+                        buffer_text(&known));
 }
 
 static const char *unknown_version_text(struct arena *arena, const struct target *target,
-                                     const char *version)
+                                        const char *version)
 {
     struct buffer known = {.arena = arena};
 
@@ -48,9 +49,9 @@ static const char *unknown_version_text(struct arena *arena, const struct target
         buffer_separate(&known, i, target->n_releases, " and ");
         buffer_puts(&known, target->releases[i].version);
     }
-    return arena_printf(arena, "unknown version '%.80s' of %s; the known %s %s",
-                 version, target->name, target->n_releases == 1 ? "version is" : "versions are",
-                 buffer_text(&known));
+    return arena_printf(arena, "unknown version '%.80s' of %s; the known %s %s", version,
+                        target->name, target->n_releases == 1 ? "version is" : "versions are",
+                        buffer_text(&known));
 }
 
 static bool is_version(const char *asked, const char *version)
