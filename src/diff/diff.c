@@ -71,11 +71,10 @@ static struct keyed_list list_functions(struct differ *differ, const struct mode
     return list;
 }
 
-static void diff_functions(struct differ *differ, const struct keyed *first,
+static void diff_functions(struct differ *differ, const char *key, const struct keyed *first,
                            const struct keyed *second, void *unused)
 {
-    struct subject subject = {.section = SECTION_FUNCTION,
-                              .name = first ? first->key : second->key};
+    struct subject subject = {.section = SECTION_FUNCTION, .name = key};
 
     (void)unused;
     if (!first || !second) {

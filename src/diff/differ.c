@@ -52,9 +52,7 @@ static int compare_keyed(const void *first, const void *second)
 }
 
 void keyed_join(struct differ *differ, struct keyed_list a, struct keyed_list b,
-                void (*visit)(struct differ *differ, const struct keyed *a, const struct keyed *b,
-                              void *data),
-                void *data)
+                keyed_visitor *visit, void *data)
 {
     if (a.count > 1)
         qsort(a.items, a.count, sizeof *a.items, compare_keyed);
@@ -62,17 +60,19 @@ void keyed_join(struct differ *differ, struct keyed_list a, struct keyed_list b,
         qsort(b.items, b.count, sizeof *b.items, compare_keyed);
     for (size_t i = 0, j = 0; i < a.count || j < b.count;) {
         int order = i == a.count ? 1 : j == b.count ? -1 : strcmp(a.items[i].key, b.items[j].key);
+        const char *key = order <= 0 ? a.items[i].key : b.items[j].key;
 
-        visit(differ, order <= 0 ? &a.items[i++] : NULL, order >= 0 ? &b.items[j++] : NULL, data);
+        visit(differ, key, order <= 0 ? &a.items[i++] : NULL, order >= 0 ? &b.items[j++] : NULL,
+              data);
     }
 }
 
-static void diff_entries(struct differ *differ, const struct keyed *a, const struct keyed *b,
-                         void *data)
+static void diff_entries(struct differ *differ, const char *key, const struct keyed *a,
+                         const struct keyed *b, void *data)
 {
     struct subject subject = *(const struct subject *)data;
 
-    subject.name = a ? a->key : b->key;
+    subject.name = key;
     diff_texts(differ, subject, NULL, a ? a->text : NULL, b ? b->text : NULL);
 }
 

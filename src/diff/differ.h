@@ -43,11 +43,11 @@ struct keyed_list {
 };
 void keyed_add(struct differ *differ, struct keyed_list *list, const char *key, const char *text,
                const void *item);
-/* Calls `visit` with the entries that share a key, or with NULL for one that a list lacks. */
+/* Called with the entries that share a key; one that its list lacks is NULL. */
+typedef void keyed_visitor(struct differ *differ, const char *key, const struct keyed *a,
+                           const struct keyed *b, void *data);
 void keyed_join(struct differ *differ, struct keyed_list a, struct keyed_list b,
-                void (*visit)(struct differ *differ, const struct keyed *a, const struct keyed *b,
-                              void *data),
-                void *data);
+                keyed_visitor *visit, void *data);
 /* Compares the entries' texts. */
 void diff_keyed(struct differ *differ, struct subject subject, struct keyed_list a,
                 struct keyed_list b);

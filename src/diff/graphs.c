@@ -74,7 +74,7 @@ static struct keyed_list list_declarations(struct differ *differ, const struct d
     return list;
 }
 
-static void diff_declarations(struct differ *differ, const struct keyed *first,
+static void diff_declarations(struct differ *differ, const char *key, const struct keyed *first,
                               const struct keyed *second, void *data)
 {
     const struct declarations *kind = data;
@@ -82,6 +82,7 @@ static void diff_declarations(struct differ *differ, const struct keyed *first,
                              *b = second ? second->item : a;
     struct subject subject = {kind->section, a->name->text, NULL, kind->graph};
 
+    (void)key;
     diff_texts(differ, subject, first && second ? "type" : NULL, first ? first->text : NULL,
                second ? second->text : NULL);
     if (!first || !second)

@@ -180,11 +180,10 @@ static bool have_one_reference(const struct attr *a, const struct attr *b)
                                         : a->reference == b->reference;
 }
 
-static void diff_attr(struct differ *differ, const struct keyed *first, const struct keyed *second,
-                      void *data)
+static void diff_attr(struct differ *differ, const char *name, const struct keyed *first,
+                      const struct keyed *second, void *data)
 {
     const struct attr *a = first ? first->item : NULL, *b = second ? second->item : NULL;
-    const char *name = first ? first->key : second->key;
     struct subject owner = *(const struct subject *)data, stored = owner;
     struct arena *arena = differ->arena;
     uint32_t same = 0;
