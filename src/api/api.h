@@ -37,7 +37,7 @@ struct api_request {
     const atomic_bool *cancel;       /* Optional. */
     size_t memory;                   /* The budget in bytes; 0 for LIMIT_MEMORY. */
     struct scan_options scan;
-    FILE *out;                          /* For the methods that stream text: print and graph. */
+    FILE *out;                          /* For print, which streams its text. */
     void (*opened)(void *data, int fd); /* Optional: sees each file before it is read. */
     void *opened_data;
 };

@@ -90,3 +90,12 @@ const char *text_decode(struct arena *arena, const char *bytes, size_t *length)
     *length -= 3;
     return bytes + 3;
 }
+
+const char *text_shortened(struct arena *arena, const char *text, size_t most)
+{
+    const char *end = text;
+
+    for (int32_t code; *end && most > 0; most--)
+        end += unicode_next(end, &code);
+    return *end ? arena_printf(arena, "%.*s...", (int)(end - text), text) : text;
+}

@@ -14,3 +14,5 @@ const char *text_inert(struct arena *arena, const char *text);
 size_t text_width(const char *text);
 /* Drops a byte order mark, and turns UTF-16 that has one into UTF-8. NULL if that is invalid. */
 const char *text_decode(struct arena *arena, const char *bytes, size_t *length);
+/* The first `most` characters, with "..." in place of any more. */
+const char *text_shortened(struct arena *arena, const char *text, size_t most);

@@ -1,0 +1,71 @@
+#include "client/render/dot.h"
+#include "client/report.h"
+
+#include <signal.h>
+
+/* Past this, Graphviz takes minutes and nobody can read the result. */
+enum { MOST_LAID_OUT = 3000 };
+
+static void render_svg(struct invocation *call, const cJSON *result)
+{
+    int n_boxes = cJSON_GetArraySize(json_get(result, "nodes"));
+
+    if (n_boxes > MOST_LAID_OUT)
+        usage_error(call,
+                    "%d boxes are more than the %d that an SVG may have; use --around NODE or "
+                    "--findings",
+                    n_boxes, MOST_LAID_OUT);
+    signal(SIGPIPE, SIG_IGN);
+
+    FILE *dot = popen("dot -Tsvg", "we");
+    if (dot)
+        render_dot(call->arena, dot, result);
+    if (!dot || pclose(dot) != 0)
+        arena_refuse(
+            call->arena, REFUSAL_UNREADABLE,
+            "Graphviz's `dot` failed or is missing; install graphviz, or use --format dot");
+}
+
+static void render(struct invocation *call, const cJSON *result)
+{
+    if (!json_get(result, "nodes")->child && option_given(call, "findings"))
+        complain("no node has a finding, so the picture is empty");
+    if (same_text(call->format, "svg"))
+        render_svg(call, result);
+    else
+        render_dot(call->arena, stdout, result);
+}
+
+static int run(struct invocation *call)
+{
+    struct word_list around = option_values(call, "around");
+    cJSON *list = around.count ? json_add_array(call->params, "around") : NULL;
+
+    for (size_t i = 0; i < around.count; i++)
+        json_add_text(list, NULL, around.items[i]);
+    if (option_given(call, "findings"))
+        json_add_bool(call->params, "findings", true);
+    if (option_given(call, "radius"))
+        json_add_int(call->params, "radius", option_int(call, "radius", 0, 0, 100));
+    return report(call, "graph", render);
+}
+
+static const struct option_spec options[] = {
+    {"around", "NODE", "Draw what leads to and from this node or tensor; repeatable", 0},
+    {"findings", NULL, "Draw what leads to and from each finding", 0},
+    {"radius", "N", "How many steps those two follow; 3 by default", 0},
+    {0},
+};
+
+const struct command command_graph = {
+    .name = "graph",
+    .operands = "MODEL",
+    .summary = "Draw a model, with shapes on the edges and findings in colour",
+    .description = "The picture goes to standard output. SVG needs Graphviz's dot.",
+    .min_operands = 1,
+    .max_operands = 1,
+    .groups = OPTIONS_SIZES | OPTIONS_RULES | OPTIONS_DAEMON,
+    .formats = WORDS("dot", "svg", "json"),
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,73 @@
+#include "api/job.h"
+#include "base/suggest.h"
+#include "picture/picture.h"
+
+enum { DEFAULT_RADIUS = 3, MOST_CENTRES = 12 };
+
+/* By its own name, or by the name of a tensor that it makes or first reads. */
+static const struct node *node_named(struct job *job, const char *name)
+{
+    const struct model *model = job->model;
+    struct suggestion nearest = {.word = name};
+
+    for (uint32_t g = 0; g < model->n_graphs; g++)
+        for (uint32_t i = 0; i < model->graphs[g]->n_nodes; i++)
+            if (name_is(model->graphs[g]->nodes[i]->name, name))
+                return model->graphs[g]->nodes[i];
+    for (uint32_t g = 0; g < model->n_graphs; g++) {
+        for (uint32_t i = 0; i < model->graphs[g]->n_values; i++) {
+            const struct value *value = model->graphs[g]->values[i];
+
+            if (!picture_node_of(value))
+                continue;
+            if (name_is(value->name, name))
+                return picture_node_of(value);
+            suggest_offer(&nearest, picture_node_of(value)->name->text);
+            suggest_offer(&nearest, value->name->text);
+        }
+    }
+    if (nearest.best)
+        arena_refuse(job->arena, REFUSAL_BAD_REQUEST,
+                     "no node or tensor is named '%s'; did you mean '%s'?", name, nearest.best);
+    arena_refuse(job->arena, REFUSAL_BAD_REQUEST, "no node or tensor is named '%s'", name);
+}
+
+/* The gravest first. Returns how many did not fit. */
+static int64_t show_findings(struct picture *picture, const struct findings *findings, int radius)
+{
+    int64_t n_centres = 0;
+
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct node *node = picture_node_at(picture, findings->items[i]);
+
+        if (node && !picture->is_centre[node->id] && n_centres++ < MOST_CENTRES)
+            picture_show_around(picture, node, radius);
+    }
+    return MAX(n_centres - MOST_CENTRES, 0);
+}
+
+static void run(struct job *job)
+{
+    struct word_list around = job_words(job, "around");
+    int radius = (int)MIN(MAX(job_int(job, "radius", DEFAULT_RADIUS), 0), INT32_MAX);
+    const struct inference *inference = job_infer(job, job->model);
+    struct findings findings = job_lint(job, job->model, inference);
+    struct picture *picture = picture_new(inference, &findings);
+
+    json_add_int(job->result, "version", 1);
+    for (size_t i = 0; i < around.count; i++)
+        picture_show_around(picture, node_named(job, around.items[i]), radius);
+    if (job_flag(job, "findings"))
+        json_add_int(job->result, "findings_left_out", show_findings(picture, &findings, radius));
+    else if (!around.count)
+        picture_show_all(picture);
+    picture_fill_json(picture, job->result);
+    job_add_faults(job, inference);
+}
+
+const struct method method_graph = {
+    .name = "graph",
+    .run = run,
+    .params = WORDS("around", "findings", "radius"),
+    .is_served = true,
+};

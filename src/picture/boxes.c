@@ -1,0 +1,240 @@
+/* The boxes and arrows of the nodes that were chosen. */
+#include "picture/picture.h"
+
+#include "base/buffer.h"
+#include "base/unicode.h"
+#include "lint/rule.h"
+
+enum { MOST_DETAILS = 8, MOST_ELEMENTS = 8, LONGEST_DETAIL = 48 };
+
+struct drawing {
+    const struct picture *picture;
+    struct arena *arena;
+    cJSON *nodes, *edges;
+    bool *has_box; /* By value id: an input that has been drawn. */
+};
+
+static const char *node_id(const struct drawing *drawing, const struct node *node)
+{
+    return arena_printf(drawing->arena, "n%" PRIu32, node->id);
+}
+
+static const char *value_text(const struct drawing *drawing, const struct value *value)
+{
+    const struct inference *inference = drawing->picture->inference;
+
+    return fact_text(drawing->arena, inference->pool, inference_fact(inference, value));
+}
+
+static void add_findings(cJSON *object, const struct findings *findings)
+{
+    cJSON *list = findings->count ? json_add_array(object, "findings") : NULL;
+
+    for (size_t i = 0; i < findings->count; i++) {
+        cJSON *entry = json_add_object(list, NULL);
+
+        json_add_text(entry, "rule", findings->items[i]->rule->name);
+        json_add_text(entry, "severity", severity_name(findings->items[i]->severity));
+        json_add_text(entry, "message", findings->items[i]->message);
+    }
+}
+
+static cJSON *add_box(struct drawing *drawing, const char *id, const char *kind,
+                      const struct name *name, const struct graph *graph)
+{
+    cJSON *box = json_add_object(drawing->nodes, NULL);
+
+    json_add_text(box, "id", id);
+    json_add_text(box, "kind", kind);
+    json_add_text(box, "name", name->text);
+    json_add_text(box, "graph", graph_path(drawing->arena, graph));
+    return box;
+}
+
+static void add_edge(struct drawing *drawing, const char *from, const char *to,
+                     const struct value *value)
+{
+    cJSON *edge = json_add_object(drawing->edges, NULL);
+
+    json_add_text(edge, "from", from);
+    json_add_text(edge, "to", to);
+    json_add_text(edge, "tensor", value->name->text);
+    json_add_text(edge, "type", value_text(drawing, value));
+}
+
+/* The box that a value comes from, drawn now if it is an input. NULL if it is out of the picture.
+ */
+static const char *source_of(struct drawing *drawing, const struct value *value)
+{
+    if (value->producer)
+        return drawing->picture->is_shown[value->producer->id] ? node_id(drawing, value->producer)
+                                                               : NULL;
+
+    const char *id = arena_printf(drawing->arena, "i%" PRIu32, value->id);
+    if (!drawing->has_box[value->id])
+        add_findings(add_box(drawing, id, value->is_undefined ? "undefined" : "input", value->name,
+                             value->graph),
+                     &drawing->picture->at_value[value->id]);
+    drawing->has_box[value->id] = true;
+    return id;
+}
+
+/* NULL for what is too large to show. */
+static const char *attr_text(struct arena *arena, const struct attr *attr)
+{
+    if (attr->reference)
+        return arena_printf(arena, "@%s", attr->reference->text);
+    if (attr->type == ATTR_INTS)
+        return text_of_ints(arena, attr->ints, attr->count);
+    if (!attr->count)
+        return NULL;
+    if (attr->type == ATTR_INT)
+        return arena_printf(arena, "%" PRId64, attr->ints[0]);
+    if (attr->type == ATTR_FLOAT)
+        return arena_printf(arena, "%g", attr->floats[0]);
+    return attr->type == ATTR_STRING ? attr->strings[0]->text : NULL;
+}
+
+static const char *constant_text(const struct drawing *drawing, const struct value *value)
+{
+    const struct fact *fact = inference_fact(drawing->picture->inference, value);
+    struct buffer text = {.arena = drawing->arena};
+    size_t count = 0;
+    bool is_small = fact->rank == 0 || (fact->rank == 1 && dim_is_const(fact->dims[0]) &&
+                                        fact->dims[0].constant <= MOST_ELEMENTS);
+    const struct dim *integers = is_small ? fact_elements(drawing->arena, fact, &count) : NULL;
+    const double *reals = is_small && !integers ? fact_reals(drawing->arena, fact, &count) : NULL;
+
+    if (!integers && !reals)
+        return arena_printf(drawing->arena, ": %s", value_text(drawing, value));
+    buffer_puts(&text, fact->rank ? " = [" : " = ");
+    for (size_t i = 0; i < count; i++) {
+        buffer_puts(&text, i ? "," : "");
+        if (integers)
+            buffer_puts(&text, dim_text(drawing->picture->inference->pool, integers[i]));
+        else
+            buffer_printf(&text, "%g", reals[i]);
+    }
+    buffer_puts(&text, fact->rank ? "]" : "");
+    return buffer_text(&text);
+}
+
+static void add_details(struct drawing *drawing, cJSON *details, const struct node *node)
+{
+    struct arena *arena = drawing->arena;
+    int room = MOST_DETAILS;
+
+    for (uint32_t slot = 0; slot < node->n_inputs && room; slot++) {
+        const struct value *value = node->inputs[slot];
+        const struct op_formal *formal = node->signature ? op_input(node->signature, slot) : NULL;
+
+        if (!value || !picture_is_constant(drawing->picture, value))
+            continue;
+
+        const char *name = formal && formal->presence != FORMAL_VARIADIC && !node->is_misfit
+                               ? formal->name
+                               : arena_printf(arena, "input %" PRIu32, slot);
+        json_add_text(details, NULL,
+                      arena_printf(arena, "%s%s", name, constant_text(drawing, value)));
+        room--;
+    }
+    for (uint32_t i = 0; i < node->n_attrs && room; i++) {
+        const char *text = attr_text(arena, &node->attrs[i]);
+
+        if (!text)
+            continue;
+        text = arena_printf(arena, "%s = %s", node->attrs[i].name->text, text);
+        json_add_text(details, NULL, text_shortened(arena, text, LONGEST_DETAIL));
+        room--;
+    }
+}
+
+/* Each of these returns how many arrows it left out. */
+static int64_t draw_inputs(struct drawing *drawing, const struct node *node)
+{
+    int64_t n_hidden = 0;
+
+    for (uint32_t slot = 0; slot < node->n_inputs; slot++) {
+        const struct value *value = node->inputs[slot];
+
+        if (!value || picture_is_constant(drawing->picture, value))
+            continue;
+
+        const char *source = source_of(drawing, value);
+        if (source)
+            add_edge(drawing, source, node_id(drawing, node), value);
+        n_hidden += !source;
+    }
+    return n_hidden;
+}
+
+static int64_t count_hidden_readers(const struct picture *picture, const struct node *node)
+{
+    int64_t n_hidden = 0;
+
+    for (uint32_t slot = 0; slot < node->n_outputs; slot++)
+        for (uint32_t i = 0; node->outputs[slot] && i < node->outputs[slot]->n_uses; i++)
+            n_hidden += !picture->is_shown[node->outputs[slot]->uses[i].node->id];
+    return n_hidden;
+}
+
+static void draw_node(struct drawing *drawing, const struct node *node)
+{
+    const struct picture *picture = drawing->picture;
+    int64_t n_inputs = draw_inputs(drawing, node), n_readers = count_hidden_readers(picture, node);
+    cJSON *box = add_box(drawing, node_id(drawing, node), "node", node->name, node->graph);
+
+    json_add_text(box, "op", node->op_type->text);
+    add_details(drawing, json_add_array(box, "details"), node);
+    add_findings(box, &picture->at_node[node->id]);
+    if (picture->is_centre[node->id])
+        json_add_bool(box, "centre", true);
+    if (n_inputs)
+        json_add_int(box, "hidden_inputs", n_inputs);
+    if (n_readers)
+        json_add_int(box, "hidden_readers", n_readers);
+}
+
+/* A subgraph's results lead to the node that holds it. */
+static void draw_outputs(struct drawing *drawing, const struct graph *graph)
+{
+    const struct picture *picture = drawing->picture;
+
+    for (uint32_t i = 0; i < graph->n_outputs; i++) {
+        const struct value *value = graph->outputs[i].value;
+        const struct findings *findings = &picture->at_value[value->id];
+
+        if (graph->owner ? !picture->is_shown[graph->owner->id]
+                         : graph->function && !value->producer)
+            continue;
+
+        const char *source = source_of(drawing, value);
+        const char *id = arena_printf(drawing->arena, "o%" PRIu32 "_%" PRIu32, graph->id, i);
+        if (source && graph->owner)
+            id = node_id(drawing, graph->owner);
+        else if (source)
+            add_findings(add_box(drawing, id, "output", value->name, graph), findings);
+        if (source)
+            add_edge(drawing, source, id, value);
+    }
+}
+
+void picture_fill_json(const struct picture *picture, cJSON *result)
+{
+    const struct model *model = picture->model;
+    struct drawing drawing = {picture, picture->arena, json_add_array(result, "nodes"), NULL,
+                              NEW_ARRAY(picture->arena, bool, model->n_values)};
+
+    drawing.edges = json_add_array(result, "edges");
+    for (uint32_t i = 0; i < model->graph->n_inputs; i++)
+        if (picture->at_value[model->graph->inputs[i].value->id].count)
+            source_of(&drawing, model->graph->inputs[i].value);
+    for (uint32_t g = 0; g < model->n_graphs; g++) {
+        for (uint32_t i = 0; i < model->graphs[g]->n_nodes; i++)
+            if (picture->is_shown[model->graphs[g]->nodes[i]->id])
+                draw_node(&drawing, model->graphs[g]->nodes[i]);
+        draw_outputs(&drawing, model->graphs[g]);
+        arena_poll(picture->arena);
+    }
+    add_findings(result, &picture->elsewhere);
+}

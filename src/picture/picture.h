@@ -1,0 +1,33 @@
+/* What to draw of a model: boxes and arrows, as JSON. docs/graph.md describes the keys. */
+#pragma once
+
+#include "base/json.h"
+#include "shapes/inference.h"
+
+struct picture {
+    struct arena *arena;
+    const struct model *model;
+    const struct inference *inference;
+    bool *is_shown, *is_centre; /* By node id. */
+    struct findings *at_node;   /* By node id. */
+    struct findings *at_value;  /* By value id, for the inputs and outputs of the main graph. */
+    struct findings elsewhere;
+};
+
+/* Puts each finding with the box that should carry it. Nothing is shown yet. */
+struct picture *picture_new(const struct inference *inference, const struct findings *findings);
+/* The box that stands for a value: its producer, or else its first reader. NULL if it has neither.
+ */
+const struct node *picture_node_of(const struct value *value);
+/* The node that a finding is at or nearest to, or its outermost call; else NULL. */
+const struct node *picture_node_at(const struct picture *picture, const struct finding *finding);
+/* Whether it is written into the boxes that read it, rather than drawn. */
+bool picture_is_constant(const struct picture *picture, const struct value *value);
+
+/* The main graph and its subgraphs. */
+void picture_show_all(struct picture *picture);
+/* What is within `radius` arrows of the node. Of many neighbours, it takes the first few. */
+void picture_show_around(struct picture *picture, const struct node *node, int radius);
+
+/* Adds `nodes`, `edges` and `findings`. */
+void picture_fill_json(const struct picture *picture, cJSON *result);
