@@ -87,8 +87,12 @@ static struct contract read_contract(const struct entry *object)
 
 static struct word_list read_targets(const struct entry *list)
 {
-    FOR_ITEMS (target, list)
-        target_find(list->arena, entry_text(&target));
+    FOR_ITEMS (target, list) {
+        const char *mistake = target_mistake(list->arena, entry_text(&target));
+
+        if (mistake)
+            entry_refuse(&target, "%s", mistake);
+    }
     return entry_words(list);
 }
 

@@ -21,20 +21,14 @@ void write_model(const char *name, const char *text)
     write_bytes(name, compiled.bytes, compiled.size);
 }
 
-static void encode_text(struct buffer *out, uint32_t field, const char *text)
-{
-    if (text)
-        encode_bytes(out, field, text, strlen(text));
-}
-
 static void encode_property(struct buffer *out, const char *key, const char *value)
 {
     if (!value)
         return;
 
     size_t entry = encode_open(out, NODE_METADATA_PROPS);
-    encode_text(out, ENTRY_KEY, key);
-    encode_text(out, ENTRY_VALUE, value);
+    encode_string(out, ENTRY_KEY, key);
+    encode_string(out, ENTRY_VALUE, value);
     encode_close(out, entry);
 }
 
@@ -48,11 +42,12 @@ void write_exported_model(const char *name, const char *text, const struct expor
 
     size_t graph = encode_open(&out, MODEL_GRAPH), body = encode_open(&out, GRAPH_NODE);
     for (const char *const *input = node->inputs; *input; input++)
-        encode_text(&out, NODE_INPUT, *input);
-    encode_text(&out, NODE_OUTPUT, node->output);
-    encode_text(&out, NODE_NAME, node->name);
-    encode_text(&out, NODE_OP_TYPE, node->op);
-    encode_text(&out, NODE_DOC_STRING, node->doc_string);
+        encode_string(&out, NODE_INPUT, *input);
+    encode_string(&out, NODE_OUTPUT, node->output);
+    encode_string(&out, NODE_NAME, node->name);
+    encode_string(&out, NODE_OP_TYPE, node->op);
+    if (node->doc_string)
+        encode_string(&out, NODE_DOC_STRING, node->doc_string);
     encode_property(&out, "pkg.torch.onnx.stack_trace", node->stack_trace);
     encode_property(&out, "pkg.torch.onnx.name_scopes", node->name_scopes);
     encode_close(&out, body);
