@@ -42,9 +42,9 @@ bool expect_shape(struct infer *in, enum fault fault, uint32_t slot, uint32_t so
     for (int i = 0; fits && i < fact->rank; i++)
         fits = !dim_is_known(dims[i]) || infer_require_equal(in, fact->dims[i], dims[i]);
     if (!fits)
-        fail_between(in, fault, slot, source, "%s has shape %s, expected %s%s", infer_input_name(in, slot),
-                     infer_shape_text(in, slot), dims_text(in->pool, dims, rank),
-                     source_text(in, source));
+        fail_between(in, fault, slot, source, "%s has shape %s, expected %s%s",
+                     infer_input_name(in, slot), infer_shape_text(in, slot),
+                     dims_text(in->pool, dims, rank), source_text(in, source));
     return fits;
 }
 

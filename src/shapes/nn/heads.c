@@ -52,10 +52,16 @@ bool read_head_counts(struct infer *in, const char *query_name, int64_t *query, 
     return false;
 }
 
-bool check_cache(struct infer *in, uint32_t slot, uint32_t source, const struct heads *heads)
+bool check_caches(struct infer *in, uint32_t slot, const struct heads *key,
+                  const struct heads *value)
 {
-    return EXPECT_SHAPE(in, FAULT_SHAPE_MISMATCH, slot, source, heads->batch, heads->count,
-                        infer_input_dim(in, slot, 2), heads->size);
+    struct dim length = infer_input_dim(in, slot, 2);
+    bool is_packed = !infer_has_input(in, VALUE);
+    return expect_together(in, slot, slot + 1) &&
+           EXPECT_SHAPE(in, FAULT_SHAPE_MISMATCH, slot, is_packed ? QUERY : KEY, key->batch,
+                        key->count, length, key->size) &&
+           EXPECT_SHAPE(in, FAULT_SHAPE_MISMATCH, slot + 1, slot, value->batch, value->count,
+                        length, value->size);
 }
 
 struct dim cache_length(struct infer *in, uint32_t slot, int axis)

@@ -18,8 +18,9 @@ bool check_heads(struct infer *in, const struct heads *query, const struct heads
                  const struct heads *value);
 /* Two attributes that count the heads of the query, and of the key and the value. */
 bool read_head_counts(struct infer *in, const char *query_name, int64_t *query, int64_t *shared);
-/* A cache, if present, is [batch, heads, any length, size] like the input `source`. */
-bool check_cache(struct infer *in, uint32_t slot, uint32_t source, const struct heads *heads);
+/* The caches in that slot and the next, if present, fit the key and the value but for length. */
+bool check_caches(struct infer *in, uint32_t slot, const struct heads *key,
+                  const struct heads *value);
 /* The length of the cache in that slot, or 0 if there is none. */
 struct dim cache_length(struct infer *in, uint32_t slot, int axis);
 /* Gives the output the shape [batch, heads, length, size]. */

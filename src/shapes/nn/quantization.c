@@ -17,3 +17,13 @@ bool expect_per_channel(struct infer *in, uint32_t slot, uint32_t data, struct d
                    infer_shape_text(in, slot), dim_text(in->pool, channels),
                    operand_text(in, data));
 }
+
+bool read_block_size(struct infer *in, int64_t *size)
+{
+    *size = infer_attr_int(in, "block_size", *size);
+    if (*size >= 16 && (*size & (*size - 1)) == 0)
+        return true;
+    infer_fail(in, FAULT_ATTRIBUTE_VALUE,
+               "block_size is %" PRId64 ", expected a power of 2, at least 16", *size);
+    return false;
+}

@@ -46,9 +46,7 @@ static void infer_attention(struct infer *in)
         !check_heads(in, &query, &key, &value))
         return;
     set_result(in, &query, &value);
-    if (!expect_together(in, PAST_KEY, PAST_VALUE) || !check_cache(in, PAST_KEY, KEY, &key) ||
-        !check_cache(in, PAST_VALUE, VALUE, &value) ||
-        !expect_same_dim(in, PAST_KEY, 2, PAST_VALUE, 2, "sequence length"))
+    if (!check_caches(in, PAST_KEY, &key, &value))
         return;
 
     struct dim total = dim_add(in->pool, cache_length(in, PAST_KEY, 2), key.length);
@@ -142,7 +140,9 @@ static void infer_linear_attention(struct infer *in)
 
     struct dim shared = dim_const(n_shared);
     set_result(in, &query, &value);
-    INFER_SHAPE(in, 1, query.batch, shared, query.size, value.size);
+    INFER_SHAPE(in, 1, infer_either(query.batch, infer_input_dim(in, STATE, 0)), shared,
+                infer_either(query.size, infer_input_dim(in, STATE, 2)),
+                infer_either(value.size, infer_input_dim(in, STATE, 3)));
     if (EXPECT_SHAPE(in, FAULT_SHAPE_MISMATCH, STATE, KEY, query.batch, shared, query.size,
                      value.size) &&
         check_gate(in, DECAY, rule & GATED, shared, infer_input_dim(in, KEY, 2)))
@@ -161,6 +161,11 @@ static void infer_runtime_linear_attention(struct infer *in)
         !expect_parts(in, QUERY, 2, "q_num_heads", n_query, &query_size) ||
         !expect_parts(in, VALUE, 2, "kv_num_heads", n_shared, &value_size))
         return;
+    for (uint32_t slot = KEY; slot <= VALUE; slot++)
+        if (!expect_same_dim(in, QUERY, 0, slot, 0, "batch size") ||
+            !expect_same_dim(in, QUERY, 1, slot, 1, "sequence length"))
+            return;
+
     struct dim batch = infer_input_dim(in, QUERY, 0);
     INFER_SHAPE(in, 0, batch, infer_input_dim(in, QUERY, 1),
                 times(in, value_size, MAX(n_query, n_shared)));
@@ -225,8 +230,9 @@ static void infer_runtime_rotary(struct infer *in)
     if (rank_of(in, POSITIONS) > 1 ? !check_positions(in, POSITIONS, COS, &x)
                                    : !infer_check_scalar(in, POSITIONS))
         return;
-    if (rank_of(in, X) == 4)
-        check_rotated(in, COS, infer_input_dim(in, X, 3));
+    if ((rank_of(in, X) == 4 || infer_attr_int(in, "num_heads", 0) != 0) &&
+        read_heads(in, X, "num_heads", &x))
+        check_rotated(in, COS, x.size);
 }
 
 const struct shape_function shapes_attention[] = {

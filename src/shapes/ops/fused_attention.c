@@ -9,19 +9,35 @@ static bool check_score_bias(struct infer *in, uint32_t slot, const struct heads
                              struct dim total)
 {
     const struct dim scores[] = {query->batch, query->count, query->length, total};
-    return infer_check_rank(in, slot, 4, 4) &&
+    return EXPECT_SHAPE(in, FAULT_SHAPE_MISMATCH, slot, QUERY, infer_input_dim(in, slot, 0),
+                        infer_input_dim(in, slot, 1), query->length, total) &&
            infer_check_broadcast_to(in, FAULT_BROADCAST, slot, scores, 4);
 }
 
-/* Masks of rank 1 hold lengths or offsets, and those of rank 4 cover the longest sequence. */
+/* A mask of rank 1 holds ends, starts and ends, or those of both sequences and their totals. */
+static bool check_mask_offsets(struct infer *in, uint32_t slot, struct dim batch)
+{
+    struct dim count = infer_input_dim(in, slot, 0), most = plus(in, times(in, batch, 3), 2);
+    return REQUIRE(in,
+                   dim_or(in->pool, is_either(in, count, batch, times(in, batch, 2)),
+                          dim_eq(in->pool, count, most)),
+                   FAULT_SHAPE_MISMATCH, slot, QUERY,
+                   "%s does not have one or two positions for each sequence of %s",
+                   operand_text(in, slot), operand_text(in, QUERY));
+}
+
+/* A mask of rank 4 covers the longest sequence, whatever the sizes. */
 static bool check_padding_mask(struct infer *in, uint32_t slot, const struct heads *query,
                                struct dim total)
 {
+    if (rank_of(in, slot) == 1)
+        return check_mask_offsets(in, slot, query->batch);
     if (rank_of(in, slot) == 3)
         return EXPECT_SHAPE(in, FAULT_SHAPE_MISMATCH, slot, QUERY, query->batch, query->length,
                             total);
-    return rank_of(in, slot) != 2 ||
-           infer_check_broadcast_to(in, FAULT_SHAPE_MISMATCH, slot,
+    if (rank_of(in, slot) != 2)
+        return infer_check_rank(in, slot, 1, 4);
+    return infer_check_broadcast_to(in, FAULT_SHAPE_MISMATCH, slot,
                                     (const struct dim[]){query->batch, total}, 2);
 }
 
@@ -139,8 +155,7 @@ static void infer_multi_head_attention(struct infer *in)
     struct dim all =
         dim_add(in->pool, times(in, dim_mul(in->pool, query.count, query.size), 2), width);
     if (!EXPECT_PARAMETER(in, PROJECTION_BIAS, QUERY, all) ||
-        !expect_together(in, PAST_KEY, PAST_VALUE) || !check_cache(in, PAST_KEY, KEY, &key) ||
-        !check_cache(in, PAST_VALUE, VALUE, &value))
+        !check_caches(in, PAST_KEY, &key, &value))
         return;
     if (infer_has_input(in, PAST_LENGTH)) { /* The caches are updated in place. */
         infer_copy_shape(in, 1, PAST_KEY);
@@ -198,21 +213,46 @@ static bool read_grouped(struct infer *in, int rank, struct heads *key)
                         infer_input_dim(in, KEY, -1), "the width of the shared heads");
 }
 
+enum { TOTAL = 6, COS, SIN };
+
+/* Several new tokens after a cache are possible for one sequence only. */
+static bool check_step(struct infer *in, struct dim batch, struct dim total)
+{
+    struct dim length = infer_input_dim(in, QUERY, 1), one = dim_const(1);
+    return REQUIRE(
+        in, dim_or(in->pool, dim_eq(in->pool, batch, one), is_either(in, length, one, total)),
+        FAULT_SHAPE_MISMATCH, QUERY, TOTAL,
+        "%s adds %s of %s tokens, which takes a batch size of 1", operand_text(in, QUERY),
+        dim_text(in->pool, length), dim_text(in->pool, total));
+}
+
+static void check_angles(struct infer *in, struct dim total)
+{
+    struct dim rows = infer_input_dim(in, COS, 0);
+    if (!infer_has_input(in, COS) && infer_attr_int(in, "do_rotary", 0) == 1)
+        infer_fail(in, FAULT_OPERATOR_ARGUMENTS, "do_rotary is set, but there is no cos_cache");
+    else if (expect_together(in, COS, SIN) && infer_has_input(in, COS) &&
+             infer_check_rank(in, COS, 2, 2) && expect_same_dim(in, COS, 1, SIN, -1, "width") &&
+             !infer_require(in, dim_le(in->pool, total, rows)))
+        fail_between(in, FAULT_INDEX_OUT_OF_RANGE, TOTAL, COS,
+                     "total_sequence_length is %s, but %s covers %s positions",
+                     dim_text(in->pool, total), operand_text(in, COS), dim_text(in->pool, rows));
+}
+
 static void infer_group_query_attention(struct infer *in)
 {
-    enum { PAST_KEY = 3, PAST_VALUE, LENGTHS, TOTAL, COS, SIN };
+    enum { PAST_KEY = 3, PAST_VALUE, LENGTHS };
     struct heads key;
     struct dim total;
     if (!infer_has_input(in, PAST_KEY)) {
         infer_set_dtype(in, 1, infer_input(in, QUERY)->dtype);
         infer_set_dtype(in, 2, infer_input(in, QUERY)->dtype);
     }
-    if (!read_grouped(in, 3, &key) || !expect_together(in, PAST_KEY, PAST_VALUE))
+    if (!read_grouped(in, 3, &key))
         return;
     if (infer_attr_int(in, "kv_cache_bit_width", 0) == 4)
         key.size = infer_input_dim(in, PAST_KEY, 3);
-    if (!check_cache(in, PAST_KEY, QUERY, &key) || !expect_same_shape(in, PAST_VALUE, PAST_KEY) ||
-        !expect_scalar_from(in, TOTAL, 1, &total))
+    if (!check_caches(in, PAST_KEY, &key, &key) || !expect_scalar_from(in, TOTAL, 1, &total))
         return;
 
     /* A cache that is long enough already is updated in place. */
@@ -221,14 +261,9 @@ static void infer_group_query_attention(struct infer *in)
     set_heads(in, 2, &key, length);
     INFER_SHAPE(in, 3, key.batch, dim_const(infer_attr_int(in, "num_heads", 1)),
                 infer_input_dim(in, QUERY, 1), total);
-    if (!expect_count(in, FAULT_SHAPE_MISMATCH, LENGTHS, QUERY, key.batch) ||
-        !expect_together(in, COS, SIN) || !infer_has_input(in, COS))
-        return;
-    struct dim rows = infer_input_dim(in, COS, 0);
-    if (!infer_require(in, dim_le(in->pool, total, rows)))
-        fail_between(in, FAULT_INDEX_OUT_OF_RANGE, TOTAL, COS,
-                     "total_sequence_length is %s, but %s covers %s positions",
-                     dim_text(in->pool, total), operand_text(in, COS), dim_text(in->pool, rows));
+    if (expect_count(in, FAULT_SHAPE_MISMATCH, LENGTHS, QUERY, key.batch) &&
+        check_step(in, key.batch, total))
+        check_angles(in, total);
 }
 
 static void attend_in_place(struct infer *in, int rank)

@@ -97,8 +97,8 @@ static void check_experts(struct infer *in, uint32_t second_layer)
 {
     enum { ROUTER = 1, FIRST_LAYER };
     infer_same_shape(in);
-    if (!infer_check_rank(in, X, 2, 3) || !infer_check_rank(in, FIRST_LAYER, 3, 3) ||
-        !infer_check_rank(in, second_layer, 3, 3) ||
+    if (!infer_check_rank(in, X, 2, 3) || !infer_check_rank(in, ROUTER, 2, 3) ||
+        !infer_check_rank(in, FIRST_LAYER, 3, 3) || !infer_check_rank(in, second_layer, 3, 3) ||
         !expect_same_dim(in, FIRST_LAYER, 0, second_layer, 0, "experts") ||
         !expect_same_dim(in, ROUTER, -1, FIRST_LAYER, 0, "experts"))
         return;
@@ -109,7 +109,13 @@ static void check_experts(struct infer *in, uint32_t second_layer)
         !EXPECT_SHAPE(in, FAULT_SHAPE_MISMATCH, ROUTER, X,
                       dim_product(in->pool, x->dims, x->rank - 1), experts))
         return;
-    expect_attr_range(in, "k", 1, dim_is_const(experts) ? experts.constant : INT64_MAX);
+    /* A gate that is fused into the first layer doubles it. */
+    struct dim second = count_of(in, second_layer);
+    if (REQUIRE(in, is_either(in, count_of(in, FIRST_LAYER), second, times(in, second, 2)),
+                FAULT_PARAMETER_SHAPE, FIRST_LAYER, second_layer,
+                "%s and %s are not the two layers of the same experts",
+                operand_text(in, FIRST_LAYER), operand_text(in, second_layer)))
+        expect_attr_range(in, "k", 1, dim_is_const(experts) ? experts.constant : INT64_MAX);
 }
 
 static void infer_moe(struct infer *in)

@@ -237,7 +237,7 @@ static void infer_matmul_nbits(struct infer *in)
     enum { B = 1, SCALES, ZERO_POINTS, GROUP_INDEX, BIAS };
     int64_t k = 1, n = 1, block = 1, bits = 4;
     if (!read_positive(in, "K", &k) || !read_positive(in, "N", &n) ||
-        !read_positive(in, "block_size", &block) || !read_positive(in, "bits", &bits) ||
+        !read_block_size(in, &block) || !read_positive(in, "bits", &bits) ||
         !multiply_packed(in, "K", k, n))
         return;
 

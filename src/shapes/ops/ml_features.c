@@ -87,7 +87,7 @@ static void infer_feature_vectorizer(struct infer *in)
         return;
     struct dim sum = widths ? dim_const(0) : DIM_UNKNOWN;
     for (uint32_t i = 0; widths && i < in->node->n_inputs; i++)
-        sum = plus(in, sum, widths[i]);
+        sum = infer_check_rank(in, i, 1, LIMIT_RANK) ? plus(in, sum, widths[i]) : DIM_UNKNOWN;
     INFER_SHAPE(in, 0, sample_count(in), sum);
 }
 

@@ -65,8 +65,8 @@ static bool pool_axis(struct infer *in, const struct window *window, int index, 
         window_fail(in, &along, axis);
         return false;
     }
-    *result = infer_attr_int(in, "ceil_mode", 0) ? ceiled_size(in, &along, size)
-                                                 : floored_size(in, slack, along.stride);
+    *result = infer_attr_int(in, "ceil_mode", 0) == 1 ? ceiled_size(in, &along, size)
+                                                      : floored_size(in, slack, along.stride);
     return true;
 }
 

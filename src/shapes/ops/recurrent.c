@@ -118,7 +118,13 @@ static void infer_lstm(struct infer *in)
 
 static void infer_quantized_lstm(struct infer *in)
 {
+    enum { W_SCALE = 8, R_ZERO_POINT = 11 };
+    struct dim directions = infer_input_dim(in, W, 0);
     recur(in, &(struct cell){.gates = 4, .activations = 3, .is_transposed = true});
+    for (uint32_t slot = W_SCALE; slot <= R_ZERO_POINT; slot++) {
+        const struct dim dims[] = {directions, infer_input_dim(in, W, 2)};
+        expect_shape(in, FAULT_QUANT_PARAM_SHAPE, slot, W, dims, rank_of(in, slot) == 2 ? 2 : 1);
+    }
 }
 
 static void infer_attention_lstm(struct infer *in)

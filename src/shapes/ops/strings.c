@@ -85,7 +85,7 @@ static void infer_tfidf(struct infer *in)
 
 static void infer_tokenizer(struct infer *in)
 {
-    if (infer_check_rank(in, X, 1, 2))
+    if (expect_attr_range(in, "mincharnum", 1, INT64_MAX) && infer_check_rank(in, X, 1, 2))
         append_dim(in, 0, X, infer_data_dependent(in, dim_const(0), DIM_UNKNOWN));
 }
 

@@ -1,4 +1,5 @@
 /* ONNX Runtime's operators around a transformer: embeddings, position biases and decoding. */
+#include "shapes/nn/quantization.h"
 #include "shapes/values/gather.h"
 
 /* The input holds row numbers of a table. */
@@ -50,7 +51,7 @@ static void infer_gather_block_quantized(struct infer *in)
     int64_t bits = 4, block = 128;
     int axis;
     if (data->rank < 0 || !data->dtype || !read_positive(in, "bits", &bits) ||
-        !read_positive(in, "block_size", &block) ||
+        !read_block_size(in, &block) ||
         !infer_check_axis(in, "quantize_axis", infer_attr_int(in, "quantize_axis", 1), data->rank,
                           &axis))
         return;
