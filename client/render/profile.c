@@ -1,0 +1,241 @@
+#include "client/render/profile.h"
+
+#include "base/buffer.h"
+#include "client/render/diagnostics.h"
+#include "client/render/shape.h"
+#include "client/render/terminal.h"
+
+#include <ctype.h>
+
+enum { UNCOUNTED_KINDS = 20 };
+
+static const char *amount_text(struct arena *arena, const cJSON *object, const char *key)
+{
+    const cJSON *amount = json_get(object, key);
+    int64_t value;
+
+    if (!json_as_int(amount, &value))
+        return size_text(arena, amount);
+    return (strstr(key, "bytes") ? text_of_bytes : text_of_count)(arena, (uint64_t)value);
+}
+
+static const char *share_text(struct arena *arena, const cJSON *object)
+{
+    const cJSON *share = json_get(object, "macs_share");
+
+    if (!share || !json_get_int(object, "macs", 1))
+        return NULL;
+    return arena_printf(arena, "%.1f%%", 100 * cJSON_GetNumberValue(share));
+}
+
+/* "1,024 bytes" needs no unit, but an expression does. */
+static const char *bytes_text(struct arena *arena, const cJSON *object, const char *key)
+{
+    return arena_printf(arena, "%s%s", amount_text(arena, object, key),
+                        json_get_text(object, key) ? " bytes" : "");
+}
+
+static const char *node_name(const cJSON *node)
+{
+    const char *name = json_get_text(node, "name");
+
+    return *name ? name : json_get_text(node, "output");
+}
+
+struct page {
+    const struct invocation *call;
+    bool is_overview;
+    bool is_symbolic;   /* Expressions are too long to line up, so tables end with the MACs. */
+    struct names words; /* Those shown so far, to tell which symbols need explaining. */
+};
+
+static void note_words(struct page *page, const char *text)
+{
+    static const char separators[] = " +-*/%(),[]<>=!";
+
+    for (size_t length; text && *(text += strspn(text, separators)); text += length) {
+        length = strcspn(text, separators);
+        if (!isdigit((unsigned char)*text))
+            names_intern(&page->words, text, length);
+    }
+}
+
+static void note_cells(struct page *page, const struct table *table)
+{
+    for (size_t i = 0; i < table->n_cells; i++)
+        note_words(page, table->cells[i]);
+}
+
+static void print_table(struct page *page, const struct table *table)
+{
+    if (table->n_cells == strlen(table->align))
+        return;
+    note_cells(page, table);
+    table_print(table, 0, page->call->colour);
+    putchar('\n');
+}
+
+/* An abbreviation is defined in terms of earlier ones only. */
+static void print_used_symbols(struct page *page, const cJSON *symbols)
+{
+    cJSON *used = json_owned(page->call->arena, cJSON_CreateArray());
+
+    for (const cJSON *symbol = symbols->child; symbol;) {
+        symbol = symbol->prev; /* That of the first is the last. */
+        if (names_find(&page->words, json_get_text(symbol, "name"))) {
+            note_words(page, json_get_text(symbol, "expr"));
+            note_words(page, json_get_text(symbol, "highest"));
+            cJSON_InsertItemInArray(used, 0, cJSON_Duplicate(symbol, true));
+        }
+        if (symbol == symbols->child)
+            break;
+    }
+    print_symbols(page->call, used);
+}
+
+static struct table totals_table(struct arena *arena, const cJSON *result)
+{
+    struct table table = {.arena = arena, .align = "ll"};
+    const cJSON *total = json_get(result, "total"), *peak = json_get(result, "peak");
+    const char *partial = json_get_bool(total, "partial") ? " (not all nodes are counted)" : "";
+
+    TABLE_ROW(&table, "Nodes", amount_text(arena, total, "nodes"));
+    TABLE_ROW(&table, "MACs",
+              arena_printf(arena, "%s%s", amount_text(arena, total, "macs"), partial));
+    TABLE_ROW(&table, "Element ops", amount_text(arena, total, "element_ops"));
+    TABLE_ROW(&table, "Parameters",
+              arena_printf(arena, "%s in %s", amount_text(arena, total, "parameters"),
+                           bytes_text(arena, total, "parameter_bytes")));
+    TABLE_ROW(&table, "Activations", bytes_text(arena, total, "activation_bytes"));
+    if (json_get(peak, "node"))
+        TABLE_ROW(&table, "Peak live",
+                  arena_printf(
+                      arena, "%s%s, at %s", json_get_bool(peak, "exact") ? "" : "at least ",
+                      bytes_text(arena, peak, "bytes"), node_text(arena, json_get(peak, "node"))));
+    return table;
+}
+
+static const char *group_name(struct arena *arena, const cJSON *group)
+{
+    const char *name = json_get_text(group, "name");
+    int indent = 2 * ((int)json_get_int(group, "depth", 1) - 1);
+
+    return arena_printf(arena, "%*s%s%s", indent, "", *name ? name : "(none)",
+                        json_get_bool(group, "partial") ? " *" : "");
+}
+
+/* The overview leaves out the operators that only move data, and the modules without weights. */
+static bool is_minor(const cJSON *group)
+{
+    return !json_get_int(group, "macs", 1) && !json_get_int(group, "parameters", 1) &&
+           !json_get_bool(group, "partial") &&
+           (json_get(group, "depth") || !json_get_int(group, "element_ops", 1));
+}
+
+static void print_groups(struct page *page, const cJSON *groups, const char *heading)
+{
+    struct arena *arena = page->call->arena;
+    struct table table = {.arena = arena, .align = page->is_symbolic ? "lrrrl" : "lrrrrrr"};
+    const cJSON *group;
+
+    TABLE_ROW(&table, heading, "nodes", "parameters", "share", "MACs", "element ops",
+              "activations");
+    cJSON_ArrayForEach (group, groups)
+        if (!page->is_overview || !is_minor(group))
+            TABLE_ROW(&table, group_name(arena, group), amount_text(arena, group, "nodes"),
+                      amount_text(arena, group, "parameters"), share_text(arena, group),
+                      amount_text(arena, group, "macs"), amount_text(arena, group, "element_ops"),
+                      amount_text(arena, group, "activation_bytes"));
+    print_table(page, &table);
+}
+
+static void print_nodes(struct page *page, const cJSON *nodes, const char *heading)
+{
+    struct arena *arena = page->call->arena;
+    struct table table = {.arena = arena, .align = page->is_symbolic ? "llrrl" : "llrrrrrrl"};
+    const cJSON *node;
+
+    TABLE_ROW(&table, heading, "operator", "parameters", "share", "MACs", "element ops",
+              "activations", "live", "shape");
+    cJSON_ArrayForEach (node, nodes)
+        TABLE_ROW(&table, node_name(node), json_get_text(node, "op"),
+                  amount_text(arena, node, "parameters"), share_text(arena, node),
+                  amount_text(arena, node, "macs"), amount_text(arena, node, "element_ops"),
+                  amount_text(arena, node, "activation_bytes"),
+                  amount_text(arena, node, "live_bytes"),
+                  shape_text(arena, json_get(node, "shape")));
+    print_table(page, &table);
+}
+
+/* The nodes of one operator that are left out for one reason. */
+struct omitted {
+    const cJSON *first;
+    uint64_t count;
+};
+
+static bool is_alike(const cJSON *a, const cJSON *b)
+{
+    return same_text(json_get_text(a, "op"), json_get_text(b, "op")) &&
+           same_text(json_get_text(a, "reason"), json_get_text(b, "reason"));
+}
+
+static void print_uncounted(const struct invocation *call, const cJSON *nodes)
+{
+    struct table table = {.arena = call->arena, .align = "ll"};
+    struct omitted kinds[UNCOUNTED_KINDS];
+    size_t n_kinds = 0, n_others = 0;
+    const cJSON *node;
+
+    cJSON_ArrayForEach (node, nodes) {
+        size_t i = 0;
+
+        while (i < n_kinds && !is_alike(kinds[i].first, node))
+            i++;
+        if (i < n_kinds)
+            kinds[i].count++;
+        else if (i < UNCOUNTED_KINDS)
+            kinds[n_kinds++] = (struct omitted){node, 1};
+        else
+            n_others++;
+    }
+    if (!n_kinds)
+        return;
+    for (size_t i = 0; i < n_kinds; i++) {
+        const char *label = node_text(call->arena, kinds[i].first);
+
+        if (kinds[i].count > 1)
+            label = arena_printf(call->arena, "%s and %" PRIu64 " more", label, kinds[i].count - 1);
+        TABLE_ROW(&table, label, json_get_text(kinds[i].first, "reason"));
+    }
+    if (n_others)
+        TABLE_ROW(&table, arena_printf(call->arena, "and %zu more", n_others),
+                  "--format json lists them all");
+    print_heading(call, "Not counted (*)");
+    table_print(&table, 2, false);
+    putchar('\n');
+}
+
+void render_profile(const struct invocation *call, const cJSON *result, enum view view)
+{
+    const cJSON *modules = json_get(result, "modules");
+    struct table totals = totals_table(call->arena, result);
+    struct page page = {call,
+                        view == VIEW_OVERVIEW,
+                        json_get_text(json_get(result, "total"), "macs"),
+                        {.arena = call->arena}};
+
+    if (page.is_overview || view == VIEW_OP)
+        print_groups(&page, json_get(result, "operators"), "operator");
+    if (page.is_overview || view == VIEW_MODULE)
+        print_groups(&page, modules, "module");
+    if (view == VIEW_MODULE && !modules->child)
+        printf("The model records no modules.\n\n");
+    print_nodes(&page, json_get(result, "nodes"),
+                json_get(call->params, "top") ? "heaviest nodes" : "node");
+    print_uncounted(call, json_get(result, "uncounted"));
+    note_cells(&page, &totals);
+    print_used_symbols(&page, json_get(result, "symbols"));
+    table_print(&totals, 0, false);
+    if (page.is_symbolic)
+        printf("\nSome sizes are dynamic. For numbers, fix them with --dim or --input-shape.\n");
+}

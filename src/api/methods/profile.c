@@ -1,0 +1,210 @@
+/* The work, parameters and memory of a model. */
+#include "profile/profile.h"
+#include "api/job.h"
+#include "api/shape_json.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_MODULE_DEPTH = 16 };
+
+static const char *const metric_keys[METRIC_COUNT] = {
+    [METRIC_MACS] = "macs",
+    [METRIC_ELEMENT_OPS] = "element_ops",
+    [METRIC_PARAMETERS] = "parameters",
+    [METRIC_PARAMETER_BYTES] = "parameter_bytes",
+    [METRIC_ACTIVATION_BYTES] = "activation_bytes",
+};
+
+static const char *const reasons[OMISSION_COUNT] = {
+    [OMISSION_UNKNOWN_OPERATOR] = "the operator is unknown",
+    [OMISSION_NO_MODEL] = "there is no formula for the operator",
+    [OMISSION_UNKNOWN_SHAPE] = "a size is unknown",
+    [OMISSION_FAULT] = "the node has an error",
+    [OMISSION_UNKNOWN_TRIPS] = "the number of iterations is unknown, so the body counts once",
+    [OMISSION_LIGHTER_BRANCH] = "the condition is unknown, so only the heavier branch counts",
+};
+
+struct sheet {
+    struct profile *profile;
+    struct dim_printer *printer;
+    struct profile_group total;
+    double total_macs[PROFILE_BOOSTED_SYMBOLS + 1]; /* At each probe, from the unboosted one. */
+    int n_probes;
+};
+
+/* Left out where it changes with the sizes. */
+static void add_share(struct sheet *sheet, cJSON *object, struct dim macs)
+{
+    double share = 0;
+    for (int i = 0; i < sheet->n_probes; i++) {
+        double part = profile_gauge(sheet->profile, macs, i - 1);
+        if (part < 0 || sheet->total_macs[i] <= 0)
+            return;
+        if (i > 0 && fabs(part / sheet->total_macs[i] - share) > 1e-9)
+            return;
+        share = part / sheet->total_macs[i];
+    }
+    json_add_real(object, "macs_share", round(share * 1e6) / 1e6);
+}
+
+static void add_costs(struct sheet *sheet, cJSON *object, const struct dim *costs)
+{
+    for (int metric = 0; metric < METRIC_COUNT; metric++)
+        json_add_dim(object, metric_keys[metric], sheet->printer, costs[metric]);
+    add_share(sheet, object, costs[METRIC_MACS]);
+}
+
+static void add_group(struct sheet *sheet, cJSON *object, const struct profile_group *group)
+{
+    json_add_text(object, "name", group->name);
+    if (group->depth)
+        json_add_int(object, "depth", group->depth);
+    json_add_int(object, "nodes", group->n_nodes);
+    add_costs(sheet, object, group->costs);
+    if (group->is_partial)
+        json_add_bool(object, "partial", true);
+}
+
+static cJSON *add_identity(struct sheet *sheet, cJSON *parent, const char *key,
+                           const struct profile_row *row)
+{
+    const struct node *node = row->node;
+    cJSON *object = json_add_object(parent, key);
+    json_add_text(object, "name", node->name->text);
+    json_add_text(object, "op", profile_operator_of(sheet->profile, row));
+    if (node->n_outputs)
+        json_add_text(object, "output", node->output_names[0]->text);
+    json_add_int(object, "index", node->index);
+    json_add_text(object, "graph", graph_path(sheet->profile->arena, node->graph));
+    return object;
+}
+
+static void add_node(struct sheet *sheet, cJSON *array, const struct profile_row *row)
+{
+    cJSON *object = add_identity(sheet, array, NULL, row);
+    json_add_text(object, "module", profile_module_of(sheet->profile, row));
+    cJSON *shape =
+        json_add(object, "shape", row->output.rank < 0 ? cJSON_CreateNull() : cJSON_CreateArray());
+    for (int i = 0; i < row->output.rank; i++)
+        json_add_dim(shape, NULL, sheet->printer, row->output.dims[i]);
+    add_costs(sheet, object, row->costs);
+    json_add_dim(object, "live_bytes", sheet->printer, row->live_bytes);
+    if (row->is_folded)
+        json_add_bool(object, "folded", true);
+    if (row->omission)
+        json_add_bool(object, "partial", true);
+}
+
+struct ranked {
+    double macs, element_ops;
+    size_t index;
+};
+
+static struct ranked rank(struct sheet *sheet, const struct dim *costs, size_t index)
+{
+    return (struct ranked){profile_gauge(sheet->profile, costs[METRIC_MACS], -1),
+                           profile_gauge(sheet->profile, costs[METRIC_ELEMENT_OPS], -1), index};
+}
+
+static int heavier_first(const void *left, const void *right)
+{
+    const struct ranked *a = left, *b = right;
+    if (a->macs != b->macs)
+        return a->macs > b->macs ? -1 : 1;
+    if (a->element_ops != b->element_ops)
+        return a->element_ops > b->element_ops ? -1 : 1;
+    return a->index < b->index ? -1 : 1;
+}
+
+static void add_operators(struct sheet *sheet, cJSON *array)
+{
+    size_t count;
+    const struct profile_group *groups = profile_operators(sheet->profile, &count);
+    struct ranked *order = NEW_ARRAY(sheet->profile->arena, struct ranked, count);
+    for (size_t i = 0; i < count; i++)
+        order[i] = rank(sheet, groups[i].costs, i);
+    qsort(order, count, sizeof *order, heavier_first);
+    for (size_t i = 0; i < count; i++)
+        add_group(sheet, json_add_object(array, NULL), &groups[order[i].index]);
+}
+
+static void add_modules(struct sheet *sheet, cJSON *array, int depth)
+{
+    size_t count;
+    const struct profile_group *groups = profile_modules(sheet->profile, depth, &count);
+    if (count == 1 && !groups->name[0])
+        return;
+    for (size_t i = 0; i < count; i++)
+        add_group(sheet, json_add_object(array, NULL), &groups[i]);
+}
+
+/* All in running order, or the `top` heaviest. */
+static void add_nodes(struct sheet *sheet, cJSON *array, int64_t top)
+{
+    const struct profile *profile = sheet->profile;
+    struct ranked *order = NEW_ARRAY(profile->arena, struct ranked, profile->n_rows);
+    for (size_t i = 0; i < profile->n_rows; i++)
+        order[i] = top < 0 ? (struct ranked){.index = i} : rank(sheet, profile->rows[i].costs, i);
+    if (top > 0)
+        qsort(order, profile->n_rows, sizeof *order, heavier_first);
+    for (size_t i = 0; i < MIN(profile->n_rows, (size_t)top); i++) {
+        add_node(sheet, array, &profile->rows[order[i].index]);
+        arena_poll(profile->arena);
+    }
+}
+
+static void add_peak(struct sheet *sheet, cJSON *object)
+{
+    const struct profile *profile = sheet->profile;
+    json_add_dim(object, "bytes", sheet->printer, profile->peak_bytes);
+    json_add_bool(object, "exact", profile->is_peak_exact);
+    if (profile->peak_row)
+        add_identity(sheet, object, "node", profile->peak_row);
+}
+
+static void add_uncounted(struct sheet *sheet, cJSON *array)
+{
+    for (size_t i = 0; i < sheet->profile->n_rows; i++) {
+        const struct profile_row *row = &sheet->profile->rows[i];
+        if (row->omission)
+            json_add_text(add_identity(sheet, array, NULL, row), "reason", reasons[row->omission]);
+    }
+}
+
+static void run_profile(struct job *job)
+{
+    int64_t top = job_int(job, "top", -1), depth = job_int(job, "depth", MOST_MODULE_DEPTH);
+    if (top < -1 || depth < 1)
+        arena_refuse(job->arena, REFUSAL_BAD_REQUEST,
+                     "top must be at least 0, and depth at least 1");
+
+    struct profile *profile = profile_run(job->model, &job->settings.sizes);
+    struct sheet sheet = {
+        .profile = profile,
+        .printer = dim_printer_new(profile->pool),
+        .total = profile_total(profile),
+        .n_probes = 1 + (int)MIN(dim_symbol_count(profile->pool), PROFILE_BOOSTED_SYMBOLS),
+    };
+    for (int i = 0; i < sheet.n_probes; i++)
+        sheet.total_macs[i] = profile_gauge(profile, sheet.total.costs[METRIC_MACS], i - 1);
+
+    json_add_int(job->result, "version", 1);
+    json_add_inputs(job->result, sheet.printer, profile->inference);
+    cJSON *symbols = json_add_array(job->result, "symbols");
+    add_group(&sheet, json_add_object(job->result, "total"), &sheet.total);
+    add_peak(&sheet, json_add_object(job->result, "peak"));
+    add_operators(&sheet, json_add_array(job->result, "operators"));
+    add_modules(&sheet, json_add_array(job->result, "modules"), (int)MIN(depth, MOST_MODULE_DEPTH));
+    add_nodes(&sheet, json_add_array(job->result, "nodes"), top);
+    add_uncounted(&sheet, json_add_array(job->result, "uncounted"));
+    json_fill_symbols(symbols, sheet.printer, profile->inference);
+    job_add_faults(job, profile->inference);
+}
+
+const struct method method_profile = {
+    .name = "profile",
+    .run = run_profile,
+    .params = WORDS("top", "depth"),
+    .is_served = true,
+};

@@ -1,0 +1,268 @@
+#include "profile/memory.h"
+
+#include "profile/peak.h"
+#include "shapes/nn/samples.h"
+#include "shapes/walk.h"
+
+/* What holds a value: constant data, or an activation's buffer, which views of it share. */
+struct holder {
+    bool is_constant;
+    struct dim parameters; /* Of a constant: those that no row has claimed yet. */
+    struct dim bytes;      /* Likewise; or the buffer's size. */
+    size_t born, dies;     /* Rows, both inclusive. */
+    bool is_input;
+};
+
+struct read {
+    struct holder *holder;
+    size_t row;
+};
+
+struct memory {
+    struct profile *profile;
+    const struct model *model;
+    struct holder **holders; /* By value id, for the latest call. */
+    struct holder **buffers;
+    struct read *reads; /* Those within subgraphs. */
+    size_t n_buffers, n_reads;
+    bool has_unknown_size;
+};
+
+struct memory *memory_new(struct profile *profile, const struct model *model)
+{
+    struct memory *memory = NEW(profile->arena, struct memory);
+    memory->profile = profile;
+    memory->model = model;
+    memory->holders = NEW_ARRAY(profile->arena, struct holder *, model->n_values);
+    return memory;
+}
+
+static struct dim bytes_of(struct dim_pool *pool, const struct fact *fact)
+{
+    if (fact->container && fact->kind != TYPE_MAP)
+        return dim_mul(pool, fact->container->length, bytes_of(pool, &fact->container->element));
+    int bits = fact->kind == TYPE_TENSOR ? dtype_table[fact->dtype].bits : 0;
+    if (bits == 0)
+        return DIM_UNKNOWN;
+    if (bits % 8 == 0)
+        return dim_mul(pool, fact_count(pool, fact), dim_const(bits / 8));
+    return dim_ceil_div(pool, fact_count(pool, fact), dim_const(8 / bits));
+}
+
+/* Scalars and tensors of sizes, indices, flags or text steer a model and are not learnt. */
+static struct holder *new_constant(struct memory *memory, const struct fact *stored)
+{
+    struct dim_pool *pool = memory->profile->pool;
+    struct holder *holder = NEW(memory->profile->arena, struct holder);
+    *holder = (struct holder){.is_constant = true, dim_const(0), dim_const(0)};
+    if (stored && stored->rank > 0 && stored->dtype != DTYPE_INT64 && stored->dtype != DTYPE_BOOL &&
+        dim_is_known(bytes_of(pool, stored))) {
+        holder->parameters = fact_count(pool, stored);
+        holder->bytes = bytes_of(pool, stored);
+    }
+    return holder;
+}
+
+static struct holder *new_buffer(struct memory *memory, const struct fact *fact, size_t row)
+{
+    struct arena *arena = memory->profile->arena;
+    struct holder *holder = NEW(arena, struct holder);
+    *holder =
+        (struct holder){.bytes = bytes_of(memory->profile->pool, fact), .born = row, .dies = row};
+    if (dim_is_known(holder->bytes))
+        *PUSH(arena, memory->buffers, memory->n_buffers) = holder;
+    else
+        memory->has_unknown_size = true;
+    return holder;
+}
+
+/* NULL for a loop's own variables, which its node's inputs stand in for, and for omitted inputs. */
+static struct holder *holder_of(struct memory *memory, const struct fact *facts,
+                                const struct value *value, const struct call_site *site)
+{
+    for (; value && site && value->input && value->graph == site->node->callee->body;
+         site = site->outer)
+        value = node_input(site->node, (uint32_t)(value->input - value->graph->inputs));
+    if (!value)
+        return NULL;
+
+    struct holder **holder = &memory->holders[value->id];
+    if (!*holder && (value->initializer || value->sparse_initializer)) {
+        *holder = new_constant(memory, &facts[value->id]);
+    } else if (!*holder && value->input && value->graph == memory->model->graph) {
+        *holder = new_buffer(memory, &facts[value->id], 0);
+        (*holder)->is_input = true;
+    }
+    return *holder;
+}
+
+static bool is_op_among(const struct node *node, const char *const *names)
+{
+    return node->signature && word_index(names, node->signature->name) >= 0;
+}
+
+static bool can_fold(const struct node *node)
+{
+    for (uint32_t i = 0; i < node->n_attrs; i++)
+        if (node->attrs[i].type == ATTR_GRAPH)
+            return false;
+    return node->signature && !starts_with(node->signature->name, "Random") &&
+           !is_op_among(node, WORDS("Bernoulli", "Multinomial"));
+}
+
+/* Moves a constant's unclaimed parameters to a row. `packed` is how many share an element. */
+static void claim(struct infer *in, struct profile_row *row, struct holder *holder, int64_t packed)
+{
+    struct dim *costs = row->costs;
+    costs[METRIC_PARAMETERS] =
+        dim_add(in->pool, costs[METRIC_PARAMETERS], times(in, holder->parameters, packed));
+    costs[METRIC_PARAMETER_BYTES] = dim_add(in->pool, costs[METRIC_PARAMETER_BYTES], holder->bytes);
+    holder->parameters = holder->bytes = dim_const(0);
+}
+
+static int64_t values_per_element(const struct infer *in, uint32_t slot)
+{
+    const struct node *node = in->node;
+    int64_t bits = 8;
+    if (infer_input(in, slot)->dtype != DTYPE_UINT8)
+        return 1;
+    if (slot == 1 ? is_op_among(node, WORDS("MatMulNBits", "MatMulBnb4"))
+                  : slot == 0 && is_op_among(node, WORDS("GatherBlockQuantized")))
+        bits = infer_attr_int(in, "bits", 4);
+    else if (is_op_among(node, WORDS("QMoE")) && strstr(infer_input_name(in, slot), "_weights"))
+        bits = infer_attr_int(in, "expert_weight_bits", 4);
+    return bits > 0 && bits < 8 ? 8 / bits : 1;
+}
+
+/* The operators of ai.onnx.ml keep what they learnt in attributes. */
+static void claim_attributes(struct memory *memory, struct infer *in, struct profile_row *row)
+{
+    for (uint32_t i = 0; i < in->node->n_attrs; i++) {
+        const struct attr *attr = &in->node->attrs[i];
+        enum dtype dtype = attr_dtype(in, attr->name->text);
+        struct dim length = dim_const(attr_length(in, attr->name->text));
+        struct fact stored = {.kind = TYPE_TENSOR, .dtype = dtype, .rank = 1, .dims = &length};
+        if (dtype_is_float(dtype))
+            claim(in, row, new_constant(memory, &stored), 1);
+    }
+}
+
+/* Returns the holder of the first input. */
+static struct holder *read_inputs(struct memory *memory, struct infer *in, struct profile_row *row)
+{
+    size_t index = memory->profile->n_rows - 1;
+    struct holder *first = NULL;
+    row->is_folded = can_fold(in->node);
+    for (uint32_t i = 0; i < in->node->n_inputs; i++) {
+        if (!infer_has_input(in, i))
+            continue;
+        struct holder *holder =
+            holder_of(memory, in->walk->facts, in->node->inputs[i], row->called_from);
+        first = i == 0 ? holder : first;
+        if (holder && holder->is_constant) {
+            claim(in, row, holder, values_per_element(in, i));
+            continue;
+        }
+        row->is_folded = false;
+        if (holder)
+            holder->dies = index;
+        if (holder && row->depth > 1)
+            *PUSH(in->arena, memory->reads, memory->n_reads) = (struct read){holder, index};
+    }
+    return first;
+}
+
+/* The result is a weight in another form, and takes the parameters on to its own first reader. */
+static struct holder *fold(struct memory *memory, struct infer *in, struct profile_row *row)
+{
+    if (node_is(in->node, "Constant"))
+        return new_constant(memory, infer_output(in, 0));
+    struct holder *holder = new_constant(memory, NULL);
+    holder->parameters = row->costs[METRIC_PARAMETERS];
+    holder->bytes = row->costs[METRIC_PARAMETER_BYTES];
+    row->costs[METRIC_PARAMETERS] = row->costs[METRIC_PARAMETER_BYTES] = dim_const(0);
+    return holder;
+}
+
+static void return_from_call(struct memory *memory, struct infer *in, const struct profile_row *row)
+{
+    const struct graph *body = in->node->callee->body;
+    const struct call_site site = {in->node, row->called_from};
+    for (uint32_t i = 0; i < MIN(in->node->n_outputs, body->n_outputs); i++)
+        if (in->node->outputs[i])
+            memory->holders[in->node->outputs[i]->id] =
+                holder_of(memory, in->walk->facts, body->outputs[i].value, &site);
+}
+
+void memory_visit(struct memory *memory, struct infer *in)
+{
+    const struct node *node = in->node;
+    size_t index = memory->profile->n_rows - 1;
+    struct profile_row *row = &memory->profile->rows[index];
+    struct dim *written = &row->costs[METRIC_ACTIVATION_BYTES];
+    row->costs[METRIC_PARAMETERS] = row->costs[METRIC_PARAMETER_BYTES] = *written = dim_const(0);
+    if (node->status == NODE_CALL) {
+        return_from_call(memory, in, row);
+        return;
+    }
+
+    struct holder *first = read_inputs(memory, in, row);
+    if (node->signature && node->signature->domain == DOMAIN_ML)
+        claim_attributes(memory, in, row);
+    struct holder *constant = row->is_folded ? fold(memory, in, row) : NULL;
+    bool is_view = is_op_among(node, WORDS("Reshape", "Flatten", "Squeeze", "Unsqueeze",
+                                           "ExpandDims", "Identity", "Dropout"));
+    for (uint32_t i = 0; i < node->n_outputs; i++) {
+        if (!node->outputs[i])
+            continue;
+        struct holder **holder = &memory->holders[node->outputs[i]->id];
+        if (constant || (is_view && i == 0)) {
+            *holder = constant ? constant : first;
+        } else {
+            *holder = new_buffer(memory, infer_output(in, i), index);
+            *written = dim_add(in->pool, *written, (*holder)->bytes);
+        }
+    }
+}
+
+void memory_repeat(struct memory *memory, size_t first)
+{
+    for (size_t i = memory->n_reads; i > 0 && memory->reads[i - 1].row >= first; i--) {
+        struct holder *holder = memory->reads[i - 1].holder;
+        if (holder->born < first || holder->is_input)
+            holder->dies = memory->profile->n_rows - 1;
+    }
+}
+
+/* Runs through the rows, adding each buffer where it is born and taking it away where it dies. */
+static void sum_live_bytes(struct memory *memory)
+{
+    struct profile *profile = memory->profile;
+    struct dim *changes = NEW_ARRAY(profile->arena, struct dim, profile->n_rows + 1);
+    for (size_t i = 0; i <= profile->n_rows; i++)
+        changes[i] = dim_const(0);
+    for (size_t i = 0; i < memory->n_buffers; i++) {
+        const struct holder *buffer = memory->buffers[i];
+        changes[buffer->born] = dim_add(profile->pool, changes[buffer->born], buffer->bytes);
+        changes[buffer->dies + 1] =
+            dim_sub(profile->pool, changes[buffer->dies + 1], buffer->bytes);
+    }
+    struct dim live = dim_const(0);
+    for (size_t i = 0; i < profile->n_rows; i++)
+        profile->rows[i].live_bytes = live = dim_add(profile->pool, live, changes[i]);
+}
+
+void memory_finish(struct memory *memory)
+{
+    struct profile *profile = memory->profile;
+    const struct graph *graph = memory->model->graph;
+    for (uint32_t i = 0; i < graph->n_outputs && profile->n_rows; i++) {
+        struct holder *holder =
+            holder_of(memory, profile->inference->facts, graph->outputs[i].value, NULL);
+        if (holder)
+            holder->dies = profile->n_rows - 1;
+    }
+    sum_live_bytes(memory);
+    peak_find(profile);
+    profile->is_peak_exact &= !memory->has_unknown_size;
+}
