@@ -1,0 +1,1 @@
+"""Random single-operator models, for comparing onnxlint with ONNX Runtime."""
