@@ -9,6 +9,9 @@
 /* Enough for the position buffers of long-context models, and still a fraction of a millisecond. */
 enum { MOST_SCANNED_ELEMENTS = 1 << 17 };
 
+/* Moving an element costs the square of the rank. */
+enum { MOST_TRACKED_AXES = 8 };
+
 static_assert(sizeof(union element) == sizeof(struct dim), "elements are handed out as dims");
 
 /* A stored tensor's `elements` and `spread` are filled in when first asked for. */
@@ -105,6 +108,8 @@ int fact_small_count(const struct fact *fact)
 {
     int64_t count = 1;
 
+    if (fact->rank < 0 || fact->rank > MOST_TRACKED_AXES)
+        return -1;
     for (int i = 0; i < fact->rank; i++) {
         struct dim size = fact->dims[i];
 
@@ -114,7 +119,7 @@ int fact_small_count(const struct fact *fact)
         if (count > LIMIT_TRACKED_ELEMENTS)
             return -1;
     }
-    return fact->rank < 0 ? -1 : (int)count;
+    return (int)count;
 }
 
 const union element *fact_small_elements(const struct fact *fact)

@@ -4,6 +4,7 @@
 static const struct shape_case cases[] = {
     {11, "float[N,3,4] x", "y = ReduceMean<axes=[-1,0]>(x)", "float[1,3,1]"},
     {13, "float[N,3,4] x, int64[1] a = {1}", "y = ReduceSum<keepdims=0>(x, a)", "float[N,4]"},
+    {11, "float[N,3] x", "y = ReduceSum<axes=[1], keepdims=2>(x)", "float[N]"},
     {18, "float[N,3] x", "y = ReduceMax(x)", "float[1,1]"},
     {18, "float[] x", "y = ReduceL2<keepdims=0>(x)", "float[]"},
     {18, "float[N,3] x, int64[0] a = {}", "y = ReduceProd<noop_with_empty_axes=1>(x, a)",

@@ -245,8 +245,8 @@ static bool check_index_tuples(struct infer *in, int first_axis, int depth)
 }
 
 /*
- * The shape of the slices that index tuples pick from the data, which `dims` must have room for
- * twice LIMIT_RANK of. Returns its rank, or -1 if that is unknown or after reporting a fault.
+ * The shape of the slices that index tuples pick from the data; `dims` has room for twice
+ * LIMIT_RANK. Returns its rank, or -1 if that is unknown or after reporting a fault.
  */
 static int shape_of_slices(struct infer *in, int batch, struct dim *dims)
 {

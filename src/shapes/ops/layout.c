@@ -42,7 +42,8 @@ static void fail_squeeze(struct infer *in, const struct list *list, int axis)
         list_fail(in, list, FAULT_SQUEEZE_NOT_ONE, "axis %d of %s has size %s, expected 1", axis,
                   infer_shape_text(in, 0), dim_text(in->pool, x->dims[axis]));
     if (count)
-        finding_help(finding, "The axes of size 1 are %s.", text_of_ints(in->arena, ones, count));
+        finding_help(finding, "Only axes of size 1 can be squeezed: here, %s.",
+                     text_of_ints(in->arena, ones, count));
     else
         finding_help(finding, "No axis is known to have size 1. Remove the Squeeze, or use Gather "
                               "to pick one entry of the axis.");

@@ -3,10 +3,16 @@
 #include "shapes/values/operands.h"
 #include "shapes/values/track.h"
 
+/* Runtimes take any value but 1 for false. */
+static bool is_set(const struct infer *in, const char *name, bool fallback)
+{
+    return infer_attr_int(in, name, fallback) == 1;
+}
+
 static void set_reduced_shape(struct infer *in, const struct axes *axes)
 {
     const struct fact *data = infer_input(in, 0);
-    bool keeps_dims = infer_attr_int(in, "keepdims", 1);
+    bool keeps_dims = is_set(in, "keepdims", true);
     struct dim dims[LIMIT_RANK];
     int rank = 0;
 
@@ -21,7 +27,7 @@ static void reduce_unknown_axes(struct infer *in, const struct list *list)
 {
     const struct fact *data = infer_input(in, 0);
 
-    if (infer_attr_int(in, "keepdims", 1)) {
+    if (is_set(in, "keepdims", true)) {
         struct dim *dims = output_like_input(in, 0);
 
         for (int i = 0; i < data->rank; i++)
@@ -37,9 +43,9 @@ static bool reduce_shape(struct infer *in, const struct list *list, struct axes 
     int rank = rank_of(in, 0);
 
     if (list->count == 0) {
-        bool takes_all = !infer_attr_int(in, "noop_with_empty_axes", 0);
+        bool takes_all = !is_set(in, "noop_with_empty_axes", false);
 
-        if (rank < 0 && takes_all && !infer_attr_int(in, "keepdims", 1))
+        if (rank < 0 && takes_all && !is_set(in, "keepdims", true))
             infer_set_rank(in, 0, 0);
         if (rank < 0)
             return false;

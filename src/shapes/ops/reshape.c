@@ -7,8 +7,8 @@ struct reshape {
     const struct fact *data;
     struct list shape;
     bool copies_zeros;
-    int rest; /* The entry that is -1, or else -1. */
-    struct dim dims[LIMIT_RANK];
+    int rest;         /* The entry that is -1, or else -1. */
+    struct dim *dims; /* Of the output. */
 };
 
 /* The element counts of the input and of the entries other than `skipped`, less common factors. */
@@ -17,39 +17,54 @@ struct counts {
     struct dim is_empty; /* Whether one of the common factors is 0. */
 };
 
+/* An axis of the input, not among those `taken`, that has the size of that entry; or -1. */
+static int matching_axis(const struct reshape *r, int entry, uint64_t taken)
+{
+    struct dim size = r->dims[entry];
+
+    if (dim_is_const(size) || r->data->rank < 0)
+        return -1;
+    /* A copied size matches even when it is unknown. */
+    if (!dim_is_known(size))
+        return dim_is(r->shape.items[entry], 0) ? entry : -1;
+    for (int axis = 0; axis < r->data->rank; axis++)
+        if (!(taken >> axis & 1) && dim_same(size, r->data->dims[axis]))
+            return axis;
+    return -1;
+}
+
 /* Leaving out what both sides have keeps the expressions small, and shows the size at fault. */
 static struct counts count_elements(const struct reshape *r, int skipped)
 {
     struct dim_pool *pool = r->in->pool;
-    struct counts counts = {dim_const(1), dim_const(1), dim_const(0)};
+    struct counts counts = {r->data->rank < 0 ? DIM_UNKNOWN : dim_const(1), dim_const(1),
+                            dim_const(0)};
     uint64_t matched = 0;
 
     for (int i = 0; i < r->shape.count; i++) {
-        struct dim size = r->dims[i];
-        int k = dim_is_const(size) ? r->data->rank : 0;
-
         if (i == skipped)
             continue;
-        /* A copied size cancels even when it is unknown. */
-        if (!dim_is_known(size) && dim_is(r->shape.items[i], 0))
-            k = i;
-        else
-            while (k < r->data->rank && (matched >> k & 1 || !dim_same(size, r->data->dims[k])))
-                k++;
-        if (k < 0 || k >= r->data->rank) {
-            counts.output = dim_mul(pool, counts.output, size);
-            continue;
+
+        int axis = matching_axis(r, i, matched);
+        if (axis < 0) {
+            counts.output = dim_mul(pool, counts.output, r->dims[i]);
+        } else {
+            matched |= (uint64_t)1 << axis;
+            counts.is_empty = dim_or(pool, counts.is_empty, dim_le(pool, r->dims[i], dim_const(0)));
         }
-        matched |= (uint64_t)1 << k;
-        if (!proved_at_least(r->in, size, 1))
-            counts.is_empty = dim_or(pool, counts.is_empty, dim_le(pool, size, dim_const(0)));
     }
-    for (int k = 0; k < r->data->rank; k++)
-        if (!(matched >> k & 1))
-            counts.input = dim_mul(pool, counts.input, r->data->dims[k]);
-    if (r->data->rank < 0)
-        counts.input = DIM_UNKNOWN;
+    for (int axis = 0; axis < r->data->rank; axis++)
+        if (!(matched >> axis & 1))
+            counts.input = dim_mul(pool, counts.input, r->data->dims[axis]);
     return counts;
+}
+
+/* Whether the entries, taken as they stand, multiply to the input's count at every size. */
+static bool counts_always_agree(const struct reshape *r)
+{
+    struct counts counts = count_elements(r, -1);
+
+    return dim_same(counts.input, counts.output);
 }
 
 static bool fail_entries(struct reshape *r, const char *fault)
@@ -97,9 +112,7 @@ static bool zero_cannot_work(const struct reshape *r, int entry)
     for (int i = 0; i < r->shape.count; i++)
         if (!proved_at_least(r->in, i == entry ? r->data->dims[i] : r->dims[i], 1))
             return false;
-
-    struct counts counts = count_elements(r, -1);
-    return dim_same(counts.input, counts.output);
+    return counts_always_agree(r);
 }
 
 /* An entry that is an expression may come to 0 or -1 at some sizes. */
@@ -108,15 +121,9 @@ static bool read_computed_entry(struct reshape *r, int i)
     struct infer *in = r->in;
     struct dim_pool *pool = in->pool;
     struct dim entry = r->dims[i], copied = infer_input_dim(in, 0, i);
-    int64_t lowest = -1;
+    int64_t lowest =
+        r->rest >= 0 || proved_at_least(in, entry, 0) || counts_always_agree(r) ? 0 : -1;
 
-    if (r->rest >= 0 || proved_at_least(in, entry, 0)) {
-        lowest = 0;
-    } else {
-        struct counts counts = count_elements(r, -1);
-
-        lowest = dim_same(counts.input, counts.output) ? 0 : -1;
-    }
     if (lowest == 0 && r->copies_zeros && !dim_same(entry, copied) && zero_cannot_work(r, i))
         lowest = 1;
     if (!require_at_least(in, entry, lowest))
@@ -188,13 +195,14 @@ static void solve_unknown_entry(struct reshape *r)
 
 static void infer_reshape(struct infer *in)
 {
-    struct reshape r;
+    struct dim dims[LIMIT_RANK];
+    struct reshape r = {.in = in,
+                        .data = infer_input(in, 0),
+                        .shape = operand_list(in, 1, "shape"),
+                        .copies_zeros = infer_attr_int(in, "allowzero", 0) != 1,
+                        .rest = -1,
+                        .dims = dims};
 
-    r.in = in;
-    r.data = infer_input(in, 0);
-    r.shape = operand_list(in, 1, "shape");
-    r.copies_zeros = !infer_attr_int(in, "allowzero", 0);
-    r.rest = -1;
     if (!r.shape.is_present || r.shape.count < 0 || r.shape.count > LIMIT_RANK) {
         infer_require(in, DIM_UNKNOWN);
         return;

@@ -20,27 +20,24 @@ static bool is_far_start(struct dim index)
 
 /*
  * An index counted from the front. One counted from the back is raised to `lowest`, and any other
- * lowered to `highest`; a limit that the caller does not need is NULL.
+ * lowered to `highest`. Leaving out a limit that cannot change the count keeps expressions short.
  */
 static struct dim resolve(struct dim_pool *pool, struct dim index, struct dim length,
                           const struct dim *lowest, const struct dim *highest)
 {
-    if (!dim_is_const(length) && is_far_end(index))
-        return highest ? *highest : length;
-    if (!dim_is_const(length) && is_far_start(index))
-        return lowest ? *lowest : dim_const(-1);
+    struct dim floor = lowest ? *lowest : dim_const(-1), ceiling = highest ? *highest : length;
+
+    if (is_far_end(index))
+        return dim_is_const(length) ? dim_min(pool, index, ceiling) : ceiling;
+    if (is_far_start(index))
+        return dim_is_const(length) ? dim_max(pool, dim_add(pool, index, length), floor) : floor;
 
     struct dim is_negative = dim_lt(pool, index, dim_const(0));
-    struct dim from_back = DIM_UNKNOWN, from_front = DIM_UNKNOWN;
-    if (!dim_is(is_negative, 0)) {
-        from_back = dim_add(pool, index, length);
-        if (lowest || dim_is_const(from_back))
-            from_back = dim_max(pool, from_back, lowest ? *lowest : dim_const(-1));
-    }
-    if (!dim_is(is_negative, 1))
-        from_front = highest || is_far_end(index)
-                         ? dim_min(pool, index, highest ? *highest : length)
-                         : index;
+    struct dim from_back = dim_add(pool, index, length), from_front = index;
+    if (lowest && !dim_is(is_negative, 0))
+        from_back = dim_max(pool, from_back, floor);
+    if (highest && !dim_is(is_negative, 1))
+        from_front = dim_min(pool, index, ceiling);
     return dim_select(pool, is_negative, from_back, from_front);
 }
 
@@ -104,17 +101,19 @@ static void slice_spread(struct infer *in, const struct axes *axes, const struct
     const struct fact *data = infer_input(in, 0);
     struct spread spread = fact_spread(pool, data);
 
-    if (spread_is_uniform(&spread))
+    if (spread_is_uniform(&spread)) {
         track_spread(in, infer_output(in, 0), spread);
-    else if (dim_is_known(spread.step))
-        for (int i = 0; i < axes->count; i++)
-            if (runs_along(data, axes->items[i]))
-                track_spread(
-                    in, infer_output(in, 0),
-                    spread_of_progression(
-                        pool,
-                        dim_add(pool, spread.first, dim_mul(pool, runs[i].first, spread.step)),
-                        dim_mul(pool, spread.step, runs[i].step), runs[i].count));
+        return;
+    }
+    for (int i = 0; i < axes->count && dim_is_known(spread.step); i++) {
+        if (!runs_along(data, axes->items[i]))
+            continue;
+
+        struct dim first = dim_add(pool, spread.first, dim_mul(pool, runs[i].first, spread.step));
+        struct dim step = dim_mul(pool, spread.step, runs[i].step);
+        track_spread(in, infer_output(in, 0),
+                     spread_of_progression(pool, first, step, runs[i].count));
+    }
 }
 
 static bool check_lists(struct infer *in, const struct list *starts, const struct list *ends,

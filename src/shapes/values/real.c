@@ -80,7 +80,10 @@ static bool fraction_of(double value, enum dtype dtype, struct ratio *out)
     while (isfinite(rest)) {
         double term = floor(rest), next_p = term * p + previous_p, next_q = term * q + previous_q;
 
-        previous_p = p, previous_q = q, p = next_p, q = next_q;
+        previous_p = p;
+        previous_q = q;
+        p = next_p;
+        q = next_q;
         if (p > MOST_NUMERATOR || q > MOST_DENOMINATOR)
             return false;
 
@@ -254,7 +257,7 @@ struct real real_add(const struct calculator *calc, struct real a, struct real b
     return from_ratio(calc, x);
 }
 
-static bool is_positive(struct dim_pool *pool, const struct ratio *a)
+static bool is_not_negative(struct dim_pool *pool, const struct ratio *a)
 {
     return dim_is(dim_le(pool, dim_const(0), a->numerator), 1);
 }
@@ -264,10 +267,9 @@ static void scale_drift(struct dim_pool *pool, struct ratio *a, bool is_literal,
                         const struct ratio *factor)
 {
     bool only_shifts = is_power_of_two(factor->numerator);
+    bool rounds_again = !is_exact(a) && !is_literal && !only_shifts;
 
-    if (!is_exact(a) && !is_literal && !only_shifts)
-        set_drift(a, true);
-    else if (drifts(a) && !is_positive(pool, factor))
+    if (rounds_again || (drifts(a) && !is_not_negative(pool, factor)))
         set_drift(a, true);
 }
 
@@ -304,7 +306,7 @@ struct real real_div(const struct calculator *calc, struct real a, struct real b
         !dim_is(dim_lt(pool, dim_const(0), y.numerator), 1))
         return REAL_NONE;
 
-    if (b.kind == REAL_CONSTANT && is_exact(&x) && is_positive(pool, &x)) {
+    if (b.kind == REAL_CONSTANT && is_exact(&x) && is_not_negative(pool, &x)) {
         x.may_drift_up = y.may_drift_down;
         x.may_drift_down = y.may_drift_up;
     } else if (!is_exact(&y)) {
