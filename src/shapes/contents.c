@@ -9,9 +9,6 @@
 /* Enough for the position buffers of long-context models, and still a fraction of a millisecond. */
 enum { MOST_SCANNED_ELEMENTS = 1 << 17 };
 
-/* Moving an element costs the square of the rank. */
-enum { MOST_TRACKED_AXES = 8 };
-
 static_assert(sizeof(union element) == sizeof(struct dim), "elements are handed out as dims");
 
 /* A stored tensor's `elements` and `spread` are filled in when first asked for. */

@@ -24,6 +24,9 @@ const struct contents *contents_of_elements(struct arena *arena, enum dtype dtyp
 /* NULL if the spread says nothing. */
 const struct contents *contents_of_spread(struct arena *arena, struct spread spread);
 
+/* Moving an element costs the square of the rank. */
+enum { MOST_TRACKED_AXES = 8 };
+
 /* The number of elements, if the shape is constant and few enough to track; else -1. */
 int fact_small_count(const struct fact *fact);
 /* Exactly fact_small_count elements, or NULL. */

@@ -24,8 +24,8 @@ struct list operand_list(struct infer *in, uint32_t slot, const char *name)
         int count;
         const int64_t *values = infer_attr_ints(in, name, &count);
 
-        list.is_present = values || infer_attr(in, name);
-        if (list.is_present)
+        list.is_present = values != NULL;
+        if (values)
             set_constants(in, &list, values, count);
         return list;
     }

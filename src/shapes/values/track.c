@@ -121,13 +121,13 @@ bool track_view(struct infer *in, struct fact *out, const struct fact *source,
 static void align_last_axes(const struct fact *out, const struct fact *source,
                             struct view_axis *axes)
 {
-    for (int i = 0; i < out->rank; i++)
+    for (int i = 0; i < MIN(out->rank, MOST_TRACKED_AXES); i++)
         axes[i] = (struct view_axis){i - (out->rank - source->rank), 0, 1};
 }
 
 void track_repeat(struct infer *in, struct fact *out, const struct fact *source)
 {
-    struct view_axis axes[LIMIT_RANK];
+    struct view_axis axes[MOST_TRACKED_AXES] = {0};
 
     if (!source->contents)
         return;
@@ -142,7 +142,7 @@ void track_repeat(struct infer *in, struct fact *out, const struct fact *source)
 
 int broadcast_position(const struct fact *out, const struct fact *source, int position)
 {
-    struct view_axis axes[LIMIT_RANK];
+    struct view_axis axes[MOST_TRACKED_AXES] = {0};
 
     if (position == 0 || source->rank == 0)
         return 0;
