@@ -82,7 +82,7 @@ const char *fitting_opsets_text(struct arena *arena, const struct node *node)
     int last = versions[end].since - 1;
     return last == versions[first].since
                ? arena_printf(arena, "opset %d", last)
-               : arena_printf(arena, "opsets %d to %d", versions[first].since, last);
+               : arena_printf(arena, "any opset from %d to %d", versions[first].since, last);
 }
 
 const char *formals_text(struct arena *arena, const struct op_formal *formals, size_t count)

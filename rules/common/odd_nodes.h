@@ -24,7 +24,7 @@ bool is_framework_node(const struct node *node);
 
 /* Who decides what the node takes: "opset 11", "ai.onnx.ml opset 3" or "ONNX Runtime". */
 const char *authority_text(struct arena *arena, const struct node *node);
-/* The opsets at which the node would be well formed, such as "opsets 1 to 12"; NULL for none. */
+/* Where the node would be well formed, such as "any opset from 1 to 12"; NULL for nowhere. */
 const char *fitting_opsets_text(struct arena *arena, const struct node *node);
 /* "X, roi, scales, sizes", with "..." after a variadic one. */
 const char *formals_text(struct arena *arena, const struct op_formal *formals, size_t count);

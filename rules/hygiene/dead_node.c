@@ -56,7 +56,7 @@ static void check_graph(struct lint *lint, const struct graph *graph)
             chains[last->index].length++;
     }
     for (uint32_t i = 0; chains && i < graph->n_nodes; i++)
-        if (chains[i].length)
+        if (chains[i].length && graph->nodes[i]->op_type->length) /* Else malformed-node. */
             report(lint, graph->nodes[i], chains[i].length);
 }
 

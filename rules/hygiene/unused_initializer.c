@@ -7,7 +7,9 @@ static uint64_t stored_bytes(const struct value *value)
 
     if (!tensor)
         return value->sparse_initializer->span.length;
-    return tensor->is_readable ? tensor->length : 0;
+    if (!tensor->is_readable)
+return 0;
+return tensor->dtype == DTYPE_STRING ? tensor->length : (uint64_t)dtype_bytes(tensor->dtype, tensor->count);
 }
 
 static void check_graph(struct lint *lint, const struct graph *graph)
