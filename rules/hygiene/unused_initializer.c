@@ -8,8 +8,9 @@ static uint64_t stored_bytes(const struct value *value)
     if (!tensor)
         return value->sparse_initializer->span.length;
     if (!tensor->is_readable)
-return 0;
-return tensor->dtype == DTYPE_STRING ? tensor->length : (uint64_t)dtype_bytes(tensor->dtype, tensor->count);
+        return 0;
+    return tensor->dtype == DTYPE_STRING ? tensor->length
+                                         : (uint64_t)dtype_bytes(tensor->dtype, tensor->count);
 }
 
 static void check_graph(struct lint *lint, const struct graph *graph)

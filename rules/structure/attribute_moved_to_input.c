@@ -22,12 +22,16 @@ static void report(struct lint *lint, const struct node *node, const struct move
     const char *inputs = arena_printf(arena, "input%s %s", plural(count), buffer_text(&slots));
     const char *attributes = count == 1 ? "an attribute" : "attributes";
     bool wants_inputs = node->opset >= moves->opset;
-    struct finding *finding = lint_report(lint, at_node(node), "%s has %s as %s; opset %d takes %s as %s", node->op_type->text, buffer_text(&names),
-        wants_inputs ? attributes : inputs, node->opset, them, wants_inputs ? inputs : attributes);
+    struct finding *finding =
+        lint_report(lint, at_node(node), "%s has %s as %s; opset %d takes %s as %s",
+                    node->op_type->text, buffer_text(&names), wants_inputs ? attributes : inputs,
+                    node->opset, them, wants_inputs ? inputs : attributes);
 
-    finding_note(finding, "%s changed from attribute to input in opset %d", count == 1 ? "it" : "they", moves->opset);
+    finding_note(finding, "%s changed from attribute to input in opset %d",
+                 count == 1 ? "it" : "they", moves->opset);
     if (wants_inputs)
-        finding_help(finding, "Pass %s as %s, from an initializer or a Constant%s.", them, inputs, or_import);
+        finding_help(finding, "Pass %s as %s, from an initializer or a Constant%s.", them, inputs,
+                     or_import);
     else
         finding_help(finding, "Give %s as %s%s.", them, attributes, or_import);
 }

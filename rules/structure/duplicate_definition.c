@@ -4,8 +4,10 @@
 static const char *definition_text(struct arena *arena, const struct value *value)
 {
     if (value->producer && !value->producer->name->length)
-return arena_printf(arena, "by %s (node %u)", value->producer->op_type->text, value->producer->index);
-if (value->producer) return arena_printf(arena, "by %s", node_label(arena, value->producer));
+        return arena_printf(arena, "by %s (node %u)", value->producer->op_type->text,
+                            value->producer->index);
+    if (value->producer)
+        return arena_printf(arena, "by %s", node_label(arena, value->producer));
     return value_is_stored(value) ? "as an initializer" : "as an input";
 }
 

@@ -22,7 +22,8 @@ static inline bool value_is_unread(const struct value *value)
 /* A subgraph's inputs are bound by position, so one that has an initializer must stay. */
 static inline bool is_unused_initializer(const struct value *value)
 {
-    return value_is_unread(value) && value_is_stored(value) && value->name->length && !(value->input && value->graph->owner);
+    return value_is_unread(value) && value_is_stored(value) && value->name->length &&
+           !(value->input && value->graph->owner);
 }
 
 /* A weight of the main graph that is listed as an input, although the IR version does not ask. */

@@ -68,9 +68,11 @@ START_TEST(a_slightly_newer_opset_gets_one_warning)
                         " flag = Cast<to = 9>(b) s = Sin(flag) y = Cast<to = 1>(s) }";
 
     ck_assert_str_eq(check_text(formatted("<ir_version: %d, opset_import: [\"\" : %d]> %s",
-                                          op_newest_ir_version + 1, opset, graph), NULL),
+                                          op_newest_ir_version + 1, opset, graph),
+                                NULL),
                      formatted("warning[newer-opset] ai.onnx opset %d is newer than the newest "
-                               "known, %d", opset, newest));
+                               "known, %d",
+                               opset, newest));
     assert_contains(check_text(model_at(newest, graph), NULL), "error[op-not-in-opset]");
     assert_contains(check_text(model_at(opset + 1, graph), NULL), "error[unknown-opset]");
 }
@@ -78,8 +80,9 @@ END_TEST
 
 START_TEST(shapes_still_flow_at_a_newer_opset)
 {
-    ck_assert_str_eq(infer_nodes(op_newest_opset(DOMAIN_ONNX) + 1, "float[N,3] x", "y = Transpose(x)"),
-                     "float[3,N]");
+    ck_assert_str_eq(
+        infer_nodes(op_newest_opset(DOMAIN_ONNX) + 1, "float[N,3] x", "y = Transpose(x)"),
+        "float[3,N]");
 }
 END_TEST
 

@@ -32,7 +32,8 @@ START_TEST(an_attribute_must_agree_with_itself)
         "error[attribute-type] Softmax attribute 'axis' has type int, but holds string");
     ck_assert_str_eq(
         check_node("Softmax", JOIN(axis, is_int, zero, pb_text(ATTRIBUTE_REF_ATTR_NAME, "a"))),
-        "warning[attribute-reference] Softmax attribute 'axis' refers to 'a', but holds a value too");
+        "warning[attribute-reference] Softmax attribute 'axis' refers to 'a', but holds a value "
+        "too");
 }
 END_TEST
 
@@ -53,7 +54,8 @@ END_TEST
 
 START_TEST(an_element_type_must_exist)
 {
-    struct proto type = MESSAGE(VALUE_INFO_TYPE, MESSAGE(field_of_kind(TYPE_TENSOR), pb_int(1, 99)));
+    struct proto type =
+        MESSAGE(VALUE_INFO_TYPE, MESSAGE(field_of_kind(TYPE_TENSOR), pb_int(1, 99)));
 
     assert_contains(check_with("g (float[2] x) => (float[2] y) { t = Neg(x) y = Relu(t) }",
                                MESSAGE(GRAPH_VALUE_INFO, pb_text(VALUE_INFO_NAME, "t"), type)),

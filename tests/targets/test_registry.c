@@ -15,7 +15,8 @@ static const struct {
     {"tensorrt@", "unknown version ''"},
     {"ort-mobile@1.19", "unknown version '1.19' of ort-mobile; the known version is 1.18"},
     {"fp16@1", "target fp16 has no versions"},
-    {"tensort", "unknown target 'tensort' (did you mean 'tensorrt'?); the targets are coreml, fp16"},
+    {"tensort",
+     "unknown target 'tensort' (did you mean 'tensorrt'?); the targets are coreml, fp16"},
 };
 
 START_TEST(a_request_names_a_release_or_lists_the_choices)
@@ -56,13 +57,16 @@ START_TEST(external_weights_are_one_finding_for_tensorrt_7)
     const char *graph = "g (float[2] x) => (float[2] y) { t = Add(x, a) y = Add(t, b) }";
 
     write_bytes("weights.bin", (const float[]){1, 2}, 2 * sizeof(float));
-    pb_write("model.onnx",
-             JOIN(pb_compile(model_at(11, graph)),
-                  pb_initializer(JOIN(pb_tensor("a", DTYPE_FLOAT, "2"), pb_external("weights.bin", NULL, NULL))),
-                  pb_initializer(JOIN(pb_tensor("b", DTYPE_FLOAT, "2"), pb_external("weights.bin", NULL, NULL)))));
-    ck_assert_str_eq(diagnostic_lines(call_file("check", "model.onnx", "'targets': ['tensorrt@7.0']")),
-                     "error[target-limit] TensorRT 7.0 refuses initializer 'a' and 1 more: external data is "
-                     "not read, so the tensor looks empty: Assertion failed: convertOnnxWeights(initializer, &weights, ctx)");
+    pb_write("model.onnx", JOIN(pb_compile(model_at(11, graph)),
+                                pb_initializer(JOIN(pb_tensor("a", DTYPE_FLOAT, "2"),
+                                                    pb_external("weights.bin", NULL, NULL))),
+                                pb_initializer(JOIN(pb_tensor("b", DTYPE_FLOAT, "2"),
+                                                    pb_external("weights.bin", NULL, NULL)))));
+    ck_assert_str_eq(
+        diagnostic_lines(call_file("check", "model.onnx", "'targets': ['tensorrt@7.0']")),
+        "error[target-limit] TensorRT 7.0 refuses initializer 'a' and 1 more: external data is "
+        "not read, so the tensor looks empty: Assertion failed: convertOnnxWeights(initializer, "
+        "&weights, ctx)");
 }
 END_TEST
 
