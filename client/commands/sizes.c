@@ -76,11 +76,6 @@ static void print_rules(struct arena *arena, const cJSON *solution, bool is_comp
                    json_get_text(item, "expr"));
 }
 
-static void print_heading(const struct invocation *call, const char *text)
-{
-    printf("%s\n", painted(call->arena, call->colour, BOLD, text));
-}
-
 /* How many inputs from this one on have its shape. */
 static int count_alike(const cJSON *input)
 {
