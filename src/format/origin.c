@@ -109,8 +109,10 @@ static const char *module_of_scopes(struct arena *arena, const char *list)
         previous = last;
         last = list + 1;
     }
-    return previous && *previous != '\'' ? arena_strndup(arena, previous, strcspn(previous, "'"))
-                                         : NULL;
+    /* The exporter writes this placeholder for a node that it made outside any module. */
+    if (!previous || *previous == '\'' || starts_with(previous, "_empty_nn_module_stack"))
+        return NULL;
+    return arena_strndup(arena, previous, strcspn(previous, "'"));
 }
 
 /* "/layers/layers.0/conv/Conv" gives "layers.0.conv": an item repeats its container's name. */
