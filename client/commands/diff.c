@@ -1,5 +1,6 @@
 #include "base/buffer.h"
 #include "client/ask.h"
+#include "client/render/shape.h"
 #include "client/render/terminal.h"
 
 #include <stdlib.h>
@@ -152,7 +153,7 @@ static void print_section(const struct invocation *call, const cJSON *changes, s
             list[i].weight = weight_of(list[i].change);
         qsort(list, count, sizeof *list, by_weight);
     }
-    printf("%s\n", painted(call->arena, call->colour, BOLD, headings[index].heading));
+    print_heading(call, headings[index].heading);
     for (size_t i = 0; i < shown; i++)
         print_change(call, list[i].change);
     if (shown < count)
