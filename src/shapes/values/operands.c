@@ -179,6 +179,23 @@ bool check_index_range(struct infer *in, uint32_t indices, uint32_t data, int ax
                          dim_le(pool, dim_sub(pool, dim_const(0), length), least));
 }
 
+static bool check_listed_indices(struct infer *in, uint32_t indices, uint32_t data, int axis,
+                                 const struct dim *listed, size_t count)
+{
+    int64_t least = INT64_MAX, greatest = INT64_MIN;
+
+    for (size_t i = 0; i < count; i++) {
+        if (dim_is_const(listed[i])) {
+            least = MIN(least, listed[i].constant);
+            greatest = MAX(greatest, listed[i].constant);
+        } else if (!check_index_range(in, indices, data, axis, listed[i], listed[i])) {
+            return false;
+        }
+    }
+    return least > greatest ||
+           check_index_range(in, indices, data, axis, dim_const(least), dim_const(greatest));
+}
+
 bool check_indices(struct infer *in, uint32_t indices, uint32_t data, int axis)
 {
     const struct fact *fact = infer_input(in, indices);
@@ -188,11 +205,8 @@ bool check_indices(struct infer *in, uint32_t indices, uint32_t data, int axis)
         return true;
 
     const struct dim *listed = fact_elements(in->arena, fact, &count);
-    for (size_t i = 0; i < count; i++)
-        if (!check_index_range(in, indices, data, axis, listed[i], listed[i]))
-            return false;
     if (listed)
-        return true;
+        return check_listed_indices(in, indices, data, axis, listed, count);
 
     struct spread spread = fact_spread(in->pool, fact);
     return check_index_range(in, indices, data, axis, spread.least, spread.greatest);
