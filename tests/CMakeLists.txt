@@ -16,7 +16,7 @@ foreach(group IN LISTS test_files)
   add_executable(test_${group} ${sources})
   target_link_libraries(test_${group} PRIVATE test_support)
   set_target_properties(test_${group} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  add_dependencies(test_${group} onnxlint-client onnxlintd)
+  add_dependencies(test_${group} programs)
   add_test(NAME ${group} COMMAND test_${group})
 endforeach()
 

@@ -5,7 +5,7 @@
 #include "base/unicode.h"
 #include "lint/rule.h"
 
-enum { MOST_DETAILS = 8, MOST_ELEMENTS = 8, LONGEST_DETAIL = 48 };
+enum { MOST_DETAILS = 8, MOST_ELEMENTS = 8, MOST_REALS = 4, LONGEST_DETAIL = 48 };
 
 struct drawing {
     const struct picture *picture;
@@ -105,7 +105,7 @@ static const char *constant_text(const struct drawing *drawing, const struct val
     const struct dim *integers = is_small ? fact_elements(drawing->arena, fact, &count) : NULL;
     const double *reals = is_small && !integers ? fact_reals(drawing->arena, fact, &count) : NULL;
 
-    if (!integers && !reals)
+    if (!integers && (!reals || count > MOST_REALS))
         return arena_printf(drawing->arena, ": %s", value_text(drawing, value));
     buffer_puts(&text, fact->rank ? " = [" : " = ");
     for (size_t i = 0; i < count; i++) {
