@@ -1,6 +1,8 @@
 /* Sizes in the declared outputs that are legal, but tell callers something untrue. */
 #include "shapes/walk.h"
 
+static const int64_t samples[] = {64, 448, 3840};
+
 /* The first output axis to carry a name that no input has. */
 struct output_name {
     struct dim size;
@@ -13,7 +15,7 @@ struct survey {
     struct names names;
     struct output_name *uses; /* By id in `names`. */
     size_t n_uses;
-    int64_t *sample; /* A size for each symbol. */
+    int64_t *values; /* For each sample, a size for each symbol. */
 };
 
 static struct place at_output(const struct declaration *output)
@@ -51,41 +53,58 @@ static bool check_static_axis(struct walk *walk, const struct declaration *outpu
     return true;
 }
 
+/* Every symbol at that sample's size. */
+static int64_t *sample_values(struct survey *survey, size_t sample)
+{
+    size_t count = dim_symbol_count(survey->walk->pool);
+
+    if (!survey->values) {
+        survey->values = NEW_ARRAY(survey->walk->arena, int64_t, ARRAY_LEN(samples) * count);
+        for (size_t i = 0; i < ARRAY_LEN(samples) * count; i++)
+            survey->values[i] = samples[i / count];
+    }
+    return survey->values + sample * count;
+}
+
+/* Whether the size follows that symbol alone: changing every other symbol leaves it as it is. */
+static bool follows_only(struct survey *survey, struct dim size, int symbol)
+{
+    struct dim_pool *pool = survey->walk->pool;
+    int64_t *changed = sample_values(survey, 1), before, after;
+
+    changed[symbol] = samples[0];
+
+    bool is_same = dim_evaluate(pool, size, sample_values(survey, 0), &before) &&
+                   dim_evaluate(pool, size, changed, &after) && before == after;
+    changed[symbol] = samples[1];
+    return is_same;
+}
+
 /*
  * Whether two sizes differ at ordinary input sizes. That they can differ is not enough: a network
  * that pads to a multiple of 32 rightly gives its output the input's names.
  */
 static bool usually_differ(struct survey *survey, struct dim a, struct dim b)
 {
-    static const int64_t samples[] = {64, 448, 3840};
     struct dim_pool *pool = survey->walk->pool;
-    size_t count = dim_symbol_count(pool);
 
     if (dim_is_const(a) || dim_is_const(b))
         return dim_is_const(a) && dim_is_const(b) && !dim_same(a, b);
     if (dim_same(a, b) || !follows_inputs(pool, a) || !follows_inputs(pool, b) ||
         dim_is(dim_eq(pool, a, b), 1))
         return false;
-    if (!survey->sample)
-        survey->sample = NEW_ARRAY(survey->walk->arena, int64_t, ARRAY_LEN(samples) * count);
-    for (size_t i = 0; i < ARRAY_LEN(samples); i++) {
-        int64_t *values = survey->sample + i * count, first, second;
 
-        for (size_t j = 0; j < count && !values[count - 1]; j++)
-            values[j] = samples[i];
-        if (!dim_evaluate(pool, a, values, &first) || !dim_evaluate(pool, b, values, &second) ||
-            first == second)
+    /* A name such as total_length, on a size that follows other inputs, states a relation. */
+    int symbol = dim_as_symbol(pool, a);
+    if (symbol >= 0 ? !follows_only(survey, b, symbol) : !dim_is(dim_eq(pool, a, b), 0))
+        return false;
+    for (size_t i = 0; i < ARRAY_LEN(samples); i++) {
+        int64_t first, second;
+
+        if (!dim_evaluate(pool, a, sample_values(survey, i), &first) ||
+            !dim_evaluate(pool, b, sample_values(survey, i), &second) || first == second)
             return false;
     }
-    return true;
-}
-
-/* With other symbols on each side, a name such as total_length relates the inputs to each other. */
-static bool has_same_symbols(const struct dim_pool *pool, struct dim a, struct dim b)
-{
-    for (size_t i = 0; i < dim_symbol_count(pool); i++)
-        if (dim_mentions(pool, a, i) != dim_mentions(pool, b, i))
-            return false;
     return true;
 }
 
@@ -108,8 +127,7 @@ static void check_named_axis(struct survey *survey, const struct declaration *ou
     }
 
     struct output_name *first = &survey->uses[id];
-    if (first->is_reported || !usually_differ(survey, first->size, size) ||
-        !has_same_symbols(walk->pool, first->size, size))
+    if (first->is_reported || !usually_differ(survey, first->size, size))
         return;
     first->is_reported = true;
     walk_report(walk,

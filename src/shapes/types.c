@@ -1,6 +1,8 @@
 /* Checks a node's types against its signature, and derives those of its outputs. */
 #include "shapes/walk.h"
 
+#include "model/labels.h"
+
 enum { FORM_OPEN = -1 };
 
 /* How each form wraps its element type in text. */
@@ -83,20 +85,6 @@ static inline bool is_allowed(const struct op_constraint *constraint, const stru
            is_form_allowed(constraint, fact);
 }
 
-static const char *dtypes_text(struct arena *arena, uint32_t dtypes)
-{
-    struct buffer text = {.arena = arena};
-    size_t count = (size_t)__builtin_popcount(dtypes), index = 0;
-
-    for (enum dtype dtype = DTYPE_FLOAT; dtype < DTYPE_COUNT; dtype++) {
-        if (dtypes >> dtype & 1) {
-            buffer_separate(&text, index++, count, " or ");
-            buffer_puts(&text, dtype_name(dtype));
-        }
-    }
-    return buffer_text(&text);
-}
-
 /* The element types allowed in the fact's own form, if any are; else the forms. */
 static const char *allowed_text(struct arena *arena, const struct op_constraint *constraint,
                                 const struct fact *fact)
@@ -106,7 +94,8 @@ static const char *allowed_text(struct arena *arena, const struct op_constraint 
 
     if (own != FORM_OPEN && constraint->allowed[own])
         return arena_printf(arena, "%s%s%s", form_words[own].before,
-                            dtypes_text(arena, constraint->allowed[own]), form_words[own].after);
+                            dtype_choices_text(arena, constraint->allowed[own]),
+                            form_words[own].after);
 
     struct buffer text = {.arena = arena};
     size_t count = (size_t)__builtin_popcount(allowed_forms(constraint)), index = 0;

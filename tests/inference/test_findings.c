@@ -88,6 +88,9 @@ static const struct row rows[] = {
      "'y' uses that name for 2*N"},
     {"g (float[N] a, float[M] b) => (float[N] y) { y = Add(a, b) }", NULL, ""},
 
+    {"g (float[P] a, float[S] b, float[T] mask) => (float[T] y) { y = Concat<axis = 0>(a, b) }",
+     NULL, ""},
+
     /* Declarations. */
     {"g (float[2,3] x) => (float[2,3] y) { y = Transpose(x) }", NULL,
      "error[declared-shape-mismatch] output 'y' is declared as float[2,3], but is float[3,2]"},
