@@ -53,38 +53,58 @@ static uint64_t next_fingerprint(struct fingerprints *seen, uint64_t identity)
     return identity + seen->repeats[id]++;
 }
 
+/* Reading an origin costs as much as its node is long, and one node can have many findings. */
+struct origins {
+    const struct model *model;
+    const struct origin **of_node; /* By id; NULL until read. Without a file if it has none. */
+};
+
+static const struct origin *origin_of(struct origins *origins, const struct node *node)
+{
+    const struct model *model = origins->model;
+
+    if (!origins->of_node)
+        origins->of_node = NEW_ARRAY(model->arena, const struct origin *, model->n_nodes);
+    if (!origins->of_node[node->id]) {
+        struct origin *origin = NEW(model->arena, struct origin);
+
+        node_origin(model, node, origin);
+        origins->of_node[node->id] = origin;
+    }
+    return origins->of_node[node->id]->file ? origins->of_node[node->id] : NULL;
+}
+
 /* A finding about one weight is shown at the line that uses the weight. */
-static bool find_origin(const struct model *model, const struct finding *finding,
-                        struct origin *origin)
+static const struct origin *find_origin(struct origins *origins, const struct finding *finding)
 {
     const struct node *node = finding->node;
 
     if (!node && finding->n_tensors == 1) {
-        const struct value *value = model_find_value(model, finding->tensors[0]->text);
+        const struct value *value = model_find_value(origins->model, finding->tensors[0]->text);
 
         if (value && value->initializer && value->n_uses)
             node = value->uses[0].node;
     }
-    if (node && node_origin(model, node, origin))
-        return true;
-    for (const struct call_site *call = finding->called_from; call; call = call->outer)
-        if (node_origin(model, call->node, origin))
-            return true;
-    return false;
+
+    const struct origin *origin = node ? origin_of(origins, node) : NULL;
+    for (const struct call_site *call = finding->called_from; call && !origin; call = call->outer)
+        origin = origin_of(origins, call->node);
+    return origin;
 }
 
-static void add_positions(cJSON *object, const struct model *model, const struct finding *finding)
+static void add_positions(cJSON *object, struct origins *origins, const struct finding *finding)
 {
-    struct origin origin;
+    const struct model *model = origins->model;
+    const struct origin *origin = model->graph ? find_origin(origins, finding) : NULL;
     struct text_range range;
 
-    if (model->graph && find_origin(model, finding, &origin)) {
+    if (origin) {
         cJSON *source = json_add_object(object, "source");
 
-        json_add_text(source, "file", origin.file);
-        json_add_int(source, "line", origin.line);
-        json_add_text(source, "module", origin.module);
-        json_add_text(source, "code", origin.code);
+        json_add_text(source, "file", origin->file);
+        json_add_int(source, "line", origin->line);
+        json_add_text(source, "module", origin->module);
+        json_add_text(source, "code", origin->code);
     }
     if (model->text && text_locate(model->text, finding->span, &range)) {
         cJSON *where = json_add_object(object, "range");
@@ -141,6 +161,7 @@ void json_add_diagnostics(struct arena *arena, cJSON *array, const struct model 
                           const struct findings *findings)
 {
     struct fingerprints seen = {.identities.arena = arena};
+    struct origins origins = {.model = model};
 
     for (size_t i = 0; i < findings->count; i++) {
         const struct finding *finding = findings->items[i];
@@ -150,6 +171,6 @@ void json_add_diagnostics(struct arena *arena, cJSON *array, const struct model 
         arena_poll(arena);
         add_finding(arena, object, finding);
         json_add_text(object, "fingerprint", arena_printf(arena, "%016" PRIx64, fingerprint));
-        add_positions(object, model, finding);
+        add_positions(object, &origins, finding);
     }
 }

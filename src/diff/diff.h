@@ -2,6 +2,7 @@
 #pragma once
 
 #include "diff/elements.h"
+#include "shapes/inference.h"
 
 /* In the order in which they are listed. */
 enum section {
@@ -43,3 +44,5 @@ struct difference {
 
 /* Both have graphs. Doc strings, the order of nodes and the way weights are stored do not count. */
 struct difference *diff_models(struct model *a, struct model *b, bool skip_weights);
+/* Adds the outputs whose inferred shapes differ. Sizes that neither model takes refuse the job. */
+void diff_inferred(struct difference *result, const struct inference *a, const struct inference *b);

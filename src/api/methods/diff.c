@@ -108,8 +108,9 @@ static void run_diff(struct job *job)
         model_count_payloads(other);
     }
 
-    const struct difference *difference =
-        diff_models(job->model, other, job->settings.skip_weights);
+    struct difference *difference = diff_models(job->model, other, job->settings.skip_weights);
+    if (job->settings.sizes.n_inputs || job->settings.sizes.n_dims)
+        diff_inferred(difference, job_infer(job, job->model), job_infer(job, other));
     json_add_int(job->result, "version", 1);
 
     cJSON *changes = json_add_array(job->result, "changes");
