@@ -50,7 +50,9 @@ def make_inputs(session: ort.InferenceSession, free_size: int) -> list[Any]:
     random = np.random.default_rng(0)
     arrays = []
     for entry in session.get_inputs():
-        element = getattr(onnx.TensorProto, entry.type.removeprefix("tensor(")[:-1].upper())
+        element = getattr(
+            onnx.TensorProto, entry.type.removeprefix("tensor(")[:-1].upper()
+        )
         dtype = onnx.helper.tensor_dtype_to_np_dtype(element)
         shape = [
             size if isinstance(size, int) else free_size if axis else 1
@@ -86,10 +88,16 @@ def run_original(path: Path) -> tuple[list[Any], list[Any]] | None:
 def compare_outputs(original: Path, repaired: Path) -> str:
     observed = run_original(original)
     if observed is None:
-        return "runs only when repaired" if run_original(repaired) else "runs in neither form"
+        return (
+            "runs only when repaired"
+            if run_original(repaired)
+            else "runs in neither form"
+        )
     arrays, expected = observed
     try:
-        np.testing.assert_equal(run(open_session(repaired), arrays)[: len(expected)], expected)
+        np.testing.assert_equal(
+            run(open_session(repaired), arrays)[: len(expected)], expected
+        )
     except Exception as error:
         raise Mismatch(f"ONNX Runtime: {error}") from error
     return "same outputs"
@@ -114,11 +122,15 @@ def verify(client: str, model: Path, output: Path, options: list[str]) -> str:
     before = ask(client, "check", model)["files"][0]["diagnostics"]
     promised = {finding["rule"] for finding in before if finding.get("fixable")}
     made = {change["repair"] for change in result["changes"]} - {"external-data"}
-    if left := [finding["rule"] for finding in result["diagnostics"] if finding.get("fixable")]:
+    if left := [
+        finding["rule"] for finding in result["diagnostics"] if finding.get("fixable")
+    ]:
         raise Mismatch(f"still fixable: {left}")
     if not made:
         if promised or not filecmp.cmp(model, output, shallow=False):
-            raise Mismatch("nothing was mended, yet a repair was promised or the bytes differ")
+            raise Mismatch(
+                "nothing was mended, yet a repair was promised or the bytes differ"
+            )
         return "nothing to mend, same bytes"
     if not promised and not options:
         raise Mismatch(f"no finding announced {made}")
@@ -132,17 +144,23 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("directories", nargs="+", type=Path)
     parser.add_argument("--client", default="build/onnxlint-client")
-    parser.add_argument("--options", default="", help="more options for fix: --options=--strip-docs")
+    parser.add_argument(
+        "--options", default="", help="more options for fix: --options=--strip-docs"
+    )
     parser.add_argument("-v", "--verbose", action="store_true", help="list every model")
     arguments = parser.parse_args()
     ort.set_default_logger_severity(4)
 
     outcomes: collections.Counter[str] = collections.Counter()
-    for model in sorted(path for root in arguments.directories for path in root.rglob("*.onnx")):
+    for model in sorted(
+        path for root in arguments.directories for path in root.rglob("*.onnx")
+    ):
         with tempfile.TemporaryDirectory() as folder:
             try:
                 output = Path(folder, model.name)
-                outcome = verify(arguments.client, model, output, arguments.options.split())
+                outcome = verify(
+                    arguments.client, model, output, arguments.options.split()
+                )
             except Mismatch as mismatch:
                 outcome = "WRONG"
                 print(f"{model}: {mismatch}", flush=True)

@@ -90,14 +90,6 @@ const struct name *fixer_fresh_name(struct fixer *fixer, const char *wanted)
     return names_intern(names, text, strlen(text));
 }
 
-const char *graph_title(struct arena *arena, const struct graph *graph)
-{
-    if (!graph->owner && !graph->function)
-        return "the main graph";
-    return arena_printf(arena, "%s '%s'", graph->owner ? "graph" : "function",
-                        graph_path(arena, graph));
-}
-
 void fixer_declare(struct fixer *fixer, const struct graph *graph, uint32_t field,
                    const struct name *name, const struct type *type)
 {
@@ -114,7 +106,7 @@ const struct type *type_of_stored(struct arena *arena, enum dtype dtype, const i
                                   int rank)
 {
     struct declared_dim *declared = NEW_ARRAY(arena, struct declared_dim, rank);
-    struct type type = {TYPE_TENSOR, dtype, dtype, rank, declared, NULL};
+    struct type type = {TYPE_TENSOR, dtype, (int32_t)dtype, rank, declared, NULL};
 
     for (int i = 0; i < rank; i++)
         declared[i] = (struct declared_dim){.has_value = true, .value = dims[i]};

@@ -4,6 +4,7 @@
 
 #include "fix/fix.h"
 #include "format/splice.h"
+#include "model/labels.h"
 
 struct fixer {
     struct arena *arena; /* Lasts for the round. */
@@ -48,8 +49,6 @@ bool fixer_claim(struct fixer *fixer, struct span span);
 bool fixer_first_visit(struct fixer *fixer, const struct graph *graph);
 /* `wanted`, with a number after it if the model has that text anywhere. */
 const struct name *fixer_fresh_name(struct fixer *fixer, const char *wanted);
-/* "the main graph", or "graph '/loop/Loop.body'". */
-const char *graph_title(struct arena *arena, const struct graph *graph);
 /* Adds a ValueInfoProto to a graph. `type` may be NULL. */
 void fixer_declare(struct fixer *fixer, const struct graph *graph, uint32_t field,
                    const struct name *name, const struct type *type);

@@ -60,7 +60,7 @@ static void name_graph(struct fixer *fixer, const struct finding *finding)
     const struct name *name = fixer_fresh_name(fixer, graph->owner ? "subgraph" : "main_graph");
 
     splice_set(fixer->splice, graph->span, GRAPH_NAME, name);
-    fixer_log(fixer, "named %s '%s'", graph_title(fixer->arena, graph), name->text);
+    fixer_log(fixer, "named %s '%s'", scope_label(fixer->arena, graph), name->text);
 }
 
 const struct repair name_repairs[] = {

@@ -39,7 +39,7 @@ static void sort_nodes(struct fixer *fixer, const struct finding *finding)
     for (uint32_t i = 0; i < graph->n_nodes; i++)
         if (graph->order[i] != graph->nodes[i])
             splice_place(fixer->splice, graph->nodes[i]->span, graph->order[i]->span);
-    fixer_log(fixer, "sorted the nodes of %s", graph_title(fixer->arena, graph));
+    fixer_log(fixer, "sorted the nodes of %s", scope_label(fixer->arena, graph));
 }
 
 static const struct site *borrowed_output(struct lint *lint, const struct finding *finding)
@@ -80,7 +80,7 @@ static void pass_through(struct fixer *fixer, const struct finding *finding)
     encode_close(out, node);
     splice_set(fixer->splice, site->declaration->span, VALUE_INFO_NAME, inner);
     fixer_log(fixer, "passed '%s' through an Identity in %s", outer->text,
-              graph_title(fixer->arena, site->graph));
+              scope_label(fixer->arena, site->graph));
 }
 
 const struct repair order_repairs[] = {

@@ -74,7 +74,7 @@ void write_shapes(struct fixer *fixer)
         }
         if (count)
             fixer_log(fixer, "declared %zu value%s of %s", count, plural(count),
-                      graph_title(fixer->arena, graph));
+                      scope_label(fixer->arena, graph));
     }
 }
 

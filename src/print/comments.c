@@ -80,10 +80,10 @@ struct comments *comments_gather(const struct model *model)
     *comments = (struct comments){.keys = {.arena = arena},
                                   .items = model->text->comments,
                                   .n_items = model->text->n_comments};
+    comments->anchors = arena_grow(arena, NULL, 0, sizeof *comments->anchors);
     for (uint32_t i = 0; i < model->n_graphs; i++)
         add_anchors(comments, model, model->graphs[i]);
-    if (comments->anchors)
-        qsort(comments->anchors, comments->n_anchors, sizeof *comments->anchors, compare_anchors);
+    qsort(comments->anchors, comments->n_anchors, sizeof *comments->anchors, compare_anchors);
     comments->first_of_key = NEW_ARRAY(arena, uint32_t, comments->keys.count);
     comments->next = NEW_ARRAY(arena, uint32_t, comments->n_items);
     comments->is_taken = NEW_ARRAY(arena, bool, comments->n_items);

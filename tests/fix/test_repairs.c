@@ -14,19 +14,19 @@ struct repair_case {
 #define BRANCH "g (float[2] x, bool c) => (float[2] y) "
 
 static const struct repair_case cases[] = {
-    {8, 13, IO "{ y = Relu(t) t = Neg(x) }",
-     "topological-order: sorted the nodes of the main graph\n", "t = Neg (x) y = Relu (t)"},
+    {8, 13, IO "{ y = Relu(t) t = Neg(x) }", "topological-order: sorted the nodes of the graph\n",
+     "t = Neg (x) y = Relu (t)"},
     {8, 13,
      BRANCH "{ y = If(c) <then_branch = a () => (float[2] p) { p = Relu(t) }, else_branch = b () "
             "=> (float[2] q) { q = Relu(r) r = Abs(x) }> t = Neg(x) }",
-     "topological-order: sorted the nodes of the main graph\n"
-     "topological-order: sorted the nodes of graph 'If#0.else_branch'\n",
+     "topological-order: sorted the nodes of the graph\n"
+     "topological-order: sorted the nodes of the else_branch of If (output 'y')\n",
      "{ t = Neg (x) y = If"},
     {8, 13, IO "{ y = Add(t, u) t = Neg(x) u = Neg(v) v = Neg(u) }", NULL, "topological-order"},
     {8, 13,
      BRANCH "{ y = If(c) <then_branch = a () => (float[2] x) {}, else_branch = b () => (float[2] "
             "q) { q = Abs(x) }> }",
-     "undefined-output: passed 'x' through an Identity in graph 'If#0.then_branch'\n",
+     "undefined-output: passed 'x' through an Identity in the then_branch of If (output 'y')\n",
      "( float[2] x_1 ) { x_1 = Identity (x) }"},
     {8, 13, IO "{ z = Relu(x) }", NULL, "undefined-output"},
 
@@ -59,7 +59,7 @@ static const struct repair_case cases[] = {
      "duplicate-node-name: named Exp (output 'y') 'Exp_3'\n",
      "[n] a = Relu (x) [n_2] b"},
     {8, 13, "\"\" (float x) => (float y) { y = Relu(x) }",
-     "unnamed-graph: named the main graph 'main_graph'\n", "main_graph ("},
+     "unnamed-graph: named the graph 'main_graph'\n", "main_graph ("},
 
     {8, 11, IMAGE "{ y = Resize<mode = \"linear\">(x, s) }",
      "input-count: rewrote Resize (output 'y') for opset 11: scales is now the third input, two "

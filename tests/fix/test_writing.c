@@ -26,7 +26,7 @@ START_TEST(lists_changes_and_says_what_is_left)
     assert_same_lines(run.out, "dead-node\n"
                                "  removed Neg '\\x1b'\n"
                                "topological-order\n"
-                               "  sorted the nodes of the main graph\n"
+                               "  sorted the nodes of the graph\n"
                                "\n"
                                "Made 2 changes; wrote out.onnx; 1 warning left.\n");
     assert_contains(run.err, "out.onnx: warning[unused-input]");
