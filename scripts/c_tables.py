@@ -44,5 +44,7 @@ class Pool:
         return f"{self.name} + {self.runs[run]}"
 
     def definition(self) -> str:
-        rows = "".join(f"/* {at} */ {self.separator.join(run)},\n" for run, at in self.runs.items())
+        rows = "".join(
+            f"/* {at} */ {self.separator.join(run)},\n" for run, at in self.runs.items()
+        )
         return f"static const {self.c_type} {self.name}[] = {{\n{rows}}};\n"

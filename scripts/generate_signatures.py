@@ -29,7 +29,12 @@ FORMS = [
 ]
 
 UNBOUNDED = 2**31 - 1
-REFUSALS = (onnx.checker.ValidationError, runtime.InvalidGraph, runtime.Fail, runtime.NotImplemented)
+REFUSALS = (
+    onnx.checker.ValidationError,
+    runtime.InvalidGraph,
+    runtime.Fail,
+    runtime.NotImplemented,
+)
 
 
 def allowed_masks(types: Iterable[str]) -> str:
@@ -38,21 +43,30 @@ def allowed_masks(types: Iterable[str]) -> str:
         *form, element = re.findall(r"\w+", text)
         if "map" in form and form[-1] == "tensor":
             form.pop()
-        masks[FORMS.index(" ".join(form))] |= 1 << onnx.TensorProto.DataType.Value(element.upper())
+        masks[FORMS.index(" ".join(form))] |= 1 << onnx.TensorProto.DataType.Value(
+            element.upper()
+        )
     while len(masks) > 1 and not masks[-1]:
         masks.pop()
     return braced(*(hex(mask) if mask else 0 for mask in masks))
 
 
-def refusal(check: Callable[[onnx.ModelProto], object], schema: Any, n_outputs: int) -> str:
+def refusal(
+    check: Callable[[onnx.ModelProto], object], schema: Any, n_outputs: int
+) -> str:
     """Why a checker refuses a node of this operator that has a made-up attribute.
 
     The packages do not expose every demand of a schema, so two are found by asking.
     """
     inputs = [f"x{i}" for i in range(schema.min_input)]
     outputs = [f"y{i}" for i in range(n_outputs)]
-    node = onnx.helper.make_node(schema.name, inputs, outputs, domain=schema.domain, made_up=1)
-    declared = [onnx.helper.make_tensor_value_info(x, onnx.TensorProto.FLOAT, []) for x in inputs]
+    node = onnx.helper.make_node(
+        schema.name, inputs, outputs, domain=schema.domain, made_up=1
+    )
+    declared = [
+        onnx.helper.make_tensor_value_info(x, onnx.TensorProto.FLOAT, [])
+        for x in inputs
+    ]
     model = onnx.helper.make_model(
         onnx.helper.make_graph([node], "probe", declared, []),
         opset_imports=[onnx.helper.make_opsetid(schema.domain, schema.since_version)],
@@ -66,7 +80,9 @@ def refusal(check: Callable[[onnx.ModelProto], object], schema: Any, n_outputs: 
 
 
 def load_in_runtime(model: onnx.ModelProto) -> None:
-    onnxruntime.InferenceSession(model.SerializeToString(), providers=["CPUExecutionProvider"])
+    onnxruntime.InferenceSession(
+        model.SerializeToString(), providers=["CPUExecutionProvider"]
+    )
 
 
 def takes_any_attribute(schema: Any, is_runtime_only: bool) -> bool:
@@ -79,7 +95,8 @@ def refused_output_counts(schema: Any) -> int:
     return sum(
         1 << count
         for count in counts
-        if "not in allowed output sizes" in refusal(onnx.checker.check_model, schema, count)
+        if "not in allowed output sizes"
+        in refusal(onnx.checker.check_model, schema, count)
     )
 
 
@@ -98,11 +115,17 @@ class Tables:
 
         def formal(parameter: Any) -> str:
             variable = parameter.typeStr if is_runtime_only else parameter.type_str
-            homogeneous = parameter.isHomogeneous if is_runtime_only else parameter.is_homogeneous
+            homogeneous = (
+                parameter.isHomogeneous if is_runtime_only else parameter.is_homogeneous
+            )
             if variable not in variables:
                 variables.append(variable)
                 constraints.append(braced('""', allowed_masks([variable])))
-            fields = [variables.index(variable), int(parameter.option), int(homogeneous)]
+            fields = [
+                variables.index(variable),
+                int(parameter.option),
+                int(homogeneous),
+            ]
             return braced(f'"{parameter.name}"', *fields)
 
         inputs = [formal(parameter) for parameter in schema.inputs]
@@ -114,7 +137,12 @@ class Tables:
         if len(attributes) > 64 or len(constraints) > 32:
             raise SystemExit(f"{schema.name} outgrows the limits in signature.h")
 
-        arity = [schema.min_input, schema.max_input, schema.min_output, schema.max_output]
+        arity = [
+            schema.min_input,
+            schema.max_input,
+            schema.min_output,
+            schema.max_output,
+        ]
         fields = [
             f'"{schema.name}"',
             DOMAINS[schema.domain],
@@ -143,7 +171,9 @@ def all_schemas() -> list[tuple[Any, bool]]:
         if (schema.domain, schema.name) not in names and not schema.deprecated
     ]
     order = list(DOMAINS)
-    return sorted(schemas, key=lambda s: (order.index(s[0].domain), s[0].name, s[0].since_version))
+    return sorted(
+        schemas, key=lambda s: (order.index(s[0].domain), s[0].name, s[0].since_version)
+    )
 
 
 def main() -> None:
@@ -151,7 +181,9 @@ def main() -> None:
     schemas = all_schemas()
     tables = Tables()
     rows = "".join(tables.signature(*entry) for entry in schemas)
-    newest = {domain: last for domain, (_, last) in onnx.defs.C.schema_version_map().items()}
+    newest = {
+        domain: last for domain, (_, last) in onnx.defs.C.schema_version_map().items()
+    }
     for schema, _ in schemas:
         newest[schema.domain] = max(newest.get(schema.domain, 0), schema.since_version)
     domains = "".join(

@@ -22,14 +22,20 @@ Json = dict[str, Any]
 
 # How messages name a release, and what the target stands for.
 TARGETS = {
-    "coreml": ("Core ML ({})", "Apple Core ML through ONNX Runtime; a version is a model format"),
+    "coreml": (
+        "Core ML ({})",
+        "Apple Core ML through ONNX Runtime; a version is a model format",
+    ),
     "fp16": ("float16", "A conversion of the model to float16"),
     "nnapi": ("NNAPI", "Android NNAPI through ONNX Runtime"),
     "nnef": ("NNEF-Tools {}", "Khronos NNEF-Tools, converting with default options"),
     "onnxruntime": ("ONNX Runtime {}", "ONNX Runtime: load limits and CPU kernels"),
     "opencv-dnn": ("OpenCV {}", "The dnn module of OpenCV 4"),
     "openvino": ("OpenVINO {}", "OpenVINO's ONNX front end"),
-    "ort-mobile": ("ORT Mobile {}", "The pre-built ONNX Runtime Mobile package (discontinued)"),
+    "ort-mobile": (
+        "ORT Mobile {}",
+        "The pre-built ONNX Runtime Mobile package (discontinued)",
+    ),
     "ort-web": ("ORT Web {}", "ONNX Runtime Web with the WebGPU provider"),
     "tensorrt": ("TensorRT {}", "NVIDIA TensorRT's ONNX parser"),
 }
@@ -61,7 +67,8 @@ REMEDIES = {
         "TensorRT 9.0 or later, which has int64."
     ),
     r"the node name becomes an absolute": (
-        "Rename the node without the leading slash (`onnxlint-client fix --safe-names` does " "so), or use NNEF-Tools 1.0.6 or later."
+        "Rename the node without the leading slash (`onnxlint-client fix --safe-names` does "
+        "so), or use NNEF-Tools 1.0.6 or later."
     ),
     r"only one leading slash|leaves the output directory": (
         "Rename the node; `onnxlint-client fix --safe-names` does so."
@@ -77,12 +84,16 @@ def literal(text: str | None) -> str:
 
 
 def dtype_mask(names: Iterable[str]) -> int:
-    return sum(1 << onnx.TensorProto.DataType.Value(name.upper()) for name in set(names))
+    return sum(
+        1 << onnx.TensorProto.DataType.Value(name.upper()) for name in set(names)
+    )
 
 
 def lower_types(text: str) -> str:
     """Element types in prose are spelt as in the text syntax."""
-    return re.sub(r"\b(U?INT\d+|B?FLOAT\d*|DOUBLE|BOOL)\b", lambda match: match[0].lower(), text)
+    return re.sub(
+        r"\b(U?INT\d+|B?FLOAT\d*|DOUBLE|BOOL)\b", lambda match: match[0].lower(), text
+    )
 
 
 def opset_range(bounds: list[int | None] | None) -> tuple[int, int | str]:
@@ -97,7 +108,10 @@ def operand_fields(operand: str) -> Json:
     if which == "*":
         return {"operand": "OPERAND_EACH_INPUT"}
     if which:
-        return {"operand": "OPERAND_INPUT" if kind == "in" else "OPERAND_OUTPUT", "slot": which}
+        return {
+            "operand": "OPERAND_INPUT" if kind == "in" else "OPERAND_OUTPUT",
+            "slot": which,
+        }
     return {"operand": f"OPERAND_{kind.upper()}"}
 
 
@@ -111,7 +125,12 @@ def dtype_rules(dtypes: Json) -> Iterator[Json]:
     scopes = {"initializer": "initializer", "graph_input": "io", "graph_output": "io"}
     for scope, key in scopes.items():
         keep, casts = dtypes[key]["keep"], dtypes[key]["cast"]
-        yield rule(scope, "error", "this element type is not supported", **{"in": [*keep, *casts]})
+        yield rule(
+            scope,
+            "error",
+            "this element type is not supported",
+            **{"in": [*keep, *casts]},
+        )
         # A weight that is cast matters only if a value is lost, which has rules of its own.
         for source, result in casts.items() if key == "io" else ():
             why = f"{source} becomes {result}, and so must the caller's buffer"
@@ -139,15 +158,24 @@ class Tables:
 
     def test_fields(self, test: Json) -> Json:
         kind, among = test["kind"], test.get("in", [])
-        bounds = {"min": test.get("min", "-INFINITY"), "max": test.get("max", "INFINITY")}
+        bounds = {
+            "min": test.get("min", "-INFINITY"),
+            "max": test.get("max", "INFINITY"),
+        }
         if kind == "const":
             return {"test": "FOLDABLE" if test.get("fold") else "CONSTANT"}
         if kind == "dtype":
             return {"test": kind, "mask": hex(dtype_mask(among))}
         if kind == "storage":
-            return {"test": kind, "mask": hex(sum(1 << STORAGE.index(field) for field in among))}
+            return {
+                "test": kind,
+                "mask": hex(sum(1 << STORAGE.index(field) for field in among)),
+            }
         if kind == "static":
-            return {"test": "NAMED" if test.get("named_ok") else kind, "min": test.get("from_axis")}
+            return {
+                "test": "NAMED" if test.get("named_ok") else kind,
+                "min": test.get("from_axis"),
+            }
         if kind == "value" and any(isinstance(value, str) for value in among):
             return {"test": "WORD", "words": self.word_list(among)}
         if kind == "value":
@@ -159,7 +187,11 @@ class Tables:
                 **bounds,
             }
         if kind == "text":
-            for key, name in {"prefix": "", "contains": "", "chars": "CHARACTERS"}.items():
+            for key, name in {
+                "prefix": "",
+                "contains": "",
+                "chars": "CHARACTERS",
+            }.items():
                 if key in test:
                     return {"test": name or key, "words": self.word_list([test[key]])}
             return {"test": "ESCAPES"}
@@ -171,12 +203,16 @@ class Tables:
         fields["is_negated"] = int(test.get("not", False))
         if "default" in test:
             fields["absent_value"] = literal(str(test["default"]))
-        return braced(*(f".{k} = {v}" for k, v in fields.items() if v not in (0, None, "NULL")))
+        return braced(
+            *(f".{k} = {v}" for k, v in fields.items() if v not in (0, None, "NULL"))
+        )
 
     def limit(self, rule: Json) -> str:
         why = lower_types(rule["why"]).partition(", so the checker")[0]
         conditions = rule.get("when", [])
-        remedies = (text for pattern, text in REMEDIES.items() if re.search(pattern, why))
+        remedies = (
+            text for pattern, text in REMEDIES.items() if re.search(pattern, why)
+        )
         return braced(
             f"SCOPE_{rule['scope'].upper()}",
             OUTCOMES[rule["severity"]],
@@ -190,7 +226,10 @@ class Tables:
 
     def kernel(self, kernel: Json) -> str:
         types = [
-            braced(literal(variable), hex(dtype_mask(t[7:-1] for t in types if t[:7] == "tensor(")))
+            braced(
+                literal(variable),
+                hex(dtype_mask(t[7:-1] for t in types if t[:7] == "tensor(")),
+            )
             for variable, types in sorted(kernel["types"].items())
         ]
         first = kernel["since_version"]
@@ -200,13 +239,16 @@ class Tables:
     def kernel_table(self, survey: Json, releases: list[Json]) -> str:
         version = ".".join(survey["onnxruntime"].split(".")[:2])
         (release,) = (release for release in releases if release["version"] == version)
-        (last_opset,) = (o["max"] for o in release["opsets"] if o["domain"] == "ai.onnx")
+        (last_opset,) = (
+            o["max"] for o in release["opsets"] if o["domain"] == "ai.onnx"
+        )
         kernels: dict[tuple[str, str], list[Json]] = defaultdict(list)
         for kernel in survey["kernels"]:
             if kernel["domain"] in DOMAINS:
                 kernels[kernel["op"], kernel["domain"]].append(kernel)
         expansions: dict[tuple[str, str], list[int]] = defaultdict(list)
-        for schema in onnx.defs.get_all_schemas_with_history():
+        schemas: list[Any] = onnx.defs.get_all_schemas_with_history()
+        for schema in schemas:
             key = (schema.name, schema.domain)
             kernels.setdefault(key, [])
             expansions[key] += schema.all_function_opset_versions
@@ -218,9 +260,13 @@ class Tables:
                 self.kernels.add(map(self.kernel, kernels[name, domain])),
                 len(kernels[name, domain]),
             )
-            for name, domain in sorted(kernels, key=lambda k: (k[0], list(DOMAINS).index(k[1])))
+            for name, domain in sorted(
+                kernels, key=lambda k: (k[0], list(DOMAINS).index(k[1]))
+            )
         ]
-        table = braced(literal(version), last_opset, self.op_kernels.add(rows), len(rows))
+        table = braced(
+            literal(version), last_opset, self.op_kernels.add(rows), len(rows)
+        )
         return self.kernel_tables.add([table])
 
     def release_facts(self, release: Json, kernels: str) -> str:
@@ -271,21 +317,29 @@ class Tables:
             if name == "onnxruntime":
                 cpu = json.loads((folder / "ort-cpu-kernels.json").read_text())
                 kernels = self.kernel_table(cpu, survey["versions"])
-            versions = {r["version"]: self.release_facts(r, kernels) for r in survey["versions"]}
+            versions = {
+                r["version"]: self.release_facts(r, kernels) for r in survey["versions"]
+            }
             default = survey["default_version"]
         releases = self.releases.add(
-            braced(f"target_table + {index}", literal(v), literal(label.format(v)), facts)
+            braced(
+                f"target_table + {index}", literal(v), literal(label.format(v)), facts
+            )
             for v, facts in versions.items()
         )
         chosen = f"{releases} + {list(versions).index(default)}"
-        return braced(literal(name), literal(description), releases, len(versions), chosen)
+        return braced(
+            literal(name), literal(description), releases, len(versions), chosen
+        )
 
 
 def onnx_releases(folder: Path) -> Pool:
     pool = Pool("struct onnx_release", "onnx_releases")
     for release in json.loads((folder / "versions.json").read_text())["releases"]:
         opsets = release["opsets"]
-        pool.add([braced(release["ir_version"], opsets["ai.onnx"], opsets["ai.onnx.ml"])])
+        pool.add(
+            [braced(release["ir_version"], opsets["ai.onnx"], opsets["ai.onnx.ml"])]
+        )
     return pool
 
 
@@ -294,10 +348,15 @@ def main() -> None:
     parser.add_argument("surveys", type=Path)
     folder = parser.parse_args().surveys
     tables = Tables()
-    rows = "".join(f"{tables.target(i, name, folder)},\n" for i, name in enumerate(sorted(TARGETS)))
+    rows = "".join(
+        f"{tables.target(i, name, folder)},\n" for i, name in enumerate(sorted(TARGETS))
+    )
     parts = [
         "/* Generated by scripts/generate_targets.py. */\n",
-        *(pool.definition() for pool in (onnx_releases(folder), *vars(tables).values())),
+        *(
+            pool.definition()
+            for pool in (onnx_releases(folder), *vars(tables).values())
+        ),
         f"const struct target target_table[] = {{\n{rows}}};\n",
     ]
     (SOURCE_DIR / "targets/targets.inc").write_text("\n".join(parts))

@@ -9,10 +9,10 @@ static void check_node(struct lint *lint, const struct node *node)
         if (flaw != FLAW_STRAY_REFERENCE && flaw != FLAW_REFERENCE_WITH_VALUE)
             continue;
 
-        struct finding *finding = lint_report(lint, at_attribute(node, attr), "%s attribute '%s' refers to '%s', but %s",
-                        node->op_type->text, attr->name->text, attr->reference->text,
-                        flaw == FLAW_STRAY_REFERENCE ? "the node is in no function"
-                                                     : "holds a value too");
+        struct finding *finding = lint_report(
+            lint, at_attribute(node, attr), "%s attribute '%s' refers to '%s', but %s",
+            node->op_type->text, attr->name->text, attr->reference->text,
+            flaw == FLAW_STRAY_REFERENCE ? "the node is in no function" : "holds a value too");
         /* In the main graph, onnx.checker and runtimes go by the value. */
         if (flaw == FLAW_REFERENCE_WITH_VALUE && node->graph == lint->model->graph)
             finding->severity = SEVERITY_WARNING;

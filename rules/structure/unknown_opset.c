@@ -1,35 +1,33 @@
 #include "lint/rule.h"
 
+/* `told` has the import last reported for each domain, since functions repeat the model's. */
 static void check_imports(struct lint *lint, const struct opset_import *opsets, uint32_t count,
-                          bool is_models)
+                          const struct opset_import **told)
 {
-    const struct model *model = lint->model;
-
     for (uint32_t i = 0; i < count; i++) {
         const struct opset_import *import = &opsets[i];
         enum op_domain domain = op_domain_from_name(import->domain->text);
         int newest = op_newest_opset(domain);
 
         if (!op_domain_is_standard(domain) ||
-            (import->version >= 1 && import->version <= newest + OP_OPSETS_AHEAD))
+            (import->version >= 1 && import->version <= newest + OP_OPSETS_AHEAD) ||
+            (told[domain] && told[domain]->version == import->version))
             continue;
-        if (is_models ||
-            import->version !=
-                opset_version(model->opsets, model->n_opsets, import->domain->text) ||
-            !import->version)
-            lint_report(lint, at_span(import->span, NULL),
-                        "%s has no opset %" PRId64 "; the known ones are 1 to %d",
-                        op_domain_name(domain), import->version, newest);
+        told[domain] = import;
+        lint_report(lint, at_span(import->span, NULL),
+                    "%s has no opset %" PRId64 "; the known ones are 1 to %d",
+                    op_domain_name(domain), import->version, newest);
     }
 }
 
 static void check_model(struct lint *lint)
 {
     const struct model *model = lint->model;
+    const struct opset_import *told[DOMAIN_CUSTOM] = {0};
 
-    check_imports(lint, model->opsets, model->n_opsets, true);
+    check_imports(lint, model->opsets, model->n_opsets, told);
     for (uint32_t i = 0; i < model->n_functions; i++)
-        check_imports(lint, model->functions[i]->opsets, model->functions[i]->n_opsets, false);
+        check_imports(lint, model->functions[i]->opsets, model->functions[i]->n_opsets, told);
 }
 
 const struct rule rule_unknown_opset = {
