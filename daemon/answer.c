@@ -1,5 +1,6 @@
 #include "daemon/answer.h"
 
+#include "base/machine.h"
 #include "daemon/heap.h"
 #include "rules/table.h"
 
@@ -51,8 +52,9 @@ static void keep_dependencies(struct answer *answer, const struct dependencies *
 static bool has_damage(const cJSON *result)
 {
     /* The opset imports come last in a file, so a cut between two fields loses them first. */
-    const char *const *rules = WORDS("empty-file", "truncated-file", "corrupt-file", "not-onnx",
-                                     "text-syntax", "missing-opset-import");
+    const char *const *rules =
+        WORDS("empty-file", "truncated-file", "corrupt-file", "not-onnx", "text-syntax",
+              "missing-opset-import", "external-data-missing", "external-data-range");
     const cJSON *diagnostic;
 
     cJSON_ArrayForEach (diagnostic, json_get(result, "diagnostics"))
@@ -61,53 +63,35 @@ static bool has_damage(const cJSON *result)
     return false;
 }
 
-/* Between the writing of a model and of its data, the one is read against the other's old bytes. */
-static bool has_external_data(const struct answer *answer)
+/* NULL if it is too large. */
+static char *printed(struct arena *arena, const cJSON *tree)
 {
-    for (size_t i = 0; i < answer->n_dependencies; i++)
-        if (answer->dependencies[i].role == DEPENDENCY_DATA)
-            return true;
-    return false;
-}
-
-static char *print_within(struct arena *arena, const cJSON *tree)
-{
+    char *volatile text = NULL;
     jmp_buf escape;
 
     arena->escape = &escape;
-    if (setjmp(escape))
-        return NULL;
-    return strdup(json_print(arena, tree));
-}
-
-/* NULL if it is too large. */
-static char *printed(const cJSON *tree)
-{
-    struct arena arena = {0};
-    char *text = print_within(&arena, tree);
-
-    arena_free(&arena);
+    if (!setjmp(escape))
+        text = strdup(json_print(arena, tree));
+    arena->escape = NULL;
     return text;
 }
 
-static void keep_result(struct answer *answer, const cJSON *result)
+static void keep_result(struct answer *answer, struct arena *arena, const cJSON *result)
 {
     answer->errors = json_get_int(result, "errors", 0);
     answer->warnings = json_get_int(result, "warnings", 0);
     answer->notes = json_get_int(result, "notes", 0);
-    answer->looks_unfinished =
-        answer->errors > 0 && (has_external_data(answer) || has_damage(result));
-    answer->json = printed(result);
+    answer->looks_unfinished = has_damage(result);
+    answer->json = printed(arena, result);
 }
 
-static void keep_failure(struct answer *answer, const char *path, const char *message)
+static void keep_failure(struct answer *answer, struct arena *arena, const char *path,
+                         const char *message)
 {
-    cJSON *report = cJSON_CreateObject();
+    cJSON *report = api_failed_file(path, message);
 
-    json_add_text(report, "path", path);
-    json_add_text(report, "failure", message);
     answer->message = must(strdup(message));
-    answer->json = must(printed(report));
+    answer->json = must(printed(arena, report));
     answer->looks_unfinished = true;
     cJSON_Delete(report);
 }
@@ -121,6 +105,7 @@ struct answer *answer_compute(struct arena *arena, const char *method, const cJS
                                         .params = params,
                                         .rules = rule_table,
                                         .cancel = cancel,
+                                        .scan.threads = processor_count(),
                                         .opened = probe_file,
                                         .opened_data = &probe};
     struct api_reply reply;
@@ -134,11 +119,11 @@ struct answer *answer_compute(struct arena *arena, const char *method, const cJS
         answer->writers = WRITERS_SOME;
     keep_dependencies(answer, &reply.dependencies, started_ns);
     if (!reply.error)
-        keep_result(answer, reply.result);
+        keep_result(answer, arena, reply.result);
     cJSON_Delete(reply.result);
     if (!answer->json) {
         answer->error = reply.error ? reply.error : API_LIMIT;
-        keep_failure(answer, json_get_text(params, "path"),
+        keep_failure(answer, arena, json_get_text(params, "path"),
                      reply.error ? reply.message : "the result is too large to send");
     }
     answer->length = strlen(answer->json);

@@ -11,8 +11,9 @@ enum {
     /* Past either of these, a connection is not read until it has caught up. */
     LIMIT_OPEN_REQUESTS = 256,
     LIMIT_UNREAD_REPLIES = 1 << 20,
-    /* Past this many bytes, a subscriber is dropped. */
+    /* A subscriber is dropped past these many bytes: if it has stopped reading, and if not. */
     LIMIT_UNREAD_NOTIFICATIONS = 8 << 20,
+    LIMIT_LAGGING_NOTIFICATIONS = 64 << 20,
 
     LIMIT_RUNNING_HOOKS = 4,
     LIMIT_WAITING_HOOKS = 16384,

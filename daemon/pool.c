@@ -1,8 +1,7 @@
 #include "daemon/pool.h"
 
+#include "base/machine.h"
 #include "daemon/heap.h"
-
-#include <unistd.h>
 
 enum { FEWEST_WORKERS = 4, MOST_WORKERS = 16 };
 
@@ -25,7 +24,7 @@ struct pool {
 struct pool *pool_new(uv_loop_t *loop)
 {
     struct pool *pool = HEAP_NEW(struct pool);
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    int cores = processor_count();
 
     pool->loop = loop;
     pool->load.workers = (size_t)MIN(MAX(cores, FEWEST_WORKERS), MOST_WORKERS);

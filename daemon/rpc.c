@@ -164,7 +164,7 @@ char *rpc_id_text(const cJSON *id)
     if (cJSON_IsString(id)) {
         cJSON *list = cJSON_CreateArray();
 
-        json_add_text(list, NULL, id->valuestring); /* For valid UTF-8. */
+        json_add_text(list, NULL, cJSON_GetStringValue(id)); /* For valid UTF-8. */
         text = must(cJSON_PrintUnformatted(list->child));
         cJSON_Delete(list);
     } else if (cJSON_IsNumber(id) || cJSON_IsRaw(id) || cJSON_IsNull(id)) {

@@ -4,7 +4,7 @@
 #include "daemon/heap.h"
 #include "daemon/log.h"
 
-enum { KEPT_INPUT_BYTES = 32 << 10 };
+enum { KEPT_INPUT_BYTES = 32 << 10, READING_MS = 5000 };
 
 struct session *session_new(struct service *service, const struct transport *transport)
 {
@@ -134,29 +134,42 @@ void session_end_input(struct session *session)
     session_resume(session);
 }
 
+/* Takes note of what the client has read since the last message. */
+static size_t review_backlog(struct session *session)
+{
+    size_t unread = backlog(session);
+
+    if (unread < session->last_backlog)
+        session->reading_until_ms = uv_now(session->service->loop) + READING_MS;
+    session->asked_backlog = MIN(session->asked_backlog, unread);
+    return unread;
+}
+
+static void transmit(struct session *session, const uv_buf_t *parts, unsigned n_parts)
+{
+    if (!session->is_dropped)
+        session->transport.send(session->transport.data, parts, n_parts);
+    session->last_backlog = backlog(session);
+}
+
 void session_send(struct session *session, const uv_buf_t *parts, unsigned n_parts)
 {
-    if (session->is_dropped)
-        return;
+    size_t before = review_backlog(session);
 
-    size_t before = backlog(session);
-    session->transport.send(session->transport.data, parts, n_parts);
-    session->asked_backlog =
-        MIN(session->asked_backlog, before) + MAX(backlog(session), before) - before;
+    transmit(session, parts, n_parts);
+    session->asked_backlog += MAX(session->last_backlog, before) - before;
 }
 
 void session_notify(struct session *session, const uv_buf_t *parts, unsigned n_parts)
 {
-    size_t unread = backlog(session);
+    size_t unread = review_backlog(session);
+    bool is_reading = uv_now(session->service->loop) < session->reading_until_ms;
+    size_t limit = is_reading ? LIMIT_LAGGING_NOTIFICATIONS : LIMIT_UNREAD_NOTIFICATIONS;
 
-    session->asked_backlog = MIN(session->asked_backlog, unread);
-    if (session->is_dropped)
-        return;
-    if (unread - session->asked_backlog <= LIMIT_UNREAD_NOTIFICATIONS) {
-        session->transport.send(session->transport.data, parts, n_parts);
-        return;
+    if (!session->is_dropped && unread - session->asked_backlog > limit) {
+        log_line("dropped a subscriber that left %zu bytes unread", unread);
+        session->is_dropped = true;
+        announce_change(session);
     }
-    log_line("dropped a subscriber that left %zu bytes unread", unread);
-    session->is_dropped = true;
-    announce_change(session);
+    transmit(session, parts, n_parts);
 }

@@ -24,7 +24,9 @@ struct session {
     size_t start, scanned, length, capacity; /* Within `input`. */
     bool is_skipping;                        /* The rest of a line that is too long. */
     bool has_input_ended, is_running, is_dropped;
-    size_t asked_backlog; /* The part of the backlog that the client asked for. */
+    size_t asked_backlog;      /* The part of the backlog that the client asked for. */
+    size_t last_backlog;       /* After the latest message. */
+    uint64_t reading_until_ms; /* It counts as reading, having taken some of the backlog. */
 
     TAILQ_HEAD(, analysis) analyses;
     size_t n_analyses;

@@ -90,6 +90,7 @@ struct site *site_new(struct watcher *watcher, const char *path)
 
     site->path = must(strdup(path));
     site->watcher = watcher;
+    site->settling.settle_ms = watcher->options.settle_ms;
     site->timer.data = site;
     uv_timer_init(watcher->loop, &site->timer);
     map_add(&watcher->sites, site);

@@ -123,9 +123,9 @@ static uint64_t update_model(struct site *site, const struct visit *visit)
     int64_t now = (int64_t)uv_now(site->watcher->loop);
 
     if (visit->answer)
-        settling_record(&site->settling, visit->answer, now);
+        settling_record(&site->settling, visit->answer, site->verdict, now);
 
-    uint64_t delay = settling_delay(&site->settling, now, options->settle_ms);
+    uint64_t delay = settling_delay(&site->settling, now);
     if (delay || visit->awaits_data)
         return delay ? delay : MAX(options->settle_ms, QUIET_MS);
 

@@ -33,6 +33,7 @@ static void end_cleanly(void)
 
 void use_daemons(TCase *tc)
 {
+    setenv("TSAN_OPTIONS", "suppressions='" SOURCE_DIR "/tests/daemon/tsan.supp'", 0);
     tcase_set_timeout(tc, TIME_LIMIT_SECONDS);
     tcase_add_checked_fixture(tc, NULL, end_cleanly);
 }

@@ -13,7 +13,6 @@
 #define BROKEN model_at(17, "g (float[N,2] x) => (float[N,2] y) { y = Add(x, z) }")
 
 #define LENIENT_CONFIGURATION "{\"rules\": {\"undefined-input\": \"off\"}}"
-#define NAN_RULE "non-finite-weight"
 
 /* In each SUITE: a generous time limit, and every daemon must end cleanly on SIGTERM. */
 void use_daemons(TCase *tc);

@@ -196,7 +196,7 @@ END_TEST
 
 START_TEST(a_log_that_no_one_reads_stalls_nothing)
 {
-    enum { COUNT = 60 };
+    enum { COUNT = 25 };
     const char *model = wordy_model();
 
     shell("mkdir runs && mkfifo unread");

@@ -56,9 +56,10 @@ static const struct {
 START_TEST(patience_follows_what_is_known_of_the_writer)
 {
     struct answer answer = waits[_i].answer;
-    struct settling settling = {.latest = &answer, .last_event = waits[_i].last_event};
+    struct settling settling = {
+        .settle_ms = 1000, .latest = &answer, .last_event = waits[_i].last_event};
 
-    ck_assert_uint_eq(settling_delay(&settling, 100, 1000), waits[_i].delay);
+    ck_assert_uint_eq(settling_delay(&settling, 100), waits[_i].delay);
 }
 END_TEST
 

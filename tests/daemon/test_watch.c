@@ -48,67 +48,91 @@ static void expect(struct peer *news, const char *wanted)
 
 #define BAD ": undefined-input"
 
-/* Pairs of a shell command and the news that it causes. The first runs before the daemon does. */
-static const char *const stories[][14] = {
-    {"cp good w/a.onnx; mkdir -p w/x/y; cp bad w/x/y/b.ONNX; cp good.txt w/c.OnnxTxt",
-     "w/a.onnx: ok; w/c.OnnxTxt: ok; w/x/y/b.ONNX" BAD, /**/
-     "cp bad w/a.onnx", "w/a.onnx" BAD,                 /**/
-     "cp bad w/a.onnx", "w/a.onnx" BAD,                 /**/
-     "chmod 600 w/a.onnx", "",                          /**/
-     "cp good w/a.tmp; mv w/a.tmp w/a.onnx", "w/a.onnx: ok"},
-    {"mkdir w/.git; cp bad w/.git/a.onnx; cp bad w/a.onnx.part; mkfifo w/pipe.onnx", "",
-     "mkdir w/.cache; cp bad w/.cache/a.onnx; ln -s /dev/zero w/zero.onnx", "", /**/
-     "mkdir w/folder.onnx; cp good w/folder.onnx/a.onnx", "w/folder.onnx/a.onnx: ok"},
-    {"", "",                                                                 /**/
-     "mkdir -p w/x/y/z; cp bad w/x/y/z/a.onnx", "w/x/y/z/a.onnx" BAD,        /**/
-     "mv w/x w/moved", "w/moved/y/z/a.onnx" BAD "; w/x/y/z/a.onnx: removed", /**/
-     "cp good w/moved/y/z/a.onnx", "w/moved/y/z/a.onnx: ok",                 /**/
-     "mv w/moved outside", "w/moved/y/z/a.onnx: removed",                    /**/
-     "cp bad outside/y/z/a.onnx", ""},
-    {"mkdir w/x; cp good w/x/a.onnx", "w/x/a.onnx: ok", /**/
-     "rm -r w/x", "w/x/a.onnx: removed",                /**/
-     "mkdir w/x; cp bad w/x/a.onnx", "w/x/a.onnx" BAD,  /**/
-     "rm -r w", "w/x/a.onnx: removed",                  /**/
-     "mkdir w; cp good w/b.onnx", "w/b.onnx: ok",       /**/
-     "mkdir new; cp bad new/c.onnx; mv w old; mv new w", "w/b.onnx: removed; w/c.onnx" BAD},
-    {"cp good w/a.onnx; ln -s . w/self; ln -s .. w/up; ln -s loop.onnx w/loop.onnx", "w/a.onnx: ok",
-     "mkdir far; ln -s ../w far/back; ln -s . far/self; cp bad far/b.onnx; ln -s ../far w/far",
-     "w/far/b.onnx" BAD,                       /**/
-     "cp good far/b.onnx", "w/far/b.onnx: ok", /**/
-     "rm w/far", "w/far/b.onnx: removed"},
-    {"mkdir blobs; ln -s ../blobs/1 w/a.onnx", "", /**/
-     "cp good blobs/1", "w/a.onnx: ok",            /**/
-     "cp bad blobs/1", "w/a.onnx" BAD,             /**/
-     "ln -sf ../good w/a.onnx", "w/a.onnx: ok",    /**/
-     "mv good gone", "w/a.onnx: removed",          /**/
-     "mv gone good", "w/a.onnx: ok"},
-    {"cp fine w/w.bin", "",                                                      /**/
-     "cp external w/a.onnx; cp external w/b.onnx", "w/a.onnx: ok; w/b.onnx: ok", /**/
-     "rm w/b.onnx", "w/b.onnx: removed",                                         /**/
-     "cp nan w/w.bin", "w/a.onnx: " NAN_RULE,                                    /**/
-     "rm w/w.bin", "w/a.onnx: external-data-missing",                            /**/
-     "cp fine w/w.bin", "w/a.onnx: ok"},
-    {"cp nested w/a.onnx", "w/a.onnx: external-data-missing",     /**/
-     "mkdir data; cp fine data/w.bin; mv data w", "w/a.onnx: ok", /**/
-     "cp nan w/data/w.bin", "w/a.onnx: " NAN_RULE},
-    {"cp bad w/a.onnx", "w/a.onnx" BAD,                 /**/
-     "cp lenient .onnxlint.json", "w/a.onnx: ok",       /**/
-     "echo '{' >w/.onnxlint.json", "w/a.onnx: failure", /**/
-     "rm .onnxlint.json w/.onnxlint.json", "w/a.onnx" BAD},
-    {"mkdir w/skip; cp bad w/skip/a.onnx; cp excluding .onnxlint.json", "", /**/
-     "cp bad w/skip/b.onnx", "",                                            /**/
-     "rm .onnxlint.json", "w/skip/a.onnx" BAD "; w/skip/b.onnx" BAD,        /**/
-     "cp excluding .onnxlint.json", "w/skip/a.onnx: removed; w/skip/b.onnx: removed"},
+/* A story's first command runs before the daemon does. */
+static const struct step {
+    const char *command, *news;
+} stories[][7] = {
+    {
+        {"cp good w/a.onnx; mkdir -p w/x/y; cp bad w/x/y/b.ONNX; cp good.txt w/c.OnnxTxt",
+         "w/a.onnx: ok; w/c.OnnxTxt: ok; w/x/y/b.ONNX: undefined-input"},
+        {"cp bad w/a.onnx", "w/a.onnx: undefined-input"},
+        {"cp bad w/a.onnx", "w/a.onnx: undefined-input"},
+        {"chmod 600 w/a.onnx", ""},
+        {"cp good w/a.tmp; mv w/a.tmp w/a.onnx", "w/a.onnx: ok"},
+    },
+    {
+        {"mkdir w/.git; cp bad w/.git/a.onnx; cp bad w/a.onnx.part; mkfifo w/pipe.onnx", ""},
+        {"mkdir w/.cache; cp bad w/.cache/a.onnx; ln -s /dev/zero w/zero.onnx", ""},
+        {"mkdir w/folder.onnx; cp good w/folder.onnx/a.onnx", "w/folder.onnx/a.onnx: ok"},
+    },
+    {
+        {"", ""},
+        {"mkdir -p w/x/y/z; cp bad w/x/y/z/a.onnx", "w/x/y/z/a.onnx: undefined-input"},
+        {"mv w/x w/moved", "w/moved/y/z/a.onnx: undefined-input; w/x/y/z/a.onnx: removed"},
+        {"cp good w/moved/y/z/a.onnx", "w/moved/y/z/a.onnx: ok"},
+        {"mv w/moved outside", "w/moved/y/z/a.onnx: removed"},
+        {"cp bad outside/y/z/a.onnx", ""},
+    },
+    {
+        {"mkdir w/x; cp good w/x/a.onnx", "w/x/a.onnx: ok"},
+        {"rm -r w/x", "w/x/a.onnx: removed"},
+        {"mkdir w/x; cp bad w/x/a.onnx", "w/x/a.onnx: undefined-input"},
+        {"rm -r w", "w/x/a.onnx: removed"},
+        {"mkdir w; cp good w/b.onnx", "w/b.onnx: ok"},
+        {"mkdir new; cp bad new/c.onnx; mv w old; mv new w",
+         "w/b.onnx: removed; w/c.onnx: undefined-input"},
+    },
+    {
+        {"cp good w/a.onnx; ln -s . w/self; ln -s .. w/up; ln -s loop.onnx w/loop.onnx",
+         "w/a.onnx: ok"},
+        {"mkdir far; ln -s ../w far/back; ln -s . far/self; cp bad far/b.onnx; ln -s ../far w/far",
+         "w/far/b.onnx: undefined-input"},
+        {"cp good far/b.onnx", "w/far/b.onnx: ok"},
+        {"rm w/far", "w/far/b.onnx: removed"},
+    },
+    {
+        {"mkdir blobs; ln -s ../blobs/1 w/a.onnx", ""},
+        {"cp good blobs/1", "w/a.onnx: ok"},
+        {"cp bad blobs/1", "w/a.onnx: undefined-input"},
+        {"ln -sf ../good w/a.onnx", "w/a.onnx: ok"},
+        {"mv good gone", "w/a.onnx: removed"},
+        {"mv gone good", "w/a.onnx: ok"},
+    },
+    {
+        {"cp fine w/w.bin", ""},
+        {"cp external w/a.onnx; cp external w/b.onnx", "w/a.onnx: ok; w/b.onnx: ok"},
+        {"rm w/b.onnx", "w/b.onnx: removed"},
+        {"cp nan w/w.bin", "w/a.onnx: non-finite-weight"},
+        {"rm w/w.bin", "w/a.onnx: external-data-missing"},
+        {"cp fine w/w.bin", "w/a.onnx: ok"},
+    },
+    {
+        {"cp nested w/a.onnx", "w/a.onnx: external-data-missing"},
+        {"mkdir data; cp fine data/w.bin; mv data w", "w/a.onnx: ok"},
+        {"cp nan w/data/w.bin", "w/a.onnx: non-finite-weight"},
+    },
+    {
+        {"cp bad w/a.onnx", "w/a.onnx: undefined-input"},
+        {"cp lenient .onnxlint.json", "w/a.onnx: ok"},
+        {"echo '{' >w/.onnxlint.json", "w/a.onnx: failure"},
+        {"rm .onnxlint.json w/.onnxlint.json", "w/a.onnx: undefined-input"},
+    },
+    {
+        {"mkdir w/skip; cp bad w/skip/a.onnx; cp excluding .onnxlint.json", ""},
+        {"cp bad w/skip/b.onnx", ""},
+        {"rm .onnxlint.json", "w/skip/a.onnx: undefined-input; w/skip/b.onnx: undefined-input"},
+        {"cp excluding .onnxlint.json", "w/skip/a.onnx: removed; w/skip/b.onnx: removed"},
+    },
 };
 
-static void tell_story(const char *const *story, const char *options)
+static void tell_story(const struct step *step, const char *options)
 {
-    struct peer *news = watch(story[0], options);
+    struct peer *news = watch(step->command, options);
 
-    expect(news, story[1]);
-    for (story += 2; *story; story += 2) {
-        shell("%s", story[0]);
-        expect(news, story[1]);
+    expect(news, step->news);
+    while ((++step)->command) {
+        shell("%s", step->command);
+        expect(news, step->news);
     }
     expect_silence(news);
 }
@@ -157,13 +181,12 @@ START_TEST(a_writer_may_pause_with_the_file_open)
 }
 END_TEST
 
-static const char *const interrupted[][3] = {
+static const char *const interrupted[][2] = {
     {"head -c 20 good >w/a.onnx", "tail -c +21 good >>w/a.onnx"},
     {": >w/a.onnx", "cp good w/a.onnx"},
     {"head -c 100 /dev/zero >w/a.onnx", "cp good w/a.onnx"},
     {"cp external w/a.onnx", "cp fine w/w.bin"},
     {"cp external w/a.onnx; head -c 8 fine >w/w.bin", "tail -c 8 fine >>w/w.bin"},
-    {"cp nan w/w.bin; cp external w/a.onnx", "cp fine w/w.bin"},
 };
 
 START_TEST(a_writer_may_close_the_file_between_steps)
@@ -178,6 +201,21 @@ START_TEST(a_writer_may_close_the_file_between_steps)
     /* A whole model that is broken has nothing to wait for. */
     shell("cp bad w/a.onnx");
     ck_assert_str_eq(next_news(news), "w/a.onnx" BAD);
+}
+END_TEST
+
+START_TEST(findings_wait_only_if_model_and_data_may_be_of_different_exports)
+{
+    struct peer *news = watch("", "--settle 3600");
+
+    shell("cp nan w/w.bin; cp external w/a.onnx");
+    ck_assert_str_eq(next_news(news), "w/a.onnx: non-finite-weight");
+    shell("cp external w/a.onnx");
+    expect_silence(news);
+    shell("cp nan w/w.bin");
+    expect_silence(news);
+    shell("cp fine w/w.bin");
+    ck_assert_str_eq(next_news(news), "w/a.onnx: ok");
 }
 END_TEST
 
@@ -282,9 +320,10 @@ SUITE(watch)
 {
     use_daemons(tc);
     ADD_TABLE(changes_are_reported, stories);
-    tcase_add_loop_test(tc, changes_are_reported_by_polling, 7, 9);
+    tcase_add_loop_test(tc, changes_are_reported_by_polling, 0, 10);
     tcase_add_loop_test(tc, a_writer_may_pause_with_the_file_open, 0, 3);
     ADD_TABLE(a_writer_may_close_the_file_between_steps, interrupted);
+    tcase_add_test(tc, findings_wait_only_if_model_and_data_may_be_of_different_exports);
     tcase_add_test(tc, no_prefix_of_a_model_is_called_broken_at_once);
     tcase_add_test(tc, a_file_that_stays_truncated_is_reported_once_settled);
     tcase_add_test(tc, data_that_is_being_copied_in_under_another_name_is_awaited);
