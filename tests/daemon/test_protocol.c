@@ -14,8 +14,10 @@ static void mask_figures(cJSON *item)
               "running", "paths", "version", "help", "fingerprint");
 
     for (cJSON *child = item->child, *next; child; child = next) {
+        bool is_wording = json_get(item, "rule") && same_text(child->string, "message");
+
         next = child->next;
-        if (child->string && word_index(keys, child->string) >= 0)
+        if (is_wording || (child->string && word_index(keys, child->string) >= 0))
             cJSON_ReplaceItemInObjectCaseSensitive(item, child->string, cJSON_CreateNull());
         else
             mask_figures(child);

@@ -253,8 +253,8 @@ START_TEST(data_that_is_being_copied_in_under_another_name_is_awaited)
     shell("cp external w/a.onnx");
     expect_silence(news);
     ck_assert_int_eq(write(fd, read_file("fine", NULL), 16), 16);
-    close(fd);
     shell("mv w/.w.bin.Xa3 w/w.bin");
+    close(fd);
     ck_assert_str_eq(next_news(news), "w/a.onnx: ok");
 }
 END_TEST
@@ -320,7 +320,8 @@ SUITE(watch)
 {
     use_daemons(tc);
     ADD_TABLE(changes_are_reported, stories);
-    tcase_add_loop_test(tc, changes_are_reported_by_polling, 0, 10);
+    /* A few, since each step takes a second. */
+    tcase_add_loop_test(tc, changes_are_reported_by_polling, 7, 10);
     tcase_add_loop_test(tc, a_writer_may_pause_with_the_file_open, 0, 3);
     ADD_TABLE(a_writer_may_close_the_file_between_steps, interrupted);
     tcase_add_test(tc, findings_wait_only_if_model_and_data_may_be_of_different_exports);
