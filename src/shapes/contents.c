@@ -126,6 +126,26 @@ const union element *fact_small_elements(const struct fact *fact)
     return contents && (int)contents->count == fact_small_count(fact) ? contents->elements : NULL;
 }
 
+const struct contents *contents_in_a_row(struct arena *arena, const struct fact *parts,
+                                         size_t count)
+{
+    union element row[LIMIT_TRACKED_ELEMENTS];
+    size_t total = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        const struct contents *part = listed(&parts[i]);
+
+        if (!part || parts[i].dtype != parts[0].dtype || part->count > ARRAY_LEN(row) - total)
+            return NULL;
+        memcpy(row + total, part->elements, part->count * sizeof *row);
+        total += part->count;
+    }
+    if (total == 0)
+        return NULL;
+    return contents_of_elements(arena, parts[0].dtype, arena_copy(arena, row, total, sizeof *row),
+                                total);
+}
+
 const struct tensor *fact_tensor(const struct fact *fact)
 {
     return fact->contents ? fact->contents->tensor : NULL;

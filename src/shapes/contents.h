@@ -13,6 +13,9 @@ const struct contents *contents_of_tensor(struct arena *arena, const struct tens
 /* Integer or boolean elements in row-major order; any may be unknown. Keeps the array. */
 const struct contents *contents_of_dims(struct arena *arena, const struct dim *elements,
                                         size_t count);
+/* The elements of small tensors of one type, one after another; else NULL. */
+const struct contents *contents_in_a_row(struct arena *arena, const struct fact *parts,
+                                         size_t count);
 /*
  * What is true of both, which have the same shape; NULL for nothing. Joining the result with more
  * gives the same pointer back unless something is lost, so a fixed point shows by comparison.
