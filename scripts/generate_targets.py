@@ -247,7 +247,7 @@ class Tables:
             if kernel["domain"] in DOMAINS:
                 kernels[kernel["op"], kernel["domain"]].append(kernel)
         expansions: dict[tuple[str, str], list[int]] = defaultdict(list)
-        schemas: list[Any] = onnx.defs.get_all_schemas_with_history()
+        schemas: Iterable[Any] = onnx.defs.get_all_schemas_with_history()
         for schema in schemas:
             key = (schema.name, schema.domain)
             kernels.setdefault(key, [])

@@ -15,7 +15,7 @@ static void check_imports(struct lint *lint, const struct opset_import *opsets, 
             continue;
         told[domain] = import;
         lint_report(lint, at_span(import->span, NULL),
-                    "%s has no opset %" PRId64 "; the known ones are 1 to %d",
+                    "%s has no opset %" PRId64 "; opsets start at 1, and the newest known is %d",
                     op_domain_name(domain), import->version, newest);
     }
 }

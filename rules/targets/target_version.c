@@ -44,10 +44,12 @@ static void report_opset(struct lint *lint, const struct target_release *release
 {
     bool is_too_new = import->version > limit->last;
     struct finding *finding = lint_report(
-        lint, at_span(import->span, NULL), "the model imports %s opset %" PRId64 "; %s %s %d to %d",
+        lint, at_span(import->span, NULL), "the model imports %s opset %" PRId64 "; %s %s %s",
         limit->domain, import->version, release->label,
-        limit->outcome == OUTCOME_REFUSED ? "takes" : "is documented for", limit->first,
-        limit->last);
+        limit->outcome == OUTCOME_REFUSED ? "takes" : "is documented for",
+        limit->first == limit->last
+            ? arena_printf(lint->arena, "only %d", limit->last)
+            : arena_printf(lint->arena, "%d to %d", limit->first, limit->last));
 
     if (limit->outcome != OUTCOME_REFUSED)
         finding->severity = SEVERITY_WARNING;

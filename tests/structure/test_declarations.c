@@ -106,11 +106,13 @@ static const struct lint_case cases[] = {
     {0,
      "<ir_version: 10, opset_import: [\"\" : 99]> g (float[2] x) => (float[2] y) { y = "
      "Blur(x) }",
-     "error[unknown-opset] ai.onnx has no opset 99; the known ones are 1 to 27", NULL},
+     "error[unknown-opset] ai.onnx has no opset 99; opsets start at 1, and the newest known is 27",
+     NULL},
     {0,
      "<ir_version: 10, opset_import: [\"\" : 0]> g (float[2] x) => (float[2] y) { y = Relu(x) "
      "}",
-     "error[unknown-opset] ai.onnx has no opset 0; the known ones are 1 to 27", NULL},
+     "error[unknown-opset] ai.onnx has no opset 0; opsets start at 1, and the newest known is 27",
+     NULL},
     {0,
      "<ir_version: 10, opset_import: [\"\" : 13, \"\" : 17]> g (float[2] x) => (float[2] y) { "
      "y = HardSwish(x) }",
