@@ -3,7 +3,9 @@
 #include "base/machine.h"
 #include "daemon/heap.h"
 
-enum { FEWEST_WORKERS = 4, MOST_WORKERS = 16 };
+#include <malloc.h>
+
+enum { FEWEST_WORKERS = 4, MOST_WORKERS = 16, LARGE_JOB_BYTES = 4 << 20 };
 
 struct worker {
     uv_work_t work;
@@ -67,7 +69,12 @@ static void work(uv_work_t *request)
     struct worker *worker = request->data;
 
     worker->task->run(worker->task, &worker->arena);
+
+    bool was_large = worker->arena.used > LARGE_JOB_BYTES;
     arena_reset(&worker->arena);
+    /* Or each worker's heap would stay at its peak for as long as the daemon runs. */
+    if (was_large)
+        malloc_trim(0);
 }
 
 static void dispatch(struct pool *pool);
