@@ -193,7 +193,7 @@ static void set_shared_shape(struct infer *in, uint32_t output, const uint32_t *
         const struct fact *input = infer_input(in, slots[i]);
         int same = 0;
 
-        while (same < input->rank && dim_same(input->dims[same], dims[same]))
+        while (input->rank == rank && same < rank && dim_same(input->dims[same], dims[same]))
             same++;
         if (input->rank == rank && same == rank) {
             infer_copy_shape(in, output, slots[i]);

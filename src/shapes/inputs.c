@@ -23,7 +23,7 @@ struct axis {
 
 static bool is_fixed(const struct declared_dim *declared)
 {
-    return declared && declared->has_value && declared->value >= 0;
+    return declared->has_value && declared->value >= 0;
 }
 
 bool inputs_is_name(const struct name *param)
@@ -304,7 +304,7 @@ static struct fact tensor_fact(struct binder *binder, const struct declaration *
     for (int i = 0; i < fact.rank; i++) {
         struct axis axis = {input, has_shape ? &type->dims[i] : NULL, i};
 
-        if (is_fixed(axis.declared))
+        if (axis.declared && is_fixed(axis.declared))
             dims[i] = dim_const(axis.declared->value);
         else if (request)
             dims[i] = given_size(binder, &axis, request->sizes[i]);

@@ -32,6 +32,8 @@ static const struct shape_case sequences[] = {
      "float[N,3,2]"},
     {17, PAIR, BOTH "y = ConcatFromSequence<axis = 2>(s)",
      "error[axis-out-of-range] axis is 2, expected -2 to 1"},
+    {17, "float[2] a", "s = SequenceEmpty()\n y = ConcatFromSequence<axis = 0>(s)",
+     "error[input-value] the sequence is empty"},
     {17, "seq(float[N,3]) s", "y = ConcatFromSequence<axis = 0>(s)", "float[?,3]"},
     {17, "int64 a = {5}, int64 b = {6}",
      BOTH "m = ConcatFromSequence<axis = 0, new_axis = 1>(s)\n y = ConstantOfShape(m)",

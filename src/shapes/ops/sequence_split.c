@@ -180,6 +180,9 @@ static void infer_concat_from_sequence(struct infer *in)
     infer_set_dtype(in, 0, sequence->element.dtype);
     if (new_axis != 0 && new_axis != 1)
         infer_fail(in, FAULT_ATTRIBUTE_VALUE, "new_axis is %" PRId64 ", expected 0 or 1", new_axis);
+    if (dim_is_known(sequence->length) &&
+        !infer_require(in, dim_lt(in->pool, dim_const(0), sequence->length)))
+        infer_blame(in, infer_fail(in, FAULT_INPUT_VALUE, "the sequence is empty"), 0);
     if (in->has_failed || first->rank < 0 ||
         !infer_check_axis(in, "axis", infer_attr_int(in, "axis", 0), first->rank + (int)new_axis,
                           &axis))
