@@ -41,8 +41,7 @@ static const char *outcome_text(struct invocation *call, const cJSON *result, si
     struct buffer text = {.arena = arena};
 
     if (json_get_bool(result, "refused"))
-        return arena_printf(arena,
-                            "Wrote nothing: the result would have %s that the model does not.",
+        return arena_printf(arena, "Wrote nothing: this would add %s.",
                             counts_text(arena, errors, 0, 0));
     if (n_changes)
         buffer_printf(&text, "%s %s change%s",
