@@ -23,7 +23,7 @@ struct scanner {
 
 static uint64_t bit(int index)
 {
-    return (uint64_t)1 << index;
+    return (uint64_t)1 << ((unsigned)index % SCAN_DEMANDS);
 }
 
 static void note_failure(struct scanner *scanner, uint64_t failed)

@@ -106,7 +106,7 @@ START_TEST(values_survive)
 {
     for (int round = 0; round < WORLDS; round++) {
         struct arena arena = {0};
-        struct trial trial = {.world = world_new(&arena, (uint64_t)(_i * WORLDS + round)),
+        struct trial trial = {.world = world_new(&arena, (uint64_t)_i * WORLDS + (uint64_t)round),
                               .assumed = ""};
 
         for (int i = 0; i < FORMULAS; i++) {

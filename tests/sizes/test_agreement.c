@@ -8,9 +8,12 @@ static const char constants[] =
     "float[4] twice = {1, 1, 2, 2}, int64[2] axes = {2, 3}, int64[2] ends = {90, 70},"
     "int64[2] zeros = {0, 0}, int64[2] ones = {1, 1}, int64[2] back = {-1, -2},"
     "int64[2] far = {9223372036854775807, 9223372036854775807}, int64[2] steps = {2, 3},"
+    "int64[2] twos = {2, 2},"
     "int64[8] pads = {0, 0, 1, 0, 0, 0, 2, 1}, int64[4] halves = {0, 0, -1, 6}";
 
-/* Each reads x$ and writes y$, and most keep the channels. */
+#define UPSAMPLE " b$ = Resize(a$, , twice) "
+
+/* Each reads x$ and writes y$. */
 static const char *const layers[] = {
     "y$ = MaxPool<kernel_shape = [2, 2], strides = [2, 2]>(x$)",
     "y$ = MaxPool<kernel_shape = [3, 3], strides = [2, 2], ceil_mode = 1>(x$)",
@@ -23,10 +26,8 @@ static const char *const layers[] = {
     "y$ = Reshape(x$, halves)",
     "a$ = Slice(x$, zeros, ends, axes) y$ = Add(x$, a$)",
     "a$ = Transpose<perm = [0, 1, 3, 2]>(x$) y$ = Mul(x$, a$)",
-    "a$ = MaxPool<kernel_shape = [2, 2], strides = [2, 2]>(x$) b$ = Resize(a$, , twice) y$ = "
-    "Add(x$, b$)",
-    "a$ = MaxPool<kernel_shape = [3, 3], strides = [2, 2], pads = [1, 1, 1, 1]>(x$) "
-    "b$ = Resize(a$, , twice) y$ = Concat<axis = 1>(x$, b$)",
+    "a$ = MaxPool<kernel_shape = [2, 2], strides = [2, 2]>(x$)" UPSAMPLE "y$ = Add(x$, b$)",
+    "a$ = Slice(x$, zeros, far, axes, twos)" UPSAMPLE "y$ = Concat<axis = 1>(x$, b$)",
 };
 
 static const char *random_network(struct world *world)

@@ -168,7 +168,7 @@ START_TEST(solutions_are_exact)
     enum { ROUNDS = 100 };
 
     for (int round = 0; round < ROUNDS; round++)
-        check_random_conditions(world_new(test_arena(), (uint64_t)(_i * ROUNDS + round)));
+        check_random_conditions(world_new(test_arena(), (uint64_t)_i * ROUNDS + (uint64_t)round));
 }
 END_TEST
 
