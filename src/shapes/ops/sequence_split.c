@@ -150,24 +150,6 @@ static bool merge_items(struct infer *in, const struct container *sequence, int 
     return true;
 }
 
-/* Scripted models gather sizes in a list, and make a shape of that. */
-static const struct contents *joined_elements(struct infer *in, const struct container *sequence)
-{
-    struct dim *joined = NULL;
-    size_t total = 0;
-
-    for (int64_t i = 0; i < sequence->length.constant; i++) {
-        size_t count;
-        const struct dim *elements = fact_elements(in->arena, &sequence->items[i], &count);
-
-        if (!elements || total + count > LIMIT_TRACKED_ELEMENTS)
-            return NULL;
-        for (size_t j = 0; j < count; j++)
-            *PUSH(in->arena, joined, total) = elements[j];
-    }
-    return total ? contents_of_dims(in->arena, joined, total) : NULL;
-}
-
 static void infer_concat_from_sequence(struct infer *in)
 {
     const struct container *sequence = sequence_input(in, 0);
@@ -201,8 +183,10 @@ static void infer_concat_from_sequence(struct infer *in)
         dims[axis] = dim_mul(in->pool, dims[axis], sequence->length);
     }
     infer_set_shape(in, 0, dims, first->rank + (int)new_axis);
+    /* Scripted models gather sizes in a list, and make a shape of that. */
     if (has_items && axis == 0 && infer_output(in, 0)->rank >= 0)
-        infer_output(in, 0)->contents = joined_elements(in, sequence);
+        infer_output(in, 0)->contents =
+            contents_in_a_row(in->arena, sequence->items, (size_t)sequence->length.constant);
 }
 
 const struct shape_function shapes_sequence_split[] = {
