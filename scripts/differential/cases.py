@@ -168,7 +168,7 @@ def damage(case: Case, draw: Draw) -> None:
         name for name, value in case.attrs.items() if np.array(value).dtype.kind == "i"
     ]
     numbers = [name for name in numbers if not FLAGS.fullmatch(name)]
-    target = draw.choice([*filter(None, case.inputs), *numbers])
+    target: Operand | str = draw.pick(*filter(None, case.inputs), *numbers)
     if isinstance(target, str):
         old = case.attrs[target]
         new = (

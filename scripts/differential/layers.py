@@ -184,31 +184,14 @@ def einsum(d: Draw) -> Case:
 def normalization(d: Draw) -> Case:
     shape = d.shape(3)
     axis, x = d.axis(len(shape)), fed(*shape)
-    scale, bias, mean, variance = (weight(shape[1]) for _ in range(4))
+    parameters = [weight(shape[1]) for _ in range(4)]
     gain = weight(*d.pick(shape[axis:], d.stretchable(shape)))
     return d.choice(
         [
-            Case(
-                "BatchNormalization",
-                x,
-                scale,
-                bias,
-                mean,
-                variance,
-                opset=d.pick(9, 15),
-            ),
-            Case(
-                "BatchNormalization",
-                x,
-                scale,
-                bias,
-                mean,
-                variance,
-                training_mode=1,
-                outputs=3,
-            ),
-            Case("InstanceNormalization", x, scale, bias),
-            Case("GroupNormalization", x, scale, bias, num_groups=d.size(2)),
+            Case("BatchNormalization", x, *parameters, opset=d.pick(9, 15)),
+            Case("BatchNormalization", x, *parameters, training_mode=1, outputs=3),
+            Case("InstanceNormalization", x, *parameters[:2]),
+            Case("GroupNormalization", x, *parameters[:2], num_groups=d.size(2)),
             Case("LayerNormalization", x, gain, axis=axis, outputs=d.size(3)),
             Case("RMSNormalization", x, gain, axis=axis, opset=23),
             Case("SimplifiedLayerNormalization", x, gain, axis=axis, outputs=d.size(2)),

@@ -25,6 +25,7 @@ static const struct shape_case transforms_cases[] = {
      "float[65,8]"},
     {13, "float[N,8] x", "c = com.microsoft.Rfft(x)\ny = com.microsoft.Irfft<signal_ndim=1>(c)",
      "float[N,8]"},
+    {13, "float[2] x", "y = com.microsoft.UnfoldTensor<size=0>(x)", "float[3,0]"},
     {13, "float[N,9] x", "y = com.microsoft.UnfoldTensor<size=3, step=2>(x)", "float[N,4,3]"},
 };
 

@@ -3,6 +3,8 @@
 static const struct shape_case samples_images_cases[] = {
     {16, "float[N,3,H,W] x, float[R,4] r, int64[R] i",
      "y = RoiAlign<output_height=7, output_width=5>(x, r, i)", "float[R,3,7,5]"},
+    {16, "float[1,3,8,8] x, float[2,4] r, int64[2] i", "y = RoiAlign<output_height=0>(x, r, i)",
+     "float[2,3,0,1]"},
     {16, "float[1,3,8,8] x, float[2,5] r, int64[2] i", "y = RoiAlign(x, r, i)",
      "error[shape-mismatch] rois has shape [2,5], expected [2,4]"},
     {16, "float[1,3,8,8] x, float[2,4] r, int64[2] i = {0, 1}", "y = RoiAlign(x, r, i)",

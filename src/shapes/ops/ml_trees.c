@@ -125,25 +125,40 @@ static const char *const link_names[] = {"nodes_truenodeids", "nodes_falsenodeid
 /* Before opset 5, a node goes by a tree id and a node id, and leaves are nodes too. */
 struct directory {
     const int64_t *trees, *nodes;
-    struct names rows; /* A pair of ids is interned as the number of its row. */
-    uint32_t count;
+    struct names rows; /* Unless sorted: a pair of ids is interned as the number of its row. */
+uint32_t count;
+bool is_sorted;
 };
+
+static bool comes_before(const struct directory *directory, uint32_t row, int64_t tree, int64_t node)
+{
+    return directory->trees[row] != tree ? directory->trees[row] < tree : directory->nodes[row] < node;
+}
+
+static bool is_at(const struct directory *directory, uint64_t row, int64_t tree, int64_t node)
+{
+    return row < directory->count && directory->nodes[row] == node && directory->trees[row] == tree;
+}
 
 /* A pair that is not in the table gives a row past its end. */
 static uint32_t row_of(struct directory *directory, int64_t tree, int64_t node)
 {
     const int64_t key[] = {tree, node};
-    return names_intern(&directory->rows, key, sizeof key)->id;
+if (!directory->is_sorted) return names_intern(&directory->rows, key, sizeof key)->id;
+
+uint32_t low = 0;
+for (uint32_t high = directory->count; low < high;) {
+uint32_t middle = low + (high - low) / 2;
+if (comes_before(directory, middle, tree, node)) low = middle + 1; else high = middle;
+}
+return is_at(directory, low, tree, node) ? low : directory->count;
 }
 
 /* Nodes are mostly numbered in order, and then a link needs no search. */
 static uint32_t follow(struct directory *directory, uint32_t from, int64_t tree, int64_t node)
 {
     uint64_t guess = from + ((uint64_t)node - (uint64_t)directory->nodes[from]);
-    if (guess < directory->count && directory->nodes[guess] == node &&
-        directory->trees[guess] == tree)
-        return (uint32_t)guess;
-    return row_of(directory, tree, node);
+    return is_at(directory, guess, tree, node) ? (uint32_t)guess : row_of(directory, tree, node);
 }
 
 static bool fail_node(struct infer *in, const struct directory *directory, uint32_t row,
@@ -204,8 +219,9 @@ static bool check_weights(struct infer *in, struct directory *directory, const c
 
 static bool list_nodes(struct infer *in, struct directory *directory)
 {
-    for (uint32_t row = 0; row < directory->count; row++)
-        if (row_of(directory, directory->trees[row], directory->nodes[row]) != row)
+    for (uint32_t row = 1; row < directory->count && directory->is_sorted; row++)
+directory->is_sorted = comes_before(directory, row - 1, directory->trees[row], directory->nodes[row]);
+for (uint32_t row = 0; row < directory->count && !directory->is_sorted; row++) if (row_of(directory, directory->trees[row], directory->nodes[row]) != row)
             return fail_node(in, directory, row, "is defined twice");
     return true;
 }
@@ -225,7 +241,7 @@ static void check_trees_by_id(struct infer *in, const char *const *leaves, int64
     struct directory directory = {column(in, "nodes_treeids"),
                                   column(in, "nodes_nodeids"),
                                   {.arena = forest.scratch},
-                                  forest.count};
+                                  forest.count, true};
     if (list_nodes(in, &directory) && link_by_id(in, &forest, &directory) &&
         check_weights(in, &directory, leaves))
         check_features(in, &forest);

@@ -9,6 +9,12 @@ static struct dim one_side(struct infer *in, struct dim length)
     return plus(in, over(in, length, 2), 1);
 }
 
+/* The even length whose one side has that many bins. */
+static struct dim both_sides(struct infer *in, struct dim bins)
+{
+return times(in, dim_max(in->pool, plus(in, bins, -1), dim_const(0)), 2);
+}
+
 static bool check_parts(struct infer *in, int64_t fewest, int64_t most)
 {
     struct dim parts = infer_input_dim(in, SIGNAL, -1);
@@ -61,7 +67,7 @@ static void infer_dft(struct infer *in)
     if (axis < 0)
         return;
     if (!infer_has_input(in, LENGTH))
-        length = to_real ? times(in, plus(in, dims[axis], -1), 2) : dims[axis];
+        length = to_real ? both_sides(in, dims[axis]) : dims[axis];
     dims[axis] = from_real ? one_side(in, length) : length;
 }
 
@@ -124,16 +130,16 @@ static void infer_irfft(struct infer *in)
     struct dim *dims = infer_set_rank(in, 0, signal->rank - 1);
     memcpy(dims, signal->dims, (size_t)(signal->rank - 1) * sizeof *dims);
     if (infer_attr_int(in, "onesided", 1))
-        dims[signal->rank - 2] = times(in, plus(in, dims[signal->rank - 2], -1), 2);
+        dims[signal->rank - 2] = both_sides(in, dims[signal->rank - 2]);
 }
 
 /* Cuts an axis into frames, which become a new last axis. */
 static void infer_unfold(struct infer *in)
 {
     const struct fact *signal = infer_input(in, SIGNAL);
-    int64_t size = 1, step = 1;
+    int64_t size = infer_attr_int(in, "size", 0), step = 1;
     int axis;
-    if (!read_positive(in, "size", &size) || !read_positive(in, "step", &step) ||
+    if (!expect_attr_range(in, "size", 0, INT64_MAX) || !read_positive(in, "step", &step) ||
         signal->rank < 0 ||
         !infer_check_axis(in, "dim", infer_attr_int(in, "dim", -1), signal->rank, &axis) ||
         !REQUIRE(in, at_least(in, signal->dims[axis], size), FAULT_WINDOW_TOO_LARGE, SIGNAL,

@@ -21,10 +21,8 @@ static void crop_regions(struct infer *in, int64_t width, struct dim height_out,
 
 static void infer_roi_align(struct infer *in)
 {
-    int64_t height = 1, width = 1;
-    if (!read_positive(in, "output_height", &height) || !read_positive(in, "output_width", &width))
-        return;
-    crop_regions(in, 4, dim_const(height), dim_const(width));
+    if (!expect_attr_range(in, "output_height", 0, INT64_MAX) || !expect_attr_range(in, "output_width", 0, INT64_MAX)) return;
+crop_regions(in, 4, dim_const(infer_attr_int(in, "output_height", 1)), dim_const(infer_attr_int(in, "output_width", 1)));
     infer_attr_choice(in, "mode", WORDS("avg", "max"), 0);
     infer_attr_choice(in, "coordinate_transformation_mode",
                       WORDS("half_pixel", "output_half_pixel"), 0);
@@ -157,7 +155,7 @@ static void infer_image_scaler(struct infer *in)
     int64_t biases = attr_length(in, "bias");
     struct dim channels = infer_input_dim(in, X, 1);
     infer_same_shape(in);
-    if (infer_check_rank(in, X, 4, 4) && biases &&
+    if (infer_check_rank(in, X, 4, LIMIT_RANK) && biases &&
         !infer_require_equal(in, channels, dim_const(biases)))
         fail_between(in, FAULT_PARAMETER_SHAPE, X, NO_SLOT,
                      "bias has %" PRId64 " value%s, but %s has %s channels", biases,
