@@ -77,6 +77,7 @@ static const struct {
     {"a = Unsqueeze(free, zeros)\nv = ScatterElements(s, a, ones)", "[n0,n1]"},
     {INTS(a, 0, 5) "b = Cast<to=9>(a)\nv = Compress(s, b)", "[W]"},
     {INTS(a, 0, 5, 0, 1) "v = NonZero(a)", "[1,3]"},
+    {"a = SequenceConstruct(wf, hf)\nv = ConcatFromSequence<axis=0, new_axis=1>(a)", "[W,H]"},
     {"v = ReduceProd(s)", "[H*W]"},
     {"v = ReduceMax(s)", "[max(H,W)]"},
     {"v = CumSum(s, zero)", "[H,H+W]"},
