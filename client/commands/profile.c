@@ -51,7 +51,7 @@ static void render_csv(struct invocation *call, const cJSON *result)
 
     csv_row(call->arena, columns, count);
     cJSON_ArrayForEach (item, rows) {
-        const char *cells[ARRAY_LEN(node_columns)];
+        const char *cells[ARRAY_LEN(node_columns)] = {0};
 
         for (size_t i = 0; i < count; i++)
             cells[i] = csv_cell(call->arena, json_get(item, columns[i]));

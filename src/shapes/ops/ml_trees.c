@@ -126,13 +126,15 @@ static const char *const link_names[] = {"nodes_truenodeids", "nodes_falsenodeid
 struct directory {
     const int64_t *trees, *nodes;
     struct names rows; /* Unless sorted: a pair of ids is interned as the number of its row. */
-uint32_t count;
-bool is_sorted;
+    uint32_t count;
+    bool is_sorted;
 };
 
-static bool comes_before(const struct directory *directory, uint32_t row, int64_t tree, int64_t node)
+static bool comes_before(const struct directory *directory, uint32_t row, int64_t tree,
+                         int64_t node)
 {
-    return directory->trees[row] != tree ? directory->trees[row] < tree : directory->nodes[row] < node;
+    return directory->trees[row] != tree ? directory->trees[row] < tree
+                                         : directory->nodes[row] < node;
 }
 
 static bool is_at(const struct directory *directory, uint64_t row, int64_t tree, int64_t node)
@@ -144,14 +146,18 @@ static bool is_at(const struct directory *directory, uint64_t row, int64_t tree,
 static uint32_t row_of(struct directory *directory, int64_t tree, int64_t node)
 {
     const int64_t key[] = {tree, node};
-if (!directory->is_sorted) return names_intern(&directory->rows, key, sizeof key)->id;
+    if (!directory->is_sorted)
+        return names_intern(&directory->rows, key, sizeof key)->id;
 
-uint32_t low = 0;
-for (uint32_t high = directory->count; low < high;) {
-uint32_t middle = low + (high - low) / 2;
-if (comes_before(directory, middle, tree, node)) low = middle + 1; else high = middle;
-}
-return is_at(directory, low, tree, node) ? low : directory->count;
+    uint32_t low = 0;
+    for (uint32_t high = directory->count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (comes_before(directory, middle, tree, node))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return is_at(directory, low, tree, node) ? low : directory->count;
 }
 
 /* Nodes are mostly numbered in order, and then a link needs no search. */
@@ -220,8 +226,10 @@ static bool check_weights(struct infer *in, struct directory *directory, const c
 static bool list_nodes(struct infer *in, struct directory *directory)
 {
     for (uint32_t row = 1; row < directory->count && directory->is_sorted; row++)
-directory->is_sorted = comes_before(directory, row - 1, directory->trees[row], directory->nodes[row]);
-for (uint32_t row = 0; row < directory->count && !directory->is_sorted; row++) if (row_of(directory, directory->trees[row], directory->nodes[row]) != row)
+        directory->is_sorted =
+            comes_before(directory, row - 1, directory->trees[row], directory->nodes[row]);
+    for (uint32_t row = 0; row < directory->count && !directory->is_sorted; row++)
+        if (row_of(directory, directory->trees[row], directory->nodes[row]) != row)
             return fail_node(in, directory, row, "is defined twice");
     return true;
 }
@@ -241,7 +249,8 @@ static void check_trees_by_id(struct infer *in, const char *const *leaves, int64
     struct directory directory = {column(in, "nodes_treeids"),
                                   column(in, "nodes_nodeids"),
                                   {.arena = forest.scratch},
-                                  forest.count, true};
+                                  forest.count,
+                                  true};
     if (list_nodes(in, &directory) && link_by_id(in, &forest, &directory) &&
         check_weights(in, &directory, leaves))
         check_features(in, &forest);

@@ -12,7 +12,7 @@ static struct dim one_side(struct infer *in, struct dim length)
 /* The even length whose one side has that many bins. */
 static struct dim both_sides(struct infer *in, struct dim bins)
 {
-return times(in, dim_max(in->pool, plus(in, bins, -1), dim_const(0)), 2);
+    return times(in, dim_max(in->pool, plus(in, bins, -1), dim_const(0)), 2);
 }
 
 static bool check_parts(struct infer *in, int64_t fewest, int64_t most)

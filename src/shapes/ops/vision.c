@@ -21,8 +21,11 @@ static void crop_regions(struct infer *in, int64_t width, struct dim height_out,
 
 static void infer_roi_align(struct infer *in)
 {
-    if (!expect_attr_range(in, "output_height", 0, INT64_MAX) || !expect_attr_range(in, "output_width", 0, INT64_MAX)) return;
-crop_regions(in, 4, dim_const(infer_attr_int(in, "output_height", 1)), dim_const(infer_attr_int(in, "output_width", 1)));
+    if (!expect_attr_range(in, "output_height", 0, INT64_MAX) ||
+        !expect_attr_range(in, "output_width", 0, INT64_MAX))
+        return;
+    crop_regions(in, 4, dim_const(infer_attr_int(in, "output_height", 1)),
+                 dim_const(infer_attr_int(in, "output_width", 1)));
     infer_attr_choice(in, "mode", WORDS("avg", "max"), 0);
     infer_attr_choice(in, "coordinate_transformation_mode",
                       WORDS("half_pixel", "output_half_pixel"), 0);
