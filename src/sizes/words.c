@@ -97,6 +97,8 @@ static const char *periodic_text(struct arena *arena, const struct stretch *stre
     if (!even_step(stretch))
         return arena_printf(arena, "%s modulo %" PRId64 "%s", list_text(&residues, " or "), period,
                             limits_text(arena, stretch->range, 1));
+    if (period == 2 && rest == 1)
+        return arena_printf(arena, "odd sizes%s", limits_text(arena, stretch->range, rest));
     if (rest == 0)
         return arena_printf(arena, "multiples of %" PRId64 "%s", period,
                             limits_text(arena, stretch->range, period));

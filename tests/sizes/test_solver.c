@@ -36,6 +36,7 @@ static const struct {
     {{"h%32 == 0", "h >= 50", "h <= 1000"}, "h: multiples of 32, from 64 to 992"},
     {{"h%32 == 0", "h <= 70"}, "h: 32 or 64"},
     {{"h%8 == 1", "h >= 2"}, "h: 1 more than a multiple of 8, from 9"},
+    {{"h%2 == 1", "h <= 100"}, "h: odd sizes, up to 99"},
     {{"h%8 == 1 or h%8 == 3"}, "h: 1 or 3 modulo 8"},
     {{"h%2 == 0", "(h+7)//8 == 4*((h+31)//32)"},
      "h: multiples of 32 always work (exactly: 26, 28, 30 or 0 modulo 32, from 26)"},
