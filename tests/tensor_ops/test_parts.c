@@ -6,6 +6,10 @@ static const struct shape_case cases[] = {
     {13, "float[N,2] a, float[3,2] b", "y = Concat<axis=1>(a, b)", "float[3,4] if N == 3"},
     {13, "float[] a, float[3,2] b", "y = Concat<axis=1>(a, b)", "float[3,?]"},
     {13, "float[1,0] a, float[3,2] b", "y = Concat<axis=1>(a, b)", "float[3,2]"},
+    {9, "float[N,2] a, float[N,3] b",
+     "c = Slice<starts=[4], ends=[9]>(a)\nd = Slice<starts=[4], ends=[9]>(b)\ny = "
+     "Concat<axis=0>(c, d)",
+     "error[concat-shape]"},
     {3, "float[2,2] a", "y = Concat(a, a)", "float[2,4]"},
     {13, "float[2,2] a, float[3,2] b", "y = Concat<axis=1>(a, b)",
      "error[concat-shape] cannot concatenate [2,2] and [3,2] along axis 1: axis 0 has sizes 2 and "

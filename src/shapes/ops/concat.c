@@ -44,6 +44,16 @@ static void fail_concat(struct infer *in, uint32_t leader, uint32_t slot, int ax
                      "Every input needs the same rank. Unsqueeze the one that lacks an axis.");
 }
 
+/* A truth value: whether the input sizes leave it empty, as when a slice runs out. */
+static struct dim runs_empty(struct infer *in, const struct fact *fact)
+{
+    struct dim count = fact_count(in->pool, fact);
+
+    if (!dim_is_known(count) || dim_depends_on(in->pool, count, SYMBOL_DATA))
+        return dim_const(0);
+    return dim_eq(in->pool, count, dim_const(0));
+}
+
 static bool join_shape(struct infer *in, uint32_t leader, uint32_t slot, int axis, struct dim *dims)
 {
     const struct fact *part = infer_input(in, slot);
@@ -61,11 +71,17 @@ static bool join_shape(struct infer *in, uint32_t leader, uint32_t slot, int axi
     for (int i = 0; i < part->rank; i++) {
         if (i == axis || dim_same(dims[i], part->dims[i]))
             continue;
-        if (!infer_require_equal(in, dims[i], part->dims[i])) {
+
+        struct dim both_empty =
+            dim_and(in->pool, runs_empty(in, part), runs_empty(in, infer_input(in, leader)));
+        struct dim agree = dim_eq(in->pool, dims[i], part->dims[i]);
+        /* Sizes that can never agree are a fault, even if an empty input would hide it. */
+        if (dim_is(agree, 0) || !infer_require(in, dim_or(in->pool, both_empty, agree))) {
             fail_concat(in, leader, slot, axis, i);
             return false;
         }
-        dims[i] = infer_either(dims[i], part->dims[i]);
+        if (dim_is(both_empty, 0))
+            dims[i] = infer_either(dims[i], part->dims[i]);
     }
     return true;
 }
