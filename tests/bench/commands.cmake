@@ -1,0 +1,10 @@
+add_executable(bench_commands bench/commands.c bench/draft.c bench/inputs.c bench/measure.c
+                              bench/process.c bench/tables.c daemon/peer.c)
+target_include_directories(bench_commands PRIVATE daemon)
+target_link_libraries(bench_commands PRIVATE service)
+target_compile_definitions(bench_commands PRIVATE PROGRAM_DIR="${PROJECT_BINARY_DIR}")
+set_target_properties(bench_commands PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(bench_commands onnxlint-client onnxlintd)
+
+# No time is judged here: every command has to succeed on every input.
+add_test(NAME benchmark COMMAND bench_commands --rounds 1 --shrink 100)
