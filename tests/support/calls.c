@@ -21,8 +21,10 @@ static const cJSON *call(const char *method, const char *name, const char *text,
 
     ck_assert_msg(params, "bad parameters: %s", source);
     cJSON_AddStringToObject(params, "path", name);
-    if (text)
+    if (text) {
         cJSON_AddStringToObject(params, "text", text);
+        keep_seed(name, text, strlen(text));
+    }
     api_call(&arena, &(struct api_request){.method = method, .params = params, .rules = rule_table},
              &reply);
     if (reply.error) {

@@ -20,6 +20,7 @@ void write_bytes(const char *name, const void *bytes, size_t length)
     ck_assert_msg(file, "cannot write %s", name);
     ck_assert(!length || fwrite(bytes, length, 1, file) == 1);
     ck_assert(fclose(file) == 0);
+    keep_seed(name, bytes, length);
 }
 
 void write_text(const char *name, const char *text)

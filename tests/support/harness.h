@@ -47,6 +47,9 @@ void write_exported_model(const char *name, const char *text, const struct expor
 /* `length` may be NULL. */
 const char *read_file(const char *name, size_t *length);
 
+/* Copies a model into $ONNXLINT_SEEDS, if that is set: scripts/fuzz starts from the tests' models. */
+void keep_seed(const char *name, const void *bytes, size_t length);
+
 /* Puts `<ir_version: 10, opset_import: ["" : OPSET]>` before a graph. */
 const char *model_at(int opset, const char *graph);
 

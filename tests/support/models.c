@@ -11,6 +11,7 @@ static struct source compile(const char *name, const char *text)
 
     if (!text_compile(&model, text, strlen(text)))
         ck_abort_msg("%s: %s", name, model.faults.items[0]->message);
+    keep_seed("model.onnxtxt", text, strlen(text));
     return *model.source;
 }
 

@@ -26,6 +26,7 @@ const char *infer_text(const char *text)
                                      &(struct dependencies){.arena = arena});
     const char *error = first_error(&model->faults);
 
+    keep_seed("model.onnxtxt", text, strlen(text));
     if (error)
         return error;
 
