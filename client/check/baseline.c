@@ -1,6 +1,7 @@
 #include "client/check/baseline.h"
 
 #include "base/files.h"
+#include "base/replace.h"
 #include "base/unicode.h"
 #include "config/reader.h"
 

@@ -4,10 +4,7 @@
 #include "base/unicode.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 const char *path_absolute(struct arena *arena, const char *path)
@@ -91,28 +88,4 @@ int file_read_text(struct dependencies *list, const char *path, enum dependency_
     *length = (size_t)got;
     *text = text_decode(list->arena, bytes, length);
     return *text ? 0 : -EILSEQ;
-}
-
-int file_replace(struct arena *arena, const char *path, const void *bytes, size_t length)
-{
-    char target[PATH_MAX];
-    struct stat old;
-
-    /* A link stays a link. */
-    if (realpath(path, target))
-        path = target;
-
-    const char *temporary = arena_printf(arena, "%s.%d.tmp", path, (int)getpid());
-    FILE *file = fopen(temporary, "wxe");
-    if (!file)
-        return -errno;
-
-    bool is_written = (stat(path, &old) != 0 || fchmod(fileno(file), old.st_mode) == 0) &&
-                      fwrite(bytes, 1, length, file) == length && fflush(file) == 0 &&
-                      fsync(fileno(file)) == 0 && rename(temporary, path) == 0;
-    int error = is_written ? 0 : -errno;
-    fclose(file);
-    if (error)
-        unlink(temporary);
-    return error;
 }

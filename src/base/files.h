@@ -1,6 +1,7 @@
-/* Paths, and small files read or replaced whole. */
+/* Paths, and small files read whole. */
 #pragma once
 
+#include "base/replace.h"
 #include "base/stamp.h"
 
 /* From the working directory, with ".", ".." and repeated slashes resolved by spelling alone. */
@@ -19,5 +20,3 @@ const char *path_relative(struct arena *arena, const char *directory, const char
  */
 int file_read_text(struct dependencies *list, const char *path, enum dependency_role role,
                    size_t most, const char **text, size_t *length);
-/* Writes the whole file or, after any failure, leaves it as it was. 0 or a negative errno. */
-int file_replace(struct arena *arena, const char *path, const void *bytes, size_t length);

@@ -2,6 +2,7 @@
 
 #include "format/load/loader.h"
 #include "format/text/text.h"
+#include "format/visit.h"
 
 #include <strings.h>
 
@@ -136,14 +137,10 @@ struct model *model_load_source(struct arena *arena, const char *path, struct so
 /* The last occurrence of a string field, as in protobuf. */
 static bool find_string(struct wire wire, uint32_t number, struct span *body)
 {
-    bool is_found = false;
+    struct wire_field field;
+    bool is_found = wire_find_last(wire, BYTES_TAG(number), &field);
 
-    for (struct wire_field field; wire_next(&wire, &field);) {
-        if (field.tag == BYTES_TAG(number)) {
-            *body = field.body;
-            is_found = true;
-        }
-    }
+    *body = field.body;
     return is_found;
 }
 

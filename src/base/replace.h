@@ -1,0 +1,19 @@
+/* A file that appears under its name whole, or not at all. Failures are negative errnos. */
+#pragma once
+
+#include "base/arena.h"
+
+struct replacement {
+    struct arena *arena;
+    const char *target;
+    const char *temporary; /* Its name meanwhile, if it has one. */
+    int fd;                /* Open for reading and writing; or the failure to open it. */
+};
+
+/* In the directory of `target`. Unless published, it is gone when the arena is reset. */
+struct replacement *replacement_open(struct arena *arena, const char *target);
+/* Flushes it to the disk, and puts it in the place of the target, with the target's permissions. */
+int replacement_publish(struct replacement *replacement);
+
+/* Both steps, for a small file. If `path` is a link, it stays one. */
+int file_replace(struct arena *arena, const char *path, const void *bytes, size_t length);
