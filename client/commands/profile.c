@@ -6,7 +6,6 @@
 enum { OVERVIEW_NODES = 10, OVERVIEW_DEPTH = 2 };
 
 static const char *const view_names[] = {"node", "op", "module", NULL};
-static const char *const view_keys[] = {"nodes", "operators", "modules"};
 
 static enum view view_of(const struct invocation *call)
 {
@@ -46,12 +45,13 @@ static void render_csv(struct invocation *call, const cJSON *result)
     const char *const *columns = view == VIEW_NODE ? node_columns : group_columns;
     size_t count =
         view == VIEW_NODE ? ARRAY_LEN(node_columns) : ARRAY_LEN(group_columns) - (view == VIEW_OP);
-    const cJSON *rows = json_get(result, view_keys[view]), *symbols = json_get(result, "symbols");
+    const char *key = view == VIEW_NODE ? "nodes" : view == VIEW_OP ? "operators" : "modules";
+    const cJSON *rows = json_get(result, key), *symbols = json_get(result, "symbols");
     const cJSON *item;
 
     csv_row(call->arena, columns, count);
     cJSON_ArrayForEach (item, rows) {
-        const char *cells[ARRAY_LEN(node_columns)] = {0};
+        const char *cells[ARRAY_LEN(node_columns)];
 
         for (size_t i = 0; i < count; i++)
             cells[i] = csv_cell(call->arena, json_get(item, columns[i]));

@@ -23,6 +23,7 @@ TOLERATED = {
     "QLinear(Softmax|Concat|Where)": "expected 1 element",
     "DynamicQuantizeMatMul|MatMulIntegerToFloat": "^(bias|b_scale) has shape",
     "Skip.*LayerNormalization": "^skip has shape",
+    "ImageScaler": "^input has rank",
     "Inverse": "not square",
     "Imputer|LinearClassifier|LinearRegressor": "features|equal rows",
     "TreeEnsemble.*": r"^(nodes|leaf)_\w+\[",

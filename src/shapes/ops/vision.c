@@ -158,7 +158,7 @@ static void infer_image_scaler(struct infer *in)
     int64_t biases = attr_length(in, "bias");
     struct dim channels = infer_input_dim(in, X, 1);
     infer_same_shape(in);
-    if (infer_check_rank(in, X, 4, LIMIT_RANK) && biases &&
+    if (infer_check_rank(in, X, 4, 4) && biases &&
         !infer_require_equal(in, channels, dim_const(biases)))
         fail_between(in, FAULT_PARAMETER_SHAPE, X, NO_SLOT,
                      "bias has %" PRId64 " value%s, but %s has %s channels", biases,
