@@ -102,6 +102,16 @@ const char *source_find(struct source_files *files, const cJSON *source, const c
     return file ? file->found_at : NULL;
 }
 
+bool source_reads_as(const char *line, const char *code)
+{
+    line += strspn(line, " \t");
+    code += strspn(code, " \t");
+    if (!starts_with(line, code))
+        return false;
+    line += strlen(code);
+    return strchr("\r\n", line[strspn(line, " \t")]) != NULL;
+}
+
 bool source_matches(struct source_files *files, const cJSON *source, const char *path,
                     const char *model_path)
 {
@@ -112,6 +122,5 @@ bool source_matches(struct source_files *files, const cJSON *source, const char 
         return false;
     if (!code)
         return stamp_of_path(path).modified_ns <= stamp_of_path(model_path).modified_ns;
-    line += strspn(line, " \t");
-    return starts_with(line, code) && !line[strlen(code) + strspn(line + strlen(code), " \t")];
+    return source_reads_as(line, code);
 }

@@ -20,6 +20,8 @@ const char *source_line(struct source_files *files, const char *path, int64_t li
  */
 const char *source_find(struct source_files *files, const cJSON *source, const char *model_path,
                         const char *root);
+/* Whether a line, which may go on past its ending, is `code` with any space around it. */
+bool source_reads_as(const char *line, const char *code);
 /*
  * Whether the line in that file is still the one that made the node: it reads as recorded or, where
  * no code was recorded, the file is no newer than the model.

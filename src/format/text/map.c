@@ -37,6 +37,16 @@ bool text_locate_operand(const struct text_map *map, const struct node *node, bo
     return true;
 }
 
+bool text_locate_operator(const struct text_map *map, const struct node *node,
+                          struct text_range *range)
+{
+    const struct text_mark *mark = find_mark(map, node->span);
+
+    if (mark)
+        *range = map->operands[mark->first_output + node->n_outputs];
+    return mark;
+}
+
 bool text_is_elided(const struct text_map *map, struct span tensor)
 {
     const struct text_mark *mark = find_mark(map, tensor);

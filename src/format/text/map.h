@@ -7,8 +7,9 @@
 struct text_mark {
     uint32_t offset; /* Of its body in the compiled bytes. */
     struct text_range range;
-    uint32_t first_input, first_output; /* Of a node, in `operands`. */
-    bool is_elided;                     /* Of a tensor. */
+    /* Of a node, in `operands`, where its operator follows its outputs. */
+    uint32_t first_input, first_output;
+    bool is_elided; /* Of a tensor. */
 };
 
 struct text_comment {

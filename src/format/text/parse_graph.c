@@ -85,6 +85,14 @@ static bool parse_declarations(struct parser *p, const struct declaration_list *
     return true;
 }
 
+static void mark_operand(struct parser *p, struct position from, bool is_blank)
+{
+    struct position to = is_blank ? from : p->in.last;
+
+    *PUSH(p->model->arena, p->map->operands, p->map->n_operands) =
+        (struct text_range){from.line, from.column, to.line, to.column};
+}
+
 /* Nothing before a comma is an omitted operand; nothing after the last comma is no operand. */
 static uint32_t parse_operands(struct parser *p, uint32_t field)
 {
@@ -96,9 +104,7 @@ static uint32_t parse_operands(struct parser *p, uint32_t field)
         bool is_blank = scan_sees(in, ',');
 
         parser_emit(p, field, is_blank ? (struct slice){0} : scan_name(in, "a name"));
-        struct position to = is_blank ? from : in->last;
-        *PUSH(p->model->arena, p->map->operands, p->map->n_operands) =
-            (struct text_range){from.line, from.column, to.line, to.column};
+        mark_operand(p, from, is_blank);
         if (!scan_take(in, ","))
             break;
     }
@@ -120,6 +126,7 @@ static void parse_operator(struct parser *p)
 {
     struct scanner *in = &p->in;
     struct buffer domain = {.arena = in->arena};
+    struct position from = in->at;
     bool is_blank = scan_sees(in, '(') || scan_sees(in, '<') || scan_sees(in, '.');
     struct slice part =
         is_blank ? (struct slice){0} : parse_operator_part(in, false, "an operator");
@@ -134,6 +141,7 @@ static void parse_operator(struct parser *p)
         encode_bytes(&p->out, NODE_DOMAIN, domain.data, domain.length);
     if (scan_take(in, ":"))
         parser_emit(p, NODE_OVERLOAD, parse_operator_part(in, true, "the name of an overload"));
+    mark_operand(p, from, in->at.line == from.line && in->at.column == from.column);
 }
 
 static bool parse_attributes(struct parser *p)

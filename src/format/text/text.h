@@ -22,5 +22,8 @@ bool text_locate(const struct text_map *map, struct span span, struct text_range
 /* Where one of a node's input or output names was written. */
 bool text_locate_operand(const struct text_map *map, const struct node *node, bool is_output,
                          uint32_t slot, struct text_range *range);
+/* Where its operator was, with any domain and overload. */
+bool text_locate_operator(const struct text_map *map, const struct node *node,
+                          struct text_range *range);
 /* Whether a tensor's elements were written as "...". `map` may be NULL. */
 bool text_is_elided(const struct text_map *map, struct span tensor);

@@ -1,0 +1,33 @@
+#include "client/command.h"
+#include "client/lsp/streams.h"
+#include "daemon/roots.h"
+
+#include <stdlib.h>
+
+static int run(struct invocation *call)
+{
+    char *fault = watch_fault(call->params);
+
+    arena_defer(call->arena, free, fault);
+    if (fault)
+        usage_error(call, "%s", fault);
+    return lsp_serve((struct lsp_options){
+        .socket = call->socket, .no_daemon = call->no_daemon, .params = call->params});
+}
+
+static const struct option_spec options[] = {
+    {"stdio", NULL, "Has no effect; some editors pass it", 0},
+    {0},
+};
+
+const struct command command_lsp = {
+    .name = "lsp",
+    .operands = "",
+    .summary = "Run a language server on standard input and output",
+    .description = "It shows each finding of the workspace's models on the Python line that made "
+                   "the node, gives the shapes on such lines, and checks .onnxtxt files as they "
+                   "are typed. While no daemon answers, even at --socket, it works alone.",
+    .groups = OPTIONS_RULES | OPTIONS_DAEMON,
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,205 @@
+/* What is written on some lines of a text model. docs/protocol.md describes the result. */
+#include "api/job.h"
+#include "api/range_json.h"
+#include "base/buffer.h"
+#include "format/text/text.h"
+#include "model/labels.h"
+
+struct annotator {
+    const struct model *model;
+    const struct inference *inference;
+    int64_t first_line, last_line;
+    bool is_brief;
+    cJSON *marks;
+};
+
+/* NULL if the range lies outside the lines. */
+static cJSON *add_mark(const struct annotator *a, const char *kind, struct text_range range)
+{
+    if (range.end_line < a->first_line || range.line > a->last_line)
+        return NULL;
+
+    cJSON *mark = json_add_object(a->marks, NULL);
+    json_add_text(mark, "kind", kind);
+    json_add_range(mark, "range", range);
+    return mark;
+}
+
+static bool locate_definition(const struct text_map *map, const struct value *value,
+                              struct text_range *range)
+{
+    if (value->producer)
+        return text_locate_operand(map, value->producer, true, value->slot, range);
+    if (value->input)
+        return text_locate(map, value->input->span, range);
+    if (value->initializer)
+        return text_locate(map, value->initializer->span, range);
+    return value->sparse_initializer && text_locate(map, value->sparse_initializer->span, range);
+}
+
+static void mark_value(const struct annotator *a, const char *kind, const struct value *value,
+                       struct text_range range)
+{
+    struct arena *arena = a->model->arena;
+    cJSON *mark = value && !value->is_undefined ? add_mark(a, kind, range) : NULL;
+
+    if (!mark)
+        return;
+    json_add_text(mark, "type",
+                  fact_text(arena, a->inference->pool, inference_fact(a->inference, value)));
+    if (a->is_brief)
+        return;
+    json_add_text(mark, "name", value->name->text);
+    json_add_text(mark, "origin", value_origin(arena, value));
+    if (locate_definition(a->model->text, value, &range))
+        json_add_range(mark, "definition", range);
+}
+
+static void describe_formals(struct buffer *text, const struct op_signature *op,
+                             const struct op_formal *formals, size_t count)
+{
+    static const char *const endings[] = {
+        [FORMAL_SINGLE] = "", [FORMAL_OPTIONAL] = "?", [FORMAL_VARIADIC] = "..."};
+
+    buffer_puts(text, "(");
+    for (size_t i = 0; i < count; i++) {
+        const struct op_constraint *type = &op->constraints[formals[i].constraint];
+
+        buffer_printf(text, "%s%s%s: %s", i ? ", " : "", formals[i].name,
+                      endings[formals[i].presence],
+                      *type->name ? type->name : constraint_text(text->arena, type));
+    }
+    buffer_puts(text, ")");
+}
+
+static void add_signature(struct arena *arena, cJSON *lines, const struct op_signature *op)
+{
+    struct buffer text = {.arena = arena};
+
+    buffer_printf(&text, "%s ", op->name);
+    describe_formals(&text, op, op->inputs, op->n_inputs);
+    buffer_puts(&text, " => ");
+    describe_formals(&text, op, op->outputs, op->n_outputs);
+    json_add_text(lines, NULL, buffer_text(&text));
+    json_add_text(lines, NULL,
+                  arena_printf(arena, "%s, %s opset %d", op_domain_name(op->domain),
+                               op->is_deprecated ? "withdrawn in" : "as of", op->since));
+    for (size_t i = 0; i < op->n_attributes; i++)
+        json_add_text(lines, NULL,
+                      arena_printf(arena, "attribute %s%s: %s", op->attributes[i].name,
+                                   op->attributes[i].is_required ? "" : "?",
+                                   attr_type_name(op->attributes[i].type)));
+    for (size_t i = 0; i < op->n_constraints; i++)
+        if (*op->constraints[i].name)
+            json_add_text(lines, NULL,
+                          arena_printf(arena, "%s is %s", op->constraints[i].name,
+                                       constraint_text(arena, &op->constraints[i])));
+}
+
+static void describe_names(struct buffer *text, const struct declaration *list, uint32_t count)
+{
+    enum { MOST_NAMES = 32 };
+
+    buffer_puts(text, "(");
+    for (uint32_t i = 0; i < MIN(count, MOST_NAMES); i++)
+        buffer_printf(text, "%s%s", i ? ", " : "", list[i].name->text);
+    buffer_puts(text, count > MOST_NAMES ? ", ...)" : ")");
+}
+
+static void add_callee(const struct annotator *a, cJSON *mark, const struct function *callee)
+{
+    struct buffer text = {.arena = a->model->arena};
+    cJSON *lines = json_add_array(mark, "signature");
+    struct text_range range;
+
+    buffer_printf(&text, "%s ", callee->name->text);
+    describe_names(&text, callee->body->inputs, callee->body->n_inputs);
+    buffer_puts(&text, " => ");
+    describe_names(&text, callee->body->outputs, callee->body->n_outputs);
+    json_add_text(lines, NULL, buffer_text(&text));
+    json_add_text(lines, NULL,
+                  arena_printf(text.arena, "a function of this model, in the domain '%s'",
+                               callee->domain->text));
+    if (text_locate(a->model->text, callee->span, &range))
+        json_add_range(mark, "definition", range);
+}
+
+static void mark_node(const struct annotator *a, const struct node *node)
+{
+    const struct text_map *map = a->model->text;
+    struct text_range range;
+
+    arena_poll(a->model->arena);
+    for (uint32_t i = 0; text_locate_operand(map, node, true, i, &range); i++)
+        mark_value(a, "output", node->outputs[i], range);
+    if (a->is_brief)
+        return;
+    for (uint32_t i = 0; text_locate_operand(map, node, false, i, &range); i++)
+        mark_value(a, "input", node->inputs[i], range);
+
+    bool is_known = node->signature || node->callee;
+    cJSON *mark =
+        is_known && text_locate_operator(map, node, &range) ? add_mark(a, "operator", range) : NULL;
+    if (mark && node->callee)
+        add_callee(a, mark, node->callee);
+    else if (mark)
+        add_signature(a->model->arena, json_add_array(mark, "signature"), node->signature);
+}
+
+static void mark_declaration(const struct annotator *a, const struct value *value, struct span span)
+{
+    struct text_range range;
+
+    if (text_locate(a->model->text, span, &range))
+        mark_value(a, "declaration", value, range);
+}
+
+static void mark_list(const struct annotator *a, const struct declaration *list, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        mark_declaration(a, list[i].value, list[i].span);
+}
+
+static void mark_graph(const struct annotator *a, const struct graph *graph)
+{
+    for (uint32_t i = 0; i < graph->n_nodes; i++)
+        mark_node(a, graph->nodes[i]);
+    if (a->is_brief)
+        return;
+    mark_list(a, graph->inputs, graph->n_inputs);
+    mark_list(a, graph->outputs, graph->n_outputs);
+    mark_list(a, graph->value_infos, graph->n_value_infos);
+    for (uint32_t i = 0; i < graph->n_values; i++) {
+        const struct value *value = graph->values[i];
+
+        if (value->initializer)
+            mark_declaration(a, value, value->initializer->span);
+        else if (value->sparse_initializer)
+            mark_declaration(a, value, value->sparse_initializer->span);
+    }
+}
+
+static void run(struct job *job)
+{
+    struct annotator annotator = {
+        .model = job->model,
+        .first_line = job_int(job, "first_line", 1),
+        .last_line = job_int(job, "last_line", INT64_MAX),
+        .is_brief = job_flag(job, "brief"),
+    };
+
+    if (!job->model->text)
+        arena_refuse(job->arena, REFUSAL_BAD_REQUEST, "only a model in the text syntax has lines");
+    annotator.inference = inference_run(job->model, &job->settings.sizes);
+    json_add_int(job->result, "version", 1);
+    annotator.marks = json_add_array(job->result, "marks");
+    for (uint32_t id = 0; id < job->model->n_graphs; id++)
+        mark_graph(&annotator, job->model->graphs[id]);
+}
+
+const struct method method_annotate = {
+    .name = "annotate",
+    .run = run,
+    .params = WORDS("first_line", "last_line", "brief"),
+    .is_served = true,
+};
