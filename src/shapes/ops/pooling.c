@@ -25,6 +25,23 @@ static struct dim ceiled_size(struct infer *in, const struct window_axis *along,
     return dim_ceil_div(in->pool, end, dim_const(along->stride));
 }
 
+/* A Conv with that much padding has room for its kernel even in an empty image. */
+static bool may_pad_a_whole_kernel(const struct node *conv)
+{
+    const struct attr *pads = node_attr(conv, "pads"), *kernel = node_attr(conv, "kernel_shape");
+    if (!pads)
+        return false;
+    if (conv->is_misfit || pads->reference || !kernel || pads->count != 2 * kernel->count)
+        return true;
+    for (uint32_t i = 0; i < kernel->count; i++) {
+        int64_t padding;
+        if (!checked_add(pads->ints[i], pads->ints[i + kernel->count], &padding) ||
+            padding >= kernel->ints[i])
+            return true;
+    }
+    return false;
+}
+
 /*
  * A pool whose window does not fit gives an empty tensor and does not fail. The layers that
  * usually follow do, and then the pool is the place to say so.
@@ -36,8 +53,9 @@ static bool feeds_a_window(const struct infer *in)
         return false;
     const struct node *reader = output->uses[0].node;
     return reader->graph == in->node->graph && output->uses[0].slot == X &&
-           (node_is(reader, "Conv") || node_is(reader, "MaxPool") ||
-            node_is(reader, "AveragePool") || node_is(reader, "GlobalAveragePool"));
+           ((node_is(reader, "Conv") && !may_pad_a_whole_kernel(reader)) ||
+            node_is(reader, "MaxPool") || node_is(reader, "AveragePool") ||
+            node_is(reader, "GlobalAveragePool"));
 }
 
 static bool check_not_empty(struct infer *in, int axis)
