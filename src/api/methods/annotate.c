@@ -1,4 +1,4 @@
-/* What is written on some lines of a text model. docs/protocol.md describes the result. */
+/* What is written on some lines of a text model. docs/editors.md describes the result. */
 #include "api/job.h"
 #include "api/range_json.h"
 #include "base/buffer.h"

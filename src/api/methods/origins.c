@@ -1,4 +1,4 @@
-/* The tensors that each line of Python made. docs/protocol.md describes the result. */
+/* The tensors that each line of Python made. docs/editors.md describes the result. */
 #include "api/job.h"
 #include "format/origin.h"
 
