@@ -11,8 +11,6 @@ static const char constants[] =
     "int64[2] twos = {2, 2},"
     "int64[8] pads = {0, 0, 1, 0, 0, 0, 2, 1}, int64[4] halves = {0, 0, -1, 6}";
 
-#define UPSAMPLE " b$ = Resize(a$, , twice) "
-
 /* Each reads x$ and writes y$. */
 static const char *const layers[] = {
     "y$ = MaxPool<kernel_shape = [2, 2], strides = [2, 2]>(x$)",
@@ -26,8 +24,8 @@ static const char *const layers[] = {
     "y$ = Reshape(x$, halves)",
     "a$ = Slice(x$, zeros, ends, axes) y$ = Add(x$, a$)",
     "a$ = Transpose<perm = [0, 1, 3, 2]>(x$) y$ = Mul(x$, a$)",
-    "a$ = MaxPool<kernel_shape = [2, 2], strides = [2, 2]>(x$)" UPSAMPLE "y$ = Add(x$, b$)",
-    "a$ = Slice(x$, zeros, far, axes, twos)" UPSAMPLE "y$ = Concat<axis = 1>(x$, b$)",
+    "a$ = Slice(x$, zeros, far, axes, twos) b$ = Resize(a$, , twice) y$ = Add(x$, b$)",
+    "a$ = Slice(x$, zeros, far, axes, twos) b$ = Resize(a$, , twice) y$ = Concat<axis=1>(x$, b$)",
 };
 
 static const char *random_network(struct world *world)
