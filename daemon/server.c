@@ -139,11 +139,10 @@ static bool has_left(const struct connection *connection)
 static void sweep(uv_timer_t *timer)
 {
     struct server *server = timer->data;
-    struct connection *connection;
     bool is_needed = false;
 
-    LIST_FOREACH(connection, &server->connections, link)
-    {
+    for (struct connection *connection = LIST_FIRST(&server->connections); connection;
+         connection = LIST_NEXT(connection, link)) {
         if (connection->is_reading || is_closing(connection))
             continue;
         if (has_left(connection))
@@ -264,11 +263,10 @@ static void close_sweep(uv_handle_t *pipe)
 
 void server_close(struct server *server)
 {
-    struct connection *connection;
-
     /* All first, so that one session's end is not announced to the next. */
-    LIST_FOREACH(connection, &server->connections, link)
-    hang_up(connection);
+    for (struct connection *connection = LIST_FIRST(&server->connections); connection;
+         connection = LIST_NEXT(connection, link))
+        hang_up(connection);
     while (!LIST_EMPTY(&server->connections))
         end_session(LIST_FIRST(&server->connections));
     uv_timer_stop(&server->sweep);

@@ -6,7 +6,6 @@
 #define OPENING(method) LITERAL_PART("{\"jsonrpc\":\"2.0\",\"method\":\"" method "\",\"params\":")
 
 struct newcomer {
-    struct session *session;
     const char *path;
 };
 
@@ -53,11 +52,11 @@ void subscription_start(struct call *call, const char *path)
 static void broadcast(struct service *service, const char *path, uv_buf_t opening, uv_buf_t params)
 {
     const uv_buf_t parts[] = {opening, params, LITERAL_PART("}\n")};
-    struct session *session;
 
-    LIST_FOREACH(session, &service->sessions, link)
-    if (is_subscribed(session, path))
-        session_notify(session, parts, ARRAY_LEN(parts));
+    for (struct session *session = LIST_FIRST(&service->sessions); session;
+         session = LIST_NEXT(session, link))
+        if (is_subscribed(session, path))
+            session_notify(session, parts, ARRAY_LEN(parts));
 }
 
 void subscribers_tell_verdict(struct service *service, const struct watched *model)

@@ -54,11 +54,10 @@ static struct directory *find_directory(const struct notifier *notifier, int des
 static void fire(const struct notifier *notifier, const struct spot *spot, const char *entry,
                  uint32_t mask)
 {
-    const struct trigger *trigger;
-
     if (spot)
-        LIST_FOREACH(trigger, &spot->triggers, link)
-    notifier->events.on_event(trigger->owner, entry, mask);
+        for (const struct trigger *trigger = LIST_FIRST(&spot->triggers); trigger;
+             trigger = LIST_NEXT(trigger, link))
+            notifier->events.on_event(trigger->owner, entry, mask);
 }
 
 static void fire_gone(void *spot, void *notifier)

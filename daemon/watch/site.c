@@ -47,12 +47,11 @@ void site_schedule(struct site *site, uint64_t delay_ms, enum priority priority)
 
 void site_reread(struct site *site)
 {
-    struct site *child;
-
     site->must_read = true;
     site_schedule(site, 0, PRIORITY_SCAN);
-    LIST_FOREACH(child, &site->children, siblings)
-    site_reread(child);
+    for (struct site *child = LIST_FIRST(&site->children); child;
+         child = LIST_NEXT(child, siblings))
+        site_reread(child);
 }
 
 static void poll_site(void *item, void *unused)

@@ -100,16 +100,16 @@ static bool set_triggers(struct site *site, const struct route *route)
 static void update_folder(struct site *site, const struct visit *visit, bool has_new_triggers)
 {
     int error = visit->listing_error;
-    struct site *child;
 
     if (error && error != site->listing_error && error != ENOENT && error != ENOTDIR)
         notice(site->watcher, heap_printf("cannot read %s: %s", site->path, strerror(error)));
     /* It may be another directory of the same name, which can even have the same inode. */
     if (has_new_triggers || error != site->listing_error ||
         visit->identity.inode != site->identity.inode)
-        LIST_FOREACH(child, &site->children, siblings)
-    if (!site_is_pending(child))
-        site_schedule(child, 0, site->priority);
+        for (struct site *child = LIST_FIRST(&site->children); child;
+             child = LIST_NEXT(child, siblings))
+            if (!site_is_pending(child))
+                site_schedule(child, 0, site->priority);
     site->listing_error = error;
     site->identity = visit->identity;
     for (size_t i = 0; i < visit->n_entries; i++)

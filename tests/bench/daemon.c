@@ -214,10 +214,12 @@ static void measure_status_during_scan(struct bench *bench, double gigabytes)
     must_hear(&scanner, counts(false));
 
     double worst = quantile(times, count, 1);
-    printf("status during a %.1f GB scan of %.1f s: median %.2f ms, worst of %zu %.2f ms "
+    printf("status during a %.1f GB scan of %.1f s: median %.2f ms, 99%% %.2f ms, worst of %zu "
+           "%.2f ms "
            "(echo %.2f ms); goal 10 ms: %s\n",
-           gigabytes, seconds_now() - start, quantile(times, count, 0.5) * 1e3, count, worst * 1e3,
-           quantile(echoes, count, 1) * 1e3, goal(worst < 0.01));
+           gigabytes, seconds_now() - start, quantile(times, count, 0.5) * 1e3,
+           quantile(times, count, 0.99) * 1e3, count, worst * 1e3, quantile(echoes, count, 1) * 1e3,
+           goal(worst < 0.01));
     peer_close(&echo);
     process_wait(pid);
     unlink("heavy.bin");
