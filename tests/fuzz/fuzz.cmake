@@ -1,0 +1,18 @@
+file(GLOB fuzz_support CONFIGURE_DEPENDS fuzz/support/*.c)
+add_library(fuzz_support STATIC ${fuzz_support})
+target_include_directories(fuzz_support PUBLIC fuzz/support)
+target_link_libraries(fuzz_support PUBLIC client)
+target_link_libraries(test_robust PRIVATE fuzz_support)
+
+# fuzz/NAME.c is the libFuzzer program fuzz_NAME. Without libFuzzer it is compiled and not linked.
+file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/*.c)
+foreach(source IN LISTS fuzz_targets)
+  get_filename_component(name ${source} NAME_WE)
+  if(ONNXLINT_SANITIZE MATCHES fuzzer)
+    add_executable(fuzz_${name} ${source})
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT ${source})
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_support)
+endforeach()

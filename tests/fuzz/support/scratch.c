@@ -1,0 +1,63 @@
+#include "scratch.h"
+
+#include "config/config.h"
+
+#include <dirent.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static char directory[PATH_MAX];
+
+static void require(bool has_worked, const char *what)
+{
+    if (has_worked)
+        return;
+    perror(what);
+    abort();
+}
+
+void scratch_write(const char *name, const void *bytes, size_t length)
+{
+    /* A new file, because some file systems flush one that is truncated and written again. */
+    unlink(name);
+
+    FILE *file = fopen(name, "wb");
+    require(file && fwrite(bytes, 1, length, file) == length && fclose(file) == 0, name);
+}
+
+void scratch_furnish(void)
+{
+    static const char config[] = "{\"rules\": {\"*\": \"on\"}}";
+    uint8_t weights[1 << 14];
+
+    for (size_t i = 0; i < sizeof weights; i++)
+        weights[i] = (uint8_t)(i * i >> 8);
+    scratch_write(CONFIG_NAME, config, strlen(config));
+    scratch_write("weights.bin", weights, sizeof weights);
+}
+
+static void remove_directory(void)
+{
+    DIR *listing = opendir(directory);
+
+    if (!listing)
+        return;
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        unlinkat(dirfd(listing), entry->d_name, 0);
+    closedir(listing);
+    rmdir(directory);
+}
+
+const char *scratch_enter(void)
+{
+    if (*directory)
+        return directory;
+
+    const char *parent = getenv("TMPDIR");
+    snprintf(directory, sizeof directory, "%s/onnxlint-fuzz-XXXXXX", parent ? parent : "/tmp");
+    require(mkdtemp(directory) && chdir(directory) == 0, directory);
+    atexit(remove_directory);
+    scratch_furnish();
+    return directory;
+}
