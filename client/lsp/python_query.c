@@ -75,32 +75,30 @@ static cJSON *hover(const struct query *query, const struct sightings *found)
     return found->count ? hover_of(query, buffer_text(&text), found->items[0].range) : NULL;
 }
 
-/* "Relu: float[N,8], float[N,16]". The operator is named, since an optimiser may have left only
- * part of the line. */
+/*
+ * "..., Relu: float[N,8], float[N,16]": the last results, since the line ends with them. The
+ * operator is named because an optimiser may have left only part of the line.
+ */
 static const char *hint_label(struct arena *arena, const cJSON *record)
 {
-    enum { MOST_SHAPES = 3 };
-    const cJSON *tensors = json_get(record, "tensors"), *tensor;
-    struct buffer label = {.arena = arena};
-    const char *last_op = "";
-    int count = 0;
+    enum { ENOUGH_BYTES = 40 };
+    const cJSON *tensors = json_get(record, "tensors");
+    const char *label = "", *next_op = NULL;
 
-    cJSON_ArrayForEach (tensor, tensors) {
+    for (int i = cJSON_GetArraySize(tensors); i-- > 0;) {
+        const cJSON *tensor = cJSON_GetArrayItem(tensors, i);
         const char *op = field(arena, tensor, "op"), *type = field(arena, tensor, "type");
 
         if (!json_get_bool(tensor, "result") || same_text(type, "?"))
             continue;
-        buffer_puts(&label, count ? ", " : "");
-        if (count++ == MOST_SHAPES) {
-            buffer_puts(&label, "...");
-            break;
-        }
-        if (!same_text(op, last_op))
-            buffer_printf(&label, "%s: ", op);
-        buffer_puts(&label, type);
-        last_op = op;
+        if (strlen(label) > ENOUGH_BYTES)
+            return arena_printf(arena, "..., %s: %s", next_op, label);
+        if (next_op && !same_text(op, next_op))
+            label = arena_printf(arena, "%s: %s", next_op, label);
+        label = arena_printf(arena, "%s%s%s", type, next_op ? ", " : "", label);
+        next_op = op;
     }
-    return buffer_text(&label);
+    return next_op ? arena_printf(arena, "%s: %s", next_op, label) : "";
 }
 
 /* A line gets one, from the newest model that has it. */

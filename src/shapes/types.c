@@ -5,21 +5,6 @@
 
 enum { FORM_OPEN = -1 };
 
-/* How each form wraps its element type in text. */
-static const struct {
-    const char *before, *after;
-} form_words[FORM_COUNT] = {
-    [FORM_TENSOR] = {"", ""},
-    [FORM_SEQUENCE] = {"seq(", ")"},
-    [FORM_OPTIONAL] = {"optional(", ")"},
-    [FORM_OPTIONAL_SEQUENCE] = {"optional(seq(", "))"},
-    [FORM_SPARSE] = {"sparse_tensor(", ")"},
-    [FORM_MAP_FROM_INT64] = {"map(int64, ", ")"},
-    [FORM_MAP_FROM_STRING] = {"map(string, ", ")"},
-    [FORM_SEQUENCE_OF_MAP_FROM_INT64] = {"seq(map(int64, ", "))"},
-    [FORM_SEQUENCE_OF_MAP_FROM_STRING] = {"seq(map(string, ", "))"},
-};
-
 static int wrapped_form(const struct fact *outer, int inner)
 {
     if (outer->kind == TYPE_SEQUENCE && inner == FORM_MAP_FROM_INT64)
@@ -93,17 +78,16 @@ static const char *allowed_text(struct arena *arena, const struct op_constraint 
     int own = form_of(fact, &dtype);
 
     if (own != FORM_OPEN && constraint->allowed[own])
-        return arena_printf(arena, "%s%s%s", form_words[own].before,
-                            dtype_choices_text(arena, constraint->allowed[own]),
-                            form_words[own].after);
+        return form_text(arena, (enum type_form)own,
+                         dtype_choices_text(arena, constraint->allowed[own]));
 
     struct buffer text = {.arena = arena};
     size_t count = (size_t)__builtin_popcount(allowed_forms(constraint)), index = 0;
     for (int form = 0; form < FORM_COUNT; form++) {
         if (constraint->allowed[form]) {
             buffer_separate(&text, index++, count, " or ");
-            buffer_printf(&text, "%s%s%s", form_words[form].before,
-                          form == FORM_TENSOR ? "a tensor" : "...", form_words[form].after);
+            buffer_puts(&text, form_text(arena, (enum type_form)form,
+                                         form == FORM_TENSOR ? "a tensor" : "..."));
         }
     }
     return buffer_text(&text);

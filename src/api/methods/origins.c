@@ -25,7 +25,7 @@ struct survey {
     struct names keys;
     struct line *lines; /* By the key's id. */
     size_t n_lines;
-    uint32_t *line_of_node; /* One more than the key's id; 0 for none. */
+    uint32_t *line_of_node, *purpose_of_node; /* One more than the key's id; 0 for none. */
     const char **module_of_node;
 };
 
@@ -58,32 +58,38 @@ static void find_line(struct survey *survey, const struct node *node)
     survey->module_of_node[node->id] = origin.module;
 }
 
-/* An exporter works out the sizes for a view once, on the first line that needs them. */
-static bool is_size_arithmetic(const struct fact *fact)
+/* A node that an optimiser made has no line, and is taken as a step toward its first reader's. */
+static void find_purposes(struct survey *survey, const struct graph *graph)
 {
-    return fact->dtype == DTYPE_INT64 && fact->contents &&
-           (fact->rank == 0 || (fact->rank == 1 && dim_is_const(fact->dims[0])));
+    for (uint32_t i = graph->n_nodes; i-- > 0;) {
+        const struct node *node = graph->order[i];
+        const struct value *output = node_output(node, 0);
+        uint32_t line = survey->line_of_node[node->id];
+
+        survey->purpose_of_node[node->id] = line || !output || !output->n_uses
+                                                ? line
+                                                : survey->purpose_of_node[output->uses[0].node->id];
+    }
 }
 
 /* Whether it is what the line gives, rather than a step on the way there. */
 static bool is_result(const struct survey *survey, const struct value *value)
 {
-    bool stays = false;
+    uint32_t line = survey->line_of_node[value->producer->id];
 
-    if (value->is_returned)
-        return true;
-    if (is_size_arithmetic(inference_fact(survey->inference, value)) ||
-        node_is(value->producer, "Constant"))
-        return false;
-    for (uint32_t i = 0; i < value->n_uses; i++) {
-        uint32_t reader = survey->line_of_node[value->uses[i].node->id];
-
-        if (reader == survey->line_of_node[value->producer->id])
-            stays = true;
-        else if (reader) /* A node that an optimiser made has no line, and may belong here. */
+    for (uint32_t i = 0; i < value->n_uses; i++)
+        if (survey->purpose_of_node[value->uses[i].node->id] != line)
             return true;
-    }
-    return !stays;
+    return value->is_returned || !value->n_uses;
+}
+
+/* Constants and sums over sizes are the exporter's doing, and no tensors in the user's code. */
+static bool is_scaffolding(const struct value *value, const struct fact *fact)
+{
+    bool is_sizes = fact->dtype == DTYPE_INT64 && fact->contents &&
+                    (fact->rank == 0 || (fact->rank == 1 && dim_is_const(fact->dims[0])));
+
+    return !value->is_returned && (is_sizes || node_is(value->producer, "Constant"));
 }
 
 static void add_product(struct arena *arena, struct line *line, struct product made)
@@ -112,11 +118,10 @@ static void gather_products(struct survey *survey, const struct node *node)
 
     for (uint32_t slot = 0; line && slot < node->n_outputs; slot++) {
         const struct value *value = node->outputs[slot];
-
-        if (!value)
-            continue;
-
         const struct fact *fact = inference_fact(survey->inference, value);
+
+        if (!value || is_scaffolding(value, fact))
+            continue;
         add_product(arena, &survey->lines[line - 1],
                     (struct product){
                         .value = value,
@@ -158,19 +163,23 @@ static void run(struct job *job)
         .model = model,
         .keys.arena = job->arena,
         .line_of_node = NEW_ARRAY(job->arena, uint32_t, model->n_nodes),
+        .purpose_of_node = NEW_ARRAY(job->arena, uint32_t, model->n_nodes),
         .module_of_node = NEW_ARRAY(job->arena, const char *, model->n_nodes),
     };
 
     each_node(&survey, find_line);
     if (survey.n_lines) {
         survey.inference = inference_run(model, &job->settings.sizes);
+        for (uint32_t id = model->n_graphs; id-- > 0;)
+            find_purposes(&survey, model->graphs[id]);
         each_node(&survey, gather_products);
     }
     json_add_int(job->result, "version", 1);
 
     cJSON *lines = json_add_array(job->result, "lines");
     for (size_t i = 0; i < survey.n_lines; i++)
-        add_line(json_add_object(lines, NULL), &survey.lines[i]);
+        if (survey.lines[i].n_products)
+            add_line(json_add_object(lines, NULL), &survey.lines[i]);
 }
 
 const struct method method_origins = {
