@@ -6,6 +6,7 @@
 #define OPENING(method) LITERAL_PART("{\"jsonrpc\":\"2.0\",\"method\":\"" method "\",\"params\":")
 
 struct newcomer {
+    struct session *session;
     const char *path;
 };
 
