@@ -44,5 +44,5 @@ struct outcome {
 struct question *backend_ask(struct backend *backend, const char *method, cJSON *params,
                              void (*on_answer)(void *data, const struct outcome *outcome),
                              void *data);
-/* Stops the work, and sets `*question`, which may be NULL already, to NULL. No callback follows. */
-void question_cancel(struct question **question);
+/* Stops the work, and sets `*holder`, which may be NULL already, to NULL. No callback follows. */
+void question_cancel(struct question **holder);

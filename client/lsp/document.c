@@ -66,6 +66,12 @@ static void note_change(struct document *document, uint64_t pause_ms)
     uv_timer_start(&lsp->check_timer, start_checks, pause_ms, 0);
 }
 
+static void note_opening_or_closing(const struct document *document)
+{
+    target_renew(target_for(document->lsp, document->path));
+    (document->is_model ? workspace_note_text_model : workspace_note_python)(document->lsp);
+}
+
 static void forget(struct document *document)
 {
     struct lsp *lsp = document->lsp;
@@ -73,8 +79,7 @@ static void forget(struct document *document)
     queries_outdate(lsp, document);
     question_cancel(&document->check);
     map_remove(&lsp->documents, document);
-    target_renew(target_for(lsp, document->path));
-    workspace_note_python(lsp);
+    note_opening_or_closing(document);
     answer_release(document->checked);
     lines_free(&document->lines);
     free(document->key);
@@ -131,7 +136,7 @@ void document_open(struct lsp *lsp, const cJSON *params)
                                       .is_model = !is_python(path)};
         lines_edit(&document->lines, NULL, text);
         map_add(&lsp->documents, document);
-        target_renew(target_for(lsp, path));
+        note_opening_or_closing(document);
         note_change(document, 0);
     }
     arena_free(&arena);

@@ -206,11 +206,12 @@ void place_findings(struct known_model *model, struct source_files *texts)
     for (size_t i = 0; i < clusters.count; i++)
         place_cluster(&arena, model, &clusters.items[i]);
 
-    if (own->child && stand_in_is_used(model)) {
+    bool is_shown = own->child && !map_find(&model->lsp->documents, file_key(&arena, model->path));
+    if (is_shown && stand_in_is_used(model)) {
         place_on_stand_in(&arena, model, own);
     } else {
         stand_in_remove(model);
-        if (own->child)
+        if (is_shown)
             place_on_model(&arena, model, own);
     }
     arena_free(&arena);

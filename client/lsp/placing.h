@@ -15,5 +15,5 @@ cJSON *findings_of_verdict(const cJSON *verdict);
 
 /* A new list, for the findings of a text model. */
 cJSON *diagnostics_in_text(const cJSON *findings, const struct lines *lines);
-/* Fills the model's shares, which are empty. */
+/* Fills the model's shares, which are empty. An open text model gets none. */
 void place_findings(struct known_model *model, struct source_files *texts);

@@ -125,9 +125,10 @@ bool survey_exports(const struct document *document, struct source_files *texts,
     size_t n_awaited = 0;
 
     map_each(&document->lsp->models, add_candidate, &list);
-    if (list.models)
-        qsort(list.models, list.count, sizeof *list.models, newest_first);
     exports->count = 0;
+    if (!list.models)
+        return true;
+    qsort(list.models, list.count, sizeof *list.models, newest_first);
     for (size_t i = 0; i < list.count && exports->count + n_awaited < LIMIT_LSP_EXPORTS; i++) {
         struct known_model *model = list.models[i];
 

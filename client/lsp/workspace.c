@@ -5,6 +5,7 @@
 #include "client/lsp/query.h"
 #include "client/lsp/stand_in.h"
 #include "client/lsp/target.h"
+#include "format/load.h"
 #include "rules/table.h"
 
 /* A scan brings many verdicts at once, and several may concern one file. */
@@ -80,6 +81,20 @@ static void unsettle(void *item, void *unused)
 void workspace_note_python(struct lsp *lsp)
 {
     map_each(&lsp->models, unsettle, NULL);
+    publish_soon(lsp);
+}
+
+static void unsettle_text(void *item, void *unused)
+{
+    struct known_model *model = item;
+
+    (void)unused;
+    model->needs_placing |= path_is_text_model(model->path);
+}
+
+void workspace_note_text_model(struct lsp *lsp)
+{
+    map_each(&lsp->models, unsettle_text, NULL);
     publish_soon(lsp);
 }
 

@@ -39,6 +39,8 @@ const char *workspace_name_of(const struct lsp *lsp, const char *path);
 
 /* Some Python file has other lines now, so findings may have to move. */
 void workspace_note_python(struct lsp *lsp);
+/* A text model has been opened or closed, and only a closed one is judged by the disk. */
+void workspace_note_text_model(struct lsp *lsp);
 /* Notices what no event tells of. Call it every second. */
 void workspace_tick(struct lsp *lsp);
 void workspace_close(struct lsp *lsp);

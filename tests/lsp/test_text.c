@@ -65,6 +65,29 @@ START_TEST(an_open_buffer_outranks_the_saved_file)
 }
 END_TEST
 
+START_TEST(a_buffer_in_an_excluded_directory_is_left_alone)
+{
+    write_text(".onnxlint.json", "{\"exclude\": [\"generated\"]}");
+    editor_begin("", "");
+    open_buffer("generated/" FILE_NAME, BROKEN);
+    await_shown("generated/" FILE_NAME, "");
+}
+END_TEST
+
+START_TEST(a_stand_in_goes_when_its_model_is_opened)
+{
+    const char *publication = "textDocument/publishDiagnostics";
+
+    write_text(FILE_NAME, formatted("%s%*s", BROKEN, 3 << 20, ""));
+    editor_begin("", "'clientInfo':{'name':'Neovim'}");
+    assert_contains(await_message(publication), ".txt','diagnostics':[{");
+    open_buffer(FILE_NAME, GOOD);
+
+    const char *first = await_message(publication);
+    assert_contains(formatted("%s%s", first, await_message(publication)), ".txt','diagnostics':[]");
+}
+END_TEST
+
 START_TEST(the_configuration_applies_to_a_buffer)
 {
     begin(BROKEN);
@@ -185,6 +208,8 @@ SUITE(text)
     tcase_add_test(tc, the_buffer_is_checked_as_it_changes);
     ADD_TABLE(positions_are_the_editors, spellings);
     tcase_add_test(tc, an_open_buffer_outranks_the_saved_file);
+    tcase_add_test(tc, a_buffer_in_an_excluded_directory_is_left_alone);
+    tcase_add_test(tc, a_stand_in_goes_when_its_model_is_opened);
     tcase_add_test(tc, the_configuration_applies_to_a_buffer);
     tcase_add_test(tc, a_keystroke_ends_the_check_before_it);
     ADD_TABLE(a_name_has_a_hover_and_a_definition, places);
