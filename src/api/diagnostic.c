@@ -1,8 +1,8 @@
 #include "api/diagnostic.h"
 
+#include "api/range_json.h"
 #include "base/hash.h"
 #include "format/origin.h"
-#include "format/text/text.h"
 #include "lint/rule.h"
 
 cJSON *json_add_node(struct arena *arena, cJSON *parent, const char *key, const struct node *node)
@@ -106,14 +106,8 @@ static void add_positions(cJSON *object, struct origins *origins, const struct f
         json_add_text(source, "module", origin->module);
         json_add_text(source, "code", origin->code);
     }
-    if (model->text && text_locate(model->text, finding->span, &range)) {
-        cJSON *where = json_add_object(object, "range");
-
-        json_add_int(where, "line", range.line);
-        json_add_int(where, "column", range.column);
-        json_add_int(where, "end_line", range.end_line);
-        json_add_int(where, "end_column", range.end_column);
-    }
+    if (model->text && text_locate(model->text, finding->span, &range))
+        json_add_range(object, "range", range);
 }
 
 /* The outermost call's output names the place in the main graph, so it always has room. */

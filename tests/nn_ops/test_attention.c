@@ -90,6 +90,10 @@ static const struct shape_case attends_as_the_runtime_does_cases[] = {
      "y, a, b = com.microsoft.GroupQueryAttention<num_heads=2, kv_num_heads=1>(q, k, k, p, p, l, "
      "t)",
      "float[1,1,32], float[1,1,99,16], float[1,1,99,16]"},
+    {13, "float[1,0,64] q, int32[1] l, int32 t = {12}",
+     "y, a, b = com.microsoft.GroupQueryAttention<num_heads=2, kv_num_heads=1>(q, \"\", \"\", "
+     "\"\", \"\", l, t)",
+     "error[shape-mismatch] query [1,0,64] adds no token"},
     {13, "float[1,1,64] q, int32[1] l, int32 t = {12}, float[8,8] c",
      "y, a, b = com.microsoft.GroupQueryAttention<num_heads=2, kv_num_heads=1>(q, \"\", \"\", "
      "\"\", \"\", l, t, c, c)",

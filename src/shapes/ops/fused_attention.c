@@ -219,6 +219,9 @@ enum { TOTAL = 6, COS, SIN };
 static bool check_step(struct infer *in, struct dim batch, struct dim total)
 {
     struct dim length = infer_input_dim(in, QUERY, 1), one = dim_const(1);
+    if (dim_is(length, 0) && !REQUIRE(in, dim_eq(in->pool, total, length), FAULT_SHAPE_MISMATCH,
+                                      QUERY, TOTAL, "%s adds no token", operand_text(in, QUERY)))
+        return false;
     return REQUIRE(
         in, dim_or(in->pool, dim_eq(in->pool, batch, one), is_either(in, length, one, total)),
         FAULT_SHAPE_MISMATCH, QUERY, TOTAL,
