@@ -177,13 +177,14 @@ static void hold_root(struct call *call, const cJSON *watch)
     struct session *session = call->session;
     struct roots *roots = &session->service->roots;
     struct root *root = map_find(&roots->by_path, json_get_text(watch, "path"));
+    const struct root *covering = root ? root : roots_keeper(roots, json_get_text(watch, "path"));
 
     if (session->n_held_roots == LIMIT_SUBSCRIPTIONS) {
         call_fail(call, API_LIMIT, "a connection may have at most %d temporary watches",
                   LIMIT_SUBSCRIPTIONS);
     } else if (json_get(watch, "exec")) {
         call_fail(call, API_INVALID_PARAMS, "a temporary watch takes no 'exec'");
-    } else if (root && !has_same_checks(root->watch, watch)) {
+    } else if (covering && !has_same_checks(covering->watch, watch)) {
         call_fail(call, API_INVALID_PARAMS, "the daemon already watches it, with other options");
     } else {
         root = root ? root : roots_add(roots, watch);

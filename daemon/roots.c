@@ -1,5 +1,6 @@
 #include "daemon/roots.h"
 
+#include "base/files.h"
 #include "daemon/heap.h"
 #include "daemon/hook.h"
 #include "rules/table.h"
@@ -63,6 +64,17 @@ struct root *roots_add(struct roots *roots, const cJSON *watch)
     watcher_add(roots->watcher, root->path, params);
     cJSON_Delete(params);
     return root;
+}
+
+const struct root *roots_keeper(const struct roots *roots, const char *path)
+{
+    struct arena arena = {0};
+    const struct root *root;
+
+    while (!((root = map_find(&roots->by_path, path)) && root->is_kept) && !same_text(path, "/"))
+        path = path_directory(&arena, path);
+    arena_free(&arena);
+    return root && root->is_kept ? root : NULL;
 }
 
 static void free_root(struct roots *roots, struct root *root)

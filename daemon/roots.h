@@ -25,6 +25,8 @@ cJSON *watch_check_params(const cJSON *watch);
 
 /* Watches the `path` of `watch`, which is copied, or replaces its options. */
 struct root *roots_add(struct roots *roots, const cJSON *watch);
+/* The nearest kept root at or above the path, or NULL. */
+const struct root *roots_keeper(const struct roots *roots, const char *path);
 /* Stops watching the root if it is neither kept nor held. */
 void roots_prune(struct roots *roots, struct root *root);
 /* Adds `roots`, a list of paths. */

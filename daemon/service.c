@@ -9,13 +9,16 @@
 static void on_verdict(void *data, const struct watched *model)
 {
     struct service *service = data;
-    const struct root *root = map_find(&service->roots.by_path, model->root);
+    /* A temporary watch, such as an editor's, neither runs a hook nor hides one. */
+    const struct root *root = roots_keeper(&service->roots, model->root);
 
     subscribers_tell_verdict(service, model);
     cache_offer(&service->cache, model->verdict);
     log_verdict(model);
-    hooks_run(service->hooks, json_get(root->watch, "exec") ? root->watch : service->options.hook,
-              model->path, model->verdict->json);
+    if (root)
+        hooks_run(service->hooks,
+                  json_get(root->watch, "exec") ? root->watch : service->options.hook, model->path,
+                  model->verdict->json);
 }
 
 static void on_removed(void *service, const char *path)

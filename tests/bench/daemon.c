@@ -7,24 +7,21 @@
  */
 #include "daemon_models.h"
 #include "peer.h"
+#include "process.h"
 
 #include "daemon/heap.h"
 
 #include <err.h>
-#include <fcntl.h>
-#include <ftw.h>
-#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { NODES = 500, SETTLED_MICROSECONDS = 100000 };
 
 struct bench {
-    char directory[PATH_MAX];
+    const char *directory;
     pid_t pid;
     struct peer peer;
 };
@@ -227,40 +224,18 @@ static void measure_status_during_scan(struct bench *bench, double gigabytes)
     free(request);
 }
 
-static double cpu_seconds(pid_t pid)
-{
-    struct timespec used = {0};
-    clockid_t clock;
-
-    if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
-        errx(1, "cannot read the daemon's clock");
-    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
-}
-
 static void measure_idle(const struct bench *bench)
 {
     enum { SECONDS = 5 };
 
     sleep(1);
 
-    double before = cpu_seconds(bench->pid);
+    double before = process_cpu_seconds(bench->pid);
     sleep(SECONDS);
 
-    double used = cpu_seconds(bench->pid) - before;
+    double used = process_cpu_seconds(bench->pid) - before;
     printf("idle, watching: %.3f ms of CPU in %d s; goal none: %s\n", used * 1e3, SECONDS,
            goal(used < 0.001));
-}
-
-static double resident_megabytes(pid_t pid)
-{
-    char *path = heap_printf("/proc/%d/statm", pid), text[128] = "", *second;
-    FILE *file = must(fopen(path, "re"));
-
-    must(fgets(text, sizeof text, file));
-    fclose(file);
-    free(path);
-    second = must(strchr(text, ' '));
-    return strtod(second, NULL) * (double)sysconf(_SC_PAGESIZE) / 1e6;
 }
 
 /* Ten requests for each rewrite. Every fifth rewrite cuts the file while it is being read. */
@@ -288,38 +263,27 @@ static void measure_memory(struct bench *bench)
 
     churn(bench, REWRITES / 5);
 
-    double before = resident_megabytes(bench->pid);
+    double before = process_megabytes(bench->pid, "VmRSS:");
     churn(bench, REWRITES / 2);
 
-    double halfway = resident_megabytes(bench->pid);
+    double halfway = process_megabytes(bench->pid, "VmRSS:");
     churn(bench, REWRITES / 2);
 
-    double after = resident_megabytes(bench->pid);
+    double after = process_megabytes(bench->pid, "VmRSS:");
     printf("memory over %d requests and %d rewrites: %.1f, %.1f, %.1f MB; goal flat: %s\n",
            10 * REWRITES, REWRITES, before, halfway, after, goal(after < before + 1));
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
-{
-    (void)status;
-    (void)type;
-    (void)walk;
-    return remove(path);
-}
-
 int main(int argc, char **argv)
 {
-    const char *temporary = getenv("TMPDIR");
     double gigabytes = argc > 1 ? strtod(argv[1], NULL) : 4, load = 0;
     struct bench bench = {0};
-    char *pattern = heap_printf("%s/onnxlint-bench-XXXXXX", temporary ? temporary : "/tmp");
 
     if (argc > 2 || !(gigabytes >= 0.01 && gigabytes <= 1000))
         errx(2, "usage: bench_daemon [GIGABYTES]");
-    if (!mkdtemp(pattern) || !realpath(pattern, bench.directory) || chdir(bench.directory) != 0 ||
-        mkdir("watched", 0700) != 0)
-        err(1, "%s", pattern);
-    free(pattern);
+    bench.directory = scratch_enter();
+    if (mkdir("watched", 0700) != 0)
+        err(1, "watched");
     setvbuf(stdout, NULL, _IOLBF, 0);
     getloadavg(&load, 1);
     printf("%ld cores, load average %.1f\n", sysconf(_SC_NPROCESSORS_ONLN), load);
@@ -339,6 +303,6 @@ int main(int argc, char **argv)
     kill(bench.pid, SIGTERM);
 
     int status = process_wait(bench.pid);
-    nftw(bench.directory, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    remove_tree(bench.directory);
     return status != 0;
 }

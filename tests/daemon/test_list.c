@@ -158,6 +158,24 @@ START_TEST(the_client_runs_hooks_too)
 }
 END_TEST
 
+START_TEST(a_temporary_watch_neither_runs_a_hook_nor_hides_one)
+{
+    struct peer *calls = write_hook(), *peer = serve("--watch w " HOOK);
+
+    write_model("other/m.onnx", BROKEN);
+    shell("mkdir w/x");
+    result_of(peer, "watch", "'path':'@/other','temporary':true");
+    ck_assert_int_eq(
+        error_code(exchange(peer, "watch", "'path':'@/w/x','temporary':true,'skip_weights':true")),
+        API_INVALID_PARAMS);
+    result_of(peer, "watch", "'path':'@/w/x','temporary':true");
+    await_figure(peer, "queue", "paths", 0);
+    await_figure(peer, "queue", "hooks", 0);
+    write_model("w/x/m.onnx", BROKEN);
+    ck_assert_str_eq(shortened(peer_line(calls)), "two words|@/w/x/m.onnx|");
+}
+END_TEST
+
 static const char *const hook_failures[][2] = {
     {"['false']", "a.onnx: the hook false exited with status 1"},
     {"['./absent']", "a.onnx: the hook ./absent could not be started: no such file"},
@@ -201,6 +219,7 @@ SUITE(list)
     tcase_add_test(tc, the_daemons_hook_gets_the_path_and_the_json);
     tcase_add_test(tc, a_detached_hook_outlasts_the_daemon);
     tcase_add_loop_test(tc, the_client_runs_hooks_too, 0, 2);
+    tcase_add_test(tc, a_temporary_watch_neither_runs_a_hook_nor_hides_one);
     ADD_TABLE(a_hook_that_fails_is_logged, hook_failures);
     tcase_add_test(tc, slow_hooks_queue_up_and_hold_nothing_back);
 }
