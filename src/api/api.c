@@ -37,8 +37,10 @@ static bool guarded(void (*work)(struct job *job), struct job *job)
 
     job->arena->refusal = REFUSAL_NONE;
     job->arena->escape = &escape;
+    json_limit_size(job->arena, LIMIT_RESULT_BYTES);
     if (!setjmp(escape))
         work(job);
+    json_limit_size(NULL, 0);
     job->arena->escape = NULL;
     return !job->arena->refusal;
 }

@@ -9,10 +9,36 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static _Thread_local struct {
+    struct arena *arena;
+    size_t used, most;
+} meter;
+
+void json_limit_size(struct arena *arena, size_t most)
+{
+    meter.arena = arena;
+    meter.used = 0;
+    meter.most = most;
+}
+
+/* The item is in its tree by now, so a refusal frees it with the rest. */
+static cJSON *counted(cJSON *item)
+{
+    enum { ITEM_BYTES = 16 }; /* About a key and its punctuation. */
+
+    if (!meter.arena || !item)
+        return item;
+    meter.used += ITEM_BYTES + (item->valuestring ? strlen(item->valuestring) : 0);
+    if (meter.used > meter.most)
+        arena_refuse(meter.arena, REFUSAL_LIMIT, "the result is larger than the limit of %zu MB",
+                     meter.most >> 20);
+    return item;
+}
+
 cJSON *json_add(cJSON *parent, const char *key, cJSON *item)
 {
     if (key ? cJSON_AddItemToObjectCS(parent, key, item) : cJSON_AddItemToArray(parent, item))
-        return item;
+        return counted(item);
     cJSON_Delete(item);
     return NULL;
 }
@@ -51,7 +77,7 @@ cJSON *json_add_named(cJSON *object, const char *name, cJSON *item)
         item = NULL;
     }
     cJSON_Delete(key);
-    return item;
+    return counted(item);
 }
 
 cJSON *json_add_object(cJSON *parent, const char *key)

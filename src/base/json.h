@@ -22,6 +22,13 @@ void json_add_bool(cJSON *parent, const char *key, bool value);
 void json_add_text(cJSON *parent, const char *key, const char *text);
 cJSON *json_int(int64_t value);
 
+/*
+ * From now on, what this thread adds to trees counts towards `most` bytes, and passing that refuses
+ * the arena's job. cJSON's memory is outside the arena's budget, and a small model can ask for a
+ * vast result. NULL ends the count.
+ */
+void json_limit_size(struct arena *arena, size_t most);
+
 /* These read a tree whether it was built here or parsed, and accept NULL. */
 cJSON *json_get(const cJSON *object, const char *key);
 /* NULL unless a string. */

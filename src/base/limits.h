@@ -4,9 +4,12 @@
 #define LIMIT_MEMORY ((size_t)2 << 30)
 
 enum {
-    LIMIT_NESTING = 64,           /* Graphs within graphs, and types within types. */
-    LIMIT_CALL_DEPTH = 128,       /* Functions calling functions. */
-    LIMIT_NODE_VISITS = 20000000, /* Nodes inferred, with calls and loop bodies expanded. */
-    LIMIT_RANK = 64,              /* Of a declared or stored tensor. */
-    LIMIT_TRACKED_ELEMENTS = 128, /* Larger tensors carry bounds instead; no refusal. */
+    LIMIT_NESTING = 64,             /* Graphs within graphs, and types within types. */
+    LIMIT_CALL_DEPTH = 128,         /* Functions calling functions. */
+    LIMIT_NODE_VISITS = 5000000,    /* Nodes inferred, with calls and loop bodies expanded. */
+    LIMIT_RANK = 64,                /* Of a declared or stored tensor. */
+    LIMIT_ATTRIBUTES = 1024,        /* Of one node or function; they are searched one by one. */
+    LIMIT_FINDINGS = 250000,        /* After the settings have left some out. */
+    LIMIT_RESULT_BYTES = 256 << 20, /* As JSON; see json_limit_size. */
+    LIMIT_TRACKED_ELEMENTS = 128,   /* Larger tensors carry bounds instead; no refusal. */
 };

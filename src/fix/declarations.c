@@ -127,7 +127,8 @@ static void replace_negatives_in(struct fixer *fixer, const struct graph *graph,
 {
     bool is_fed = role == SITE_INPUT && graph == fixer->model->graph;
 
-    for (const struct declaration *entry = list; entry < list + count; entry++) {
+    for (uint32_t i = 0; i < count; i++) {
+        const struct declaration *entry = &list[i];
         const struct type *inferred =
             is_fed || graph->function ? NULL : refined(fixer->lint, entry, REFINE_SHAPE);
 

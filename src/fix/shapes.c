@@ -7,7 +7,8 @@
 static void refine_all(struct fixer *fixer, const char *role, const struct declaration *list,
                        uint32_t count, enum refinement refinement)
 {
-    for (const struct declaration *entry = list; entry < list + count; entry++) {
+    for (uint32_t i = 0; i < count; i++) {
+        const struct declaration *entry = &list[i];
         const struct fact *fact = lint_fact(fixer->lint, entry->value);
 
         if (!fact->is_tainted &&

@@ -1,5 +1,6 @@
 #include "lint/lint.h"
 
+#include "base/limits.h"
 #include "fix/fix.h"
 #include "model/fit.h"
 
@@ -154,6 +155,17 @@ static int compare_findings(const void *left, const void *right)
     return strcmp(a->message, b->message);
 }
 
+static void limit_findings(const struct findings *findings)
+{
+    if (findings->count <= LIMIT_FINDINGS)
+        return;
+
+    const struct finding *last = findings->items[findings->count - 1];
+    arena_refuse(findings->arena, REFUSAL_LIMIT,
+                 "the model has more than the limit of %s findings; one is [%s] %s",
+                 text_of_count(findings->arena, LIMIT_FINDINGS), last->rule->name, last->message);
+}
+
 static void sort_findings(struct findings *findings)
 {
     if (findings->count)
@@ -182,6 +194,7 @@ void lint_run(struct lint *lint, const struct rule *const *rules)
                 findings->items[n_kept++] = finding;
         }
         findings->count = n_kept;
+        limit_findings(findings);
     }
     sort_findings(findings);
     fix_mark_findings(lint);
@@ -203,6 +216,7 @@ void lint_faults(struct lint *lint, const struct rule *const *rules)
             findings->items[n_kept++] = finding;
     }
     findings->count = n_kept;
+    limit_findings(findings);
     sort_findings(findings);
     fix_mark_findings(lint);
 }

@@ -201,6 +201,21 @@ static void count_visits(struct walk *walk, size_t count)
     }
 }
 
+/* A node that is visited many times counts for more, the longer its lists are. */
+static size_t cost_of(const struct walk *walk, const struct node *node)
+{
+    size_t length = (size_t)node->n_inputs + node->n_outputs;
+
+    for (uint32_t i = 0; walk->depth > 1 && i < node->n_attrs; i++) {
+        const struct attr *attr = &node->attrs[i];
+
+        if (attr->reference)
+            attr = call_resolve(walk->frame, attr);
+        length += attr ? 1 + attr->count : 1;
+    }
+    return 1 + length / 16;
+}
+
 void walk_graph(struct walk *walk, const struct graph *graph)
 {
     walk_limit_depth(walk, walk->depth++, walk->call_depth);
@@ -211,7 +226,7 @@ void walk_graph(struct walk *walk, const struct graph *graph)
     for (uint32_t i = 0; i < graph->n_nodes; i++) {
         if (walk->has_failure && walk->options->stops_at_failure)
             break;
-        count_visits(walk, 1 + graph->order[i]->n_inputs / 16);
+        count_visits(walk, cost_of(walk, graph->order[i]));
         visit_node(walk, graph, i);
     }
     if (graph != walk->model->graph && walk->pass == PASS_FINAL)

@@ -108,8 +108,7 @@ START_TEST(calls_past_the_limits_are_refused)
 {
     ck_assert_str_eq(infer_text(tower(100, 1)), "float[2]");
     assert_contains(json_line(call_text("check", tower(200, 1), NULL)), "more than 128 deep");
-    assert_contains(json_line(call_text("check", tower(80, 2), NULL)),
-                    "more than 20,000,000 nodes");
+    assert_contains(json_line(call_text("check", tower(80, 2), NULL)), "more than 5,000,000 nodes");
 }
 END_TEST
 

@@ -50,6 +50,14 @@ static void read_node_field(struct loader *loader, struct node *node,
     }
 }
 
+static void limit_attrs(struct loader *loader, const char *owner, uint32_t count)
+{
+    if (count > LIMIT_ATTRIBUTES)
+        arena_refuse(loader->arena, REFUSAL_LIMIT,
+                     "a %s has %" PRIu32 " attributes, more than the limit of %d", owner, count,
+                     LIMIT_ATTRIBUTES);
+}
+
 static void read_node(struct loader *loader, struct graph *graph, struct wire wire)
 {
     struct node *node = arena_take(loader->arena, sizeof *node);
@@ -65,6 +73,7 @@ static void read_node(struct loader *loader, struct graph *graph, struct wire wi
     node->output_names =
         pop_items(&loader->output_stack, outputs, sizeof *node->output_names, &node->n_outputs);
     node->attrs = pop_items(&loader->attr_stack, attrs, sizeof *node->attrs, &node->n_attrs);
+    limit_attrs(loader, "node", node->n_attrs);
     *PUSH(loader->arena, graph->nodes, graph->n_nodes) = node;
 }
 
@@ -182,5 +191,6 @@ struct function *read_function(struct loader *loader, struct wire message)
     function->body = new_graph(loader, message);
     for (struct wire_field field; wire_next(&message, &field);)
         read_function_field(loader, function, &field);
+    limit_attrs(loader, "function", function->n_attrs);
     return function;
 }
