@@ -2,7 +2,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
 add_library(service STATIC ${sources})
-target_link_libraries(service PUBLIC rules PkgConfig::UV)
+target_link_libraries(service PUBLIC rules ${UV_LIBRARY})
 
 add_executable(onnxlintd main.c)
 target_link_libraries(onnxlintd PRIVATE service)

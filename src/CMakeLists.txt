@@ -14,7 +14,7 @@ set_source_files_properties(weights/extremes.c PROPERTIES COMPILE_OPTIONS -O3)
 add_library(engine STATIC ${sources} ${schema}.c ${schema}.h)
 target_include_directories(engine PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(engine SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/generated)
-target_link_libraries(engine PUBLIC PkgConfig::CJSON PkgConfig::PROTOBUF_C PkgConfig::UTF8PROC
+target_link_libraries(engine PUBLIC PkgConfig::CJSON ${PROTOBUF_C_LIBRARY} ${UTF8PROC_LIBRARY}
                                     Threads::Threads m)
 
 file(GLOB methods CONFIGURE_DEPENDS api/methods/*.c)
