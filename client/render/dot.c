@@ -28,7 +28,7 @@ static void put_lines(const struct sheet *sheet, const char *text, const char *e
         column += starts_character;
         if (*text == '"' || *text == '\\')
             fputc('\\', sheet->out);
-        fputc(*text, sheet->out);
+        putc_unlocked(*text, sheet->out);
         if (*text == '&')
             fputs("amp;", sheet->out);
     }
@@ -57,11 +57,11 @@ static enum severity put_findings(const struct sheet *sheet, const cJSON *object
 /* A stub shows that the graph goes on. */
 static void put_stub(const struct sheet *sheet, const cJSON *box, const char *key, bool leads_in)
 {
-    const char *id = json_get_text(box, "id");
-    const char *stub = arena_printf(sheet->arena, "%s_%s", id, key);
-
     if (!json_get(box, key))
         return;
+
+    const char *id = json_get_text(box, "id");
+    const char *stub = arena_printf(sheet->arena, "%s_%s", id, key);
     fprintf(sheet->out,
             "  %s [shape=plain, style=\"\", fontcolor=gray40, label=\"%" PRId64 " more\"]\n", stub,
             json_get_int(box, key, 0));

@@ -5,10 +5,14 @@
 
 const char *size_text(struct arena *arena, const cJSON *size)
 {
+    char digits[INT_TEXT_BYTES];
     int64_t number;
 
-    if (json_as_int(size, &number))
-        return arena_printf(arena, "%" PRId64, number);
+    if (json_as_int(size, &number)) {
+        const char *text = int_text(digits, number);
+
+        return arena_strndup(arena, text, strlen(text));
+    }
     return cJSON_IsString(size) ? size->valuestring : "?";
 }
 

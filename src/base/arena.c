@@ -75,16 +75,21 @@ static struct arena_chunk *take_spare(struct arena *arena, size_t size)
     return NULL;
 }
 
-/* Faulting in fresh pages is a third of a large job's time, unless they come 2 MB at once. */
+/*
+ * Faulting in fresh pages is a third of a large job's time, unless they come 2 MB at once. A large
+ * table gains twice, as looking something up in it then seldom misses the TLB.
+ */
 static struct arena_chunk *new_chunk(size_t size)
 {
-    if (size != LARGEST_CHUNK)
-        return malloc(sizeof(struct arena_chunk) + size);
+    size_t total = sizeof(struct arena_chunk) + size;
+    void *pages;
 
-    void *page = aligned_alloc(HUGE_PAGE, HUGE_PAGE);
-    if (page)
-        madvise(page, HUGE_PAGE, MADV_HUGEPAGE);
-    return page;
+    if (total < HUGE_PAGE)
+        return malloc(total);
+    if (posix_memalign(&pages, HUGE_PAGE, total) != 0)
+        return NULL;
+    madvise(pages, total - total % HUGE_PAGE, MADV_HUGEPAGE);
+    return pages;
 }
 
 static char *add_chunk(struct arena *arena, size_t size)

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-static void reserve(struct buffer *buffer, size_t more)
+void buffer_reserve(struct buffer *buffer, size_t more)
 {
     if (buffer->data && more < buffer->capacity - buffer->length)
         return;
@@ -15,15 +15,6 @@ static void reserve(struct buffer *buffer, size_t more)
     buffer->capacity = capacity;
 }
 
-void buffer_append(struct buffer *buffer, const void *bytes, size_t length)
-{
-    reserve(buffer, length);
-    if (length)
-        memcpy(buffer->data + buffer->length, bytes, length);
-    buffer->length += length;
-    buffer->data[buffer->length] = '\0';
-}
-
 void buffer_puts(struct buffer *buffer, const char *text)
 {
     buffer_append(buffer, text, strlen(text));
@@ -34,7 +25,7 @@ void buffer_printf(struct buffer *buffer, const char *format, ...)
     for (size_t needed = 0;;) {
         va_list arguments;
 
-        reserve(buffer, needed);
+        buffer_reserve(buffer, needed);
         size_t room = buffer->capacity - buffer->length;
         va_start(arguments, format);
         int length = vsnprintf(buffer->data + buffer->length, room, format, arguments);
@@ -59,6 +50,20 @@ const char *buffer_text(const struct buffer *buffer)
         return "";
     buffer->data[buffer->length] = '\0';
     return buffer->data;
+}
+
+const char *int_text(char digits[static INT_TEXT_BYTES], int64_t value)
+{
+    uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    char *start = digits + INT_TEXT_BYTES - 1;
+
+    *start = '\0';
+    do
+        *--start = (char)('0' + rest % 10);
+    while (rest /= 10);
+    if (value < 0)
+        *--start = '-';
+    return start;
 }
 
 const char *text_of_ints(struct arena *arena, const int64_t *values, size_t count)

@@ -10,7 +10,22 @@ struct buffer {
     size_t length, capacity;
 };
 
-void buffer_append(struct buffer *buffer, const void *bytes, size_t length);
+/* Makes room for `more` bytes and a NUL. */
+void buffer_reserve(struct buffer *buffer, size_t more);
+
+/* Inline, so that appending a number or a pointer is one store. */
+static inline void buffer_append(struct buffer *buffer, const void *bytes, size_t length)
+{
+    if (!buffer->data || length >= buffer->capacity - buffer->length)
+        buffer_reserve(buffer, length);
+
+    char *end = buffer->data + buffer->length;
+    buffer->length += length;
+    if (length)
+        memcpy(end, bytes, length);
+    end[length] = '\0';
+}
+
 void buffer_puts(struct buffer *buffer, const char *text);
 PRINTF_LIKE(2) void buffer_printf(struct buffer *buffer, const char *format, ...);
 /* Before item `index` of `count`: nothing, ", ", or `last` (" and ", " or ") before the last. */
@@ -18,6 +33,9 @@ void buffer_separate(struct buffer *buffer, size_t index, size_t count, const ch
 /* The contents with a NUL after them; never NULL. */
 const char *buffer_text(const struct buffer *buffer);
 
+/* In decimal, somewhere within `digits`. Several times faster than printf. */
+enum { INT_TEXT_BYTES = 21 };
+const char *int_text(char digits[static INT_TEXT_BYTES], int64_t value);
 /* "[1,3,224,224]"; a long list ends in "...". */
 const char *text_of_ints(struct arena *arena, const int64_t *values, size_t count);
 /* "512 bytes", "1.5 MB": powers of 1000. */

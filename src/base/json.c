@@ -49,7 +49,7 @@ static cJSON *valid_string(const char *text)
     size_t n_invalid = 0;
     int32_t code;
 
-    for (const char *at = text; *at; n_invalid += code < 0)
+    for (const char *at = text_skip_plain(text); *at; n_invalid += code < 0)
         at += unicode_next(at, &code);
     if (!n_invalid)
         return cJSON_CreateString(text);
@@ -92,10 +92,9 @@ cJSON *json_add_array(cJSON *parent, const char *key)
 
 cJSON *json_int(int64_t value)
 {
-    char digits[24];
+    char digits[INT_TEXT_BYTES];
 
-    snprintf(digits, sizeof digits, "%" PRId64, value);
-    return cJSON_CreateRaw(digits);
+    return cJSON_CreateRaw(int_text(digits, value));
 }
 
 void json_add_int(cJSON *parent, const char *key, int64_t value)
@@ -124,7 +123,11 @@ void json_add_text(cJSON *parent, const char *key, const char *text)
 
 cJSON *json_get(const cJSON *object, const char *key)
 {
-    return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
+    /* Renderers look up some ten keys for each tensor, and most differ in their first letter. */
+    for (cJSON *item = cJSON_IsObject(object) ? object->child : NULL; item; item = item->next)
+        if (item->string[0] == key[0] && same_text(item->string, key))
+            return item;
+    return NULL;
 }
 
 const char *json_get_text(const cJSON *object, const char *key)
@@ -181,6 +184,14 @@ static size_t next_number(struct numbers *numbers)
     return (size_t)(at - numbers->at);
 }
 
+static bool has_long_number(const cJSON *item)
+{
+    for (; item; item = item->next)
+        if (fabs(item->valuedouble) >= 1e14 || (item->child && has_long_number(item->child)))
+            return true;
+    return false;
+}
+
 /* cJSON rounds long integers, so they are put back as they were written. */
 static void restore_integers(cJSON *item, struct numbers *numbers)
 {
@@ -210,13 +221,16 @@ static void restore_integers(cJSON *item, struct numbers *numbers)
 /* cJSON would end a string there, which could turn one path into another. */
 static const char *find_nul(const char *text, const char *end)
 {
-    for (; text < end; text++) {
-        if (!*text || (*text == '\\' && end - text >= 6 && !memcmp(text, "\\u0000", 6)))
+    const char *nul = memchr(text, '\0', (size_t)(end - text));
+
+    end = nul ? nul : end;
+    for (; text < end && (text = memchr(text, '\\', (size_t)(end - text))); text += 2) {
+        if (end - text < 6)
+            break;
+        if (!memcmp(text, "\\u0000", 6))
             return text;
-        if (*text == '\\' && text + 1 < end)
-            text++;
     }
-    return NULL;
+    return nul;
 }
 
 cJSON *json_parse(const char *text, size_t length, size_t *error_offset)
@@ -234,7 +248,8 @@ cJSON *json_parse(const char *text, size_t length, size_t *error_offset)
     while (tree && stop < end && strchr(" \t\r\n", *stop))
         stop++;
     if (tree && stop == end) {
-        restore_integers(tree, &(struct numbers){text, end});
+        if (has_long_number(tree))
+            restore_integers(tree, &(struct numbers){text, end});
         return tree;
     }
     cJSON_Delete(tree);
@@ -264,7 +279,7 @@ const char *json_print(struct arena *arena, const cJSON *item)
     if (!text)
         arena_refuse(arena, REFUSAL_LIMIT, "the result is too large to print as JSON");
     arena_defer(arena, cJSON_free, text);
-    for (const char *at = text; *at;) {
+    for (const char *at = text_skip_plain(text); *at;) {
         int32_t code;
         size_t length = unicode_next(at, &code);
 
@@ -273,7 +288,7 @@ const char *json_print(struct arena *arena, const cJSON *item)
             buffer_printf(&out, "\\u%04" PRIx32, (uint32_t)code);
             copied = at + length;
         }
-        at += length;
+        at = text_skip_plain(at + length);
     }
     if (copied == text)
         return text;

@@ -6,14 +6,18 @@ enum { LONGEST = 128 };
 
 static bool same_letter(char a, char b)
 {
-    return tolower((unsigned char)a) == tolower((unsigned char)b);
+    return a == b || ((a ^ b) == 'a' - 'A' && isalpha((unsigned char)a));
 }
 
 /* Edits from one to the other, ignoring case. Swapping two neighbours is one edit. */
 static size_t edit_distance(const char *a, size_t n, const char *b, size_t m)
 {
-    size_t rows[3][LONGEST + 1] = {{0}};
+    size_t rows[3][LONGEST + 1];
 
+    while (n && m && a[n - 1] == b[m - 1]) {
+        n--;
+        m--;
+    }
     for (size_t j = 0; j <= m; j++)
         rows[0][j] = j;
     for (size_t i = 1; i <= n; i++) {

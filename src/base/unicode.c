@@ -33,9 +33,9 @@ const char *text_inert(struct arena *arena, const char *text)
     struct buffer out = {.arena = arena};
     const char *copied = text;
     /* At the start of a line, "::" is a command in CI logs too. */
-    const char *first = text + strspn(text, " ");
+    const char *first = *text == ' ' ? text + strspn(text, " ") : text;
 
-    for (const char *at = text; *at;) {
+    for (const char *at = *first == ':' ? first : text_skip_plain(first); *at;) {
         int32_t code;
         size_t length = unicode_next(at, &code);
 
@@ -47,7 +47,7 @@ const char *text_inert(struct arena *arena, const char *text)
                 buffer_printf(&out, "\\u%04" PRIx32, (uint32_t)code);
             copied = at + length;
         }
-        at += length;
+        at = text_skip_plain(at + length);
     }
     if (copied == text)
         return text;
@@ -57,10 +57,11 @@ const char *text_inert(struct arena *arena, const char *text)
 
 size_t text_width(const char *text)
 {
-    size_t width = 0;
+    const char *at = text_skip_plain(text);
+    size_t width = (size_t)(at - text);
 
-    for (int32_t code; *text;) {
-        text += unicode_next(text, &code);
+    for (int32_t code; *at;) {
+        at += unicode_next(at, &code);
         width += code < 0x80 ? 1 : (size_t)utf8proc_charwidth(code);
     }
     return width;
@@ -95,6 +96,8 @@ const char *text_shortened(struct arena *arena, const char *text, size_t most)
 {
     const char *end = text;
 
+    if (strnlen(text, most) < most)
+        return text;
     for (int32_t code; *end && most > 0; most--)
         end += unicode_next(end, &code);
     return *end ? arena_printf(arena, "%.*s...", (int)(end - text), text) : text;

@@ -8,6 +8,14 @@ size_t unicode_next(const char *text, int32_t *code);
 /* Whether a terminal or a log viewer could act on the character at `text`, rather than show it. */
 bool unicode_is_active(const char *text, int32_t code);
 
+/* Passes over ASCII that is never active, which is all of most names. Stops at the end too. */
+static inline const char *text_skip_plain(const char *text)
+{
+    while (*text >= ' ' && *text <= '~' && *text != '#')
+        text++;
+    return text;
+}
+
 /* With invalid bytes and active characters escaped, as "\x1b". May return `text` itself. */
 const char *text_inert(struct arena *arena, const char *text);
 /* In terminal columns. */
