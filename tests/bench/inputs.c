@@ -223,6 +223,64 @@ static void write_findings(struct draft *draft, int count)
                      (struct weight){{64, 8}, STORAGE_RAW, false});
 }
 
+enum { TREE_NODES = 1000 };
+
+static int64_t tree_column(int column, int row)
+{
+    int node = row % TREE_NODES;
+    bool is_leaf = 2 * node + 2 >= TREE_NODES;
+    const int64_t columns[] = {row / TREE_NODES, node, row % 8, is_leaf ? 0 : 2 * node + 1,
+                               is_leaf ? 0 : 2 * node + 2};
+
+    return columns[column];
+}
+
+/* Complete binary trees, in lists that are not packed, as scikit-learn's converter writes them. */
+static void write_forest(struct draft *draft, int n_nodes)
+{
+    enum { TREE, NODE, FEATURE, IF_TRUE, IF_FALSE, THRESHOLD, MODE };
+    static const struct {
+        const char *name;
+        int column;
+        bool is_of_leaves;
+    } lists[] = {{"nodes_treeids", TREE, false},
+                 {"nodes_nodeids", NODE, false},
+                 {"nodes_featureids", FEATURE, false},
+                 {"nodes_truenodeids", IF_TRUE, false},
+                 {"nodes_falsenodeids", IF_FALSE, false},
+                 {"nodes_values", THRESHOLD, false},
+                 {"nodes_modes", MODE, false},
+                 {"target_treeids", TREE, true},
+                 {"target_nodeids", NODE, true},
+                 {"target_ids", IF_TRUE, true},
+                 {"target_weights", THRESHOLD, true}};
+    struct buffer *text = &draft->text;
+
+    buffer_puts(text, "<ir_version: 10, opset_import: [\"\" : 18, \"ai.onnx.ml\" : 3]>\n"
+                      "main (float[batch,8] x) => (float[batch,1] y) {\n"
+                      "y = ai.onnx.ml.TreeEnsembleRegressor <n_targets = 1");
+    for (size_t i = 0; i < ARRAY_LEN(lists); i++) {
+        const char *separator = arena_printf(draft->arena, ", %s = [", lists[i].name);
+
+        for (int row = 0; row < n_nodes; row++) {
+            bool is_leaf = !tree_column(IF_TRUE, row);
+
+            if (lists[i].is_of_leaves && !is_leaf)
+                continue;
+            buffer_puts(text, separator);
+            separator = ",";
+            if (lists[i].column == MODE)
+                buffer_puts(text, is_leaf ? "\"LEAF\"" : "\"BRANCH_LEQ\"");
+            else if (lists[i].column == THRESHOLD)
+                buffer_printf(text, "0.%d", row + draft->seed);
+            else
+                buffer_printf(text, "%" PRId64, tree_column(lists[i].column, row));
+        }
+        buffer_puts(text, "]");
+    }
+    buffer_puts(text, "> (x)\n}\n");
+}
+
 const struct input inputs[] = {
     {"nodes", "nodes of a transformer with dynamic shapes", 150000, .write = write_transformer},
     {"text", "nodes of the same, in the text syntax", 50000, write_transformer, .form = FORM_TEXT},
@@ -232,6 +290,7 @@ const struct input inputs[] = {
     {"deep", "levels of If within If, of 100 nodes each", 60, .write = write_deep},
     {"subgraphs", "subgraphs of If and Loop, one after another", 30000, .write = write_subgraphs},
     {"functions", "local functions, which each call another", 10000, .write = write_functions},
+    {"forest", "nodes of trees, in one ensemble", 1000000, .write = write_forest},
     {"findings", "faults of five kinds", 5000, write_findings, .has_errors = true},
     {"raw", "million floats in `raw_data`", 100, .write = write_raw},
     {"floats", "million floats in `float_data`", 50, .write = write_floats},

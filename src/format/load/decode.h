@@ -59,7 +59,7 @@ static inline void memo_key_add(struct memo_key *key, const void *bytes, size_t 
 
 static inline void memo_key_add_span(struct memo_key *key, struct window *window, struct span span)
 {
-    if (span.length <= MEMO_KEY_BYTES)
+    if (key->length + span.length <= MEMO_KEY_BYTES)
         memo_key_add(key, window_bytes(window, span), span.length);
     else
         key->length += span.length;

@@ -1,6 +1,6 @@
 /*
- * What the parts of the loader share. Names, nesting and payloads are taken straight from the walk;
- * protobuf-c decodes everything else.
+ * What the parts of the loader share. Names, nesting, lists and payloads are taken straight from
+ * the walk; protobuf-c decodes everything else.
  */
 #pragma once
 
@@ -21,6 +21,12 @@ struct pending_tensor {
     struct external_entries external;
 };
 
+/* The attribute being read. Its lists, which in a tree ensemble have millions of entries. */
+struct attr_parts {
+    struct buffer floats, ints, strings;
+    struct buffer others; /* The spans of the fields that are left for protobuf-c. */
+};
+
 struct loader {
     struct arena *arena;
     struct model *model;
@@ -30,6 +36,7 @@ struct loader {
     struct memo types, attrs, tensor_headers;
     const struct name *empty;
     struct buffer input_stack, output_stack, attr_stack; /* Of the nodes being read. */
+    struct attr_parts attr_parts;
     struct pending_tensor *pending;
     size_t n_pending;
     int depth; /* Of graphs. */
