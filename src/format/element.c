@@ -29,7 +29,10 @@ static uint64_t element_bits(enum dtype dtype, const uint8_t *bytes, size_t inde
 /* For the exponents of normal doubles, and several times faster than ldexp. */
 static double power_of_two(int exponent)
 {
-    return real_from_bits(DTYPE_DOUBLE, (uint64_t)(exponent + 1023) << 52);
+    uint64_t bits = (uint64_t)(exponent + 1023) << 52;
+    double power;
+
+    return *(double *)memcpy(&power, &bits, sizeof power);
 }
 
 /* A sign, an exponent and a mantissa, with subnormals and without special values. */
@@ -40,7 +43,8 @@ static double small_float(uint64_t bits, int exponent_bits, int mantissa_bits, i
     double magnitude = (double)(exponent ? one + mantissa : mantissa) *
                        power_of_two(MAX(exponent, 1) - bias - mantissa_bits);
 
-    return bits >> (exponent_bits + mantissa_bits) ? -magnitude : magnitude;
+    /* The signs of weights are random, so a branch would be mispredicted half the time. */
+    return copysign(magnitude, -(int)(bits >> (exponent_bits + mantissa_bits)));
 }
 
 static double half_value(uint64_t bits)
@@ -108,19 +112,30 @@ int64_t element_int(enum dtype dtype, const void *bytes, size_t index)
     return (int64_t)((bits ^ sign) - sign);
 }
 
-void elements_as_reals(enum dtype dtype, const void *bytes, size_t count, double *out)
+/* Flattened, each case is a loop without a call. These are the types that large weights have. */
+static inline void convert_all(enum dtype dtype, unsigned width, const uint8_t *bytes, size_t count,
+                               double *out)
 {
-    float single;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t bits = 0;
 
-    if (dtype != DTYPE_FLOAT) {
+        memcpy(&bits, bytes + i * width, width);
+        out[i] = real_from_bits(dtype, bits);
+    }
+}
+
+__attribute__((flatten)) void elements_as_reals(enum dtype dtype, const void *bytes, size_t count,
+                                                double *out)
+{
+    if (dtype == DTYPE_FLOAT)
+        convert_all(DTYPE_FLOAT, 4, bytes, count, out);
+    else if (dtype == DTYPE_FLOAT16)
+        convert_all(DTYPE_FLOAT16, 2, bytes, count, out);
+    else if (dtype == DTYPE_BFLOAT16)
+        convert_all(DTYPE_BFLOAT16, 2, bytes, count, out);
+    else
         for (size_t i = 0; i < count; i++)
             out[i] = element_real(dtype, bytes, i);
-        return;
-    }
-    for (size_t i = 0; i < count; i++) {
-        memcpy(&single, (const uint8_t *)bytes + i * sizeof single, sizeof single);
-        out[i] = single;
-    }
 }
 
 enum dtype dtype_of_parts(enum dtype dtype)

@@ -37,40 +37,60 @@ static size_t take_fixed(struct payload_reader *reader, uint8_t *out, size_t siz
     return part.length;
 }
 
-/*
- * A varint of up to four bytes, which is any entry of a 16-bit type that is not negative. The
- * lengths of weights are too mixed for a loop's branches to be predicted.
- */
-static inline size_t short_varint(const uint8_t *in, uint64_t *value)
+enum { BLOCK_BYTES = 64 };
+
+/* A bit for each byte of a block that ends a varint. The product gathers eight of them. */
+static inline uint64_t varint_ends(const uint8_t *block)
 {
-    uint32_t word;
+    uint64_t ends = 0, word;
 
-    memcpy(&word, in, sizeof word);
+    for (size_t at = 0; at < BLOCK_BYTES; at += sizeof word) {
+        memcpy(&word, block + at, sizeof word);
+        ends |= ((~word >> 7 & 0x0101010101010101) * 0x0102040810204080 >> 56) << at;
+    }
+    return ends;
+}
 
-    uint32_t ends = ~word & 0x80808080;
-    word &= ends ^ (ends - 1);
-    *value =
-        (word & 0x7f) | (word >> 1 & 0x3f80) | (word >> 2 & 0x1fc000) | (word >> 3 & 0xfe00000);
-    return ends ? (size_t)__builtin_ctz(ends) / 8 + 1 : 0;
+/*
+ * The varints that end within a block, up to any that is too long. With their ends known at once,
+ * none waits for the one before, and their mixed lengths cost no mispredicted branch. Three bytes
+ * hold all of a 16-bit entry, and may reach past the block.
+ */
+static inline size_t narrow_block(const uint8_t *block, uint8_t **out, size_t width)
+{
+    uint8_t *next = *out;
+    size_t start = 0;
+
+    for (uint64_t ends = varint_ends(block); ends; ends &= ends - 1, next += width) {
+        size_t end = (size_t)__builtin_ctzll(ends) + 1;
+        uint32_t word;
+
+        if (end - start > VARINT_BYTES)
+            break;
+        memcpy(&word, block + start, sizeof word);
+        word &= (~word & 0x80808080) ^ ((~word & 0x80808080) - 1);
+        word = (word & 0x7f) | (word >> 1 & 0x3f80) | (word >> 2 & 0xc000);
+        memcpy(next, &word, width);
+        start = end;
+    }
+    *out = next;
+    return start;
 }
 
 /* Inlined for each `width`, so that the copy is one store. Returns the bytes read from `in`. */
-static inline size_t narrow_varints(const uint8_t *in, size_t length, uint8_t **out,
-                                    const uint8_t *end, size_t width)
+__attribute__((always_inline)) static inline size_t
+narrow_varints(const uint8_t *in, size_t length, uint8_t **out, const uint8_t *end, size_t width)
 {
     uint8_t *next = *out;
-    size_t at = 0;
+    size_t at = 0, used = 1;
 
-    for (uint64_t value; next < end; next += width) {
-        size_t used = length - at >= sizeof(uint32_t) ? short_varint(in + at, &value) : 0;
-
-        if (!used)
-            used = wire_varint(in + at, length - at, &value);
-        if (!used)
-            break;
+    for (; width <= 2 && used && length - at >= BLOCK_BYTES + sizeof(uint32_t) &&
+           (size_t)(end - next) >= BLOCK_BYTES * width;
+         at += used)
+        used = narrow_block(in + at, &next, width);
+    for (uint64_t value; next < end && (used = wire_varint(in + at, length - at, &value));
+         at += used, next += width)
         memcpy(next, &value, width);
-        at += used;
-    }
     *out = next;
     return at;
 }

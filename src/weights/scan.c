@@ -27,11 +27,12 @@ struct scan {
     uint64_t total;
     atomic_size_t next;
     _Atomic uint64_t done;
-    atomic_int error;
+    atomic_bool has_failed;
 };
 
 struct worker {
     struct scan *scan;
+    struct arena arena; /* Its own, whose refusal is passed on once all have stopped. */
     uint8_t *buffer;
     bool is_caller; /* It alone reports progress. */
     pthread_t thread;
@@ -51,55 +52,58 @@ static void advance(const struct worker *worker, uint64_t bytes)
         scan->options->progress(scan->options->progress_data, done, scan->total);
 }
 
-static int scan_slice(struct slice *slice, uint8_t *buffer)
+static void scan_by_position(struct worker *worker, struct slice *slice)
 {
     const struct tensor *tensor = slice->tensor;
     uint64_t offset = tensor->offset + slice->summary.start;
 
     for (uint64_t at = 0; at < slice->size; at += SCAN_BUFFER) {
         size_t size = MIN(slice->size - at, SCAN_BUFFER);
-        int error = source_try_read(tensor->source, offset + at, buffer, size);
 
-        if (error)
-            return error;
-        summary_add(&slice->summary, tensor, buffer, size);
+        source_read(&worker->arena, tensor->source, offset + at, worker->buffer, size);
+        summary_add(&slice->summary, tensor, worker->buffer, size);
     }
-    return 0;
+    advance(worker, slice->size);
 }
 
-/* Nothing here may leave through the arena: other threads are using its memory. */
-static void *work(void *data)
+/* Numbers written one by one can be found only from the start, and reading them needs an arena. */
+static void scan_in_order(struct worker *worker, struct slice *slice)
 {
-    const struct worker *worker = data;
-    struct scan *scan = worker->scan;
-    const atomic_bool *cancel = scan->arena->cancel;
-
-    while (!scan->error && !(cancel && *cancel)) {
-        size_t index = atomic_fetch_add(&scan->next, 1);
-
-        if (index >= scan->n_slices)
-            break;
-        if (scan->slices[index].tensor->runs)
-            continue;
-
-        int error = scan_slice(&scan->slices[index], worker->buffer);
-        if (error)
-            scan->error = error;
-        advance(worker, scan->slices[index].size);
-    }
-    return NULL;
-}
-
-/* Numbers written one by one can be found only from the start, through the arena. */
-static void scan_in_order(const struct worker *worker, struct slice *slice, struct arena *scratch)
-{
-    struct payload_reader *reader = payload_open(scratch, slice->tensor);
+    struct payload_reader *reader = payload_open(&worker->arena, slice->tensor);
 
     for (size_t size; (size = payload_next(reader, worker->buffer, SCAN_BUFFER));) {
         summary_add(&slice->summary, slice->tensor, worker->buffer, size);
         advance(worker, size);
     }
-    arena_reset(scratch);
+    arena_reset(&worker->arena);
+}
+
+static void scan_slices(struct worker *worker)
+{
+    struct scan *scan = worker->scan;
+
+    for (size_t index; !scan->has_failed && (index = scan->next++) < scan->n_slices;) {
+        arena_poll(&worker->arena);
+        if (scan->slices[index].tensor->runs)
+            scan_in_order(worker, &scan->slices[index]);
+        else
+            scan_by_position(worker, &scan->slices[index]);
+    }
+}
+
+/* Nothing here may leave through the job's arena: other threads are using its memory. */
+static void *work(void *data)
+{
+    struct worker *worker = data;
+    jmp_buf escape;
+
+    worker->arena.escape = &escape;
+    if (setjmp(escape))
+        worker->scan->has_failed = true;
+    else
+        scan_slices(worker);
+    arena_free(&worker->arena);
+    return NULL;
 }
 
 static void cut_slices(struct scan *scan, const struct tensor *const *tensors, size_t count)
@@ -128,8 +132,10 @@ static void run_workers(struct scan *scan)
 
     buffers += -(uintptr_t)buffers % CACHE_LINE;
     for (size_t i = 0; i < wanted; i++)
-        workers[i] =
-            (struct worker){.scan = scan, .buffer = buffers + i * SCAN_BUFFER, .is_caller = !i};
+        workers[i] = (struct worker){.scan = scan,
+                                     .arena.cancel = scan->arena->cancel,
+                                     .buffer = buffers + i * SCAN_BUFFER,
+                                     .is_caller = !i};
     while (started < wanted &&
            pthread_create(&workers[started].thread, NULL, work, &workers[started]) == 0)
         started++;
@@ -137,13 +143,9 @@ static void run_workers(struct scan *scan)
     while (--started)
         pthread_join(workers[started].thread, NULL);
     arena_poll(scan->arena);
-    if (scan->error)
-        source_refuse(scan->arena, scan->error);
-
-    struct arena *scratch = arena_scratch(scan->arena);
-    for (size_t i = 0; i < scan->n_slices; i++)
-        if (scan->slices[i].tensor->runs)
-            scan_in_order(&workers[0], &scan->slices[i], scratch);
+    for (size_t i = 0; i < wanted; i++)
+        if (workers[i].arena.refusal)
+            arena_refuse(scan->arena, workers[i].arena.refusal, "%s", workers[i].arena.reason);
     advance(&workers[0], 0);
 }
 
