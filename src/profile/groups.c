@@ -3,30 +3,78 @@
 
 #include "format/origin.h"
 
-static struct profile_group empty_group(const char *name, int depth)
+/* The rows of a group, while they are gathered. */
+struct members {
+    const struct profile_row **rows;
+    size_t count;
+};
+
+static void add_member(struct profile *profile, struct members *members, size_t row)
 {
-    struct profile_group group = {.name = name, .depth = depth};
-    for (int metric = 0; metric < METRIC_COUNT; metric++)
-        group.costs[metric] = dim_const(0);
-    return group;
+    *PUSH(profile->arena, members->rows, members->count) = &profile->rows[row];
 }
 
-static void add_row(struct profile *profile, struct profile_group *group,
-                    const struct profile_row *row)
+/* Amounts that differ only by a constant, and how many there were. */
+struct repeats {
+    struct repeat {
+        uint32_t expr;
+        int64_t times;
+    } items[32];
+    size_t count;
+};
+
+static struct dim add_repeats(struct dim_pool *pool, struct dim sum, struct repeats *repeats)
 {
-    group->n_nodes++;
-    group->is_partial |= row->omission != OMISSION_NONE;
+    for (const struct repeat *item = repeats->items; item < repeats->items + repeats->count; item++)
+        sum =
+            dim_add(pool, sum, dim_mul(pool, (struct dim){item->expr, 0}, dim_const(item->times)));
+    repeats->count = 0;
+    return sum;
+}
+
+/* Layers repeat, so like amounts are counted first: each running total would be a new expression.
+ */
+static struct dim sum_metric(struct dim_pool *pool, struct members members, int metric)
+{
+    struct repeats repeats = {.count = 0};
+    struct dim sum = dim_const(0);
+    for (size_t i = 0; i < members.count; i++) {
+        struct dim cost = members.rows[i]->costs[metric];
+        if (!dim_is_known(cost))
+            continue;
+        sum = dim_add(pool, sum, dim_const(cost.constant));
+        if (dim_is_const(cost))
+            continue;
+        if (repeats.count == ARRAY_LEN(repeats.items))
+            sum = add_repeats(pool, sum, &repeats);
+
+        size_t at = 0;
+        while (at < repeats.count && repeats.items[at].expr != cost.expr)
+            at++;
+        if (at == repeats.count)
+            repeats.items[repeats.count++] = (struct repeat){cost.expr, 0};
+        repeats.items[at].times++;
+    }
+    return add_repeats(pool, sum, &repeats);
+}
+
+static struct profile_group sum_group(struct profile *profile, const char *name, int depth,
+                                      struct members members)
+{
+    struct profile_group group = {.name = name, .depth = depth, .n_nodes = (int64_t)members.count};
+    for (size_t i = 0; i < members.count; i++)
+        group.is_partial |= members.rows[i]->omission != OMISSION_NONE;
     for (int metric = 0; metric < METRIC_COUNT; metric++)
-        if (dim_is_known(row->costs[metric]))
-            group->costs[metric] = dim_add(profile->pool, group->costs[metric], row->costs[metric]);
+        group.costs[metric] = sum_metric(profile->pool, members, metric);
+    return group;
 }
 
 struct profile_group profile_total(struct profile *profile)
 {
-    struct profile_group total = empty_group(NULL, 0);
+    struct members all = {0};
     for (size_t i = 0; i < profile->n_rows; i++)
-        add_row(profile, &total, &profile->rows[i]);
-    return total;
+        add_member(profile, &all, i);
+    return sum_group(profile, NULL, 0, all);
 }
 
 const char *profile_operator_of(const struct profile *profile, const struct profile_row *row)
@@ -40,15 +88,19 @@ const char *profile_operator_of(const struct profile *profile, const struct prof
 struct profile_group *profile_operators(struct profile *profile, size_t *count)
 {
     struct names names = {.arena = profile->arena};
-    struct profile_group *groups = NULL;
+    struct members *members = NULL;
     *count = 0;
     for (size_t i = 0; i < profile->n_rows; i++) {
         const char *text = profile_operator_of(profile, &profile->rows[i]);
         const struct name *name = names_intern(&names, text, strlen(text));
         if (name->id == *count)
-            *PUSH(profile->arena, groups, *count) = empty_group(name->text, 0);
-        add_row(profile, &groups[name->id], &profile->rows[i]);
+            *PUSH(profile->arena, members, *count) = (struct members){0};
+        add_member(profile, &members[name->id], i);
     }
+
+    struct profile_group *groups = NEW_ARRAY(profile->arena, struct profile_group, *count);
+    for (size_t i = 0; i < *count; i++)
+        groups[i] = sum_group(profile, names.by_id[i]->text, 0, members[i]);
     return groups;
 }
 
@@ -75,7 +127,9 @@ const char *profile_module_of(const struct profile *profile, const struct profil
 }
 
 struct module {
-    struct profile_group group;
+    const char *name;
+    int depth;
+    struct members members;
     struct module *first_child, *last_child, *next;
 };
 
@@ -94,18 +148,20 @@ static struct module *child_module(struct module_tree *tree, struct module *pare
         return tree->modules[name->id];
 
     struct module *module = NEW(tree->names.arena, struct module);
-    module->group = empty_group(name->text, parent->group.depth + 1);
+    module->name = name->text;
+    module->depth = parent->depth + 1;
     *(parent->last_child ? &parent->last_child->next : &parent->first_child) = module;
     parent->last_child = module;
     *PUSH(tree->names.arena, tree->modules, tree->count) = module;
     return module;
 }
 
-static struct profile_group *list_modules(const struct module *parent, struct profile_group *out)
+static struct profile_group *list_modules(struct profile *profile, const struct module *parent,
+                                          struct profile_group *out)
 {
     for (const struct module *module = parent->first_child; module; module = module->next) {
-        *out = module->group;
-        out = list_modules(module, out + 1);
+        *out = sum_group(profile, module->name, module->depth, module->members);
+        out = list_modules(profile, module, out + 1);
     }
     return out;
 }
@@ -117,16 +173,16 @@ struct profile_group *profile_modules(struct profile *profile, int most_depth, s
         const char *path = profile_module_of(profile, &profile->rows[i]);
         struct module *module = &tree.root;
         path = path ? path : "";
-        for (size_t length = 0; module->group.depth < most_depth; length++) {
+        for (size_t length = 0; module->depth < most_depth; length++) {
             length += strcspn(path + length, ".");
             module = child_module(&tree, module, path, length);
-            add_row(profile, &module->group, &profile->rows[i]);
+            add_member(profile, &module->members, i);
             if (!path[length])
                 break;
         }
     }
     struct profile_group *groups = NEW_ARRAY(profile->arena, struct profile_group, tree.count);
-    list_modules(&tree.root, groups);
+    list_modules(profile, &tree.root, groups);
     *count = tree.count;
     return groups;
 }
