@@ -5,6 +5,7 @@
 #include "daemon/stopper.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 enum { READ_BYTES = 64 << 10, LIMIT_UNREAD_BYTES = 256 << 20 };
@@ -61,12 +62,20 @@ static bool write_to_pipe(uv_stream_t *output, const char *bytes, size_t length)
     return false;
 }
 
+static bool write_to_file(const char *bytes, size_t length)
+{
+    if (dprintf(STDOUT_FILENO, "%.*s", (int)length, bytes) >= 0)
+        return true;
+    complain("cannot write the output: %s", strerror(errno));
+    return false;
+}
+
 static void send_bytes(void *data, const char *bytes, size_t length)
 {
     struct streams *streams = data;
 
     if (streams->is_output_piped ? !write_to_pipe((uv_stream_t *)&streams->output, bytes, length)
-                                 : fwrite(bytes, 1, length, stdout) != length || fflush(stdout))
+                                 : !write_to_file(bytes, length))
         end_session(streams);
 }
 
@@ -138,8 +147,18 @@ static void stop(void *data)
         close_output(&streams->flush, 0);
 }
 
+/* libuv aborts if one of its own descriptors takes the number of a standard stream. */
+static void fill_closed_streams(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", O_RDWR);
+}
+
 int lsp_serve(struct lsp_options options)
 {
+    fill_closed_streams();
+
     struct streams streams = {.stopper = {.on_stop = stop, .data = &streams},
                               .output.data = &streams};
     uv_loop_t *loop = uv_default_loop();

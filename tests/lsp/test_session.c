@@ -138,6 +138,8 @@ START_TEST(a_script_gets_all_its_answers)
     assert_contains(run.out, "\"id\":\"two\",\"result\":{\"contents\"");
     assert_contains(run.out, "\"id\":3,\"result\":null");
     ck_assert_int_eq(run_shell("onnxlint-client lsp </dev/null").status, 1);
+    ck_assert_int_eq(run_shell("onnxlint-client lsp <&- >&- 2>&-").status, 1);
+    assert_contains(run_shell("onnxlint-client lsp <script >/dev/full").err, "No space left");
     ck_assert_int_eq(run_shell("onnxlint-client lsp </dev/zero").status, 1);
     ck_assert_int_eq(run_shell("onnxlint-client lsp --select nonsense </dev/null").status, 2);
 }
