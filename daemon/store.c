@@ -1,5 +1,6 @@
 #include "daemon/store.h"
 
+#include "base/replace.h"
 #include "daemon/heap.h"
 #include "daemon/paths.h"
 

@@ -1,7 +1,6 @@
 /* Paths, and small files read whole. */
 #pragma once
 
-#include "base/replace.h"
 #include "base/stamp.h"
 
 /* From the working directory, with ".", ".." and repeated slashes resolved by spelling alone. */
