@@ -12,10 +12,10 @@ struct winners {
 static const struct profile_row *fullest_row(struct profile *profile, int boosted)
 {
     const struct profile_row *best = NULL;
-    double most = -2;
+    double most = 0;
     for (size_t i = 0; i < profile->n_rows; i++) {
         double bytes = profile_gauge(profile, profile->rows[i].live_bytes, boosted);
-        if (bytes > most) {
+        if (!best || bytes > most) {
             most = bytes;
             best = &profile->rows[i];
         }
