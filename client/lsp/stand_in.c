@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/hash.h"
+#include "base/replace.h"
 
 #include <limits.h>
 #include <unistd.h>

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/hash.h"
+#include "base/replace.h"
 #include "format/load.h"
 
 #include <stdlib.h>
