@@ -4,6 +4,9 @@
 
 #include <stdlib.h>
 
+/* Editors hold changes back too, so this can be short. */
+enum { PAUSE_MS = 20 };
+
 static int run(struct invocation *call)
 {
     char *fault = watch_fault(call->params);
@@ -11,8 +14,10 @@ static int run(struct invocation *call)
     arena_defer(call->arena, free, fault);
     if (fault)
         usage_error(call, "%s", fault);
-    return lsp_serve((struct lsp_options){
-        .socket = call->socket, .no_daemon = call->no_daemon, .params = call->params});
+    return lsp_serve((struct lsp_options){.socket = call->socket,
+                                          .no_daemon = call->no_daemon,
+                                          .params = call->params,
+                                          .pause_ms = PAUSE_MS});
 }
 
 static const struct option_spec options[] = {

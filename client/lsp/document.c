@@ -6,9 +6,6 @@
 #include "client/lsp/workspace.h"
 #include "format/load.h"
 
-/* Editors hold changes back too, so this only has to gather a burst. */
-enum { PAUSE_MS = 20 };
-
 cJSON *document_params(const struct document *document)
 {
     cJSON *params = cJSON_CreateObject();
@@ -159,7 +156,7 @@ void document_change(struct lsp *lsp, const cJSON *params)
                        json_get_text(change, "text"));
     }
     if (document->lines.length <= LIMIT_LSP_MESSAGE_BYTES) {
-        note_change(document, PAUSE_MS);
+        note_change(document, lsp->options.pause_ms);
         return;
     }
     lsp_warn(lsp, "onnxlint: the buffer has grown past 64 MiB, so only the saved file is checked");

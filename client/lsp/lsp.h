@@ -9,6 +9,7 @@ struct lsp_options {
     const char *socket; /* NULL for the default. */
     bool no_daemon;
     const cJSON *params; /* For every check; may be NULL. */
+    uint64_t pause_ms;   /* How long a burst of keystrokes or of verdicts is gathered. */
 
     /* For fuzzing: no directory is watched, and each URI is taken to lie below `mount`. */
     bool never_watches;

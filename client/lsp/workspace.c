@@ -8,9 +8,6 @@
 #include "format/load.h"
 #include "rules/table.h"
 
-/* A scan brings many verdicts at once, and several may concern one file. */
-enum { GATHER_MS = 20 };
-
 /* Publishing */
 
 static void withdraw_shares(struct known_model *model)
@@ -67,7 +64,7 @@ static void publish(uv_timer_t *timer)
 static void publish_soon(struct lsp *lsp)
 {
     if (!uv_is_active((uv_handle_t *)&lsp->publish_timer))
-        uv_timer_start(&lsp->publish_timer, publish, GATHER_MS, 0);
+        uv_timer_start(&lsp->publish_timer, publish, lsp->options.pause_ms, 0);
 }
 
 static void unsettle(void *item, void *unused)

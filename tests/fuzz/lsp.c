@@ -20,9 +20,9 @@ static void check_message(void *unused, const char *bytes, size_t length)
     cJSON_Delete(message);
 }
 
-static void note_end(void *is_over)
+static void stop_loop(void *loop)
 {
-    *(bool *)is_over = true;
+    uv_stop(loop);
 }
 
 static void feed_message(struct lsp *lsp, const char *body, size_t length)
@@ -52,14 +52,13 @@ static void feed_lines(struct lsp *lsp, const char *text, size_t size)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const char *text = (const char *)data;
-    bool is_over = false;
     uv_loop_t *loop = uv_default_loop();
     struct lsp *lsp = lsp_new(loop, &(struct lsp_options){.no_daemon = true,
                                                           .never_watches = true,
                                                           .mount = scratch_enter(),
                                                           .send = check_message,
-                                                          .on_end = note_end,
-                                                          .data = &is_over});
+                                                          .on_end = stop_loop,
+                                                          .data = loop});
     if (size && *text == '{') {
         feed_lines(lsp, text, size);
     } else if (size) {
@@ -67,8 +66,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         lsp_feed(lsp, text + size / 2, size - size / 2);
     }
     lsp_end_input(lsp);
-    while (!is_over)
-        uv_run(loop, UV_RUN_ONCE);
+    uv_run(loop, UV_RUN_DEFAULT);
     lsp_close(lsp);
     uv_run(loop, UV_RUN_DEFAULT);
     lsp_free(lsp);
