@@ -50,3 +50,8 @@ int report(struct invocation *call, const char *method,
         render(call, result);
     return report_faults(call, result);
 }
+
+void report_expect_bulk(struct invocation *call)
+{
+    call->no_daemon = !call->socket;
+}

@@ -17,3 +17,9 @@ int report_faults(struct invocation *call, const cJSON *result);
  */
 int report(struct invocation *call, const char *method,
            void (*render)(struct invocation *call, const cJSON *result));
+
+/*
+ * For a result with an entry for each node or tensor. Printing and parsing that much JSON takes
+ * longer than the analysis, so the daemon is asked only if --socket names it.
+ */
+void report_expect_bulk(struct invocation *call);

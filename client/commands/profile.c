@@ -74,6 +74,8 @@ static int run(struct invocation *call)
         usage_error(call, "--top chooses nodes, so it does not go with --by %s", view_names[view]);
     if (view > VIEW_NODE || top >= 0)
         json_add_int(call->params, "top", MAX(top, 0));
+    else
+        report_expect_bulk(call);
     if (depth)
         json_add_int(call->params, "depth", depth);
     return report(call, "profile", same_text(call->format, "csv") ? render_csv : render_text);

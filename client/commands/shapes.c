@@ -90,6 +90,8 @@ static int run(struct invocation *call)
 
     for (size_t i = 0; i < patterns.count; i++)
         json_add_text(list, NULL, patterns.items[i]);
+    if (!patterns.count)
+        report_expect_bulk(call);
     return report(call, "shapes", render);
 }
 

@@ -23,8 +23,8 @@ static const char *const commands[] = {
     "cd d; onnxlint-client check ../bad.onnx external.onnx",
     "onnxlint-client check absent.onnx good.onnx/ good.onnx --format json",
     "onnxlint-client check lenient/bad.onnx unusable/good.onnx good.onnx",
-    "onnxlint-client shapes good.onnx --dim N=9007199254740993 --format json",
-    "onnxlint-client shapes bad.onnx",
+    "onnxlint-client shapes good.onnx --dim N=9007199254740993 --format json -t '*'",
+    "onnxlint-client shapes bad.onnx -t '*'",
     "onnxlint-client sizes good.onnx",
     "onnxlint-client sizes good.onnx --format json",
 };
@@ -57,6 +57,23 @@ START_TEST(the_output_is_the_same_either_way)
         assert_same_run(run_shell(ASKING "%s", commands[i]), alone);
         ck_assert_msg(requests_served(peer) > before, "not served: %s", commands[i]);
         assert_same_run(run_shell("%s --socket %s", commands[i], test_path("sock")), alone);
+    }
+}
+END_TEST
+
+START_TEST(long_lists_are_asked_for_only_from_a_named_daemon)
+{
+    static const char *const lists[] = {"shapes", "profile --by node"};
+    struct peer *peer = serve("");
+
+    write_model("good.onnx", GOOD);
+    for (size_t i = 0; i < ARRAY_LEN(lists); i++) {
+        struct run alone = run_shell(ASKING "onnxlint-client %s good.onnx", lists[i]);
+
+        ck_assert_int_eq(alone.status, 0);
+        ck_assert_int_eq(requests_served(peer), (int64_t)i);
+        assert_same_run(run_shell("onnxlint-client %s good.onnx --socket sock", lists[i]), alone);
+        ck_assert_int_eq(requests_served(peer), (int64_t)i + 1);
     }
 }
 END_TEST
@@ -260,6 +277,7 @@ SUITE(client)
 {
     use_daemons(tc);
     tcase_add_test(tc, the_output_is_the_same_either_way);
+    tcase_add_test(tc, long_lists_are_asked_for_only_from_a_named_daemon);
     ADD_TABLE(it_works_alone_when_the_daemon_will_not, letdowns);
     tcase_add_test(tc, it_works_alone_when_the_daemon_hangs_or_is_gone);
     tcase_add_test(tc, it_waits_for_a_daemon_that_answers_pings);
