@@ -42,6 +42,12 @@ void table_row(struct table *table, const char *const *cells)
             text_inert(table->arena, cells[i] ? cells[i] : "");
 }
 
+/* Nothing lines up with the end of a row, and the long names that go there need no measuring. */
+static size_t cell_width(const struct table *table, size_t column, const char *cell)
+{
+    return table->align[column + 1] || table->align[column] == 'r' ? text_width(cell) : 0;
+}
+
 /* One very long cell pushes its own row along, and does not widen the rest. */
 static size_t *column_widths(const struct table *table, size_t n_columns)
 {
@@ -49,7 +55,7 @@ static size_t *column_widths(const struct table *table, size_t n_columns)
     size_t *widths = NEW_ARRAY(table->arena, size_t, n_columns);
 
     for (size_t i = 0; i < table->n_cells; i++) {
-        size_t width = text_width(table->cells[i]);
+        size_t width = cell_width(table, i % n_columns, table->cells[i]);
 
         if (width <= WIDEST)
             widths[i % n_columns] = MAX(widths[i % n_columns], width);
@@ -79,7 +85,7 @@ void table_print(const struct table *table, int indent, bool bold_heading)
         line.length = 0;
         for (size_t i = 0; i < n_columns; i++) {
             const char *cell = table->cells[row + i];
-            size_t slack = widths[i] - MIN(text_width(cell), widths[i]);
+            size_t slack = widths[i] - MIN(cell_width(table, i, cell), widths[i]);
             size_t before = table->align[i] == 'r' ? slack : 0;
 
             owed += before;

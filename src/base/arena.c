@@ -7,7 +7,7 @@
 
 enum {
     FIRST_CHUNK = 64 << 10,
-    SMALL_JOB = 1 << 20,
+    SMALL_JOB = 192 << 10, /* Beyond this, one huge page costs less than the small ones. */
     HUGE_PAGE = 2 << 20,
     LARGEST_CHUNK = HUGE_PAGE - 16, /* With its header, one huge page. */
     KEPT_BYTES = 16 << 20,

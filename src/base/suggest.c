@@ -9,8 +9,11 @@ static bool same_letter(char a, char b)
     return a == b || ((a ^ b) == 'a' - 'A' && isalpha((unsigned char)a));
 }
 
-/* Edits from one to the other, ignoring case. Swapping two neighbours is one edit. */
-static size_t edit_distance(const char *a, size_t n, const char *b, size_t m)
+/*
+ * Edits from one to the other, ignoring case. Swapping two neighbours is one edit. Any number above
+ * `most` stands for all that are.
+ */
+static size_t edit_distance(const char *a, size_t n, const char *b, size_t m, size_t most)
 {
     size_t rows[3][LONGEST + 1];
 
@@ -24,14 +27,17 @@ static size_t edit_distance(const char *a, size_t n, const char *b, size_t m)
         size_t *row = rows[i % 3];
         const size_t *above = rows[(i + 2) % 3], *above_that = rows[(i + 1) % 3];
 
-        row[0] = i;
+        size_t least = row[0] = i;
         for (size_t j = 1; j <= m; j++) {
             size_t replaced = above[j - 1] + !same_letter(a[i - 1], b[j - 1]);
 
             row[j] = MIN(replaced, MIN(above[j], row[j - 1]) + 1);
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
                 row[j] = MIN(row[j], above_that[j - 2] + 1);
+            least = MIN(least, row[j]);
         }
+        if (least > most)
+            return least;
     }
     return rows[n % 3][m];
 }
@@ -57,7 +63,8 @@ void suggest_offer(struct suggestion *suggestion, const char *candidate)
             return;
         if (suggestion->best && distance >= suggestion->distance)
             return;
-        distance = edit_distance(word + shared, n - shared, candidate + shared, m - shared);
+        distance =
+            edit_distance(word + shared, n - shared, candidate + shared, m - shared, allowed);
         if (distance > allowed)
             return;
     }

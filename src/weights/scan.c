@@ -8,7 +8,7 @@
 
 enum {
     SLICE_BYTES = 4 << 20,
-    BYTES_FOR_A_THREAD = 16 << 20,
+    BYTES_FOR_A_THREAD = SLICE_BYTES,
     MOST_THREADS = 16,
     CACHE_LINE = 64,
 };

@@ -51,12 +51,18 @@ START_TEST(only_near_spellings_are_suggested)
 {
     ck_assert_str_eq(suggest_among("images:0", WORDS("masks", "images")), "images");
     ck_assert_str_eq(suggest_among("Sofmtax", WORDS("Softplus", "Softmax")), "Softmax");
+    ck_assert_str_eq(suggest_among("a/CONV_output", WORDS("b/relu_output", "b/conv_output")),
+                     "b/conv_output");
     ck_assert_ptr_null(suggest_among("width", WORDS("batch", "height")));
 }
 END_TEST
 
 START_TEST(numbers_are_worded)
 {
+    char digits[INT_TEXT_BYTES];
+
+    ck_assert_str_eq(int_text(digits, INT64_MIN), "-9223372036854775808");
+    ck_assert_str_eq(int_text(digits, 0), "0");
     ck_assert_str_eq(text_of_count(test_arena(), 1000050), "1,000,050");
     ck_assert_str_eq(text_of_bytes(test_arena(), 999999), "1.0 MB");
     ck_assert_str_eq(text_of_bytes(test_arena(), 1), "1 byte");

@@ -111,6 +111,12 @@ START_TEST(says_where_a_file_is_corrupt)
     assert_contains(
         check_bytes(JOIN(sample(), pb_initializer(pb_text(TENSOR_FLOAT_DATA, "abcde")))),
         "in initializer 0: a list of numbers is malformed");
+    for (uint32_t list = ATTRIBUTE_FLOATS; list <= ATTRIBUTE_INTS; list++) {
+        struct proto node = MESSAGE(GRAPH_NODE, pb_nest(NODE_ATTRIBUTE, pb_text(list, "\x01\x80")));
+
+        assert_contains(check_bytes(JOIN(sample(), pb_nest(MODEL_GRAPH, node))),
+                        "a list of numbers is malformed");
+    }
     assert_contains(check_bytes(JOIN(sample(), pb_nest(MODEL_TRAINING_INFO, pb_text(1, "\x07")))),
                     "no field can start there");
 }

@@ -110,6 +110,11 @@ START_TEST(reads_lists_packed_unpacked_and_mixed)
 
     ck_assert_str_eq(text_of_ints(test_arena(), node->attrs[0].ints, node->attrs[0].count),
                      "[-1,2,3,4]");
+
+    node = load_node(MESSAGE(NODE_ATTRIBUTE, RAW("\x3d\0\0\xc0\x3f"), pb_text(ATTRIBUTE_NAME, "a"),
+                             pb_int(ATTRIBUTE_FLOATS, 7), RAW("\x3a\x04\0\0\0\xc0")));
+    ck_assert(name_is(node->attrs[0].name, "a") && node->attrs[0].count == 2);
+    ck_assert(node->attrs[0].floats[0] == 1.5F && node->attrs[0].floats[1] == -2);
 }
 END_TEST
 

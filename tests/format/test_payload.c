@@ -152,6 +152,35 @@ START_TEST(streams_a_long_list_of_varints)
 }
 END_TEST
 
+static const enum dtype narrow_types[] = {DTYPE_INT8, DTYPE_UINT8, DTYPE_INT16, DTYPE_UINT16};
+
+/* Entries of 1, 2, 3 and 10 bytes, in an order that puts each across the edge of a block. */
+START_TEST(reads_long_lists_of_narrow_varints)
+{
+    enum { COUNT = 40000 };
+    enum dtype dtype = narrow_types[_i];
+    int64_t span = (int64_t)1 << dtype_table[dtype].bits;
+    int64_t lowest = dtype_table[dtype].class == CLASS_SIGNED ? -span / 2 : 0;
+    int64_t *want = NEW_ARRAY(test_arena(), int64_t, COUNT);
+    struct buffer packed = {.arena = test_arena()};
+
+    for (int64_t i = 0; i < COUNT; i++) {
+        want[i] = (lowest + i * i * 7919 % span) / (1 << i % 13);
+        encode_varint(&packed, (uint64_t)want[i]);
+    }
+
+    struct model *model = pb_load(pb_initializer(JOIN(
+        pb_tensor("w", dtype, "40000"), pb_bytes(TENSOR_INT32_DATA, packed.data, packed.length))));
+    ck_assert_mem_eq(payload_ints(test_arena(), model->tensors[0], COUNT), want,
+                     COUNT * sizeof *want);
+
+    memset(packed.data + 1000, 0xff, 11);
+    model = pb_load(pb_initializer(JOIN(pb_tensor("w", dtype, "39000"),
+                                        pb_bytes(TENSOR_INT32_DATA, packed.data, packed.length))));
+    ck_assert_ptr_null(payload_ints(test_arena(), model->tensors[0], COUNT));
+}
+END_TEST
+
 START_TEST(counts_a_long_list_only_when_asked)
 {
     struct model *model = load_varints(50000, "50001");
@@ -233,6 +262,7 @@ SUITE(payload)
     tcase_add_test(tc, spares_a_type_from_a_newer_ir);
     tcase_add_test(tc, reads_strings);
     tcase_add_test(tc, streams_a_long_list_of_varints);
+    ADD_TABLE(reads_long_lists_of_narrow_varints, narrow_types);
     tcase_add_test(tc, counts_a_long_list_only_when_asked);
     tcase_add_test(tc, refuses_a_file_that_shrank);
     ADD_TABLE(checks_sparse_tensors, sparse_cases);

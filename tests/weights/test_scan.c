@@ -155,6 +155,23 @@ START_TEST(stops_when_cancelled)
 }
 END_TEST
 
+START_TEST(passes_on_a_thread_s_failure)
+{
+    static struct arena arena;
+    const struct tensor *tensor = large_tensor();
+    struct tensor longer = *tensor;
+    jmp_buf escape;
+
+    longer.count *= 2;
+    tensor = &longer;
+    arena.escape = &escape;
+    if (setjmp(escape) == 0)
+        scan_tensors(&arena, &(struct scan_options){.threads = 4}, &tensor, 1);
+    ck_assert_str_eq(arena.reason, "the file changed while it was being read");
+    arena_free(&arena);
+}
+END_TEST
+
 SUITE(scan)
 {
     tcase_add_loop_test(tc, agrees_with_a_plain_loop_for_every_type, DTYPE_FLOAT, DTYPE_COUNT);
@@ -162,4 +179,5 @@ SUITE(scan)
     tcase_add_test(tc, scans_half_floats_stored_as_varints);
     tcase_add_test(tc, joins_what_threads_found);
     tcase_add_test(tc, stops_when_cancelled);
+    tcase_add_test(tc, passes_on_a_thread_s_failure);
 }
