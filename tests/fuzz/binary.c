@@ -1,7 +1,6 @@
 /* A model in protobuf, through the client's commands. */
 #include "exercise.h"
 #include "libfuzzer.h"
-#include "mutate.h"
 #include "scratch.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -13,7 +12,5 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed)
 {
-    size_t length = seed % 6 ? mutate_in_place(mutate_protobuf, data, size, most, seed) : 0;
-
-    return length ? length : LLVMFuzzerMutate(data, size, most);
+    return mutate_in_place(mutate_protobuf, data, size, most, seed);
 }

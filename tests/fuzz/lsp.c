@@ -72,3 +72,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     lsp_free(lsp);
     return 0;
 }
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed)
+{
+    return mutate_in_place(mutate_json, data, size, most, seed);
+}

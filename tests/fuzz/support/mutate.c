@@ -24,14 +24,3 @@ int64_t dice_integer(struct dice *dice)
         value += dice_roll(dice, 3) - 1;
     return (int64_t)(dice_roll(dice, 4) ? value : -value);
 }
-
-size_t mutate_in_place(mutator *mutate, uint8_t *data, size_t size, size_t most, unsigned seed)
-{
-    struct arena arena = {0};
-    struct buffer changed = mutate(&(struct dice){&arena, seed}, (const char *)data, size);
-    size_t length = changed.length <= most ? changed.length : 0;
-
-    memcpy(data, buffer_text(&changed), length);
-    arena_free(&arena);
-    return length;
-}

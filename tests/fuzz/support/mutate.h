@@ -1,4 +1,4 @@
-/* Changes to a model that keep its syntax, so that they reach inference and the rules. */
+/* Changes to an input that keep its syntax, so that they get past the parser. */
 #pragma once
 
 #include "base/buffer.h"
@@ -15,9 +15,6 @@ size_t dice_roll(struct dice *dice, size_t count);
 /* Often small, as sizes and axes are, and otherwise at the edge of some type or limit. */
 int64_t dice_integer(struct dice *dice);
 
-/* Each makes one change, or returns a copy if it finds nothing to change. */
+/* Each makes one change, if it finds a place for it. */
 typedef struct buffer mutator(struct dice *dice, const char *model, size_t length);
-mutator mutate_text, mutate_protobuf;
-
-/* Changes the model where it is. Returns the new size, or 0 if that would be more than `most`. */
-size_t mutate_in_place(mutator *mutate, uint8_t *data, size_t size, size_t most, unsigned seed);
+mutator mutate_text, mutate_protobuf, mutate_json;
