@@ -103,32 +103,109 @@ const struct tensor *constant_tensor(struct arena *arena, const struct value *va
     }
 }
 
-static struct constant look_back(struct lint *lint, const struct value *value, bool through_casts)
+/* The earliest value nearby that has the same elements; NULL for none. */
+static const struct value *source_of(const struct value *value, bool through_casts)
 {
     for (int i = 0; value && !value->is_ambiguous && i < MOST_STEPS_BACK; i++) {
-        const struct tensor *tensor = constant_tensor(lint->arena, value);
         const struct node *node = value->producer;
 
-        if (tensor) {
-            struct tensor_stats stats = weights_stats(lint, tensor);
-
-            return stats.is_known ? (struct constant){value, tensor, stats} : (struct constant){0};
-        }
         if (!node || !(keeps_all_elements(node) || (through_casts && is_cast(node))))
-            break;
+            return value;
         value = node_input(node, 0);
     }
-    return (struct constant){0};
+    return NULL;
+}
+
+static struct constant constant_at(struct lint *lint, const struct value *value)
+{
+    const struct tensor *tensor = value ? constant_tensor(lint->arena, value) : NULL;
+
+    if (!tensor)
+        return (struct constant){0};
+
+    struct tensor_stats stats = weights_stats(lint, tensor);
+    return stats.is_known ? (struct constant){value, tensor, stats} : (struct constant){0};
 }
 
 struct constant constant_behind(struct lint *lint, const struct value *value)
 {
-    return look_back(lint, value, false);
+    return constant_at(lint, source_of(value, false));
 }
 
 struct constant constant_behind_casts(struct lint *lint, const struct value *value)
 {
-    return look_back(lint, value, true);
+    return constant_at(lint, source_of(value, true));
+}
+
+struct operand_search {
+    struct lint *lint;
+    const struct node *node;
+    operand_check *check;
+    int steps_left;
+    bool has_found;
+};
+
+static void check_sources(struct operand_search *search, const struct value *operand)
+{
+    const struct value *value = source_of(operand, true);
+    struct constant constant = constant_at(search->lint, value);
+
+    if (constant.value) {
+        search->has_found = true;
+        search->check(search->lint, search->node, &constant);
+        return;
+    }
+
+    const struct function *function = value && value->input ? value->graph->function : NULL;
+    if (!function || function->body != value->graph)
+        return;
+    for (const struct node *call = model_nodes_of(search->lint->model, function->name->text);
+         call && search->steps_left-- > 0; call = call->next_of_op)
+        if (call->callee == function)
+            check_sources(search,
+                          node_input(call, (uint32_t)(value->input - value->graph->inputs)));
+}
+
+bool each_constant_operand(struct lint *lint, const struct node *node, const struct value *operand,
+                           operand_check *check)
+{
+    struct operand_search search = {lint, node, check, MOST_FLOW_STEPS, false};
+
+    check_sources(&search, operand);
+    return search.has_found;
+}
+
+bool only_feeds_where(const struct node *node)
+{
+    const struct value *result = node_output(node, 0);
+
+    if (!result || result->is_returned || !result->n_uses)
+        return false;
+    for (uint32_t i = 0; i < result->n_uses; i++)
+        if (!node_is(result->uses[i].node, "Where"))
+            return false;
+    return true;
+}
+
+struct tally computed_find(struct lint *lint, const struct value *value, double from, double to,
+                           double *first_value)
+{
+    const struct fact *fact = lint_fact(lint, value);
+    struct tally tally = {0};
+    size_t count = 0;
+
+    /* A branch may compute nonsense at just the sizes for which it is not taken. */
+    if (!dtype_is_float(fact->dtype) || fact->is_tainted || value->graph->owner)
+        return tally;
+
+    const double *reals = fact_reals(lint->arena, fact, &count);
+    for (size_t i = 0; reals && i < count; i++) {
+        if (reals[i] >= from && reals[i] <= to && !tally.count++) {
+            tally.first = i;
+            *first_value = reals[i];
+        }
+    }
+    return tally;
 }
 
 bool multiplies_by_non_zero(struct lint *lint, const struct use *use)
@@ -154,6 +231,17 @@ static void list_if_float(struct arena *arena, struct constant_list *list,
         *PUSH(arena, list->items, list->count) = (struct float_constant){value, tensor};
 }
 
+static void list_sparse_initializers(struct arena *arena, struct constant_list *list,
+                                     const struct graph *graph)
+{
+    for (uint32_t i = 0; i < graph->n_values; i++) {
+        const struct value *value = graph->values[i];
+
+        if (value->sparse_initializer)
+            list_if_float(arena, list, value, value->sparse_initializer->values);
+    }
+}
+
 static void *list_float_constants(struct lint *lint)
 {
     const struct model *model = lint->model;
@@ -168,6 +256,8 @@ static void *list_float_constants(struct lint *lint)
                  node_is_among(tensor->node, WORDS("Constant", "ConstantOfShape")))
             list_if_float(lint->arena, list, node_output(tensor->node, 0), tensor);
     }
+    for (uint32_t i = 0; model->n_sparse_tensors && i < model->n_graphs; i++)
+        list_sparse_initializers(lint->arena, list, model->graphs[i]);
     if (!names_find(&model->names, "value_float") && !names_find(&model->names, "value_floats"))
         return list;
     for (struct node *node = model_nodes_of(model, "Constant"); node; node = node->next_of_op) {
@@ -211,8 +301,13 @@ bool is_first_report(struct lint *lint, const struct value *value)
 
 const char *constant_label(struct arena *arena, const struct constant *constant)
 {
-    return arena_printf(arena, "%s '%s'", constant->value->producer ? "constant" : "initializer",
-                        constant->value->name->text);
+    const struct value *value = constant->value;
+
+    return arena_printf(arena, "%s '%s'",
+                        value->producer             ? "constant"
+                        : value->sparse_initializer ? "the value list of sparse initializer"
+                                                    : "initializer",
+                        value->name->text);
 }
 
 const char *holds_text(struct arena *arena, const struct tensor *tensor, const char *what,

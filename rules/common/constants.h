@@ -18,6 +18,20 @@ struct constant constant_behind(struct lint *lint, const struct value *value);
 /* The same, looking through casts as well. */
 struct constant constant_behind_casts(struct lint *lint, const struct value *value);
 
+/* Checks that constant; or for an input of a function, the one that each call passes. False if
+ * there is none. */
+typedef void operand_check(struct lint *lint, const struct node *node,
+                           const struct constant *constant);
+bool each_constant_operand(struct lint *lint, const struct node *node, const struct value *operand,
+                           operand_check *check);
+
+/* The elements within a range, among those that inference worked out for a small floating value. */
+struct tally computed_find(struct lint *lint, const struct value *value, double from, double to,
+                           double *first_value);
+
+/* Whether only Where reads the node's result, so that its bad elements may never be chosen. */
+bool only_feeds_where(const struct node *node);
+
 /* Whether a Mul's other operand is known to hold no 0, as in the mask `ones(n, n) * -inf`. */
 bool multiplies_by_non_zero(struct lint *lint, const struct use *use);
 

@@ -18,7 +18,7 @@ static void check_cast(struct lint *lint, const struct node *node)
 
 static enum flow find_product(const struct use *use, void *lint)
 {
-    if (use_moves_elements(use) || use_casts(use))
+    if (use_moves_elements(use) || use_casts(use) || node_is(use->node, "Neg"))
         return FLOW_ON;
     return node_is(use->node, "Mul") && !multiplies_by_non_zero(lint, use) ? FLOW_FOUND : FLOW_STOP;
 }
@@ -41,8 +41,42 @@ static void check_mask(struct lint *lint, const struct constant *mask)
                     node_label(lint->arena, use->node));
 }
 
+struct fill {
+    struct lint *lint;
+    bool is_huge; /* No ordinary operand of a sum or a product brings it back into range. */
+};
+
+static enum flow find_narrowing(const struct use *use, void *data)
+{
+    const struct fill *fill = data;
+
+    if (use_casts(use))
+        return cast_of(fill->lint, use->node).to == DTYPE_FLOAT16 ? FLOW_FOUND : FLOW_STOP;
+    if (use_moves_elements(use) || node_is_among(use->node, WORDS("Where", "Concat", "Neg")))
+        return FLOW_ON;
+    return fill->is_huge && node_is_among(use->node, WORDS("Add", "Sub", "Mul")) ? FLOW_ON
+                                                                                 : FLOW_STOP;
+}
+
+/* A mask that is put together in float, and then cast. */
+static void check_fill(struct lint *lint, const struct constant *constant)
+{
+    double value = farthest_from_zero(&constant->stats);
+
+    if (value > -FP16_OVERFLOW || (constant->tensor->count > 1 && constant->stats.highest > 0))
+        return;
+
+    const struct use *use =
+        flow_find(constant->value, find_narrowing, &(struct fill){lint, value <= -1e9});
+    if (use && !cast_input(lint, use->node).value)
+        lint_report(lint, at_constant(constant, use->node),
+                    "%g from %s reaches %s, and becomes infinite: float16 ends at -65504", value,
+                    constant_label(lint->arena, constant), node_label(lint->arena, use->node));
+}
+
 static void check_model(struct lint *lint)
 {
+    each_float_constant(lint, check_fill);
     each_float_constant(lint, check_mask);
 }
 

@@ -36,8 +36,13 @@ static void check_cast(struct lint *lint, const struct node *node)
 
     struct cast_input input = cast_input(lint, node);
     const char *value = input.value ? misfit(lint->arena, cast, &input.stats) : NULL;
+    struct constant stored = constant_behind(lint, node_input(node, 0));
     int64_t lowest, highest;
 
+    if (!value && stored.stats.infinities.count) {
+        input.value = stored.value;
+        value = stored.stats.has_positive_infinity ? "inf" : "-inf";
+    }
     if (value && dtype_int_range(cast.to, &lowest, &highest))
         report_cast(lint, node, &input, value,
                     arena_printf(lint->arena, "another number: %s holds %" PRId64 " to %" PRIu64,

@@ -25,7 +25,8 @@ static const char *scale_fault(struct lint *lint, const struct node *node,
         return holds_text(arena, scale->tensor, "NaN", stats->nans);
     if (stats->infinities.count)
         return holds_text(arena, scale->tensor, "infinity", stats->infinities);
-    if (!stats->has_range || stats->lowest > 0 || is_in_blocks(lint, node))
+    if (!stats->has_range || stats->lowest > 0 ||
+        (scale->tensor->count > 1 && is_in_blocks(lint, node)))
         return NULL;
 
     double value = 0;
@@ -36,26 +37,25 @@ static const char *scale_fault(struct lint *lint, const struct node *node,
         value < 0 && tally.count > 1 ? "negative values" : arena_printf(arena, "%g", value), tally);
 }
 
+static void check_scale(struct lint *lint, const struct node *node, const struct constant *scale)
+{
+    const char *fault = is_first_report(lint, scale->value) ? scale_fault(lint, node, scale) : NULL;
+
+    if (!fault)
+        return;
+
+    struct finding *finding = lint_report(lint, at_constant(scale, node),
+                                          "scale '%s' %s, expected positive and finite values",
+                                          scale->value->name->text, fault);
+    if (scale->stats.nans.count)
+        finding->severity = SEVERITY_ERROR;
+}
+
 static void check_node(struct lint *lint, const struct node *node)
 {
-    for (uint32_t slot = 1; slot < node->n_inputs; slot++) {
-        if (!use_is_quant_scale(&(struct use){(struct node *)node, slot}))
-            continue;
-
-        struct constant scale = constant_behind_casts(lint, node_input(node, slot));
-        if (!scale.value || !is_first_report(lint, scale.value))
-            continue;
-
-        const char *fault = scale_fault(lint, node, &scale);
-        if (!fault)
-            continue;
-
-        struct finding *finding = lint_report(lint, at_constant(&scale, node),
-                                              "scale '%s' %s, expected positive and finite values",
-                                              scale.value->name->text, fault);
-        if (scale.stats.nans.count)
-            finding->severity = SEVERITY_ERROR;
-    }
+    for (uint32_t slot = 1; slot < node->n_inputs; slot++)
+        if (use_is_quant_scale(&(struct use){(struct node *)node, slot}))
+            each_constant_operand(lint, node, node->inputs[slot], check_scale);
 }
 
 const struct rule rule_quant_scale = {
@@ -63,7 +63,8 @@ const struct rule rule_quant_scale = {
     .severity = SEVERITY_WARNING,
     .summary = "A quantisation scale is 0, negative or infinite, or is NaN (an error).",
     .why = "A scale of 0 wipes out its tensor, and TensorRT refuses any scale that is not "
-           "positive. Weights quantised in blocks or to 4 bits, where such scales are deliberate, "
+           "positive. The many scales of weights quantised in blocks or to 4 bits, where such "
+           "values are deliberate, "
            "are checked only for NaN and infinity.",
     .help = "Calibrate again, with data that reaches this tensor.",
     .example = "<ir_version: 10, opset_import: [\"\" : 21]>\n"

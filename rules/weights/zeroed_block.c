@@ -82,10 +82,9 @@ static void check_weight(struct lint *lint, const struct constant *weight)
         lint, at_constant(weight, NULL), "%s is dense, but the %s elements from %s to %s are all 0",
         constant_label(arena, weight), text_of_count(arena, block.end - block.start),
         position_text(arena, tensor, block.start), position_text(arena, tensor, block.end - 1));
-    if (is_whole_rows(block)) {
-        finding->severity = SEVERITY_NOTE;
+    /* Not spared: with rows of a power of two in bytes, every lost disk block is whole rows. */
+    if (is_whole_rows(block))
         finding_note(finding, "they are whole rows, so they may have been pruned");
-    }
     if (weight->stats.zeros.count > 1)
         finding_note(finding, "it has %" PRIu64 " such runs, %s in all", weight->stats.zeros.count,
                      text_of_bytes(arena, weight->stats.zeros.bytes));
@@ -112,7 +111,7 @@ const struct rule rule_zeroed_block = {
     .severity = SEVERITY_WARNING,
     .summary = "A dense weight has 4 kB or more of zeros in a row.",
     .why = "An interrupted download or a failed write leaves such holes, and the model still runs. "
-           "Padding rows, masks and pruned tensors are spared; one block of whole rows is a note.",
+           "Padding rows, masks and pruned tensors are spared.",
     .help = "Compare the file's checksum with its source's, or compare the two with "
             "`onnxlint-client diff`.",
     .example_in_words =

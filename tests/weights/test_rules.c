@@ -5,6 +5,7 @@
 #define NORM(variance, attrs)                                                                      \
     "float[2] o = {1, 1}, float[2] v = " variance, "y = BatchNormalization" attrs "(x, o, o, o, "  \
                                                    "v)"
+#define SIXTEEN(first) "{" first ", 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}"
 
 /* The graph has the inputs x (float), h (float16), n (int64) and b (bool), each [2,2]. */
 struct row {
@@ -28,12 +29,30 @@ static const struct row rows[] = {
     {"float l = {-inf}, float u = {inf}", "y = Clip(x, l, u)", ""},
     {"float w = {inf}", "y = Equal(x, w)", ""},
     {"float[2] w = {1, nan}", "y = Gather(w, n)", ""},
+    {"float[8,2] w = " SIXTEEN("nan"), "y = Gather(w, n)",
+     NAN_ERROR "initializer 'w' holds NaN at [0,0]"},
+    {"float[2] w = {1, nan}, int64 i = {0}", "e = Gather(w, i) y = Mul(x, e)", ""},
+    {"float[3] w = {1, 2, nan}, float s = {1}", "y = QuantizeLinear(w, s)",
+     NAN_ERROR "initializer 'w' holds NaN at [2]"},
+    {"float w = {nan}", "m = Mul(x, w) y = Where(b, m, x)", ""},
+    {"float w = {inf}", "y = Div(x, w)", INF_WARNING "initializer 'w' is infinity"},
+    {"float[16] w = " SIXTEEN("-inf"), "y = Exp(w)", ""},
+    {"float[16] w = " SIXTEEN("inf"), "y = Exp(w)",
+     INF_WARNING "initializer 'w' holds infinity at [0]"},
+    {"float[3,1,1] w = {1, -inf, 2}", "y = Add(x, w)",
+     INF_WARNING "initializer 'w' holds infinity at [1,0,0]"},
+    {"float[3,1,1] w = {1, -inf, 2}", "s = Add(x, w) y = Softmax(s)", ""},
+    {"sparse_tensor(float[2,2]) w = {float[2] {1, nan}, int64[2] {0, 3}}", "y = MatMul(x, w)",
+     NAN_ERROR "the value list of sparse initializer 'w' holds NaN at [1]"},
 
     {NORM("{1, -0.5}", ""), "warning[negative-variance] variance 'v' is -0.5 in channel 1, which "
                             "with epsilon 1e-05 is not positive"},
     {NORM("{0, 1}", "<epsilon = 0.0>"), "warning[negative-variance] variance 'v' is 0 in channel "
                                         "0, which with epsilon 0 is not positive"},
     {NORM("{0, -1e-6}", ""), ""},
+    {"float[2] v = {1, -3}, float e = {1}", "s = Add(v, e) y = Sqrt(s)",
+     "warning[negative-variance] Sqrt (output 'y') takes the root of 's', whose element 1 is -2"},
+    {"float[2] v = {1, -1}, float e = {1}", "s = Add(v, e) y = Sqrt(s)", ""},
 
     {"float[2] d = {2, 0}", "t = Div(x, d) y = Div(t, d)",
      "warning[division-by-zero] Div (output 't') divides by initializer 'd', which holds 0 at [1]"},
@@ -41,6 +60,11 @@ static const struct row rows[] = {
      "warning[division-by-zero] Div (output 'y') divides by initializer 'd', which is 0"},
     {"float[2] d = {2, -2}", "y = Div(x, d)", ""},
     {"float d = {0}", "y = Div(d, x)", ""},
+    {"float[2] d = {2, 0}", "t = Div(x, d) y = Where(b, t, x)", ""},
+    {"float[2] v = {2, 0}", "d = Sqrt(v) y = Div(x, d)",
+     "warning[division-by-zero] Div (output 'y') divides by initializer 'v', which holds 0 at [1]"},
+    {"float[2] l = {1, 2}, float[2] u = {3, 2}", "d = Sub(u, l) y = Div(x, d)",
+     "warning[division-by-zero] Div (output 'y') divides by 'd', whose element 1 works out to 0"},
 
     {"float s = {0}", "q = QuantizeLinear(x, s) y = DequantizeLinear(q, s)",
      "warning[quant-scale] scale 's' is 0, expected positive and finite values"},
@@ -49,6 +73,8 @@ static const struct row rows[] = {
     {"float s = {nan}", "y = QuantizeLinear(x, s)",
      "error[quant-scale] scale 's' is NaN, expected positive and finite values"},
     {"float[2,1] s = {0, -0.5}", "y = QuantizeLinear<block_size = 2>(x, s)", ""},
+    {"int4[2] q = {17}, float s = {0}", "y = DequantizeLinear(q, s)",
+     "warning[quant-scale] scale 's' is 0, expected positive and finite values"},
     {"int32 q = {1}, float s = {1}, int32 z = {3}", "y = DequantizeLinear(q, s, z)",
      "warning[quant-zero-point] zero point 'z' holds 3, expected 0 for int32 data"},
     {"int8 q = {1}, float s = {1}, int8 z = {3}", "y = DequantizeLinear(q, s, z)", ""},
@@ -56,6 +82,11 @@ static const struct row rows[] = {
     {"float c = {-1e9}", "y = CastLike(c, h)",
      "warning[fp16-overflow] CastLike (output 'y') turns -1e+09 in 'c' into -inf: float16 ends at "
      "-65504"},
+    {"float c = {-1e9}", "m = Where(b, x, c) y = Cast<to = 10>(m)",
+     "warning[fp16-overflow] -1e+09 from initializer 'c' reaches Cast (output 'y'), and becomes "
+     "infinite: float16 ends at -65504"},
+    {"float c = {-1e9}", "m = Where(b, x, c) s = Softmax(m) y = Cast<to = 10>(s)", ""},
+    {"float c = {-1e5}", "m = Mul(x, c) y = Cast<to = 10>(m)", ""},
     {"float c = {65519}", "y = Cast<to = 10>(c)", ""},
     {"float c = {-inf}", "y = Cast<to = 10>(c)", ""},
     {"float16 c = {64512}", "y = Mul(h, c)",
@@ -72,6 +103,10 @@ static const struct row rows[] = {
     {"float16 e = {0}", "t = Clip(h, e) y = Div(h, t)",
      "warning[fp16-underflow] float16 initializer 'e' is 0, so Clip (output 't') no longer keeps 0 "
      "away from Div (output 'y')"},
+    {"float16 e = {0}, float p = {-0.5}", "t = Add(h, e) y = Pow(t, p)",
+     "warning[fp16-underflow] float16 initializer 'e' is 0, so Add (output 't') no longer keeps 0 "
+     "away from Pow (output 'y')"},
+    {"float16 e = {0}, float p = {2}", "t = Add(h, e) y = Pow(t, p)", ""},
     {"float16 e = {0}", "t = Clip(h, e) y = Sqrt(t)", ""},
     {"float16 e = {0}", "t = Add(h, e) y = Div(t, h)", ""},
     {"double c = {1e300}", "y = Cast<to = 1>(c)",
@@ -86,6 +121,9 @@ static const struct row rows[] = {
     {"float c = {-1}", "y = Cast<to = 2>(c)",
      "warning[int-narrowing-overflow] Cast (output 'y') turns -1 in 'c' into another number: uint8 "
      "holds 0 to 255"},
+    {"float c = {inf}", "y = Cast<to = 2>(c)",
+     "warning[int-narrowing-overflow] Cast (output 'y') turns inf in 'c' into another number: "
+     "uint8 holds 0 to 255"},
     {"float[2] c = {-0.5, 255.9}", "y = Cast<to = 2>(c)", ""},
     {"int64 c = {2147483647}", "y = Cast<to = 6>(c)", ""},
     {"uint8 c = {200}", "y = Cast<to = 3>(c)", ""},
@@ -166,10 +204,25 @@ START_TEST(follows_a_weight_into_a_function)
 }
 END_TEST
 
+START_TEST(checks_the_operand_of_each_call)
+{
+    ck_assert_str_eq(
+        check_text("<ir_version: 10, opset_import: [\"\" : 21, \"f\" : 1]>\n"
+                   "g (float[2] x) => (float[2] y) <float[2] v = {1, 2}, float[2] w = {1, 0}, "
+                   "float[2] u = {3, 4}> "
+                   "{ s = f.F(x, v) t = f.F(s, w) y = f.F(t, u) }\n"
+                   "<domain: \"f\", opset_import: [\"\" : 21]> F (a, b) => (c) { c = Div(a, b) }",
+                   NULL),
+        "warning[division-by-zero] Div (output 'c') divides by initializer 'w', which holds 0 at "
+        "[1]");
+}
+END_TEST
+
 SUITE(rules)
 {
     ADD_TABLE(fires_or_stays_silent, rows);
     ADD_TABLE(foresees_a_conversion_to_fp16, fp16_rows);
     tcase_add_test(tc, names_the_nodes_to_keep_in_float);
     tcase_add_test(tc, follows_a_weight_into_a_function);
+    tcase_add_test(tc, checks_the_operand_of_each_call);
 }

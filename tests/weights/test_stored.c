@@ -51,7 +51,8 @@ static const struct {
      "warning[zeroed-block] initializer 'w' is dense, but the 5,536 elements from [234,96] to "
      "[255,255] are all 0"},
     {"MatMul(x, w)", 16 * SIDE, 32 * SIDE,
-     "note[zeroed-block] initializer 'w' is dense, but the 4,096 elements from [16,0] to [31,255] "
+     "warning[zeroed-block] initializer 'w' is dense, but the 4,096 elements from [16,0] to "
+     "[31,255] "
      "are all 0"},
     {"Gather(w, i)", 16 * SIDE, 32 * SIDE, ""},
     {"MatMul(x, w)", 200 * SIDE, COUNT, ""},
