@@ -43,7 +43,8 @@ bool is_framework_node(const struct node *node)
                          "org.pytorch.prim", "org.pytorch._caffe2"),
                    domain) >= 0)
         return true;
-    return op_domain_from_name(domain) == DOMAIN_ONNX &&
+    return (op_domain_from_name(domain) == DOMAIN_ONNX ||
+            op_domain_from_name(domain) == DOMAIN_MICROSOFT) &&
            word_index(WORDS("ATen", "PythonOp"), node->op_type->text) >= 0;
 }
 

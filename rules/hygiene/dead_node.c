@@ -36,6 +36,27 @@ static void report(struct lint *lint, const struct node *last, uint32_t length)
         finding_tensor(finding, last->output_names[0]);
 }
 
+static void report_chains(struct lint *lint, const struct graph *graph, const struct chain *chains)
+{
+    struct group constants = {0};
+
+    for (uint32_t i = 0; i < graph->n_nodes; i++) {
+        const struct node *node = graph->nodes[i];
+
+        if (is_unread_constant(node))
+            group_add(&constants, at_value(node->outputs[0]));
+        else if (chains[i].length && node->op_type->length) /* Else malformed-node. */
+            report(lint, node, chains[i].length);
+    }
+    if (constants.count == 1)
+        report(lint, constants.place.node, 1);
+    else if (constants.count)
+        group_attach(lint_report(lint, constants.place, "constants %s are never read",
+                                 group_text(lint->arena, &constants)),
+                     &constants)
+            ->help = "Remove their Constant nodes.";
+}
+
 static void check_graph(struct lint *lint, const struct graph *graph)
 {
     struct chain *chains = NULL;
@@ -55,9 +76,8 @@ static void check_graph(struct lint *lint, const struct graph *graph)
         if (last)
             chains[last->index].length++;
     }
-    for (uint32_t i = 0; chains && i < graph->n_nodes; i++)
-        if (chains[i].length && graph->nodes[i]->op_type->length) /* Else malformed-node. */
-            report(lint, graph->nodes[i], chains[i].length);
+    if (chains)
+        report_chains(lint, graph, chains);
 }
 
 const struct rule rule_dead_node = {

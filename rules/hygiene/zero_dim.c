@@ -1,30 +1,41 @@
-#include "model/unused.h"
 #include "rules/common/declarations.h"
 
-static void check_input(struct lint *lint, const struct declaration *input)
+static void check_output(struct lint *lint, const struct declaration *output)
 {
-    if (!input->type || !input->value || value_is_stored(input->value))
+    const struct type *type = output->type;
+    const struct fact *fact = lint_fact(lint, output->value);
+
+    for (int axis = 0; type && type->rank == fact->rank && axis < fact->rank; axis++) {
+        if (!type->dims[axis].has_value || type->dims[axis].value || fact->is_tainted ||
+            !dim_is(dim_lt(lint->pool, dim_const(0), fact->dims[axis]), 1))
+            continue;
+        lint_report(lint, at_declaration(lint->model->graph, output),
+                    "output '%s' is declared %s, but is %s", output->name->text,
+                    type_text(lint->arena, type), fact_text(lint->arena, lint->pool, fact));
         return;
-    for (int axis = 0; axis < input->type->rank; axis++) {
-        if (input->type->dims[axis].has_value && !input->type->dims[axis].value) {
-            lint_report(lint, at_declaration(lint->model->graph, input),
-                        "input '%s' is declared %s, so only an empty tensor fits it",
-                        input->name->text, type_text(lint->arena, input->type));
-            return;
-        }
     }
 }
 
 static void check_model(struct lint *lint)
 {
-    for (uint32_t i = 0; i < lint->model->graph->n_inputs; i++)
-        check_input(lint, &lint->model->graph->inputs[i]);
+    const struct graph *graph = lint->model->graph;
+
+    for (uint32_t i = 0; i < graph->n_inputs; i++) {
+        const struct declaration *input = &graph->inputs[i];
+
+        if (declares_zero_size(input))
+            lint_report(lint, at_declaration(graph, input),
+                        "input '%s' is declared %s, so only an empty tensor fits it",
+                        input->name->text, type_text(lint->arena, input->type));
+    }
+    for (uint32_t i = 0; i < graph->n_outputs; i++)
+        check_output(lint, &graph->outputs[i]);
 }
 
 const struct rule rule_zero_dim = {
     .name = "zero-dim",
     .severity = SEVERITY_WARNING,
-    .summary = "A graph input declares a size of 0.",
+    .summary = "A graph input declares a size of 0, or an output that is not empty does.",
     .why =
         "0 is a fixed size like any other. It is often written by a tool that meant \"unknown\".",
     .help =

@@ -5,7 +5,8 @@ const struct rule rule_shape_mismatch = {
     .severity = SEVERITY_ERROR,
     .summary = "An input's shape does not fit its operator or the other inputs.",
     .why = "The node cannot run.",
-    .help = "Trace the inputs named here back to where their sizes part.",
+    .help = "Make the named attribute or input fit the shapes shown. A wrong size often starts at "
+            "an earlier node; `onnxlint-client shapes` lists them all.",
     .example = "<ir_version: 8, opset_import: [\"\" : 17]>\n"
                "g (bool[2] c, float[2] x) => (float[2] y) {\n"
                "  y = If(c) <\n"

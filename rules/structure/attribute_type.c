@@ -16,6 +16,10 @@ static const char *conversion_advice(enum attr_type found, enum attr_type wanted
         return "Write the numbers with a decimal point: 1.0, not 1.";
     if (found == ATTR_FLOAT ? wanted == ATTR_INT : found == ATTR_FLOATS && wanted == ATTR_INTS)
         return "Write whole numbers. In Python, / gives a float where // gives an int.";
+    if (found == ATTR_INTS ? wanted == ATTR_INT : found == ATTR_FLOATS && wanted == ATTR_FLOAT)
+        return "Give a single number, not a list.";
+    if (found == ATTR_INT ? wanted == ATTR_INTS : found == ATTR_FLOAT && wanted == ATTR_FLOATS)
+        return "Give a list, even if it has one entry: [1], not 1.";
     return NULL;
 }
 

@@ -40,7 +40,7 @@ const struct rule rule_function_signature = {
     .help = "Declare each attribute once, with a default or without.",
     .example = "<ir_version: 10, opset_import: [\"\" : 21, \"local\" : 1]>\n"
                "g (float[2] x) => (float[2] y) {\n"
-               "    y = local.f(x)\n"
+               "    y, z = local.f(x)\n"
                "}\n"
                "<domain: \"local\", opset_import: [\"\" : 21]>\n"
                "f (a) => (b, b) { b = Relu(a) }\n",

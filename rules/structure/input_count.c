@@ -47,6 +47,12 @@ static void check_call(struct lint *lint, const struct node *node)
     if (node->n_outputs > body->n_outputs)
         lint_report(lint, at_node(node), "%s has %u output%s; the function gives at most %u",
                     node->op_type->text, node->n_outputs, plural(node->n_outputs), body->n_outputs);
+    if (node->n_outputs < body->n_outputs)
+        lint_report(lint, at_node(node), "%s has %u output%s; the function gives %u",
+                    node->op_type->text, node->n_outputs, plural(node->n_outputs), body->n_outputs)
+            ->help =
+            "List every output, with \"\" for one that is not wanted. onnx's full check and ONNX "
+            "Runtime fail on a shorter list.";
 }
 
 /* Whether attribute-moved-to-input accounts for the count. */

@@ -43,15 +43,29 @@ static void check_model(struct lint *lint)
     each_odd_node(lint, check_node);
 }
 
+static void check_recurrent(struct lint *lint, const struct node *node)
+{
+    if (node_attr(node, "hidden_size"))
+        return;
+
+    struct finding *finding =
+        lint_report(lint, at_node(node), "%s lacks attribute 'hidden_size'", node->op_type->text);
+    finding->severity = SEVERITY_WARNING;
+    finding_help(finding, "Set it to the last dimension of R. ONNX lets it be left out, but ONNX "
+                          "Runtime then refuses the model.");
+}
+
 const struct rule rule_missing_attribute = {
     .name = "missing-attribute",
     .severity = SEVERITY_ERROR,
     .summary = "A node lacks an attribute that its operator requires.",
     .why = "The attribute has no default, so runtimes refuse the model.",
-    .help = "Add the attribute.",
+    .help = "It has no default. Set it on the node, or in the script that builds the node.",
     .example = "<ir_version: 10, opset_import: [\"\" : 21]>\n"
                "g (float[2] a, float[2] b) => (float[4] y) {\n"
                "    y = Concat(a, b)\n"
                "}\n",
     .check_model = check_model,
+    .check_node = check_recurrent,
+    .ops = WORDS("RNN", "GRU", "LSTM"),
 };

@@ -14,6 +14,9 @@ static void report(struct lint *lint, const struct node *node, uint32_t count)
 
     if (count > 1)
         finding_note(finding, "%u nodes are in that domain", count);
+    if (!function && !lint->model->n_opsets && !lint->model->text)
+        finding_note(finding, "it has no imports at all; they follow the graph in the file, so a "
+                              "copy that was cut short can lose them");
     if (node->n_outputs)
         finding_tensor(finding, node->output_names[0]);
     if (domain == DOMAIN_ONNX)

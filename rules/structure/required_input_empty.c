@@ -11,7 +11,8 @@ static void check_slots(struct lint *lint, const struct node *node, bool of_inpu
     for (uint32_t slot = 0; slot < count; slot++) {
         const struct op_formal *formal = (of_inputs ? op_input : op_output)(node->signature, slot);
 
-        if (!values[slot] && formal_is_required(formal))
+        if (!values[slot] &&
+            (of_inputs ? input_is_required(node->signature, slot) : formal_is_required(formal)))
             buffer_printf(&empty, "%s%u (%s)", n_empty++ ? ", " : "", slot, formal->name);
     }
     if (!n_empty)

@@ -30,8 +30,8 @@ static void report_undefined(struct lint *lint, const struct graph *graph,
     if (!intended)
         return;
     finding_help(finding,
-                 "Did you mean '%s' (%s)? An output is renamed both in its node and in "
-                 "the list of outputs.",
+                 "Did you mean '%s' (%s)? To rename an output, change the name both in its node "
+                 "and in the list of outputs.",
                  intended->name->text, value_origin(lint->arena, intended));
     finding_tensor(finding, intended->name);
 }

@@ -1,4 +1,25 @@
 #include "lint/rule.h"
+#include "model/fit.h"
+
+static void check_early_constants(struct lint *lint)
+{
+    const struct node *node = model_nodes_of(lint->model, "Constant");
+
+    for (; node && node->opset < OPSET_OF_INTEGER_CONSTANTS; node = node->next_of_op) {
+        enum dtype dtype = lint_fact(lint, node_output(node, 0))->dtype;
+
+        if (!node_is(node, "Constant") || !dtype || dtype_is_float(dtype))
+            continue;
+
+        struct finding *finding =
+            lint_report(lint, at_node(node), "Constant is %s, but opset %d has only floating ones",
+                        dtype_name(dtype), node->opset);
+        finding->severity = SEVERITY_WARNING;
+        finding_help(finding, "Store such values as initializers, or convert the model to opset 9. "
+                              "Runtimes accept them; onnx's full check does not.");
+        return;
+    }
+}
 
 const struct rule rule_type_not_allowed = {
     .name = "type-not-allowed",
@@ -13,4 +34,5 @@ const struct rule rule_type_not_allowed = {
                "  y = Reshape(x, shape)\n"
                "}\n",
     .fault = FAULT_TYPE_NOT_ALLOWED,
+    .check_model = check_early_constants,
 };

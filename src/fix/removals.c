@@ -57,8 +57,13 @@ static void *mark_chain_ends(struct lint *lint)
     for (size_t i = 0; i < lint->findings.count; i++) {
         const struct finding *finding = lint->findings.items[i];
 
-        if (finding->fixable && same_text(finding->rule->name, "dead-node"))
-            is_gone[finding->node->id] = true;
+        if (!finding->fixable || !same_text(finding->rule->name, "dead-node"))
+            continue;
+
+        const struct graph *graph = finding->node->graph;
+        is_gone[finding->node->id] = true;
+        for (uint32_t k = 0; is_unread_constant(finding->node) && k < graph->n_nodes; k++)
+            is_gone[graph->nodes[k]->id] |= is_unread_constant(graph->nodes[k]);
     }
     return is_gone;
 }

@@ -73,7 +73,7 @@ static bool operands_fit(const struct node *node, const struct op_signature *sig
     if (!input_count_fits(node, signature) || !output_count_fits(node, signature))
         return false;
     for (uint32_t i = 0; i < node->n_inputs; i++)
-        if (!node->inputs[i] && formal_is_required(op_input(signature, i)))
+        if (!node->inputs[i] && input_is_required(signature, i))
             return false;
     for (uint32_t i = 0; i < node->n_outputs; i++)
         if (!node->outputs[i] && formal_is_required(op_output(signature, i)))

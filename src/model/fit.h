@@ -3,6 +3,9 @@
 
 #include "model/model.h"
 
+/* Before it, Constant was defined for floating types only, which no exporter kept to. */
+enum { OPSET_OF_INTEGER_CONSTANTS = 9 };
+
 enum attr_flaw {
     FLAW_NONE,
     FLAW_UNNAMED,
@@ -26,6 +29,15 @@ bool output_count_fits(const struct node *node, const struct op_signature *signa
 static inline bool formal_is_required(const struct op_formal *formal)
 {
     return formal && formal->presence == FORMAL_SINGLE;
+}
+
+/* An operator that takes any number of like inputs, such as Concat, needs each that is listed. */
+static inline bool input_is_required(const struct op_signature *signature, uint32_t slot)
+{
+    const struct op_formal *formal = op_input(signature, slot);
+
+    return formal_is_required(formal) || (formal && formal->presence == FORMAL_VARIADIC &&
+                                          formal->is_homogeneous && !signature->is_runtime_only);
 }
 
 /* Counts, empty names and attributes together. `signature` may be NULL, as for attr_flaw. */

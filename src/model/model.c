@@ -104,3 +104,14 @@ struct tensor *value_tensor(const struct value *value)
     const struct attr *attr = literal_attr(value->producer, "value", ATTR_TENSOR);
     return attr ? attr->tensors[0] : NULL;
 }
+
+bool declares_zero_size(const struct declaration *input)
+{
+    if (!input->type || !input->value || input->value->initializer ||
+        input->value->sparse_initializer)
+        return false;
+    for (int axis = 0; axis < input->type->rank; axis++)
+        if (input->type->dims[axis].has_value && !input->type->dims[axis].value)
+            return true;
+    return false;
+}

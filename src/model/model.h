@@ -214,6 +214,9 @@ bool node_is(const struct node *node, const char *op_type);
 /* The tensor of an initializer, or of a Constant node's `value`; else NULL. */
 struct tensor *value_tensor(const struct value *value);
 
+/* Whether it is an input without an initializer that only an empty tensor fits. */
+bool declares_zero_size(const struct declaration *input);
+
 /* For messages: "Conv '/stem/Conv'", or "Conv (output 'y')" for an unnamed node. */
 const char *node_label(struct arena *arena, const struct node *node);
 /* "output of Conv '/stem/Conv'", "initializer" or "graph input". */

@@ -8,7 +8,8 @@ bool model_has_broken_links(const struct model *model)
         for (uint32_t k = 0; k < graph->n_values; k++) {
             const struct value *value = graph->values[k];
 
-            if (value->is_undefined || (value->redefines && value->producer))
+            if (value->is_undefined ||
+                (value->producer && (value->redefines || value->producer->in_cycle)))
                 return true;
         }
     }

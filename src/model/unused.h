@@ -4,8 +4,8 @@
 #include "model/model.h"
 
 /*
- * Whether some name is read but undefined, or defined twice. What then looks unused may be just
- * what the broken reference was meant to reach. One pass over the values.
+ * Whether some name is read but undefined, defined twice, or on a cycle. What then looks unused may
+ * be just what the broken reference was meant to reach. One pass over the values.
  */
 bool model_has_broken_links(const struct model *model);
 
@@ -37,4 +37,11 @@ static inline bool is_exposed_initializer(const struct model *model, const struc
 static inline bool is_dead_node(const struct node *node)
 {
     return !node->is_live && node->graph->n_outputs;
+}
+
+/* All those of a graph share one finding, as unused initializers do. */
+static inline bool is_unread_constant(const struct node *node)
+{
+    return is_dead_node(node) && node_is(node, "Constant") && node_output(node, 0) &&
+           !node->outputs[0]->n_uses;
 }

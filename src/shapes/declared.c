@@ -77,10 +77,23 @@ static struct dispute *upstream_dispute(const struct walk *walk, const struct va
     return NULL;
 }
 
-static void join_dispute(struct dispute *dispute, const struct value *value)
+/* Tools go by an input's or an output's own declaration, and pass over its value_info. */
+static enum severity severity_of(const struct walk *walk, const struct value *value,
+                                 const struct declaration *declaration, enum fault fault)
+{
+    bool is_passed_over = declaration == value->info && (value->input || value->output);
+
+    return is_passed_over || (fault == FAULT_DECLARED_SHAPE_MISMATCH && !walk_is_certain(walk))
+               ? SEVERITY_WARNING
+               : SEVERITY_DEFAULT;
+}
+
+static void join_dispute(struct dispute *dispute, const struct value *value, enum severity severity)
 {
     struct finding *finding = dispute->finding;
 
+    if (severity == SEVERITY_DEFAULT)
+        finding->severity = severity;
     if (!dispute->n_followers++) {
         dispute->count_note = finding->n_notes;
         finding_note(finding, "%s", "");
@@ -112,8 +125,7 @@ static struct dispute *open_dispute(struct walk *walk, const struct value *value
         finding_help(finding, "If %s was meant, change the Cast's 'to'. If not, %s.",
                      dtype_name(declaration->type->dtype),
                      is_output ? "correct the declaration" : "drop the stale entry");
-    if (fault == FAULT_DECLARED_SHAPE_MISMATCH && !walk_is_certain(walk))
-        finding->severity = SEVERITY_WARNING;
+    finding->severity = severity_of(walk, value, declaration, fault);
     *dispute = (struct dispute){finding, declaration->type->dtype, fact->dtype, 0, 0};
     return dispute;
 }
@@ -149,7 +161,7 @@ void declared_check(struct walk *walk, const struct value *value, bool has_faile
     if (fault || !(value->info || value->output))
         dispute = upstream_dispute(walk, value, fault);
     if (fault && dispute) {
-        join_dispute(dispute, value);
+        join_dispute(dispute, value, severity_of(walk, value, declaration, fault));
     } else if (fault) {
         dispute = open_dispute(walk, value, declaration, fault);
         /* At a node with a fault, the declaration may well be what was meant. */
@@ -161,6 +173,22 @@ void declared_check(struct walk *walk, const struct value *value, bool has_faile
     if (fault == FAULT_DECLARED_TYPE_MISMATCH && declaration == value->output)
         dispute->finding->fixable = false;
     record_dispute(walk, value, dispute, fault != FAULT_NONE);
+}
+
+void declared_yield_to(struct walk *walk, struct finding *failure, const struct value *value)
+{
+    const struct findings *faults = &walk->result->faults;
+    struct dispute *dispute = walk->disputes ? walk->disputes[value->id] : NULL;
+
+    if (!dispute || !value->initializer || !value->info || value->output ||
+        dispute->finding->fault != FAULT_DECLARED_SHAPE_MISMATCH || dispute->n_followers ||
+        !finding_is_size_failure(failure) || !faults->count ||
+        faults->items[faults->count - 1] != failure)
+        return;
+    finding_note(failure, "the value_info of '%s' says %s, so the weight was probably replaced",
+                 value->name->text, type_text(walk->arena, value->info->type));
+    dispute->finding->fault = FAULT_NONE;
+    dispute->finding->fixable = false;
 }
 
 static struct dispute *type_dispute(const struct infer *in, uint32_t slot)
@@ -177,9 +205,14 @@ bool declared_explains_type(struct infer *in, uint32_t slot, uint32_t wanted)
 
     if (!dispute || !dispute->declared || !(wanted >> dispute->declared & 1))
         return false;
-    if (dispute->finding->fixable)
+    if (dispute->finding->fixable) {
         finding_note(dispute->finding, "%s needs %s too, so the declaration looks right",
                      node_label(in->arena, in->node), dtype_name(dispute->declared));
+        if (!dispute->finding->help)
+            finding_help(dispute->finding,
+                         "Find the input, weight or Cast that brings in %s, and make it %s.",
+                         dtype_name(dispute->inferred), dtype_name(dispute->declared));
+    }
     dispute->finding->fixable = false;
     in->has_failed = true;
     return true;

@@ -111,6 +111,21 @@ const int64_t *infer_attr_ints(const struct infer *in, const char *name, int *co
     return attr->count ? attr->ints : empty;
 }
 
+/* What training frameworks call the same thing, where the spelling gives no clue. */
+static const char *synonym_among(const char *word, const char *const *choices)
+{
+    static const char *const synonyms[][2] = {
+        {"SAME", "SAME_UPPER"},  {"same", "SAME_UPPER"}, {"backward", "reverse"},
+        {"circular", "wrap"},    {"replicate", "edge"},  {"zeros", "constant"},
+        {"trilinear", "linear"},
+    };
+
+    for (size_t i = 0; i < ARRAY_LEN(synonyms); i++)
+        if (same_text(word, synonyms[i][0]) && word_index(choices, synonyms[i][1]) >= 0)
+            return synonyms[i][1];
+    return suggest_among(word, choices);
+}
+
 int infer_attr_choice(struct infer *in, const char *name, const char *const *choices, int fallback)
 {
     const char *word = infer_attr_text(in, name, NULL);
@@ -133,7 +148,7 @@ int infer_attr_choice(struct infer *in, const char *name, const char *const *cho
 
     struct finding *finding = infer_fail(in, FAULT_ATTRIBUTE_VALUE, "%s is '%s', expected %s", name,
                                          word, buffer_text(&list));
-    const char *nearest = suggest_among(word, choices);
+    const char *nearest = synonym_among(word, choices);
     if (nearest)
         finding_help(finding, "Did you mean '%s'?", nearest);
     return -1;

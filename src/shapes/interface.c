@@ -108,6 +108,36 @@ static bool usually_differ(struct survey *survey, struct dim a, struct dim b)
     return true;
 }
 
+/* Whether the input's size is known to be free, and yet the output's axis does not follow it. */
+static bool ignores_input(const struct walk *walk, struct dim of_input, struct dim size)
+{
+    int symbol = dim_as_symbol(walk->pool, of_input);
+
+    if (symbol < 0 || !dim_is_const(size) || walk->result->incomplete_at || walk->has_fixed_axes ||
+        walk->has_failure)
+        return false;
+    for (size_t i = 0; i < walk->result->n_conditions; i++)
+        if (dim_mentions(walk->pool, walk->result->conditions[i].holds, (uint32_t)symbol))
+            return false;
+    return true;
+}
+
+/* Whether this axis and another of the output bear each other's names. */
+static bool is_swapped(struct walk *walk, const struct declaration *output, int axis)
+{
+    const struct fact *fact = &walk->facts[output->value->id];
+    struct dim named = inputs_named_size(walk, output->type->dims[axis].param);
+
+    if (dim_as_symbol(walk->pool, named) < 0 || dim_as_symbol(walk->pool, fact->dims[axis]) < 0 ||
+        dim_is(dim_eq(walk->pool, named, fact->dims[axis]), 1))
+        return false;
+    for (int other = axis + 1; other < fact->rank; other++)
+        if (dim_same(fact->dims[other], named) &&
+            dim_same(inputs_named_size(walk, output->type->dims[other].param), fact->dims[axis]))
+            return true;
+    return false;
+}
+
 static void check_named_axis(struct survey *survey, const struct declaration *output, int axis)
 {
     struct walk *walk = survey->walk;
@@ -127,7 +157,9 @@ static void check_named_axis(struct survey *survey, const struct declaration *ou
     }
 
     struct output_name *first = &survey->uses[id];
-    if (first->is_reported || !usually_differ(survey, first->size, size))
+    if (first->is_reported ||
+        !(usually_differ(survey, first->size, size) || is_swapped(walk, output, axis) ||
+          (!first->output && ignores_input(walk, first->size, size))))
         return;
     first->is_reported = true;
     walk_report(walk,

@@ -95,20 +95,43 @@ static bool is_repeat(struct walk *walk, const struct finding *finding)
     return !is_new(walk, KEY_MESSAGE, place, message) || (finding->node && !is_new_call);
 }
 
+static const struct declaration *empty_input(const struct graph *graph)
+{
+    for (uint32_t i = 0; i < graph->n_inputs; i++)
+        if (declares_zero_size(&graph->inputs[i]))
+            return &graph->inputs[i];
+    return NULL;
+}
+
+/* A 0 that was meant as "unknown" breaks every layer in turn, and the first is enough to show. */
+static void note_first_failure(struct walk *walk, struct finding *finding)
+{
+    const struct declaration *input = empty_input(walk->model->graph);
+
+    walk->has_failure = true;
+    walk->n_conditions_at_failure = walk->result->n_conditions;
+    walk->fails_on_empty_input = input;
+    if (!input)
+        return;
+    finding_note(finding, "input '%s' is declared %s, and that 0 may be the cause",
+                 input->name->text, type_text(walk->arena, input->type));
+    finding_tensor(finding, input->name);
+}
+
 void walk_report(struct walk *walk, struct finding *finding)
 {
     struct findings *faults = &walk->result->faults;
 
     if (walk->pass == PASS_TRIAL || is_repeat(walk, finding))
         return;
+    if (walk->fails_on_empty_input && finding->fault >= FAULT_FIRST_OF_SIZES)
+        return;
     for (const struct call_site *site = finding->called_from; site; site = site->outer)
         if (site->node->n_outputs && (site == finding->called_from || !site->outer))
             finding_tensor(finding, site->node->output_names[0]);
     *PUSH(walk->arena, faults->items, faults->count) = finding;
-    if (!walk->has_failure && finding_is_size_failure(finding)) {
-        walk->has_failure = true;
-        walk->n_conditions_at_failure = walk->result->n_conditions;
-    }
+    if (!walk->has_failure && finding_is_size_failure(finding))
+        note_first_failure(walk, finding);
 }
 
 void walk_raise(struct infer *in, struct finding *finding)
@@ -163,4 +186,5 @@ void infer_blame(struct infer *in, struct finding *finding, uint32_t slot)
     finding_note(finding, "%s is '%s': %s, %s%s", infer_input_name(in, slot), value->name->text,
                  fact_text(in->arena, in->pool, infer_input(in, slot)),
                  value_origin(in->arena, value), is_claimed ? ", as declared" : "");
+    declared_yield_to(in->walk, finding, value);
 }

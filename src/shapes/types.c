@@ -1,4 +1,5 @@
 /* Checks a node's types against its signature, and derives those of its outputs. */
+#include "model/fit.h"
 #include "shapes/walk.h"
 
 #include "model/labels.h"
@@ -163,6 +164,37 @@ static bool first_is_odd(struct infer *in, uint32_t first, uint32_t second)
     return value_tensor(node->inputs[first]) && !value_tensor(node->inputs[second]);
 }
 
+/* An input or a Cast of the wrong type fails at each of its readers, and is mended in one place. */
+static struct finding **mismatch_of(struct infer *in, uint32_t slot)
+{
+    struct walk *walk = in->walk;
+    const struct value *value = in->node->inputs[slot];
+
+    if (walk->frame || walk->pass != PASS_FINAL ||
+        (value->producer ? !node_is(value->producer, "Cast") : value->initializer != NULL))
+        return NULL;
+    if (!walk->mismatches)
+        walk->mismatches = NEW_ARRAY(in->arena, struct finding *, walk->model->n_values);
+    return &walk->mismatches[value->id];
+}
+
+static bool joins_mismatch(struct infer *in, uint32_t slot, uint32_t other)
+{
+    struct finding **earlier = mismatch_of(in, slot);
+
+    if (!earlier || !*earlier || (*earlier)->node == in->node)
+        return false;
+    if ((*earlier)->n_notes < FINDING_TENSORS) {
+        finding_note(*earlier, "%s also combines '%s' with the %s '%s'",
+                     node_label(in->arena, in->node), in->node->input_names[slot]->text,
+                     fact_type_text(in->arena, infer_input(in, other)),
+                     in->node->input_names[other]->text);
+        finding_tensor(*earlier, in->node->input_names[other]);
+    }
+    in->has_failed = true;
+    return true;
+}
+
 static void fail_mismatch(struct infer *in, uint32_t first, uint32_t second)
 {
     if (in->has_failed || declared_explains_type(in, first, 1U << infer_input(in, second)->dtype) ||
@@ -170,6 +202,9 @@ static void fail_mismatch(struct infer *in, uint32_t first, uint32_t second)
         return;
 
     bool is_zero_point = strstr(infer_input_name(in, second), "zero_point");
+    if (!is_zero_point && (joins_mismatch(in, first, second) || joins_mismatch(in, second, first)))
+        return;
+
     bool swaps = !is_zero_point && first_is_odd(in, first, second);
     uint32_t odd = swaps ? first : second, other = swaps ? second : first;
     const char *expected = fact_type_text(in->arena, infer_input(in, other));
@@ -180,6 +215,12 @@ static void fail_mismatch(struct infer *in, uint32_t first, uint32_t second)
 
     infer_blame(in, finding, odd);
     infer_blame(in, finding, other);
+    for (int i = 0; i < 2 && !is_zero_point; i++) {
+        struct finding **mark = mismatch_of(in, i ? second : first);
+
+        if (mark && !*mark)
+            *mark = finding;
+    }
     if (infer_input(in, odd)->kind == TYPE_TENSOR && infer_input(in, other)->kind == TYPE_TENSOR)
         help_convert(in, finding, odd, expected);
 }
@@ -265,6 +306,9 @@ void types_check_output(struct infer *in, uint32_t slot, const struct fact *fact
     const struct op_formal *formal = op_output(signature, slot);
 
     if (!formal || is_allowed(&signature->constraints[formal->constraint], fact))
+        return;
+    /* Runtimes load a Constant as an initializer, of any type. The rule warns once. */
+    if (in->opset < OPSET_OF_INTEGER_CONSTANTS && node_is(in->node, "Constant"))
         return;
     infer_fail(in, FAULT_TYPE_NOT_ALLOWED, "output %s of %s would be %s, expected %s", formal->name,
                signature->name, fact_type_text(in->arena, fact),

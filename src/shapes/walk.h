@@ -52,6 +52,7 @@ struct walk {
     const struct frame *frame; /* NULL outside functions. */
     int depth, call_depth, loop_depth;
     bool has_failure;               /* Some node cannot run. */
+    bool fails_on_empty_input;      /* And an input is declared with a size of 0. */
     size_t n_conditions_at_failure; /* Those recorded before the first such. */
     bool assumes;                   /* Later nodes may rely on the conditions of earlier ones. */
     size_t n_visits, n_explored, n_data_symbols;
@@ -69,8 +70,9 @@ struct walk {
     const struct shape_function **functions; /* By signature id; NULL until looked up. */
     bool *is_omitted;                        /* By value id; NULL in a model without functions. */
     struct dispute **disputes;               /* By value id; NULL until there is one. */
-    struct names seen;                       /* Keys of the findings and conditions so far. */
-    bool has_lost_rank;                      /* To an If whose branches differ. */
+    struct finding **mismatches; /* Likewise: the first type mismatch that a value is in. */
+    struct names seen;           /* Keys of the findings and conditions so far. */
+    bool has_lost_rank;          /* To an If whose branches differ. */
     struct findings unreported;
     struct fact spare; /* Stands in for an omitted output. */
 };
@@ -155,6 +157,8 @@ struct dim inputs_named_size(const struct walk *walk, const struct name *param);
 
 /* Checks the value's declarations against its fact. `has_failed` is its producer's. */
 void declared_check(struct walk *walk, const struct value *value, bool has_failed);
+/* A weight that fits neither its value_info nor its reader has one fault, which is `failure`. */
+void declared_yield_to(struct walk *walk, struct finding *failure, const struct value *value);
 /* Lets the declarations of an unknown operator's output stand in for inference. */
 void declared_adopt(struct infer *in, const struct value *value);
 /*

@@ -32,7 +32,7 @@ static const struct lint_case cases[] = {
      "error[duplicate-function] function 'local:f' is defined twice", NULL},
     {0,
      "<ir_version: 10, opset_import: [\"\" : 21, \"local\" : 1]> g (float[2] x) => (float[2] "
-     "y) { y = local.f(x) } <domain: \"local\", opset_import: [\"\" : 21, \"local\" : 1]> f "
+     "y) { y, z = local.f(x) } <domain: \"local\", opset_import: [\"\" : 21, \"local\" : 1]> f "
      "(a) => (b, b) { b = Relu(a) } ",
      "error[function-signature] function 'local:f' lists output 'b' twice", NULL},
     {0,

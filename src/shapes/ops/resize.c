@@ -103,10 +103,15 @@ static void keep_aspect_ratio(struct infer *in, const struct axes *axes, enum po
     }
 }
 
+static int policy_of(struct infer *in)
+{
+    return infer_attr_choice(in, "keep_aspect_ratio_policy",
+                             WORDS("stretch", "not_larger", "not_smaller"), POLICY_STRETCH);
+}
+
 static void resize_to_sizes(struct infer *in, const struct axes *axes)
 {
-    int policy = infer_attr_choice(in, "keep_aspect_ratio_policy",
-                                   WORDS("stretch", "not_larger", "not_smaller"), POLICY_STRETCH);
+    int policy = policy_of(in);
     struct list sizes = operand_list(in, SLOT_SIZES, "sizes");
 
     if (policy < 0 || !check_length(in, SLOT_SIZES, axes->count, "a size"))
@@ -173,6 +178,7 @@ static bool find_axes(struct infer *in, uint32_t slot, struct axes *axes)
 static bool check_modes(struct infer *in)
 {
     infer_attr_choice(in, "mode", WORDS("nearest", "linear", "cubic"), 0);
+    policy_of(in);
     infer_attr_choice(in, "nearest_mode",
                       WORDS("round_prefer_floor", "round_prefer_ceil", "floor", "ceil"), 0);
     return infer_attr_choice(in, "coordinate_transformation_mode",

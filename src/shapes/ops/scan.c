@@ -77,6 +77,20 @@ static struct fact body_input(struct infer *in, struct scan *scan, uint32_t inde
     return fact;
 }
 
+static void check_body_rank(struct infer *in, const struct declaration *input,
+                            const struct fact *given)
+{
+    const struct type *type = input->type;
+
+    if (type && type->rank >= 0 && given->rank >= 0 && type->rank != given->rank)
+        finding_help(
+            infer_fail(in, FAULT_SHAPE_MISMATCH,
+                       "the body declares input '%s' as %s, but Scan passes it %s",
+                       input->name->text, type_text(in->arena, type),
+                       fact_text(in->arena, in->pool, given)),
+            "The body gets each state whole, and each scan input without its scanned axis.");
+}
+
 static void bind_slices(struct iteration *loop, struct dim number)
 {
     const struct scan *scan = loop->data;
@@ -157,8 +171,11 @@ static void infer_scan(struct infer *in)
     check_directions(in, "scan_output_directions", scan.n_stacked, "output");
 
     scan.inputs = NEW_ARRAY(in->arena, struct fact, n_inputs);
-    for (uint32_t i = 0; i < n_inputs; i++)
+    for (uint32_t i = 0; i < n_inputs; i++) {
         scan.inputs[i] = body_input(in, &scan, i, input_axes);
+        if (!scan.is_batched && i < body->n_inputs)
+            check_body_rank(in, &body->inputs[i], &scan.inputs[i]);
+    }
 
     /* With sequence_lens, each entry of the batch stops after its own number of iterations. */
     struct dim trips = scan.is_batched && infer_has_input(in, 0) ? DIM_UNKNOWN : scan.length;
