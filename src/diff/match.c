@@ -215,6 +215,13 @@ static void match_sources(struct matching *matching, const struct graph *a, cons
         if (same && !same->producer)
             pair_values(matching, a->values[i], same);
     }
+    /* Where a name is defined twice, it leads only to the first. */
+    for (uint32_t i = 0; i < MIN(a->n_values, b->graph->n_values); i++) {
+        const struct value *x = a->values[i], *y = b->graph->values[i];
+
+        if (!x->producer && !y->producer && names_agree(x->name, y->name))
+            pair_values(matching, x, y);
+    }
     for (uint32_t i = 0; is_main && i < MIN(a->n_inputs, b->graph->n_inputs); i++) {
         const struct value *x = a->inputs[i].value, *y = b->graph->inputs[i].value;
 
