@@ -38,6 +38,7 @@ static bool reach_daemon(struct asker *asker)
         asker->daemon = DAEMON_CONNECTED;
         if (!remote_open(&asker->remote, socket, socket != NULL))
             lose_daemon(asker);
+        asker->remote.scan = &asker->scan;
     }
     return asker->daemon == DAEMON_CONNECTED;
 }

@@ -156,6 +156,15 @@ bool remote_send(struct remote *remote, const char *method, const cJSON *params)
     return send_request(remote, ++remote->last_id, method, params);
 }
 
+static void relay_progress(const struct scan_options *scan, const cJSON *reply_to_ping)
+{
+    const cJSON *reading = json_get(json_get(reply_to_ping, "result"), "reading");
+    int64_t done = json_get_int(reading, "done", 0), total = json_get_int(reading, "total", 0);
+
+    if (scan && scan->progress && total > 0 && done >= 0 && done <= total)
+        scan->progress(scan->progress_data, (uint64_t)done, (uint64_t)total);
+}
+
 cJSON *remote_call(struct remote *remote, const char *method, const cJSON *params)
 {
     if (!remote_send(remote, method, params))
@@ -172,6 +181,7 @@ cJSON *remote_call(struct remote *remote, const char *method, const cJSON *param
             return message;
 
         bool is_known = is_reply || json_get_text(message, "method");
+        relay_progress(remote->scan, message);
         cJSON_Delete(message);
         if (!is_known) {
             fail(remote, "what answers on the socket is not an onnxlint daemon");

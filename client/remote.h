@@ -2,12 +2,14 @@
 #pragma once
 
 #include "base/json.h"
+#include "lint/rule.h"
 
 struct remote {
     int fd;
     int patience_ms; /* For a sign of life. */
     int last_id;
-    bool is_absent; /* Nothing listens there. */
+    bool is_absent;                  /* Nothing listens there. */
+    const struct scan_options *scan; /* If set, hears how far the daemon has read the weights. */
     char *input;
     size_t start, scanned, length, capacity; /* Within `input`. */
     char problem[512];                       /* Why the last call that failed did so. */

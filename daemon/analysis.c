@@ -61,8 +61,7 @@ static void run(struct task *task, struct arena *arena)
 {
     struct analysis *analysis = CONTAINER_OF(task, struct analysis, task);
 
-    analysis->answer =
-        answer_compute(arena, analysis->method, analysis->params, &task->cancel, false);
+    analysis->answer = answer_compute(arena, analysis->method, analysis->params, task, false);
 }
 
 static void done(struct task *task)
@@ -144,6 +143,24 @@ void analysis_start(struct call *call, const char *method, cJSON *params,
         return;
     }
     free(key);
+}
+
+void analyses_add_progress(const struct session *session, cJSON *result)
+{
+    const struct analysis *analysis;
+    uint64_t done = 0, total = 0;
+
+    TAILQ_FOREACH(analysis, &session->analyses, link)
+    {
+        done += analysis->task.bytes_read;
+        total += analysis->task.bytes_to_read;
+    }
+    if (!total)
+        return;
+
+    cJSON *reading = json_add_object(result, "reading");
+    json_add_int(reading, "done", (int64_t)done);
+    json_add_int(reading, "total", (int64_t)total);
 }
 
 bool analyses_cancel(struct session *session, const char *id)

@@ -6,5 +6,7 @@
 /* Takes the call, and the members of `params`. */
 void analysis_start(struct call *call, const char *method, cJSON *params,
                     const struct expectation *expected);
+/* Adds `reading` if the session's requests are reading weights. */
+void analyses_add_progress(const struct session *session, cJSON *result);
 /* Ends the session's requests with that id, or with NULL all of them. False if there were none. */
 bool analyses_cancel(struct session *session, const char *id);

@@ -96,16 +96,24 @@ static void keep_failure(struct answer *answer, struct arena *arena, const char 
     cJSON_Delete(report);
 }
 
+static void note_progress(void *data, uint64_t done, uint64_t total)
+{
+    struct task *task = data;
+
+    task->bytes_read = done;
+    task->bytes_to_read = total;
+}
+
 struct answer *answer_compute(struct arena *arena, const char *method, const cJSON *params,
-                              atomic_bool *cancel, bool yields_to_writers)
+                              struct task *task, bool yields_to_writers)
 {
     struct answer *answer = HEAP_NEW(struct answer);
-    struct probe probe = {answer, yields_to_writers ? cancel : NULL};
+    struct probe probe = {answer, yields_to_writers ? &task->cancel : NULL};
     const struct api_request request = {.method = method,
                                         .params = params,
                                         .rules = rule_table,
-                                        .cancel = cancel,
-                                        .scan.threads = processor_count(),
+                                        .cancel = &task->cancel,
+                                        .scan = {processor_count(), note_progress, task},
                                         .opened = probe_file,
                                         .opened_data = &probe};
     struct api_reply reply;

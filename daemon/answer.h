@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/api.h"
+#include "daemon/pool.h"
 #include "daemon/probe.h"
 
 /* It never changes, so a worker may read it while the loop holds a reference. */
@@ -27,11 +28,11 @@ struct answer {
 char *answer_key(const char *method, const cJSON *params);
 
 /*
- * Runs on a worker. With `yields_to_writers`, a file that is open for writing raises `cancel`. The
- * answer has one reference.
+ * Runs on the task's worker, and keeps its progress. With `yields_to_writers`, a file that is open
+ * for writing cancels the task. The answer has one reference.
  */
 struct answer *answer_compute(struct arena *arena, const char *method, const cJSON *params,
-                              atomic_bool *cancel, bool yields_to_writers);
+                              struct task *task, bool yields_to_writers);
 
 /* Both accept NULL. */
 struct answer *answer_hold(struct answer *answer);

@@ -34,8 +34,12 @@ static cJSON *identity(void)
 
 static void ping(struct call *call, cJSON *params)
 {
-    if (takes_only(call, params, NULL))
-        call_return(call, identity());
+    if (!takes_only(call, params, NULL))
+        return;
+
+    cJSON *result = identity();
+    analyses_add_progress(call->session, result);
+    call_return(call, result);
 }
 
 static void shut_down(struct call *call, cJSON *params)

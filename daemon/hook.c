@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <sys/mman.h>
 #include <sys/queue.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <wordexp.h>
 
@@ -28,6 +29,20 @@ struct hooks {
 
 #define SEVERITY_NAMES WORDS("error", "warning", "note")
 
+/* A mistyped program would otherwise show only when the first alert is lost. */
+static const char *program_fault(const char *program)
+{
+    struct stat status;
+
+    /* A bare name is looked up on the PATH of whoever runs the hook. */
+    if (!strchr(program, '/'))
+        return NULL;
+    if (stat(program, &status) != 0)
+        return "its program does not exist";
+    return S_ISREG(status.st_mode) && access(program, X_OK) == 0 ? NULL
+                                                                 : "its program is not executable";
+}
+
 const char *hook_parse(const char *command, cJSON *hook)
 {
     wordexp_t words;
@@ -45,9 +60,9 @@ const char *hook_parse(const char *command, cJSON *hook)
         cJSON_AddStringToObject(hook, "exec_directory", directory);
     free(directory);
 
-    bool is_empty = words.we_wordc == 0;
+    const char *fault = words.we_wordc ? program_fault(words.we_wordv[0]) : "it is empty";
     wordfree(&words);
-    return is_empty ? "it is empty" : NULL;
+    return fault;
 }
 
 const char *hook_fault(const cJSON *hook)

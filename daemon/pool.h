@@ -18,6 +18,7 @@ struct task {
     bool (*finish_early)(struct task *task);
     enum priority priority;
     atomic_bool cancel;
+    _Atomic uint64_t bytes_read, bytes_to_read; /* Of weights, as the worker last told. */
 
     bool is_running;
     TAILQ_ENTRY(task) link;

@@ -64,8 +64,7 @@ static void work(struct task *task, struct arena *arena)
 
     outcome->is_excluded =
         api_is_excluded(arena, rule_table, json_get_text(question->params, "path"));
-    outcome->answer =
-        answer_compute(arena, question->method, question->params, &task->cancel, false);
+    outcome->answer = answer_compute(arena, question->method, question->params, task, false);
     outcome->result = json_parse(outcome->answer->json, outcome->answer->length, NULL);
 }
 

@@ -96,7 +96,7 @@ static void check_model(struct visit *visit, struct arena *arena)
     int searches = 0;
 
     if (!visit->previous || !answer_is_current(visit->previous))
-        visit->answer = answer_compute(arena, "check", visit->params, &visit->task.cancel, true);
+        visit->answer = answer_compute(arena, "check", visit->params, &visit->task, true);
 
     const struct answer *answer = visit->answer ? visit->answer : visit->previous;
     for (size_t i = 0; i < answer->n_dependencies; i++) {

@@ -169,6 +169,25 @@ START_TEST(it_waits_for_a_daemon_that_answers_pings)
 }
 END_TEST
 
+START_TEST(a_terminal_shows_progress_alone_or_from_a_daemon)
+{
+    pid_t pid;
+
+    serve("");
+    write_endless_model("m.onnx");
+
+    struct peer *terminal =
+        follow(formatted("script -qfc 'exec onnxlint-client check m.onnx %s' /dev/null </dev/null",
+                         _i ? "--socket sock" : "--no-daemon"),
+               &pid);
+    ck_assert_int_gt(getdelim(&terminal->line, &terminal->capacity, '%', terminal->input), 0);
+    assert_contains(terminal->line, "\rReading weights [");
+    /* Losing its terminal ends the client. */
+    kill(pid, SIGKILL);
+    process_wait(pid);
+}
+END_TEST
+
 START_TEST(commands_that_need_a_daemon_say_so)
 {
     static const char *const needy[] = {"status",
@@ -193,6 +212,8 @@ static const char *const bad_watches[][2] = {
     {". --ignore no-such", "no-such"},
     {". --exec 'a > b'", "not run by a shell"},
     {". --exec ''", "it is empty"},
+    {". --detach --exec './absent.sh now'", "its program does not exist"},
+    {". --exec ./m.onnx", "its program is not executable"},
     {". --settle -1", "number of seconds"},
     {". --detach --poll", "give --settle and --poll to onnxlintd"},
 };
@@ -281,6 +302,7 @@ SUITE(client)
     ADD_TABLE(it_works_alone_when_the_daemon_will_not, letdowns);
     tcase_add_test(tc, it_works_alone_when_the_daemon_hangs_or_is_gone);
     tcase_add_test(tc, it_waits_for_a_daemon_that_answers_pings);
+    tcase_add_loop_test(tc, a_terminal_shows_progress_alone_or_from_a_daemon, 0, 2);
     tcase_add_test(tc, commands_that_need_a_daemon_say_so);
     ADD_TABLE(watch_refuses_mistakes_at_once, bad_watches);
     tcase_add_loop_test(tc, watch_streams_json_lines_alone_or_from_a_daemon, 0, 2);
