@@ -80,11 +80,14 @@ static int run(struct invocation *call)
 {
     struct word_list exposed = option_values(call, "expose");
     cJSON *params = call->params, *list = json_add_array(params, "expose");
+    const char *output = option_value(call, "output");
     bool is_in_place = option_given(call, "in-place");
 
-    if (option_given(call, "output") ? is_in_place : !is_in_place && !option_given(call, "dry-run"))
+    if (output ? is_in_place : !is_in_place && !option_given(call, "dry-run"))
         usage_error(call, "fix needs either -o FILE or --in-place");
-    json_add_text(params, "output", option_value(call, "output"));
+    if (output && same_text(output, "-"))
+        usage_error(call, "fix writes to a file, not to standard output");
+    json_add_text(params, "output", output);
     json_add_bool(params, "in_place", is_in_place);
     json_add_bool(params, "dry_run", option_given(call, "dry-run"));
     json_add_bool(params, "infer_shapes", option_given(call, "infer-shapes"));

@@ -14,4 +14,5 @@ struct draft {
 struct draft *draft_open(struct arena *arena, const char *target);
 /* Takes the result of writing to source.fd: the size, or a negative errno. */
 void draft_finish(struct draft *draft, int64_t written);
-void draft_publish(struct draft *draft);
+/* A new file lets no one in whom the file that it was made from keeps out. */
+void draft_publish(struct draft *draft, const char *original);

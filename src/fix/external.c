@@ -68,7 +68,7 @@ static void copy_file(struct fixer *fixer, struct arena *scratch, const struct s
 
     struct draft *draft = draft_open(scratch, path);
     draft_finish(draft, splice_copy(scratch, data, draft->source.fd));
-    draft_publish(draft);
+    draft_publish(draft, data->path);
     note_created(fixer, path, is_kept);
 }
 

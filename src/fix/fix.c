@@ -188,7 +188,7 @@ static void write_output(struct session *session)
     end_round(session, output);
     finish_draft(session, output);
     check_unchanged(session);
-    draft_publish(session->draft);
+    draft_publish(session->draft, session->original->path);
     session->result.is_written = *is_kept = true;
 }
 

@@ -33,7 +33,7 @@ START_TEST(lists_changes_and_says_what_is_left)
     assert_contains(run_shell("onnxlint-client fix out.onnx --in-place").out,
                     "Nothing to mend; 1 warning left.");
     assert_contains(run_shell("onnxlint-client fix m.onnx -n --format json").out,
-                    "\"written\":false");
+                    "{\"version\":1,\"written\":false");
 }
 END_TEST
 
@@ -47,7 +47,9 @@ static const struct {
     {"m.onnx -o out.onnx --in-place", 2, "either -o FILE or --in-place"},
     {"m.onnx -o ./m.onnx", 2, "the output is the model itself"},
     {"m.onnx -o link.onnx", 2, "the output is the model itself"},
-    {"m.onnx -o .", 2, "not a regular file"},
+    {"m.onnx -o .", 2, "is a directory; add the name"},
+    {"m.onnx -o /dev/null", 2, "not a regular file"},
+    {"m.onnx -o -", 2, "not to standard output"},
     {"m.onnx -o absent/out.onnx", 2, "cannot write 'absent/out.onnx': No such file or directory"},
     {"m.onnx -o out.onnxtxt", 2, "print --weights"},
     {"m.onnx --in-place --dim N=3", 1, "reshape-count"},
@@ -80,6 +82,30 @@ START_TEST(replaces_the_model_and_keeps_its_mode)
             .out,
         "640\n");
     assert_lacks(diagnostic_lines(call_file("check", "m.onnx", NULL)), "error");
+}
+END_TEST
+
+START_TEST(a_refused_size_comes_with_those_that_work)
+{
+    write_model("m.onnx", model_at(13, "g (float[N] x) => (float[?,4] y) <int64[2] s = {-1, 4}> "
+                                       "{ y = Reshape(x, s) }"));
+
+    struct run run = run_shell("onnxlint-client fix m.onnx -o out.onnx --dim N=10");
+    assert_contains(run.err, "N is 10; the nearest sizes that work are 8 and 12");
+    assert_contains(run.out, "Wrote nothing");
+}
+END_TEST
+
+START_TEST(private_weights_stay_private)
+{
+    write_model("a/m.onnx", model_at(13, "g () => (uint8[3] y) <uint8[3] w = [\"location\": "
+                                         "\"w.bin\"]> { y = Identity(w) }"));
+    write_text("a/w.bin", "ABC");
+    ck_assert_str_eq(run_shell("umask 022; chmod 460 a/m.onnx; chmod 600 a/w.bin; "
+                               "onnxlint-client fix a/m.onnx -o m.onnx >log; "
+                               "stat -c %%a m.onnx w.bin")
+                         .out,
+                     "640\n600\n");
 }
 END_TEST
 
@@ -258,6 +284,8 @@ SUITE(writing)
     tcase_add_test(tc, lists_changes_and_says_what_is_left);
     ADD_TABLE(writes_nothing_unless_all_is_well, refusals);
     tcase_add_test(tc, replaces_the_model_and_keeps_its_mode);
+    tcase_add_test(tc, a_refused_size_comes_with_those_that_work);
+    tcase_add_test(tc, private_weights_stay_private);
     tcase_add_test(tc, changes_no_byte_but_those_it_must);
     ADD_TABLE(an_interrupted_write_leaves_the_original, interruptions);
     tcase_add_test(tc, keeps_what_training_refers_to);

@@ -23,6 +23,8 @@ static void check_output(struct job *job, const char *output)
                     "convert one");
     if (stat(output, &status) != 0)
         return;
+    if (S_ISDIR(status.st_mode))
+        REFUSE(job, "the output '%s' is a directory; add the name of the file to write", output);
     if (!S_ISREG(status.st_mode))
         REFUSE(job, "the output '%s' is not a regular file", output);
     if (is_file_at(&status, job->path))
@@ -80,11 +82,29 @@ static struct fix_request read_request(struct job *job)
     return request;
 }
 
+/* In the result the sizes are fixed, so only the original can tell which others would work. */
+static void advise_on_sizes(struct job *job, const struct findings *added)
+{
+    const struct finding *failure = inference_first_failure(job_infer(job, job->model));
+
+    for (size_t i = 0; failure && i < added->count; i++) {
+        struct finding *finding = added->items[i];
+
+        if (same_text(finding->message, failure->message)) {
+            finding->notes = failure->notes;
+            finding->n_notes = failure->n_notes;
+            finding->help = failure->help;
+            return;
+        }
+    }
+}
+
 static void run(struct job *job)
 {
     struct fix_request request = read_request(job);
     struct fix_result result = fix_model(job->model, &job->settings, job->request->rules, &request);
 
+    json_add_int(job->result, "version", 1);
     json_add_text(job->result, "output", request.output);
     json_add_bool(job->result, "written", result.is_written);
     json_add_bool(job->result, "refused", result.added.count);
@@ -97,6 +117,8 @@ static void run(struct job *job)
         json_add_text(change, "message", result.changes[i].message);
     }
 
+    if (request.pins_sizes && result.added.count)
+        advise_on_sizes(job, &result.added);
     /* The sizes are the model's own by now. */
     if (request.pins_sizes)
         job->settings.sizes = (struct inference_options){0};
