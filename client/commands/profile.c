@@ -1,5 +1,6 @@
 #include "client/render/profile.h"
 #include "client/render/csv.h"
+#include "client/render/expansion.h"
 #include "client/render/shape.h"
 #include "client/report.h"
 
@@ -24,13 +25,23 @@ static void render_text(struct invocation *call, const cJSON *result)
     render_profile(call, result, view_of(call));
 }
 
-static const char *csv_cell(struct arena *arena, const cJSON *item)
+static const char *csv_cell(struct arena *arena, const struct expansion *expansion,
+                            const cJSON *item)
 {
     if (cJSON_IsArray(item))
-        return shape_text(arena, item);
+        return expansion_apply(expansion, shape_text(arena, item));
     if (!item || cJSON_IsNull(item))
         return NULL;
-    return cJSON_IsString(item) ? item->valuestring : json_print(arena, item);
+    if (!cJSON_IsString(item))
+        return json_print(arena, item);
+    return word_index(WORDS("name", "op", "output", "graph", "module"), item->string) >= 0
+               ? item->valuestring
+               : expansion_apply(expansion, item->valuestring);
+}
+
+static void define_aside(const char *name, const char *expression)
+{
+    complain("%s = %s", name, expression);
 }
 
 static void render_csv(struct invocation *call, const cJSON *result)
@@ -46,21 +57,18 @@ static void render_csv(struct invocation *call, const cJSON *result)
     size_t count =
         view == VIEW_NODE ? ARRAY_LEN(node_columns) : ARRAY_LEN(group_columns) - (view == VIEW_OP);
     const char *key = view == VIEW_NODE ? "nodes" : view == VIEW_OP ? "operators" : "modules";
-    const cJSON *rows = json_get(result, key), *symbols = json_get(result, "symbols");
-    const cJSON *item;
+    const cJSON *rows = json_get(result, key), *item;
+    struct expansion expansion =
+        expansion_of(call->arena, json_get(result, "symbols"), define_aside);
 
     csv_row(call->arena, columns, count);
     cJSON_ArrayForEach (item, rows) {
         const char *cells[ARRAY_LEN(node_columns)];
 
         for (size_t i = 0; i < count; i++)
-            cells[i] = csv_cell(call->arena, json_get(item, columns[i]));
+            cells[i] = csv_cell(call->arena, &expansion, json_get(item, columns[i]));
         csv_row(call->arena, cells, count);
     }
-    fflush(stdout);
-    cJSON_ArrayForEach (item, symbols)
-        if (json_get(item, "expr"))
-            complain("%s = %s", json_get_text(item, "name"), json_get_text(item, "expr"));
 }
 
 static int run(struct invocation *call)

@@ -261,6 +261,25 @@ START_TEST(csv_is_safe_in_a_spreadsheet)
 }
 END_TEST
 
+START_TEST(csv_writes_abbreviations_out)
+{
+    struct buffer nodes = {.arena = test_arena()};
+
+    for (int i = 0; i < 4; i++)
+        buffer_printf(&nodes, "[e1] t%d = MaxPool<kernel_shape = [2,2], strides = [3,3]>(t%d) ",
+                      i + 1, i);
+    write_model("m.onnx",
+                model_at(21, formatted("g (float[1,1,h,w] t0) => (t4) { %s }", nodes.data)));
+
+    struct run run = run_shell("onnxlint-client profile m.onnx --format csv");
+    assert_contains(json_line(call_file("profile", "m.onnx", NULL)), "{'name':'e1','expr':");
+    assert_contains(run.out, "\ne1,MaxPool,t4,");
+    ck_assert_str_eq(
+        run_shell("onnxlint-client profile m.onnx --format csv | grep -c '.e[0-9]'").out, "0\n");
+    ck_assert_str_eq(run.err, "");
+}
+END_TEST
+
 SUITE(profile)
 {
     tcase_add_test(tc, amounts_are_symbolic_until_sizes_are_given);
@@ -278,4 +297,5 @@ SUITE(profile)
     tcase_add_test(tc, axes_that_only_share_a_name_are_told_apart);
     tcase_add_test(tc, the_overview_reads_well);
     tcase_add_test(tc, csv_is_safe_in_a_spreadsheet);
+    tcase_add_test(tc, csv_writes_abbreviations_out);
 }

@@ -1,0 +1,49 @@
+#include "client/render/expansion.h"
+
+#include "base/buffer.h"
+
+/* Abbreviations nest, so that writing all of them out could take exponential room. */
+enum { LONGEST = 1000 };
+
+static const char word_letters[] =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+
+struct expansion expansion_of(struct arena *arena, const cJSON *symbols,
+                              void (*define)(const char *name, const char *expression))
+{
+    struct expansion expansion = {
+        {.arena = arena}, NEW_ARRAY(arena, const char *, (size_t)cJSON_GetArraySize(symbols))};
+    const cJSON *symbol;
+
+    cJSON_ArrayForEach (symbol, symbols) {
+        const char *name = json_get_text(symbol, "name"), *text = json_get_text(symbol, "expr");
+
+        if (!text)
+            continue;
+        text = expansion_apply(&expansion, text);
+        if (strlen(text) > LONGEST)
+            define(name, text);
+        else
+            expansion.texts[names_intern(&expansion.names, name, strlen(name))->id] = text;
+    }
+    return expansion;
+}
+
+const char *expansion_apply(const struct expansion *expansion, const char *text)
+{
+    struct buffer out = {.arena = expansion->names.arena};
+
+    if (!expansion->names.count)
+        return text;
+    for (size_t length; *text; text += length) {
+        length = MAX(strspn(text, word_letters), 1);
+
+        const struct name *name =
+            names_find(&expansion->names, arena_strndup(out.arena, text, length));
+        if (name)
+            buffer_printf(&out, "(%s)", expansion->texts[name->id]);
+        else
+            buffer_append(&out, text, length);
+    }
+    return buffer_text(&out);
+}
