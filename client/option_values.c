@@ -134,6 +134,10 @@ static void check_operands(const struct invocation *call)
 
     if (call->operands.count < (size_t)command->min_operands)
         usage_error(call, "%s needs %s", command->name, command->operands);
+    for (size_t i = 0; i < call->operands.count; i++)
+        if (!*call->operands.items[i])
+            usage_error(call, "an argument is empty, where %s needs %s", command->name,
+                        command->operands);
     if (command->max_operands >= 0 && call->operands.count > (size_t)command->max_operands)
         usage_error(call, "%s does not expect '%s'", command->name,
                     call->operands.items[command->max_operands]);
@@ -156,7 +160,8 @@ void options_settle(struct invocation *call)
 
     call->params = json_owned(call->arena, cJSON_CreateObject());
     add_named(call, "input-shape", "input_shapes", read_shape,
-              "NAME=1,3,224,224 or NAME=1x3x224x224, with a number for each axis");
+              "NAME=1,3,224,224 or NAME=1x3x224x224, with a number for each axis; "
+              "--dim fixes single axes");
     add_named(call, "dim", "dims", read_range, "NAME=4, or NAME=320..1280 for a range");
     add_words(call, "target", "targets");
     add_words(call, "select", "select");

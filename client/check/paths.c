@@ -76,7 +76,7 @@ static const char *read_listed(struct paths *paths)
     paths->list_has_begun = true;
     if (is_first)
         paths->separator = next ? '\n' : '\0';
-    if (paths->separator && line.length && line.data[line.length - 1] == '\r')
+    while (paths->separator && line.length && strchr(" \t\r", line.data[line.length - 1]))
         line.length--;
     return buffer_text(&line) +
            (is_first && starts_with(buffer_text(&line), "\xef\xbb\xbf") ? 3 : 0);

@@ -2,6 +2,7 @@
 #include "client/check/baseline.h"
 #include "client/check/batch.h"
 #include "client/check/output.h"
+#include "format/load.h"
 
 #include <errno.h>
 
@@ -55,6 +56,9 @@ static const struct output_format *format_named(const char *name)
 
 static FILE *open_list(const struct invocation *call, const char *name)
 {
+    if (path_is_model(name))
+        usage_error(call, "--files-from takes a list of paths, and '%s' is a model", name);
+
     FILE *list = same_text(name, "-") ? stdin : fopen(name, "re");
 
     if (!list)

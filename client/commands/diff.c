@@ -223,7 +223,7 @@ const struct command command_diff = {
         "they differ, and with 2 if they could not be compared.",
     .min_operands = 2,
     .max_operands = 2,
-    .groups = OPTIONS_SIZES,
+    .groups = OPTIONS_SIZES | OPTIONS_DAEMON,
     .formats = WORDS("text", "json"),
     .options =
         (const struct option_spec[]){

@@ -2,9 +2,11 @@
 #include "client/report.h"
 
 #include <signal.h>
+#include <sys/wait.h>
 
 /* Past this, Graphviz takes minutes and nobody can read the result. */
 enum { MOST_LAID_OUT = 3000 };
+enum { NOT_FOUND_BY_SHELL = 127 };
 
 static void render_svg(struct invocation *call, const cJSON *result)
 {
@@ -20,10 +22,13 @@ static void render_svg(struct invocation *call, const cJSON *result)
     FILE *dot = popen("dot -Tsvg", "we");
     if (dot)
         render_dot(call->arena, dot, result);
-    if (!dot || pclose(dot) != 0)
-        arena_refuse(
-            call->arena, REFUSAL_UNREADABLE,
-            "Graphviz's `dot` failed or is missing; install graphviz, or use --format dot");
+
+    int status = dot ? pclose(dot) : -1;
+    if (status)
+        arena_refuse(call->arena, REFUSAL_UNREADABLE, "Graphviz's `dot` %s",
+                     WIFEXITED(status) && WEXITSTATUS(status) == NOT_FOUND_BY_SHELL
+                         ? "is missing; install graphviz, or use --format dot"
+                         : "could not draw or write the picture");
 }
 
 static void render(struct invocation *call, const cJSON *result)

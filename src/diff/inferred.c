@@ -25,8 +25,8 @@ void diff_inferred(struct difference *result, const struct inference *a, const s
     const struct graph *graph = a->model->graph;
 
     if (in_a && in_b)
-        arena_refuse(a->arena, REFUSAL_BAD_REQUEST, "neither model takes these sizes: %s",
-                     in_a->message);
+        arena_refuse(a->arena, REFUSAL_BAD_REQUEST, "neither model takes these sizes: %s%s%s",
+                     in_a->message, in_a->help ? ". " : "", in_a->help ? in_a->help : "");
     if (in_a || in_b) {
         diff_texts(&differ, (struct subject){.section = SECTION_MODEL, .name = "at these sizes"},
                    NULL, in_a ? in_a->message : "works", in_b ? in_b->message : "works");

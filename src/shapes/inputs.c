@@ -108,7 +108,9 @@ static void report_unknown(struct walk *walk, const char *what, const char *name
                      known->count == 1 ? "is" : "are", list_names(known));
     else
         finding_note(finding, "it has no %ss at all", what);
-    if (nearest.best)
+    if (strchr(name, '=') && strchr(name, ','))
+        finding_help(finding, "Repeat the option for each name.");
+    else if (nearest.best)
         finding_help(finding, "Did you mean '%s'?", nearest.best);
     else if (!known->count)
         finding_help(finding, "Leave the option out.");
@@ -142,6 +144,24 @@ static const char *misfit(struct arena *arena, const struct declaration *input,
     return NULL;
 }
 
+/* The request with its channels moved from last to first or back, if that fits; else NULL. */
+static const int64_t *in_other_layout(struct arena *arena, const struct declaration *input,
+                                      struct input_request request)
+{
+    const int64_t *given = request.sizes;
+    int n_moved = request.rank - 1; /* The batch stays. */
+    int64_t *sizes = arena_copy(arena, given, (size_t)request.rank, sizeof *sizes);
+
+    request.sizes = sizes;
+    for (int way = 0; way < 2 && n_moved >= 2; way++) {
+        for (int i = 0; i < n_moved; i++)
+            sizes[1 + i] = given[1 + (i + (way ? 1 : n_moved - 1)) % n_moved];
+        if (!misfit(arena, input, &request))
+            return sizes;
+    }
+    return NULL;
+}
+
 static void report_misfit(struct walk *walk, const struct declaration *input,
                           const struct input_request *request, const char *reason)
 {
@@ -150,8 +170,12 @@ static void report_misfit(struct walk *walk, const struct declaration *input,
         walk_draft(walk, FAULT_INPUT_SHAPE_MISMATCH, at_input(input), "input '%s' cannot be %s: %s",
                    input->name->text,
                    text_of_ints(walk->arena, request->sizes, (size_t)request->rank), reason);
+    const int64_t *other = in_other_layout(walk->arena, input, *request);
 
     finding_note(finding, "it is declared as %s", type_text(walk->arena, input->type));
+    if (other)
+        finding_help(finding, "The channels may belong on another axis: %s would fit.",
+                     text_of_ints(walk->arena, other, (size_t)request->rank));
     if (type && type->rank != request->rank)
         finding_help(finding, "Give %d size%s, one for each axis.", type->rank,
                      plural((uint64_t)type->rank));
@@ -251,9 +275,14 @@ static struct dim given_size(struct binder *binder, const struct axis *axis, int
     if (!named->is_set) {
         *named = (struct named_size){size, true};
     } else if (dim_is_known(named->size) && !dim_same(named->size, size)) {
-        walk_report(walk, walk_draft(walk, FAULT_DIM_NAME_CONFLICT, at_input(axis->input),
-                                     "dimension '%s' is given as both %" PRId64 " and %" PRId64,
-                                     name->text, named->size.constant, given));
+        struct finding *finding =
+            walk_draft(walk, FAULT_DIM_NAME_CONFLICT, at_input(axis->input),
+                       "dimension '%s' is given as both %" PRId64 " and %" PRId64, name->text,
+                       named->size.constant, given);
+
+        finding_help(finding,
+                     "Axes that share a name are meant to be equal. Check the shapes given.");
+        walk_report(walk, finding);
         named->size = DIM_UNKNOWN;
     }
     return size;

@@ -21,7 +21,8 @@ START_TEST(directories_are_walked_in_order)
 END_TEST
 
 static const char *const lists[] = {"a b.onnx\\nc.onnx\\n", "a b.onnx\\0c.onnx\\0",
-                                    "\\357\\273\\277a b.onnx\\r\\n\\r\\nc.onnx"};
+                                    "\\357\\273\\277a b.onnx\\r\\n\\r\\nc.onnx",
+                                    "a b.onnx \\n \\t\\nc.onnx\\t\\n"};
 
 START_TEST(a_list_may_be_saved_in_any_way)
 {

@@ -36,6 +36,15 @@ static const struct {
     {"check broken.onnx absent.onnx m.onnx", 2, "2 files: 1 error; 1 could not be checked\n"},
     {"check absent.onnx", 2, "onnxlint-client: absent.onnx: "},
     {"check m.onnx > /dev/full", 2, "cannot write the output: No space left on device"},
+    {"check m.onnx ''", 2, "an argument is empty, where check needs PATH"},
+    {"check --files-from m.onnx", 2, "takes a list of paths, and 'm.onnx' is a model"},
+    {"check m.onnx --dim n=1,m=2", 1, "Repeat the option for each name."},
+    {"check image.onnx --input-shape x=1,8,9,3", 1, "another axis: [1,3,8,9] would fit."},
+    {"check image.onnx --input-shape x=1,8,9,4", 1, "help: Feed the declared size"},
+    {"check image.onnx --input-shape x=1,3,8,9 --input-shape z=2,8,9,3", 0,
+     "Check the shapes given."},
+    {"check image.onnx --input-shape z=1,3,8,9", 1, "another axis: [1,8,9,3] would fit."},
+    {"diff m.onnx m.onnx --no-daemon --dim nn=2", 2, "Did you mean 'n'?"},
     {"sizes page.onnx", 1, "error[not-onnx]"},
     {"sizes m.onnx m.onnx", 2, "sizes does not expect 'm.onnx'"},
 };
@@ -45,6 +54,11 @@ START_TEST(the_command_line_is_understood_or_explained)
     write_model("m.onnx", CLEAN);
     write_model("suspect.onnx", SUSPECT);
     write_model("broken.onnx", BROKEN);
+    write_model(
+        "image.onnx",
+        model_at(
+            17,
+            "g (float[n,3,h,w] x, float[n,h,w,3] z) => (float[n,3,h,w] x, float[n,h,w,3] z) {}"));
     write_text("page.onnx", "<!DOCTYPE html><html></html>");
 
     struct run run = run_shell("onnxlint-client %s", cases[_i].arguments);

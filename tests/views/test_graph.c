@@ -66,6 +66,8 @@ START_TEST(graphviz_draws_subgraphs_and_odd_names_as_text)
     assert_contains(run.out, ">&quot;] URL=&lt;b&gt;\\N&amp;lt;</text>");
     assert_contains(run.out, ".then_branch</text>");
 
+    assert_contains(run_shell("onnxlint-client graph m.onnx --format svg >/dev/full").err,
+                    "could not draw or write the picture");
     run = run_shell("PATH='" PROGRAM_DIR "' onnxlint-client graph m.onnx --format svg");
     assert_contains(run.err, "install graphviz");
     ck_assert_int_eq(run.status, 2);
