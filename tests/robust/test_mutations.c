@@ -5,7 +5,7 @@
 #include "rules/table.h"
 #include "scratch.h"
 
-enum { N_SHARDS = 4, N_MUTANTS = 3, N_CHANGES = 2 };
+enum { N_SHARDS = 4, N_MUTANTS = 10, N_CHANGES = 2 };
 
 /* The mutants are worth something only while most of them can still be read. */
 static bool try_mutant(struct dice *dice, mutator *mutate, const char *name, struct proto model)

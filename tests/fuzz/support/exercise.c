@@ -89,9 +89,6 @@ void exercise_fully(const char *name, const void *model, size_t length)
 
 void exercise_briefly(const char *name, const void *model, size_t length)
 {
-    size_t other = 1 + hash_bytes(model, length, 0) % (ARRAY_LEN(command_lines) - 1);
-
     scratch_write(name, model, length);
-    run_line(command_lines[0], name);
-    run_line(command_lines[other], name);
+    run_line(command_lines[hash_bytes(model, length, 0) % ARRAY_LEN(command_lines)], name);
 }

@@ -5,5 +5,5 @@
 
 /* Every command, with several sets of options each. They print to the standard streams. */
 void exercise_fully(const char *name, const void *model, size_t length);
-/* `check`, and one of the others, which the model's bytes choose. */
+/* One of those, which the model's bytes choose. */
 void exercise_briefly(const char *name, const void *model, size_t length);

@@ -1,0 +1,24 @@
+/* Models that once crashed a command or tripped a sanitizer. */
+#include "capped.h"
+
+static const struct {
+    int opset;
+    const char *graph;
+} models[] = {
+    /* A graph with no value_info has no array of them to add an offset to. */
+    {21, "g (float[-1,3] x) => (float[] y) { y = Relu(x) }"},
+    /* At the sizes that profile tries, the window is longer than the signal. */
+    {17, "g (float[N,L,1] x, float[400] w) => (y) <int64 s = {160}> { y = STFT(x, s, w) }"},
+};
+
+START_TEST(what_fuzzing_found_stays_mended)
+{
+    write_text("model.onnxtxt", model_at(models[_i].opset, models[_i].graph));
+    assert_commands_end("model.onnxtxt");
+}
+END_TEST
+
+SUITE(findings)
+{
+    ADD_TABLE(what_fuzzing_found_stays_mended, models);
+}
