@@ -76,7 +76,8 @@ static bool join_shape(struct infer *in, uint32_t leader, uint32_t slot, int axi
             dim_and(in->pool, runs_empty(in, part), runs_empty(in, infer_input(in, leader)));
         struct dim agree = dim_eq(in->pool, dims[i], part->dims[i]);
         /* Sizes that can never agree are a fault, even if an empty input would hide it. */
-        if (dim_is(agree, 0) || !infer_require(in, dim_or(in->pool, both_empty, agree))) {
+        if (dim_is(agree, 0) ? !infer_require_equal(in, dims[i], part->dims[i])
+                             : !infer_require(in, dim_or(in->pool, both_empty, agree))) {
             fail_concat(in, leader, slot, axis, i);
             return false;
         }
