@@ -58,19 +58,19 @@ static enum flow find_narrowing(const struct use *use, void *data)
                                                                                  : FLOW_STOP;
 }
 
-/* A mask that is put together in float, and then cast. */
+/* A mask that is put together in float, or a table that is looked up, and then cast. */
 static void check_fill(struct lint *lint, const struct constant *constant)
 {
     double value = farthest_from_zero(&constant->stats);
 
-    if (value > -FP16_OVERFLOW || (constant->tensor->count > 1 && constant->stats.highest > 0))
+    if (fabs(value) < FP16_OVERFLOW)
         return;
 
     const struct use *use =
         flow_find(constant->value, find_narrowing, &(struct fill){lint, value <= -1e9});
     if (use && !cast_input(lint, use->node).value)
         lint_report(lint, at_constant(constant, use->node),
-                    "%g from %s reaches %s, and becomes infinite: float16 ends at -65504", value,
+                    "%g from %s reaches %s, and becomes infinite: float16 ends at 65504", value,
                     constant_label(lint->arena, constant), node_label(lint->arena, use->node));
 }
 

@@ -51,7 +51,7 @@ static enum flow find_guard(const struct use *use, void *data)
 {
     struct guard *guard = data;
     const struct node *node = use->node;
-    bool is_added = node_is(node, "Add");
+    bool is_added = node_is_among(node, WORDS("Add", "Sum"));
 
     if (use_moves_elements(use) || use_casts(use))
         return FLOW_ON;

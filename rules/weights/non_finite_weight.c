@@ -75,7 +75,7 @@ static bool harms_sum(const struct use *use, const struct suspect *suspect)
     /* An added mask may carry position biases beside its -inf. A layer's bias is a vector. */
     bool is_scored = flow_find(node_output(use->node, 0), find_softmax, NULL);
     if (tensor->rank < 2 && !suspect->constant->value->sparse_initializer)
-        return !is_scored || stats->highest > 0;
+        return !is_scored || stats->highest != 0;
     return !is_scored && (are_few || has_one_long_axis(tensor));
 }
 
@@ -115,8 +115,9 @@ static bool is_embedding(const struct use *use, const struct suspect *suspect)
 {
     const struct tensor *tensor = suspect->constant->tensor;
 
-    return use->slot == 0 && node_is(use->node, "Gather") && suspect->is_varied &&
-           tensor->rank == 2 && tensor->count >= WEIGHT_ELEMENTS &&
+    return use->slot == 0 && node_is(use->node, "Gather") &&
+           (suspect->is_varied || !suspect->constant->stats.has_range) && tensor->rank == 2 &&
+           tensor->count >= WEIGHT_ELEMENTS &&
            suspect->constant->stats.infinities.count < (uint64_t)tensor->count / MASKED_ONE_IN;
 }
 

@@ -35,6 +35,10 @@ static const struct row rows[] = {
     {"float[3] w = {1, 2, nan}, float s = {1}", "y = QuantizeLinear(w, s)",
      NAN_ERROR "initializer 'w' holds NaN at [2]"},
     {"float w = {nan}", "m = Mul(x, w) y = Where(b, m, x)", ""},
+    {"float[8,2] w = {nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, "
+     "nan}",
+     "y = Gather(w, n)",
+     NAN_ERROR "initializer 'w' holds NaN in 16 of 16 elements, the first at [0,0]"},
     {"float w = {inf}", "y = Div(x, w)", INF_WARNING "initializer 'w' is infinity"},
     {"float[16] w = " SIXTEEN("-inf"), "y = Exp(w)", ""},
     {"float[16] w = " SIXTEEN("inf"), "y = Exp(w)",
@@ -84,9 +88,12 @@ static const struct row rows[] = {
      "-65504"},
     {"float c = {-1e9}", "m = Where(b, x, c) y = Cast<to = 10>(m)",
      "warning[fp16-overflow] -1e+09 from initializer 'c' reaches Cast (output 'y'), and becomes "
-     "infinite: float16 ends at -65504"},
+     "infinite: float16 ends at 65504"},
     {"float c = {-1e9}", "m = Where(b, x, c) s = Softmax(m) y = Cast<to = 10>(s)", ""},
     {"float c = {-1e5}", "m = Mul(x, c) y = Cast<to = 10>(m)", ""},
+    {"float[2] w = {1, 1e6}", "e = Gather(w, n) y = Cast<to = 10>(e)",
+     "warning[fp16-overflow] 1e+06 from initializer 'w' reaches Cast (output 'y'), and becomes "
+     "infinite: float16 ends at 65504"},
     {"float c = {65519}", "y = Cast<to = 10>(c)", ""},
     {"float c = {-inf}", "y = Cast<to = 10>(c)", ""},
     {"float16 c = {64512}", "y = Mul(h, c)",
