@@ -133,6 +133,8 @@ START_TEST(measures_how_a_weight_changed)
     assert_contains(run_shell("onnxlint-client diff --format json a.onnx b.onnx").out,
                     "\"elements\":100000,\"changed\":2,\"largest\":3,\"largest_at\":[99,7]");
     ck_assert_int_eq(run_shell("onnxlint-client diff --skip-weights a.onnx b.onnx").status, 0);
+    write_text(".onnxlint.json", "{\"skip_weights\": true}");
+    ck_assert_int_eq(run_shell("onnxlint-client diff a.onnx b.onnx").status, 1);
 }
 END_TEST
 

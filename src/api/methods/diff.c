@@ -103,12 +103,14 @@ static void run_diff(struct job *job)
     with_graph(job->model);
 
     struct model *other = load_other(job, path);
-    if (!job->settings.skip_weights) {
+    /* Not the configuration's, with which changed weights would pass for equal unasked. */
+    bool skips_weights = job_flag(job, "skip_weights");
+    if (!skips_weights) {
         model_count_payloads(job->model);
         model_count_payloads(other);
     }
 
-    struct difference *difference = diff_models(job->model, other, job->settings.skip_weights);
+    struct difference *difference = diff_models(job->model, other, skips_weights);
     if (job->settings.sizes.n_inputs || job->settings.sizes.n_dims)
         diff_inferred(difference, job_infer(job, job->model), job_infer(job, other));
     json_add_int(job->result, "version", 1);
