@@ -53,8 +53,11 @@ static bool matches(const char *glob, const char *text)
 static struct rule_setting setting_for(const struct lint *lint, const struct rule *rule)
 {
     const struct settings *settings = lint->settings;
-    /* A file that cannot be analysed must not pass for clean because other rules were chosen. */
-    struct rule_setting result = {.is_off = settings->select.count && lint->model->graph};
+    /* What could not be analysed as asked must not pass for clean because other rules were chosen.
+     */
+    bool is_vital = !lint->model->graph || rule->fault == FAULT_UNKNOWN_INPUT ||
+                    rule->fault == FAULT_INPUT_SHAPE_MISMATCH;
+    struct rule_setting result = {.is_off = settings->select.count && !is_vital};
 
     for (size_t i = 0; i < settings->select.count; i++)
         if (matches(settings->select.items[i], rule->name))

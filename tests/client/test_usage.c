@@ -27,6 +27,8 @@ static const struct {
     {"check m.onnx --input-shape x=-1,4", 2, "cannot read --input-shape 'x=-1,4'"},
     {"check m.onnx --input-shape x=99999999999999999999,4", 2, "cannot read --input-shape"},
     {"check m.onnx --input-shape x=2,4 --input-shape x=3,4", 2, "gives 'x' twice"},
+    {"check m.onnx --input-shape y=2,4 --select dead-node", 1, "no input 'y'"},
+    {"check m.onnx --input-shape x=2,5 --select dead-node", 1, "cannot be [2,5]"},
     {"check m.onnx --dim n=1..64", 0, "no findings"},
     {"check m.onnx --dim n=64..1", 2, "cannot read --dim"},
     {"check suspect.onnx", 0, "suspect.onnx: 1 warning\n"},
