@@ -79,6 +79,11 @@ START_TEST(patterns_choose_tensors)
     assert_lacks(run.out, "scaled");
     assert_lacks(run.out, "then_branch");
 
+    write_model("out.onnx",
+                model_at(17, "g (float x) => (out) { t_out = Neg(x) out = Abs(t_out) }"));
+    assert_lacks(run_shell("onnxlint-client shapes out.onnx -t out").out, "t_out");
+    assert_contains(run_shell("onnxlint-client shapes out.onnx -t '*out'").out, "t_out");
+
     run = run_shell("onnxlint-client shapes m.onnx --tensor scalde");
     ck_assert_int_eq(run.status, 2);
     assert_contains(run.err, "no tensor's name matches 'scalde'; did you mean 'scaled'?");

@@ -13,9 +13,14 @@ struct listing {
     int64_t n_tensors, n_dynamic, n_unknown;
 };
 
-/* A pattern with a wildcard must match the whole name; any other may match a part. */
-static bool matches(const char *pattern, const char *name)
+/*
+ * A pattern with a wildcard must match the whole name. Any other may match a part, unless it is a
+ * tensor's name: most of PyTorch's names contain "output".
+ */
+static bool matches(const struct model *model, const char *pattern, const char *name)
 {
+    if (model_find_value(model, pattern))
+        return same_text(name, pattern);
     return strstr(name, pattern) || fnmatch(pattern, name, 0) == 0;
 }
 
@@ -24,7 +29,7 @@ static bool is_wanted(struct listing *listing, const struct value *value)
     bool is_wanted = !listing->patterns.count;
 
     for (size_t i = 0; i < listing->patterns.count; i++)
-        if (matches(listing->patterns.items[i], value->name->text))
+        if (matches(listing->inference->model, listing->patterns.items[i], value->name->text))
             is_wanted = listing->has_matched[i] = true;
     return is_wanted;
 }
