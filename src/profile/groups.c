@@ -93,7 +93,7 @@ struct profile_group *profile_operators(struct profile *profile, size_t *count)
     for (size_t i = 0; i < profile->n_rows; i++) {
         const char *text = profile_operator_of(profile, &profile->rows[i]);
         const struct name *name = names_intern(&names, text, strlen(text));
-        if (name->id == *count)
+        if (name->id >= *count)
             *PUSH(profile->arena, members, *count) = (struct members){0};
         add_member(profile, &members[name->id], i);
     }
