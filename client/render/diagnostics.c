@@ -163,13 +163,21 @@ static const char *subject_of(struct arena *arena, const cJSON *diagnostic)
 static void print_repeats(const struct page *page, const struct fold *fold)
 {
     enum { MOST_NAMED = 4 };
+    struct names named = {.arena = page->arena};
+    size_t next = 0;
     struct buffer text = {.arena = page->arena};
 
     buffer_printf(&text, "%s more %s: ", text_of_count(page->arena, fold->n_repeats),
                   fold->repeats_differ ? "of this rule" : "like this");
-    for (size_t i = 0; i < MIN(fold->n_repeats, MOST_NAMED); i++)
-        buffer_printf(&text, "%s%s", i ? ", " : "", subject_of(page->arena, fold->repeats[i]));
-    if (fold->n_repeats > MOST_NAMED)
+    for (; next < fold->n_repeats && named.count < MOST_NAMED; next++) {
+        const char *subject = subject_of(page->arena, fold->repeats[next]);
+        uint32_t before = named.count;
+
+        /* One node can have the finding several times. */
+        if (names_intern(&named, subject, strlen(subject))->id == before)
+            buffer_printf(&text, "%s%s", before ? ", " : "", subject);
+    }
+    if (next < fold->n_repeats)
         buffer_puts(&text, ", ... (`check --all` shows each)");
     print_field(page, CYAN, "also:", buffer_text(&text));
 }

@@ -32,6 +32,14 @@ START_TEST(repeats_are_folded_in_text_alone)
 }
 END_TEST
 
+START_TEST(a_fold_names_each_node_once)
+{
+    write_model("m.onnx", HEADER "g (float x) => (float y) { [a] t = Abs<p = 1, q = 1, r = 1>(x) "
+                                 "[b] y = Abs<p = 1, q = 1>(t) }");
+    assert_contains(run_shell("onnxlint-client check m.onnx").out, "4 more like this: 'a', 'b'\n");
+}
+END_TEST
+
 START_TEST(colour_is_for_terminals)
 {
     write_model("m.onnx", BROKEN);
@@ -117,6 +125,7 @@ SUITE(formats)
 {
     tcase_add_test(tc, the_readme_shows_the_real_output);
     tcase_add_test(tc, repeats_are_folded_in_text_alone);
+    tcase_add_test(tc, a_fold_names_each_node_once);
     tcase_add_test(tc, colour_is_for_terminals);
     ADD_TABLE(names_stay_inert, formats);
     tcase_add_test(tc, sarif_has_what_code_scanning_requires);
