@@ -72,6 +72,9 @@ int manage_roots(struct invocation *call, const char *method, const cJSON *optio
             continue;
         }
         latest = result;
+        if (json_get_bool(result, "replaced"))
+            complain("%s was watched already; its earlier options and hook no longer apply",
+                     directory);
         if (json_get_text(result, "unsaved"))
             complain("this lasts only until the daemon stops: %s",
                      json_get_text(result, "unsaved"));

@@ -139,7 +139,7 @@ static void subscribe(struct call *call, cJSON *params)
 }
 
 /* Frees `unsaved`, which says why the change will not outlast the daemon. */
-static void return_roots(struct call *call, char *unsaved)
+static cJSON *roots_result(const struct call *call, char *unsaved)
 {
     cJSON *result = cJSON_CreateObject();
 
@@ -148,7 +148,7 @@ static void return_roots(struct call *call, char *unsaved)
     if (unsaved)
         log_line("the watch list was not saved: %s", unsaved);
     free(unsaved);
-    call_return(call, result);
+    return result;
 }
 
 static char *save(const struct service *service, const char *path, const cJSON *watch)
@@ -159,11 +159,17 @@ static char *save(const struct service *service, const char *path, const cJSON *
 static void keep_root(struct call *call, const cJSON *watch)
 {
     struct service *service = call->session->service;
-    struct root *root = roots_add(&service->roots, watch);
+    struct root *root = map_find(&service->roots.by_path, json_get_text(watch, "path"));
+    bool replaces = root && root->is_kept && !cJSON_Compare(root->watch, watch, true);
 
+    root = roots_add(&service->roots, watch);
     root->is_kept = true;
     log_line("watching %s", root->path);
-    return_roots(call, save(service, root->path, watch));
+
+    cJSON *result = roots_result(call, save(service, root->path, watch));
+    if (replaces)
+        json_add_bool(result, "replaced", true);
+    call_return(call, result);
 }
 
 static bool has_same_checks(const cJSON *a, const cJSON *b)
@@ -194,7 +200,7 @@ static void hold_root(struct call *call, const cJSON *watch)
         root = root ? root : roots_add(roots, watch);
         root->holders++;
         session->held_roots[session->n_held_roots++] = root;
-        return_roots(call, NULL);
+        call_return(call, roots_result(call, NULL));
     }
 }
 
@@ -215,7 +221,7 @@ static void watch(struct call *call, cJSON *params)
     else if (error)
         call_fail(call, API_UNREADABLE, "%s", strerror(-error));
     else if (call->session->service->options.never_watches)
-        return_roots(call, NULL);
+        call_return(call, roots_result(call, NULL));
     else if (is_temporary)
         hold_root(call, params);
     else
@@ -239,7 +245,7 @@ static void unwatch(struct call *call, cJSON *params)
         log_line("no longer watching %s", root->path);
         root->is_kept = false;
         roots_prune(&service->roots, root);
-        return_roots(call, unsaved);
+        call_return(call, roots_result(call, unsaved));
     } else {
         call_fail(call, API_INVALID_PARAMS, "that directory is not on the watch list");
     }

@@ -280,6 +280,9 @@ START_TEST(detach_status_unwatch_and_stop)
     assert_contains(run_shell(ASKING "onnxlint-client status").out, "No directory is watched");
     ck_assert_str_eq(shortened(run_shell(ASKING "onnxlint-client watch --detach w/").out),
                      "The daemon is now watching @/w\n");
+    ck_assert_str_eq(run_shell(ASKING "onnxlint-client watch --detach w").err, "");
+    assert_contains(run_shell(ASKING "onnxlint-client watch --detach w --skip-weights").err,
+                    "its earlier options and hook no longer apply");
     await_figure(peer, "queue", "paths", 0);
     assert_contains(
         shortened(run_shell(ASKING "onnxlint-client status | sed 's/ *[0-9]* s ago */|/'").out),
