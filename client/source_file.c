@@ -11,11 +11,9 @@ struct source_file {
 
 static struct source_file *entry_for(struct source_files *files, const char *path)
 {
-    uint32_t id = names_intern(&files->paths, path, strlen(path))->id;
+    uint32_t id = names_intern_text(&files->paths, path)->id;
 
-    if (id == files->n_files)
-        (void)PUSH(files->paths.arena, files->files, files->n_files);
-    return &files->files[id];
+    return ITEM_FOR_ID(files->paths.arena, files->files, files->n_files, id);
 }
 
 static void read_lines(struct arena *arena, struct source_file *file, const char *path)

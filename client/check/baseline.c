@@ -36,9 +36,8 @@ static void keep(struct baseline *baseline, const cJSON *entry, bool is_new)
 {
     const char *model = json_get_text(entry, "path");
 
-    *PUSH(&baseline->own, baseline->entries, baseline->n_entries) =
-        (struct accepted){names_intern(&baseline->models, model, strlen(model)),
-                          json_print(&baseline->own, entry), is_new};
+    *PUSH(&baseline->own, baseline->entries, baseline->n_entries) = (struct accepted){
+        names_intern_text(&baseline->models, model), json_print(&baseline->own, entry), is_new};
 }
 
 static void read_entries(struct baseline *baseline, const struct entry *root)
@@ -57,7 +56,7 @@ static void read_entries(struct baseline *baseline, const struct entry *root)
             entry_refuse(&item, "each finding needs a 'path' and a 'fingerprint'");
 
         const char *key = key_of(baseline->arena, entry_text(&fingerprint), entry_text(&path));
-        names_intern(&baseline->keys, key, strlen(key));
+        names_intern_text(&baseline->keys, key);
         if (baseline->is_written)
             keep(baseline, item.item, false);
     }
@@ -124,7 +123,7 @@ int64_t baseline_apply(struct baseline *baseline, const char *path, cJSON *file)
     int64_t count = 0;
 
     if (is_recorded)
-        names_intern(&baseline->checked, model, strlen(model));
+        names_intern_text(&baseline->checked, model);
     for (cJSON *item = json_get(file, "diagnostics")->child, *next; item; item = next) {
         next = item->next;
         if (is_recorded)

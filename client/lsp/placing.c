@@ -129,7 +129,7 @@ static bool join_cluster(struct clusters *clusters, struct known_model *model,
 
     const char *key = arena_printf(arena, "%" PRId64 " %d %s %s", line.number, severity_of(finding),
                                    json_get_text(finding, "rule"), target->key);
-    uint32_t id = names_intern(&clusters->keys, key, strlen(key))->id;
+    uint32_t id = names_intern_text(&clusters->keys, key)->id;
     if (id < clusters->count)
         clusters->items[id].n_more++;
     else

@@ -15,7 +15,7 @@ static cJSON *files_of(const cJSON *lines)
 
         if (file && !names_find(&seen, file))
             json_add_text(json_add_object(files, NULL), "file",
-                          names_intern(&seen, file, strlen(file))->text);
+                          names_intern_text(&seen, file)->text);
     }
     arena_free(&arena);
     return files;

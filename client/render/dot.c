@@ -98,7 +98,7 @@ static void put_boxes(const struct sheet *sheet, const cJSON *boxes)
 
         if (*graph) {
             fprintf(sheet->out, "  subgraph cluster_%" PRIu32 " { color=gray60; label=\"",
-                    names_intern(&graphs, graph, strlen(graph))->id);
+                    names_intern_text(&graphs, graph)->id);
             put_lines(sheet, graph, "\\l");
             fputs("\"\n", sheet->out);
         }

@@ -20,9 +20,7 @@ static struct group *group_for(struct folder *folder, const struct buffer *key)
 {
     uint32_t id = names_intern(&folder->keys, key->data, key->length)->id;
 
-    if (id == folder->n_groups)
-        (void)PUSH(folder->keys.arena, folder->groups, folder->n_groups);
-    return &folder->groups[id];
+    return ITEM_FOR_ID(folder->keys.arena, folder->groups, folder->n_groups, id);
 }
 
 /* Names are quoted. An apostrophe follows a letter, and an opening quote does not. */

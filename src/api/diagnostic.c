@@ -48,9 +48,7 @@ static uint64_t next_fingerprint(struct fingerprints *seen, uint64_t identity)
 {
     uint32_t id = names_intern(&seen->identities, &identity, sizeof identity)->id;
 
-    if (id == seen->n_repeats)
-        (void)PUSH(seen->identities.arena, seen->repeats, seen->n_repeats);
-    return identity + seen->repeats[id]++;
+    return identity + (*ITEM_FOR_ID(seen->identities.arena, seen->repeats, seen->n_repeats, id))++;
 }
 
 /* Reading an origin costs as much as its node is long, and one node can have many findings. */

@@ -94,13 +94,9 @@ static void check_distinct(const struct entry *object)
 {
     struct names seen = {.arena = object->arena};
 
-    for (const cJSON *member = object->item->child; member; member = member->next) {
-        uint32_t before = seen.count;
-
-        names_intern(&seen, member->string, strlen(member->string));
-        if (seen.count == before)
+    for (const cJSON *member = object->item->child; member; member = member->next)
+        if (!names_add(&seen, member->string, strlen(member->string)))
             entry_refuse(object, "'%s' is given twice", member->string);
-    }
 }
 
 struct entry entry_first(const struct entry *parent, int type)

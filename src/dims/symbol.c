@@ -50,7 +50,7 @@ static const char *unique_name(struct dim_pool *pool, const char *wanted)
 
     size_t count = names->count;
     *PUSH(pool->arena, pool->name_uses, count) = 1;
-    return names_intern(names, text, strlen(text))->text;
+    return names_intern_text(names, text)->text;
 }
 
 struct dim dim_new_symbol(struct dim_pool *pool, const char *label, enum symbol_kind kind,

@@ -46,7 +46,7 @@ static void *gather_disputes(struct lint *lint)
             arena_printf(lint->arena, "%d %" PRIu32, finding->fault, finding->span.offset);
 
         if (finding->fixable)
-            names_intern(offsets, key, strlen(key));
+            names_intern_text(offsets, key);
     }
     return offsets;
 }

@@ -131,7 +131,7 @@ void carry_data_files(struct fixer *fixer, const char *output, const bool *is_ke
             file->source ? carry_file(fixer, scratch, file, output, is_kept) : NULL;
 
         if (location)
-            moved[file->location->id] = names_intern(&model->names, location, strlen(location));
+            moved[file->location->id] = names_intern_text(&model->names, location);
         arena_reset(scratch);
     }
     for (uint32_t i = 0; i < model->n_tensors; i++) {

@@ -56,30 +56,23 @@ void fixer_log(struct fixer *fixer, const char *format, ...)
     va_end(arguments);
 }
 
-static bool is_new_claim(struct fixer *fixer, const void *key, size_t length)
-{
-    uint32_t count = fixer->claims.count;
-
-    return names_intern(&fixer->claims, key, length)->id == count;
-}
-
 bool fixer_claim(struct fixer *fixer, struct span span)
 {
-    return is_new_claim(fixer, &span.offset, sizeof span.offset);
+    return names_add(&fixer->claims, &span.offset, sizeof span.offset);
 }
 
 bool fixer_first_visit(struct fixer *fixer, const struct graph *graph)
 {
     const void *key[] = {fixer->repair, graph};
 
-    return is_new_claim(fixer, key, sizeof key);
+    return names_add(&fixer->claims, key, sizeof key);
 }
 
 const struct name *fixer_fresh_name(struct fixer *fixer, const char *wanted)
 {
     struct names *names = &fixer->model->names;
     uint32_t n_stems = fixer->stems.count;
-    uint32_t stem = names_intern(&fixer->stems, wanted, strlen(wanted))->id;
+    uint32_t stem = names_intern_text(&fixer->stems, wanted)->id;
     const char *text = wanted;
 
     /* Counting on from the last number keeps many clashes of one name linear. */
@@ -87,7 +80,7 @@ const struct name *fixer_fresh_name(struct fixer *fixer, const char *wanted)
         PUSH(fixer->arena, fixer->last_suffix, n_stems);
     while (names_find(names, text))
         text = arena_printf(fixer->arena, "%s_%" PRIu32, wanted, ++fixer->last_suffix[stem]);
-    return names_intern(names, text, strlen(text));
+    return names_intern_text(names, text);
 }
 
 void fixer_declare(struct fixer *fixer, const struct graph *graph, uint32_t field,

@@ -26,10 +26,8 @@ static void make_names_unique(struct fixer *fixer, const struct graph *graph)
 
     for (uint32_t i = 0; i < graph->n_nodes; i++) {
         const struct node *node = graph->nodes[i];
-        uint32_t count = seen.count;
 
-        if (!node->name->length ||
-            names_intern(&seen, node->name->text, node->name->length)->id != count)
+        if (!node->name->length || !names_add(&seen, node->name->text, node->name->length))
             name_node(fixer, node);
     }
 }

@@ -48,10 +48,9 @@ struct tally {
 
 static struct growth *growth_of(struct tally *tally, const struct finding *finding)
 {
-    uint32_t id = names_intern(&tally->rules, finding->rule->name, strlen(finding->rule->name))->id;
+    uint32_t id = names_intern_text(&tally->rules, finding->rule->name)->id;
 
-    return id == tally->count ? PUSH(tally->arena, tally->growths, tally->count)
-                              : &tally->growths[id];
+    return ITEM_FOR_ID(tally->arena, tally->growths, tally->count, id);
 }
 
 static void count_errors(struct tally *tally, const struct findings *errors, int step)

@@ -35,8 +35,8 @@ static void add_anchor(struct comments *comments, const struct model *model,
     struct text_range range;
 
     if (text_locate(model->text, span, &range))
-        *PUSH(model->arena, comments->anchors, comments->n_anchors) = (struct anchor){
-            range.line, range.column, names_intern(&comments->keys, key, strlen(key))};
+        *PUSH(model->arena, comments->anchors, comments->n_anchors) =
+            (struct anchor){range.line, range.column, names_intern_text(&comments->keys, key)};
 }
 
 static void add_anchors(struct comments *comments, const struct model *model,

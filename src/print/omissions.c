@@ -42,7 +42,7 @@ static bool note_omission(const struct visit *visit, void *names)
     const char *name = omission_of(visit);
 
     if (name)
-        names_intern(names, name, strlen(name));
+        names_intern_text(names, name);
     return !name;
 }
 

@@ -87,7 +87,7 @@ static void add_operators(cJSON *result, struct model *model)
     struct names kinds = {.arena = model->arena};
     struct operator_count *counts = NULL;
     size_t n_counts = 0;
-    const struct name *onnx = names_intern(&model->names, "ai.onnx", strlen("ai.onnx"));
+    const struct name *onnx = names_intern_text(&model->names, "ai.onnx");
 
     for (uint32_t g = 0; g < model->n_graphs; g++) {
         for (uint32_t i = 0; i < model->graphs[g]->n_nodes; i++) {

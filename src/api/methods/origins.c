@@ -51,7 +51,7 @@ static void find_line(struct survey *survey, const struct node *node)
 
     const char *key = arena_printf(arena, "%" PRId64 "\n%s\n%s", origin.line, origin.file,
                                    origin.code ? origin.code : "");
-    uint32_t id = names_intern(&survey->keys, key, strlen(key))->id;
+    uint32_t id = names_intern_text(&survey->keys, key)->id;
     if (id == survey->n_lines)
         PUSH(arena, survey->lines, survey->n_lines)->origin = origin;
     survey->line_of_node[node->id] = id + 1;

@@ -115,6 +115,5 @@ const void **memo_slot(struct memo *memo, const struct memo_key *key)
     }
 
     uint32_t id = names_intern(&memo->keys, key->bytes, key->length)->id;
-    return id < memo->n_values ? &memo->values[id]
-                               : PUSH(memo->keys.arena, memo->values, memo->n_values);
+    return ITEM_FOR_ID(memo->keys.arena, memo->values, memo->n_values, id);
 }
