@@ -23,9 +23,7 @@ static const struct command *find_command(const struct invocation *call, const c
         usage_error(call, "'%s' is no command; did you mean 'check %s'?", name, name);
     if (*name == '-')
         usage_error(call, "options such as '%s' follow the command", name);
-    if (nearest.best)
-        usage_error(call, "unknown command '%s'; did you mean '%s'?", name, nearest.best);
-    usage_error(call, "unknown command '%s'", name);
+    usage_error(call, "unknown command '%s'%s", name, suggestion_text(call->arena, &nearest));
 }
 
 static int dispatch(struct invocation *call, int argc, char **argv)

@@ -108,13 +108,11 @@ static int choose(const struct invocation *call, const char *option, const char 
 {
     const char *value = option_value(call, option);
     int index = value ? word_index(choices, value) : 0;
-    struct buffer known = {.arena = call->arena};
 
     if (index >= 0)
         return index;
-    for (; *choices; choices++)
-        buffer_printf(&known, "%s%s", !known.length ? "" : choices[1] ? ", " : " or ", *choices);
-    usage_error(call, "--%s takes %s, not '%s'", option, buffer_text(&known), value);
+    usage_error(call, "--%s takes %s, not '%s'", option, text_of_choices(call->arena, choices, ""),
+                value);
 }
 
 static bool wants_colour(const struct invocation *call)

@@ -26,29 +26,15 @@ static const struct {
     {0, {"version", NULL, "Show the version", 0}},
 };
 
-static const char *format_help(struct arena *arena, const char *const *formats)
-{
-    struct buffer help = {.arena = arena};
-    size_t count = 0;
-
-    while (formats[count])
-        count++;
-    buffer_puts(&help, "Output: ");
-    for (size_t i = 0; i < count; i++) {
-        buffer_separate(&help, i, count, " or ");
-        buffer_puts(&help, formats[i]);
-    }
-    return buffer_text(&help);
-}
-
 const struct option_spec *options_of(struct arena *arena, const struct command *command)
 {
     struct option_spec *all = NULL;
     size_t count = 0;
 
     if (command->formats)
-        *PUSH(arena, all, count) =
-            (struct option_spec){"format", "FORMAT", format_help(arena, command->formats), 0};
+        *PUSH(arena, all, count) = (struct option_spec){
+            "format", "FORMAT",
+            arena_printf(arena, "Output: %s", text_of_choices(arena, command->formats, "")), 0};
     for (const struct option_spec *own = command->options; own && own->name; own++)
         *PUSH(arena, all, count) = *own;
     for (size_t i = 0; i < ARRAY_LEN(shared_options); i++)

@@ -69,16 +69,12 @@ static const char *actual_text(struct lint *lint, const struct predicate *demand
 static const char *choices_text(struct arena *arena, const struct predicate *demand)
 {
     struct buffer text = {.arena = arena};
-    size_t count = demand->n_numbers;
 
-    while (demand->words && demand->words[count])
-        count++;
-    for (size_t i = 0; i < count; i++) {
-        buffer_separate(&text, i, count, " or ");
-        if (demand->words)
-            buffer_printf(&text, "'%s'", demand->words[i]);
-        else
-            buffer_printf(&text, "%g", demand->numbers[i]);
+    if (demand->words)
+        return text_of_choices(arena, demand->words, "'");
+    for (size_t i = 0; i < demand->n_numbers; i++) {
+        buffer_separate(&text, i, demand->n_numbers, " or ");
+        buffer_printf(&text, "%g", demand->numbers[i]);
     }
     return buffer_text(&text);
 }

@@ -96,3 +96,15 @@ const char *text_of_count(struct arena *arena, uint64_t count)
         return arena_printf(arena, "%" PRIu64, count);
     return arena_printf(arena, "%s,%03" PRIu64, text_of_count(arena, count / 1000), count % 1000);
 }
+
+const char *text_of_choices(struct arena *arena, const char *const *words, const char *quote)
+{
+    struct buffer text = {.arena = arena};
+    size_t count = word_count(words);
+
+    for (size_t i = 0; i < count; i++) {
+        buffer_separate(&text, i, count, " or ");
+        buffer_printf(&text, "%s%s%s", quote, words[i], quote);
+    }
+    return buffer_text(&text);
+}

@@ -1,4 +1,4 @@
-/* A growing run of bytes in an arena, and common ways to word numbers. */
+/* A growing run of bytes in an arena, and common ways to word numbers and lists. */
 #pragma once
 
 #include "base/arena.h"
@@ -42,3 +42,5 @@ const char *text_of_ints(struct arena *arena, const int64_t *values, size_t coun
 const char *text_of_bytes(struct arena *arena, uint64_t bytes);
 /* "1,234,567". */
 const char *text_of_count(struct arena *arena, uint64_t count);
+/* "a, b or c", from a list that NULL ends, with `quote` around each word. */
+const char *text_of_choices(struct arena *arena, const char *const *words, const char *quote);

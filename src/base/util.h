@@ -49,6 +49,15 @@ static inline int word_index(const char *const *words, const char *word)
 /* A list for word_index and the like. */
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+static inline size_t word_count(const char *const *words)
+{
+    size_t count = 0;
+
+    while (words[count])
+        count++;
+    return count;
+}
+
 /* The ending of a regular noun: "%zu node%s". */
 static inline const char *plural(uint64_t count)
 {

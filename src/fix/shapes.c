@@ -106,8 +106,7 @@ static void expose_matches(struct fixer *fixer, const char *glob, bool *is_expos
     }
     if (!is_matched)
         arena_refuse(fixer->arena, REFUSAL_BAD_REQUEST, "the main graph has no tensor '%s'%s", glob,
-                     nearest.best ? arena_printf(fixer->arena, "; did you mean '%s'?", nearest.best)
-                                  : "");
+                     suggestion_text(fixer->arena, &nearest));
 }
 
 void expose_values(struct fixer *fixer)

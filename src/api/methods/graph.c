@@ -26,10 +26,8 @@ static const struct node *node_named(struct job *job, const char *name)
             suggest_offer(&nearest, value->name->text);
         }
     }
-    if (nearest.best)
-        arena_refuse(job->arena, REFUSAL_BAD_REQUEST,
-                     "no node or tensor is named '%s'; did you mean '%s'?", name, nearest.best);
-    arena_refuse(job->arena, REFUSAL_BAD_REQUEST, "no node or tensor is named '%s'", name);
+    arena_refuse(job->arena, REFUSAL_BAD_REQUEST, "no node or tensor is named '%s'%s", name,
+                 suggestion_text(job->arena, &nearest));
 }
 
 /* The gravest first. Returns how many did not fit. */

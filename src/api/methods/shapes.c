@@ -108,10 +108,8 @@ static void refuse_unmatched(struct job *job, const char *pattern)
 
     for (uint32_t i = 0; i < graph->n_values; i++)
         suggest_offer(&nearest, graph->values[i]->name->text);
-    if (nearest.best)
-        arena_refuse(job->arena, REFUSAL_BAD_REQUEST,
-                     "no tensor's name matches '%s'; did you mean '%s'?", pattern, nearest.best);
-    arena_refuse(job->arena, REFUSAL_BAD_REQUEST, "no tensor's name matches '%s'", pattern);
+    arena_refuse(job->arena, REFUSAL_BAD_REQUEST, "no tensor's name matches '%s'%s", pattern,
+                 suggestion_text(job->arena, &nearest));
 }
 
 static void run_shapes(struct job *job)
