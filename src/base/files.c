@@ -89,3 +89,15 @@ int file_read_text(struct dependencies *list, const char *path, enum dependency_
     *text = text_decode(list->arena, bytes, length);
     return *text ? 0 : -EILSEQ;
 }
+
+int file_write_all(int fd, const void *bytes, size_t length)
+{
+    for (size_t done = 0; done < length;) {
+        ssize_t written = write(fd, (const char *)bytes + done, length - done);
+
+        if (written < 0 && errno != EINTR)
+            return -errno;
+        done += (size_t)MAX(written, 0);
+    }
+    return 0;
+}

@@ -1,4 +1,4 @@
-/* Paths, and small files read whole. */
+/* Paths, and reading or writing a file whole. */
 #pragma once
 
 #include "base/stamp.h"
@@ -19,3 +19,5 @@ const char *path_relative(struct arena *arena, const char *directory, const char
  */
 int file_read_text(struct dependencies *list, const char *path, enum dependency_role role,
                    size_t most, const char **text, size_t *length);
+/* Carries on after a short or interrupted write. Returns 0 or a negative errno. */
+int file_write_all(int fd, const void *bytes, size_t length);

@@ -80,14 +80,6 @@ int file_replace(struct arena *arena, const char *path, const void *bytes, size_
     struct replacement *file =
         replacement_open(arena, realpath(path, target) ? arena_printf(arena, "%s", target) : path);
 
-    if (file->fd < 0)
-        return file->fd;
-    for (size_t done = 0; done < length;) {
-        ssize_t written = write(file->fd, (const char *)bytes + done, length - done);
-
-        if (written < 0)
-            return -errno;
-        done += (size_t)written;
-    }
-    return replacement_publish(file);
+    int error = file->fd < 0 ? file->fd : file_write_all(file->fd, bytes, length);
+    return error ? error : replacement_publish(file);
 }

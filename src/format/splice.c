@@ -1,5 +1,7 @@
 #include "format/splice.h"
 
+#include "base/files.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -191,19 +193,6 @@ static uint64_t add_body(struct splice *splice, struct span body)
     return length + add_bytes(splice, &edit->back);
 }
 
-static int write_all(int fd, const uint8_t *bytes, size_t length)
-{
-    while (length) {
-        ssize_t written = write(fd, bytes, length);
-
-        if (written < 0 && errno != EINTR)
-            return -errno;
-        bytes += MAX(written, 0);
-        length -= (size_t)MAX(written, 0);
-    }
-    return 0;
-}
-
 static int64_t write_pieces(struct arena *arena, const struct source *source,
                             const struct piece *pieces, size_t count, int fd)
 {
@@ -223,12 +212,12 @@ static int64_t write_pieces(struct arena *arena, const struct source *source,
                 source_read(arena, source, piece->offset + done, chunk + filled, size);
             total += size;
             if (filled + size == WRITE_CHUNK)
-                error = write_all(fd, chunk, WRITE_CHUNK);
+                error = file_write_all(fd, chunk, WRITE_CHUNK);
             arena_poll(arena);
         }
     }
     if (!error)
-        error = write_all(fd, chunk, total % WRITE_CHUNK);
+        error = file_write_all(fd, chunk, total % WRITE_CHUNK);
     arena_free(scratch);
     return error ? error : (int64_t)total;
 }
