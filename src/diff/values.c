@@ -96,12 +96,6 @@ void diff_sparse_tensors(struct differ *differ, struct subject subject,
     diff_tensors(differ, subject, a->indices, b->indices);
 }
 
-static bool is_list(const struct attr *attr)
-{
-    return (attr->type >= ATTR_FLOATS && attr->type <= ATTR_GRAPHS) ||
-           attr->type == ATTR_SPARSE_TENSORS || attr->type == ATTR_TYPES;
-}
-
 static const char *entry_text(struct arena *arena, const struct attr *attr, uint32_t i)
 {
     switch (attr->type) {
@@ -131,7 +125,7 @@ static const char *attr_text(struct arena *arena, const struct attr *attr, uint3
         return NULL;
     if (attr->reference)
         return arena_printf(arena, "@%s", attr->reference->text);
-    if (!is_list(attr))
+    if (!attr_type_is_list(attr->type))
         return attr->count ? entry_text(arena, attr, 0) : "no value";
     if (from < SHOWN_VALUES)
         from = 0;

@@ -1,7 +1,6 @@
 #include "fix/constants.h"
 
 #include "format/payload.h"
-#include "format/text/syntax.h"
 
 #include <math.h>
 
@@ -165,5 +164,5 @@ bool encode_attr_from_input(struct buffer *node, const char *name, enum attr_typ
             encode_int(node, field_of_attr(type), list->ints[count]);
     }
     close_attr(node, start, type);
-    return !input->is_ambiguous && count > 0 && (count == 1 || attr_type_single(type) != type);
+    return !input->is_ambiguous && count > 0 && (count == 1 || attr_type_is_list(type));
 }

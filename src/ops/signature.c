@@ -93,26 +93,3 @@ const struct op_attribute *op_attribute(const struct op_signature *signature, co
     }
     return NULL;
 }
-
-const char *attr_type_name(enum attr_type type)
-{
-    static const char *const names[] = {
-        [ATTR_NONE] = "undefined",
-        [ATTR_FLOAT] = "float",
-        [ATTR_INT] = "int",
-        [ATTR_STRING] = "string",
-        [ATTR_TENSOR] = "tensor",
-        [ATTR_GRAPH] = "graph",
-        [ATTR_FLOATS] = "floats",
-        [ATTR_INTS] = "ints",
-        [ATTR_STRINGS] = "strings",
-        [ATTR_TENSORS] = "tensors",
-        [ATTR_GRAPHS] = "graphs",
-        [ATTR_SPARSE_TENSOR] = "sparse_tensor",
-        [ATTR_SPARSE_TENSORS] = "sparse_tensors",
-        [ATTR_TYPE] = "type_proto",
-        [ATTR_TYPES] = "type_protos",
-    };
-
-    return names[type];
-}

@@ -1,26 +1,8 @@
 /* What each version of each operator takes and gives. The tables are generated. */
 #pragma once
 
+#include "model/attr_type.h"
 #include "model/dtype.h"
-
-/* Numbered as in AttributeProto.AttributeType. */
-enum attr_type {
-    ATTR_NONE,
-    ATTR_FLOAT,
-    ATTR_INT,
-    ATTR_STRING,
-    ATTR_TENSOR,
-    ATTR_GRAPH,
-    ATTR_FLOATS,
-    ATTR_INTS,
-    ATTR_STRINGS,
-    ATTR_TENSORS,
-    ATTR_GRAPHS,
-    ATTR_SPARSE_TENSOR,
-    ATTR_SPARSE_TENSORS,
-    ATTR_TYPE,
-    ATTR_TYPES,
-};
 
 enum op_domain {
     DOMAIN_ONNX,
@@ -114,5 +96,3 @@ const struct op_signature *op_find(enum op_domain domain, const char *name, int6
 const struct op_formal *op_input(const struct op_signature *signature, uint32_t slot);
 const struct op_formal *op_output(const struct op_signature *signature, uint32_t slot);
 const struct op_attribute *op_attribute(const struct op_signature *signature, const char *name);
-/* "int", "floats" and so on. */
-const char *attr_type_name(enum attr_type type);

@@ -75,12 +75,12 @@ static void put_value(struct printer *p, const struct attr *attr, uint32_t i)
 
 void put_attribute(struct printer *p, const struct attr *attr)
 {
-    bool is_list = attr_type_single(attr->type) != attr->type;
+    bool is_list = attr_type_is_list(attr->type);
     bool is_reference = attr->reference && attr->reference->length;
 
     put_name(p, attr->name);
     if (is_reference ? attr->type != ATTR_NONE : !attr->count)
-        fprintf(p->out, ": %s", attr_type_words[attr->type]);
+        fprintf(p->out, ": %s", attr_type_name(attr->type));
     put(p, " = ");
     if (is_reference) {
         put(p, "@");

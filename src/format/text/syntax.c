@@ -2,12 +2,6 @@
 
 #include "format/fields.h"
 
-const char *const attr_type_words[] = {
-    UNDEFINED_WORD,   "float",      "int",         "string",  "tensor", "graph",
-    "floats",         "ints",       "strings",     "tensors", "graphs", "sparse_tensor",
-    "sparse_tensors", "type_proto", "type_protos", NULL,
-};
-
 const char *const type_kind_words[] = {"", "", "seq", "map", "optional", "sparse_tensor", NULL};
 
 const struct header_key header_keys[HEADER_KEY_COUNT + 1] = {
@@ -21,20 +15,6 @@ const struct header_key header_keys[HEADER_KEY_COUNT + 1] = {
     {"doc_string", HEADER_STRING, MODEL_DOC_STRING, FUNCTION_DOC_STRING},
     {"metadata_props", HEADER_ENTRIES, MODEL_METADATA_PROPS, 0},
 };
-
-enum attr_type attr_type_list(enum attr_type single)
-{
-    bool is_plain = single <= ATTR_GRAPH;
-
-    return (enum attr_type)(single + (is_plain ? ATTR_FLOATS - ATTR_FLOAT : 1));
-}
-
-enum attr_type attr_type_single(enum attr_type type)
-{
-    if (type >= ATTR_FLOATS && type <= ATTR_GRAPHS)
-        return (enum attr_type)(type - (ATTR_FLOATS - ATTR_FLOAT));
-    return type == ATTR_SPARSE_TENSORS || type == ATTR_TYPES ? (enum attr_type)(type - 1) : type;
-}
 
 bool type_is_whole(const struct type *type)
 {

@@ -3,9 +3,8 @@
 
 #include "model/model.h"
 
-/* Each list ends in NULL. */
-extern const char *const attr_type_words[]; /* By enum attr_type. */
-extern const char *const type_kind_words[]; /* By enum type_kind; "" where there is none. */
+/* By enum type_kind, with "" where there is none. NULL ends it. */
+extern const char *const type_kind_words[];
 
 /* Stands for an element type of 0. */
 #define UNDEFINED_WORD "undefined"
@@ -21,10 +20,6 @@ struct header_key {
 /* In the order in which they are printed; an entry with no word ends them. */
 extern const struct header_key header_keys[];
 enum { HEADER_KEY_COUNT = 9 };
-
-/* ATTR_INT for ATTR_INTS and for itself; and the way back. */
-enum attr_type attr_type_single(enum attr_type type);
-enum attr_type attr_type_list(enum attr_type single);
 
 /* Whether it has an element type at each level. `type` may be NULL. */
 bool type_is_whole(const struct type *type);
