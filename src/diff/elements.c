@@ -1,10 +1,11 @@
 #include "diff/elements.h"
 
+#include "format/compare.h"
 #include "format/payload.h"
 
 #include <math.h>
 
-enum { COMPARED_BYTES = 128 << 10, COMPARED_NUMBERS = 2048 };
+enum { COMPARED_NUMBERS = 2048 };
 
 struct stream {
     struct payload_reader *reader;
@@ -19,11 +20,6 @@ struct comparison {
     double difference, norm; /* Sums of squares. */
 };
 
-bool tensors_have_one_shape(const struct tensor *a, const struct tensor *b)
-{
-    return a->rank == b->rank && memcmp(a->dims, b->dims, (size_t)a->rank * sizeof *a->dims) == 0;
-}
-
 static bool is_real(enum dtype dtype)
 {
     return dtype != DTYPE_STRING && dtype_table[dtype].class != CLASS_COMPLEX;
@@ -33,22 +29,6 @@ bool elements_are_comparable(const struct tensor *a, const struct tensor *b)
 {
     return a->is_readable && b->is_readable && tensors_have_one_shape(a, b) &&
            (a->dtype == b->dtype || (is_real(a->dtype) && is_real(b->dtype)));
-}
-
-static bool have_same_bytes(struct arena *scratch, const struct tensor *a, const struct tensor *b)
-{
-    if (a->bytes && b->bytes)
-        return memcmp(a->bytes, b->bytes, (size_t)dtype_bytes(a->dtype, a->count)) == 0;
-
-    struct payload_reader *first = payload_open(scratch, a), *second = payload_open(scratch, b);
-    size_t most = MIN(COMPARED_BYTES, ((size_t)dtype_bytes(a->dtype, a->count) + 16) & ~(size_t)15);
-    uint8_t *bytes = arena_take(scratch, 2 * most);
-
-    for (size_t size; (size = payload_next(first, bytes, most));)
-        if (payload_next(second, bytes + most, most) != size ||
-            memcmp(bytes, bytes + most, size) != 0)
-            return false;
-    return true;
 }
 
 static struct stream open_stream(struct arena *scratch, const struct tensor *tensor)
@@ -138,7 +118,7 @@ struct element_changes compare_numbers(struct arena *scratch, const struct tenso
 {
     struct element_changes changes = {0};
 
-    if (a->dtype != b->dtype || !have_same_bytes(scratch, a, b))
+    if (!payload_equal(scratch, a, b))
         changes = measure(scratch, a, b);
     arena_reset(scratch);
     return changes;

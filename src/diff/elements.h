@@ -15,7 +15,6 @@ struct element_changes {
 
 /* Whether both are readable, and have one shape and elements that can be set side by side. */
 bool elements_are_comparable(const struct tensor *a, const struct tensor *b);
-bool tensors_have_one_shape(const struct tensor *a, const struct tensor *b);
 
 /* For comparable tensors of numbers, which may differ in type. Resets `scratch`. */
 struct element_changes compare_numbers(struct arena *scratch, const struct tensor *a,

@@ -1,5 +1,6 @@
 /* Compares what nodes and graphs store: attributes and tensors. */
 #include "diff/differ.h"
+#include "format/compare.h"
 #include "format/payload.h"
 
 #include <math.h>

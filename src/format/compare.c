@@ -2,19 +2,31 @@
 
 #include "format/payload.h"
 
-bool payload_equal(struct arena *arena, const struct tensor *a, const struct tensor *b)
-{
-    uint8_t first[4096], second[sizeof first];
+enum { COMPARED_BYTES = 128 << 10 };
 
+bool tensors_have_one_shape(const struct tensor *a, const struct tensor *b)
+{
+    return a->rank == b->rank &&
+           (!a->rank || memcmp(a->dims, b->dims, (size_t)a->rank * sizeof *a->dims) == 0);
+}
+
+bool payload_equal(struct arena *scratch, const struct tensor *a, const struct tensor *b)
+{
     if (!a->is_readable || !b->is_readable || a->dtype != b->dtype || a->dtype == DTYPE_STRING ||
-        a->rank != b->rank ||
-        (a->rank && memcmp(a->dims, b->dims, (size_t)a->rank * sizeof *a->dims) != 0))
+        !tensors_have_one_shape(a, b))
         return false;
 
-    struct payload_reader *readers[] = {payload_open(arena, a), payload_open(arena, b)};
-    for (size_t size; (size = payload_next(readers[0], first, sizeof first));)
-        if (payload_next(readers[1], second, sizeof second) != size ||
-            memcmp(first, second, size) != 0)
+    size_t length = (size_t)dtype_bytes(a->dtype, a->count);
+    if (a->bytes && b->bytes)
+        return memcmp(a->bytes, b->bytes, length) == 0;
+
+    struct payload_reader *first = payload_open(scratch, a), *second = payload_open(scratch, b);
+    size_t most = MIN(COMPARED_BYTES, (length + 16) & ~(size_t)15);
+    uint8_t *bytes = arena_take(scratch, 2 * most);
+
+    for (size_t size; (size = payload_next(first, bytes, most));)
+        if (payload_next(second, bytes + most, most) != size ||
+            memcmp(bytes, bytes + most, size) != 0)
             return false;
     return true;
 }
