@@ -1,7 +1,7 @@
 /* The files that `check` is to read, one at a time, however many there are. */
 #pragma once
 
-#include "config/settings.h"
+#include "lint/settings.h"
 
 #include <stdio.h>
 

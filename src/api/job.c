@@ -2,6 +2,7 @@
 
 #include "api/diagnostic.h"
 #include "config/reader.h"
+#include "fix/fix.h"
 #include "format/load.h"
 #include "lint/lint.h"
 #include "sizes/explain.h"
@@ -54,6 +55,7 @@ struct findings job_lint(struct job *job, struct model *model, const struct infe
     if (model->graph && !job->settings.skip_weights)
         model_count_payloads(model);
     lint_run(&lint, job->request->rules);
+    fix_mark_findings(&lint);
     return lint.findings;
 }
 
@@ -75,6 +77,7 @@ void job_add_faults(struct job *job, const struct inference *inference)
     struct lint lint = lint_of(job, inference ? inference->model : job->model, inference);
 
     lint_faults(&lint, job->request->rules);
+    fix_mark_findings(&lint);
     if (lint.findings.count)
         job_add_findings(job, job->result, lint.model, &lint.findings);
 }

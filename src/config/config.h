@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/stamp.h"
-#include "config/settings.h"
 #include "lint/rule.h"
+#include "lint/settings.h"
 
 #define CONFIG_NAME ".onnxlint.json"
 

@@ -3,8 +3,8 @@
 
 #include "base/json.h"
 #include "base/stamp.h"
-#include "config/settings.h"
 #include "lint/rule.h"
+#include "lint/settings.h"
 
 /* An item and the way to it. */
 struct entry {

@@ -99,6 +99,7 @@ static void run_repairs(struct session *session)
     end_round(session, path);
     for (int round = 0; round < MOST_ROUNDS; round++) {
         lint_run(&session->lint, session->rules);
+        fix_mark_findings(&session->lint);
         mend_findings(fixer);
         if (!end_round(session, path))
             break;

@@ -1,5 +1,6 @@
 #include "fix/verdict.h"
 
+#include "fix/fix.h"
 #include "lint/lint.h"
 
 static struct findings errors_where(const struct lint *of, const struct rule *const *rules,
@@ -14,6 +15,7 @@ static struct findings errors_where(const struct lint *of, const struct rule *co
     size_t count = 0;
 
     (is_about_request ? lint_faults : lint_run)(&lint, rules);
+    fix_mark_findings(&lint);
     for (size_t i = 0; i < lint.findings.count; i++) {
         struct finding *finding = lint.findings.items[i];
 

@@ -1,7 +1,6 @@
 #include "lint/lint.h"
 
 #include "base/limits.h"
-#include "fix/fix.h"
 #include "model/fit.h"
 
 #include <fnmatch.h>
@@ -200,7 +199,6 @@ void lint_run(struct lint *lint, const struct rule *const *rules)
         limit_findings(findings);
     }
     sort_findings(findings);
-    fix_mark_findings(lint);
 }
 
 void lint_faults(struct lint *lint, const struct rule *const *rules)
@@ -221,5 +219,4 @@ void lint_faults(struct lint *lint, const struct rule *const *rules)
     findings->count = n_kept;
     limit_findings(findings);
     sort_findings(findings);
-    fix_mark_findings(lint);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "config/settings.h"
+#include "lint/settings.h"
 #include "shapes/inference.h"
 
 /* For reading the weights. */
