@@ -77,7 +77,9 @@ const char *lines_at(const struct lines *lines, int64_t line)
     return line >= 0 && (uint64_t)line < lines->count ? lines->text + lines->starts[line] : NULL;
 }
 
-int64_t line_units(const char *line, int64_t n_characters)
+/* The units in the first `n_characters` of a line, which may be NULL, or in all of a shorter one.
+ */
+static int64_t line_units(const char *line, int64_t n_characters)
 {
     int64_t units = 0;
 

@@ -21,9 +21,6 @@ void lines_free(struct lines *lines);
 
 /* From 0. The text goes on past the line's ending. NULL if there is no such line. */
 const char *lines_at(const struct lines *lines, int64_t line);
-/* The units in the first `n_characters` of a line, which may be NULL, or in all of a shorter one.
- */
-int64_t line_units(const char *line, int64_t n_characters);
 
 struct lsp_position {
     int64_t line, character;

@@ -1,11 +1,11 @@
 #include "api/diagnostic.h"
 
-#include "api/range_json.h"
 #include "base/hash.h"
 #include "format/origin.h"
 #include "lint/rule.h"
 
-cJSON *json_add_node(struct arena *arena, cJSON *parent, const char *key, const struct node *node)
+/* Adds {name, op, index, graph}. */
+static cJSON *add_node(struct arena *arena, cJSON *parent, const char *key, const struct node *node)
 {
     cJSON *object = json_add_object(parent, key);
 
@@ -14,6 +14,16 @@ cJSON *json_add_node(struct arena *arena, cJSON *parent, const char *key, const 
     json_add_int(object, "index", node->index);
     json_add_text(object, "graph", graph_path(arena, node->graph));
     return object;
+}
+
+void json_add_range(cJSON *parent, const char *key, struct text_range range)
+{
+    cJSON *object = json_add_object(parent, key);
+
+    json_add_int(object, "line", range.line);
+    json_add_int(object, "column", range.column);
+    json_add_int(object, "end_line", range.end_line);
+    json_add_int(object, "end_column", range.end_column);
 }
 
 static uint64_t mix(uint64_t hash, const char *text)
@@ -139,11 +149,11 @@ static void add_finding(struct arena *arena, cJSON *object, const struct finding
     for (size_t i = 0; i < finding->n_notes; i++)
         json_add_text(notes, NULL, finding->notes[i]);
     if (finding->node)
-        json_add_node(arena, object, "node", finding->node);
+        add_node(arena, object, "node", finding->node);
 
     cJSON *calls = finding->called_from ? json_add_array(object, "called_from") : NULL;
     for (const struct call_site *call = finding->called_from; call; call = call->outer)
-        json_add_node(arena, calls, NULL, call->node);
+        add_node(arena, calls, NULL, call->node);
     add_tensors(object, *finding);
     if (finding->fixable)
         json_add_bool(object, "fixable", true);

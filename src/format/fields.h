@@ -1,4 +1,4 @@
-/* ONNX's field numbers, for code that walks or writes messages. */
+/* The numbers of those fields that code walks or writes by hand. onnx.proto has them all. */
 #pragma once
 
 enum {
@@ -13,9 +13,7 @@ enum {
     MODEL_METADATA_PROPS = 14,
     MODEL_TRAINING_INFO = 20,
     MODEL_FUNCTIONS = 25,
-    MODEL_CONFIGURATION = 26,
 
-    OPSET_DOMAIN = 1,
     OPSET_VERSION = 2,
 
     ENTRY_KEY = 1,
@@ -24,13 +22,11 @@ enum {
     GRAPH_NODE = 1,
     GRAPH_NAME = 2,
     GRAPH_INITIALIZER = 5,
-    GRAPH_DOC_STRING = 10,
     GRAPH_INPUT = 11,
     GRAPH_OUTPUT = 12,
     GRAPH_VALUE_INFO = 13,
     GRAPH_QUANTIZATION_ANNOTATION = 14,
     GRAPH_SPARSE_INITIALIZER = 15,
-    GRAPH_METADATA_PROPS = 16,
 
     FUNCTION_NAME = 1,
     FUNCTION_INPUT = 4,
@@ -43,7 +39,6 @@ enum {
     FUNCTION_ATTRIBUTE_PROTO = 11,
     FUNCTION_VALUE_INFO = 12,
     FUNCTION_OVERLOAD = 13,
-    FUNCTION_METADATA_PROPS = 14,
 
     NODE_INPUT = 1,
     NODE_OUTPUT = 2,
@@ -54,7 +49,6 @@ enum {
     NODE_DOMAIN = 7,
     NODE_OVERLOAD = 8,
     NODE_METADATA_PROPS = 9,
-    NODE_DEVICE_CONFIGURATIONS = 10,
 
     ATTRIBUTE_NAME = 1,
     ATTRIBUTE_T = 5,
@@ -74,8 +68,6 @@ enum {
 
     VALUE_INFO_NAME = 1,
     VALUE_INFO_TYPE = 2,
-    VALUE_INFO_DOC_STRING = 3,
-    VALUE_INFO_METADATA_PROPS = 4,
 
     TENSOR_DIMS = 1,
     TENSOR_DATA_TYPE = 2,
@@ -91,7 +83,6 @@ enum {
     TENSOR_DOC_STRING = 12,
     TENSOR_EXTERNAL_DATA = 13,
     TENSOR_DATA_LOCATION = 14,
-    TENSOR_METADATA_PROPS = 16,
 
     SPARSE_VALUES = 1,
     SPARSE_INDICES = 2,

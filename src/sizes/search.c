@@ -20,7 +20,8 @@ int64_t *sizes_no_values(const struct sizes *sizes)
     return values;
 }
 
-int64_t *sizes_usual(const struct sizes *sizes)
+/* What a person would try first: a batch of 1, an image of 224, a short sequence. */
+static int64_t *sizes_usual(const struct sizes *sizes)
 {
     const struct inference *inference = sizes->inference;
     const struct graph *graph = inference->model->graph;

@@ -8,8 +8,6 @@ enum { NO_SIZE = -1 };
 
 /* NO_SIZE for every symbol. */
 int64_t *sizes_no_values(const struct sizes *sizes);
-/* What a person would try first: a batch of 1, an image of 224, a short sequence. */
-int64_t *sizes_usual(const struct sizes *sizes);
 /* Moves the values to working ones nearby. False if it finds none. */
 bool sizes_repair(struct sizes *sizes, int64_t *values);
 /* Values that work; NULL if none were found. */

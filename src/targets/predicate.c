@@ -50,7 +50,9 @@ struct operand operand_of(const struct predicate *predicate, struct subject subj
     }
 }
 
-int64_t operand_count(struct lint *lint, const struct predicate *predicate, struct subject subject)
+/* What TEST_COUNT compares; -1 if that is not known. */
+static int64_t operand_count(struct lint *lint, const struct predicate *predicate,
+                             struct subject subject)
 {
     struct operand operand = operand_of(predicate, subject);
 

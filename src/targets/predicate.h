@@ -22,8 +22,6 @@ struct operand {
 };
 
 struct operand operand_of(const struct predicate *predicate, struct subject subject);
-/* What TEST_COUNT compares; -1 if that is not known. */
-int64_t operand_count(struct lint *lint, const struct predicate *predicate, struct subject subject);
 /* Whether TEST_NUMBERS holds. If it does not, `outlier` is an element that fails it. */
 enum truth operand_numbers_fit(struct lint *lint, const struct predicate *predicate,
                                struct operand operand, double *outlier);

@@ -1,6 +1,6 @@
 /* What is written on some lines of a text model. docs/editors.md describes the result. */
+#include "api/diagnostic.h"
 #include "api/job.h"
-#include "api/range_json.h"
 #include "base/buffer.h"
 #include "format/text/text.h"
 #include "model/labels.h"
