@@ -57,6 +57,8 @@ bool option_given(const struct invocation *call, const char *name);
 /* The last value given, or NULL. */
 const char *option_value(const struct invocation *call, const char *name);
 struct word_list option_values(const struct invocation *call, const char *name);
+/* Adds the values to `params` as a list, if there are any. */
+void option_pass_values(struct invocation *call, const char *name, const char *key);
 /* Refuses a value that is no whole number within the bounds. */
 int64_t option_int(const struct invocation *call, const char *name, int64_t fallback,
                    int64_t lowest, int64_t highest);

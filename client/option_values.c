@@ -91,6 +91,16 @@ static void add_named(struct invocation *call, const char *option, const char *k
     }
 }
 
+void option_pass_values(struct invocation *call, const char *name, const char *key)
+{
+    struct word_list given = option_values(call, name);
+    cJSON *list = given.count ? json_add_array(call->params, key) : NULL;
+
+    for (size_t i = 0; i < given.count; i++)
+        json_add_text(list, NULL, given.items[i]);
+}
+
+/* The same, with each value split at commas and spaces. */
 static void add_words(struct invocation *call, const char *option, const char *key)
 {
     struct word_list given = option_values(call, option);

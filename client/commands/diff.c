@@ -1,5 +1,6 @@
 #include "base/buffer.h"
 #include "client/ask.h"
+#include "client/render/amounts.h"
 #include "client/render/shape.h"
 #include "client/render/terminal.h"
 
@@ -52,9 +53,8 @@ static void describe_elements(struct buffer *text, const cJSON *change)
     int64_t nans = json_get_int(change, "new_nans", 0);
     int64_t infinities = json_get_int(change, "new_infinities", 0);
 
-    buffer_printf(text, "%s of %s elements differ",
-                  text_of_count(arena, (uint64_t)json_get_int(change, "changed", 0)),
-                  text_of_count(arena, (uint64_t)json_get_int(change, "elements", 0)));
+    buffer_printf(text, "%s of %s elements differ", count_at(arena, change, "changed"),
+                  count_at(arena, change, "elements"));
     if (json_get(change, "largest"))
         buffer_printf(text, ", by up to %.3g at %s, relative %.3g", real_of(change, "largest"),
                       json_print(arena, json_get(change, "largest_at")),

@@ -78,8 +78,7 @@ static int render(struct invocation *call, const cJSON *result)
 
 static int run(struct invocation *call)
 {
-    struct word_list exposed = option_values(call, "expose");
-    cJSON *params = call->params, *list = json_add_array(params, "expose");
+    cJSON *params = call->params;
     const char *output = option_value(call, "output");
     bool is_in_place = option_given(call, "in-place");
 
@@ -94,8 +93,7 @@ static int run(struct invocation *call)
     json_add_bool(params, "name_nodes", option_given(call, "name-nodes"));
     json_add_bool(params, "safe_names", option_given(call, "safe-names"));
     json_add_bool(params, "strip_docs", option_given(call, "strip-docs"));
-    for (size_t i = 0; i < exposed.count; i++)
-        json_add_text(list, NULL, exposed.items[i]);
+    option_pass_values(call, "expose", "expose");
     if (same_text(call->format, "json"))
         return report(call, "fix", NULL);
 

@@ -43,11 +43,7 @@ static void render(struct invocation *call, const cJSON *result)
 
 static int run(struct invocation *call)
 {
-    struct word_list around = option_values(call, "around");
-    cJSON *list = around.count ? json_add_array(call->params, "around") : NULL;
-
-    for (size_t i = 0; i < around.count; i++)
-        json_add_text(list, NULL, around.items[i]);
+    option_pass_values(call, "around", "around");
     if (option_given(call, "findings"))
         json_add_bool(call->params, "findings", true);
     if (option_given(call, "radius"))

@@ -1,26 +1,17 @@
 #include "base/unicode.h"
+#include "client/render/amounts.h"
 #include "client/render/shape.h"
 #include "client/render/terminal.h"
 #include "client/report.h"
 
 enum { MOST_LISTED = 12, LONGEST_VALUE = 100 };
 
-static const char *count_of(struct arena *arena, const cJSON *object, const char *key)
-{
-    return text_of_count(arena, (uint64_t)json_get_int(object, key, 0));
-}
-
 static const char *counted(struct arena *arena, const cJSON *object, const char *key)
 {
     int ending = json_get_int(object, key, 0) == 1; /* The key is a plural noun. */
 
-    return arena_printf(arena, "%s %.*s", count_of(arena, object, key), (int)strlen(key) - ending,
+    return arena_printf(arena, "%s %.*s", count_at(arena, object, key), (int)strlen(key) - ending,
                         key);
-}
-
-static const char *bytes_of(struct arena *arena, const cJSON *object)
-{
-    return text_of_bytes(arena, (uint64_t)json_get_int(object, "bytes", 0));
 }
 
 static const char *opsets_text(struct arena *arena, const cJSON *opsets)
@@ -109,13 +100,13 @@ static void add_operator(struct table *table, const cJSON *entry)
 {
     const char *domain = json_get_text(entry, "domain");
 
-    TABLE_ROW(table, count_of(table->arena, entry, "count"), json_get_text(entry, "op"),
+    TABLE_ROW(table, count_at(table->arena, entry, "count"), json_get_text(entry, "op"),
               same_text(domain, "ai.onnx") ? NULL : domain);
 }
 
 static void add_stock(struct table *table, const cJSON *stock)
 {
-    TABLE_ROW(table, json_get_text(stock, "dtype"), count_of(table->arena, stock, "elements"),
+    TABLE_ROW(table, json_get_text(stock, "dtype"), count_at(table->arena, stock, "elements"),
               bytes_of(table->arena, stock),
               arena_printf(table->arena, "in %s", counted(table->arena, stock, "tensors")));
 }
@@ -149,7 +140,7 @@ static void render(struct invocation *call, const cJSON *result)
                MOST_LISTED);
     print_list(call, "Metadata", json_get(result, "metadata"), "ll", add_property, INT32_MAX);
     printf("%s; %s parameters in %s.\n", contents_text(call->arena, result),
-           count_of(call->arena, parameters, "elements"), bytes_of(call->arena, parameters));
+           count_at(call->arena, parameters, "elements"), bytes_of(call->arena, parameters));
 }
 
 static int run(struct invocation *call)

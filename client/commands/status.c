@@ -1,6 +1,7 @@
 #include "base/buffer.h"
 #include "base/files.h"
 #include "client/manage.h"
+#include "client/render/amounts.h"
 #include "client/render/diagnostics.h"
 #include "client/render/terminal.h"
 
@@ -73,11 +74,6 @@ static void print_root(struct invocation *call, const cJSON *root, const cJSON *
     table_print(&table, 2, false);
 }
 
-static const char *figure(struct arena *arena, const cJSON *group, const char *key)
-{
-    return text_of_count(arena, (uint64_t)json_get_int(group, key, 0));
-}
-
 static void print_status(struct invocation *call, const cJSON *status)
 {
     struct arena *arena = call->arena;
@@ -87,16 +83,15 @@ static void print_status(struct invocation *call, const cJSON *status)
     printf("onnxlintd %s, pid %" PRId64 ", up %s\n",
            painted(arena, false, PLAIN, json_get_text(status, "version")),
            json_get_int(status, "pid", 0), duration_text(arena, json_get_int(status, "uptime", 0)));
-    printf("Cache: %s of %s MiB, %s hits, %s misses\n",
-           text_of_bytes(arena, (uint64_t)json_get_int(cache, "bytes", 0)),
+    printf("Cache: %s of %s MiB, %s hits, %s misses\n", bytes_of(arena, cache),
            text_of_count(arena, (uint64_t)json_get_int(cache, "capacity", 0) >> 20),
-           figure(arena, cache, "hits"), figure(arena, cache, "misses"));
+           count_at(arena, cache, "hits"), count_at(arena, cache, "misses"));
     printf("Work: %s of %s workers busy; %s requests, %s paths and %s hooks pending\n",
-           figure(arena, queue, "running"), figure(arena, queue, "workers"),
-           figure(arena, queue, "requests"), figure(arena, queue, "paths"),
-           figure(arena, queue, "hooks"));
+           count_at(arena, queue, "running"), count_at(arena, queue, "workers"),
+           count_at(arena, queue, "requests"), count_at(arena, queue, "paths"),
+           count_at(arena, queue, "hooks"));
     if (json_get_int(status, "polled_paths", 0))
-        printf("Polling: %s paths\n", figure(arena, status, "polled_paths"));
+        printf("Polling: %s paths\n", count_at(arena, status, "polled_paths"));
     cJSON_ArrayForEach (root, roots)
         print_root(call, root, json_get(status, "models"));
     if (cJSON_GetArraySize(roots) == 0)
