@@ -1,4 +1,5 @@
 #include "base/buffer.h"
+#include "base/unicode.h"
 #include "client/ask.h"
 #include "client/render/amounts.h"
 #include "client/render/shape.h"
@@ -36,8 +37,7 @@ static const char *value_text(struct arena *arena, const cJSON *change, const ch
 
     if (!text || !*text)
         return text ? "\"\"" : "(none)";
-    return strlen(text) > SHOWN_CHARACTERS ? arena_printf(arena, "%.*s...", SHOWN_CHARACTERS, text)
-                                           : text;
+    return text_shortened(arena, text, SHOWN_CHARACTERS);
 }
 
 static double real_of(const cJSON *change, const char *key)

@@ -169,6 +169,22 @@ START_TEST(has_trouble_with_what_is_no_model)
 }
 END_TEST
 
+START_TEST(shortens_a_long_value_between_characters)
+{
+    struct buffer euros = {.arena = test_arena()};
+
+    for (int i = 0; i < 120; i++)
+        buffer_puts(&euros, "€");
+
+    const char *start = "g () => (string y) { y = Constant<value_string = ";
+    const char *out = diff_graphs(formatted("%s\"a\">() }", start),
+                                  formatted("%s\"a%s\">() }", start, euros.data), "")
+                          .out;
+    assert_contains(out, "€€...\n");
+    assert_lacks(out, "\\x");
+}
+END_TEST
+
 START_TEST(shows_the_greatest_changes_of_a_long_list)
 {
     struct buffer a = {.arena = test_arena()}, b = {.arena = test_arena()};
@@ -196,5 +212,6 @@ SUITE(diff)
     tcase_add_test(tc, measures_how_a_weight_changed);
     tcase_add_test(tc, ignores_storage_but_not_missing_data);
     tcase_add_test(tc, has_trouble_with_what_is_no_model);
+    tcase_add_test(tc, shortens_a_long_value_between_characters);
     tcase_add_test(tc, shows_the_greatest_changes_of_a_long_list);
 }
