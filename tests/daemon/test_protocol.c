@@ -33,12 +33,14 @@ static const char *comparable(const char *json)
     return json_line(message);
 }
 
-/* With the test's directory for /work. */
+/* With the test's directory for /models. */
 static const char *relocated(const char *line)
 {
-    const char *at = strstr(line, "/work/");
+    static const char example[] = "/models/";
+    const char *at = strstr(line, example);
 
-    return at ? formatted("%.*s%s%s", (int)(at - line), line, expanded("@/"), relocated(at + 6))
+    return at ? formatted("%.*s%s%s", (int)(at - line), line, expanded("@/"),
+                          relocated(at + strlen(example)))
               : line;
 }
 
