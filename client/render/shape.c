@@ -76,6 +76,10 @@ static const char *symbol_meaning(struct arena *arena, const cJSON *symbol)
         json_get(symbol, "lowest") ? size_text(arena, json_get(symbol, "lowest")) : NULL;
     const cJSON *highest = json_get(symbol, "highest");
 
+    if (json_get_bool(symbol, "step"))
+        return NULL;
+    if (json_get(symbol, "formula"))
+        return arena_printf(arena, "= %s, computed in float", json_get_text(symbol, "formula"));
     if (json_get(symbol, "expr"))
         return arena_printf(arena, "= %s", json_get_text(symbol, "expr"));
     if (json_get(symbol, "label"))

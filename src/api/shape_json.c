@@ -101,5 +101,8 @@ void json_fill_symbols(cJSON *array, struct dim_printer *printer, const struct i
 
         json_add_text(object, "name", abbreviations[i].name);
         json_add_text(object, "expr", abbreviations[i].text);
+        json_add_text(object, "formula", abbreviations[i].formula);
+        if (abbreviations[i].is_step)
+            json_add_bool(object, "step", true);
     }
 }

@@ -58,8 +58,9 @@ struct dim_symbol {
     const char *name;  /* A unique identifier, and no reserved word. */
     const char *label; /* The text it was made from. */
     enum symbol_kind kind;
-    struct dim lowest, highest; /* Inclusive; unknown for no bound. */
-    struct dim dim;             /* The symbol itself. */
+    struct dim lowest, highest;    /* Inclusive; unknown for no bound. */
+    struct dim dim;                /* The symbol itself. */
+    const struct formula *formula; /* If float arithmetic on sizes decides it; else NULL. */
 };
 
 /* A new symbol, even if the label was used before. */

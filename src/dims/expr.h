@@ -64,6 +64,8 @@ struct dim_pool {
     size_t n_symbols;
     struct names symbol_names;
     uint32_t *name_uses; /* By name id. */
+    struct names formula_keys;
+    struct dim *formula_symbols; /* By id in `formula_keys`. */
     struct memo *memos;
     struct dim recalled[MAX_RECALLED];
     size_t n_assumptions;

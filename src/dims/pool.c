@@ -20,7 +20,7 @@ struct dim_pool *dim_pool_new(struct arena *arena)
 {
     struct dim_pool *pool = NEW(arena, struct dim_pool);
 
-    pool->arena = pool->keys.arena = pool->symbol_names.arena = arena;
+    pool->arena = pool->keys.arena = pool->symbol_names.arena = pool->formula_keys.arena = arena;
     pool->epoch = 1;
     return pool;
 }

@@ -1,6 +1,7 @@
 /* Texts of dims: short ones for messages, and whole ones with abbreviations. */
 #include "dims/printer.h"
 
+#include "dims/formula_text.h"
 #include "dims/write.h"
 
 enum {
@@ -21,7 +22,9 @@ struct dim_printer {
     struct names used; /* The names of the symbols printed so far. */
     struct dim_abbreviation *abbreviations;
     size_t n_abbreviations;
-    unsigned last_number;
+    struct names steps; /* Their texts; the ids index `step_names`. */
+    const char **step_names;
+    unsigned last_number, last_step;
 };
 
 const char *dim_text(struct dim_pool *pool, struct dim a)
@@ -50,11 +53,56 @@ struct dim_printer *dim_printer_new(struct dim_pool *pool)
     struct dim_printer *printer = NEW(pool->arena, struct dim_printer);
 
     printer->pool = pool;
-    printer->keys.arena = printer->used.arena = pool->arena;
+    printer->keys.arena = printer->used.arena = printer->steps.arena = pool->arena;
     return printer;
 }
 
 static const char *abbreviate(void *data, uint32_t expr);
+
+static const char *define(struct dim_printer *printer, struct dim_abbreviation abbreviation)
+{
+    *PUSH(printer->pool->arena, printer->abbreviations, printer->n_abbreviations) = abbreviation;
+    return abbreviation.name;
+}
+
+static const char *unused_name(struct dim_pool *pool, const char *prefix, unsigned *last_number)
+{
+    const char *name;
+
+    do
+        name = arena_printf(pool->arena, "%s%u", prefix, ++*last_number);
+    while (names_find(&pool->symbol_names, name));
+    return name;
+}
+
+const char *dim_printer_step(struct dim_printer *printer, const char *text)
+{
+    size_t count = printer->steps.count;
+    uint32_t id = names_intern(&printer->steps, text, strlen(text))->id;
+
+    if (id == count) {
+        const char *name = unused_name(printer->pool, "step", &printer->last_step);
+
+        *PUSH(printer->pool->arena, printer->step_names, count) =
+            define(printer, (struct dim_abbreviation){name, text, .is_step = true});
+    }
+    return printer->step_names[id];
+}
+
+static void use_symbol(struct dim_printer *printer, const struct dim_symbol *symbol)
+{
+    struct arena *arena = printer->pool->arena;
+
+    if (!symbol->formula) {
+        names_intern(&printer->used, symbol->name, strlen(symbol->name));
+        return;
+    }
+
+    const char *formula = formula_text(arena, printer, symbol->formula);
+    define(printer, (struct dim_abbreviation){symbol->name,
+                                              formula_spell_out(arena, printer, symbol->formula),
+                                              .formula = formula});
+}
 
 static struct printed *print(struct dim_printer *printer, struct dim a)
 {
@@ -70,8 +118,10 @@ static struct printed *print(struct dim_printer *printer, struct dim a)
     *PUSH(arena, printer->printed, printer->n_printed) = printed;
     write_dim(&writer, a);
     printed->text = buffer_text(&writer.text);
-    if (dim_as_symbol(printer->pool, a) >= 0)
-        names_intern(&printer->used, printed->text, strlen(printed->text));
+
+    int symbol = dim_as_symbol(printer->pool, a);
+    if (symbol >= 0)
+        use_symbol(printer, printer->pool->symbols[symbol]);
     return printed;
 }
 
@@ -84,12 +134,8 @@ static const char *abbreviate(void *data, uint32_t expr)
     if (printed->name || strlen(printed->text) <= LONGEST_PART ||
         expr_at(pool, expr)->kind == KIND_SYMBOL)
         return printed->name;
-    do
-        printed->name = arena_printf(pool->arena, "e%u", ++printer->last_number);
-    while (names_find(&pool->symbol_names, printed->name));
-    *PUSH(pool->arena, printer->abbreviations, printer->n_abbreviations) =
-        (struct dim_abbreviation){printed->name, printed->text};
-    return printed->name;
+    printed->name = unused_name(pool, "e", &printer->last_number);
+    return define(printer, (struct dim_abbreviation){.name = printed->name, .text = printed->text});
 }
 
 const char *dim_print(struct dim_printer *printer, struct dim a)

@@ -275,9 +275,12 @@ static void put_abbreviations(struct printer *p)
     size_t count;
     const struct dim_abbreviation *list = dim_printer_abbreviations(p->dims, &count);
 
+    if (count)
+        fputs("\n# In the shapes above:\n", p->out);
     for (size_t i = 0; i < count; i++)
-        fprintf(p->out, "%s#   %s = %s\n", i ? "" : "\n# In the shapes above:\n", list[i].name,
-                list[i].text);
+        if (!list[i].is_step)
+            fprintf(p->out, "#   %s = %s\n", list[i].name,
+                    list[i].formula ? list[i].formula : list[i].text);
 }
 
 void print_text(FILE *out, const struct model *model, struct print_options options)

@@ -57,10 +57,10 @@ static const struct {
     {"a = Mul(hf, wf)\nv = Div(a, wf)", "[H]"},
     {INTS(a, 16777217) "v = Cast<to=1>(a)", "[16777216]"},
     /* W * (H / W) is sometimes just below H. */
-    {"a = Div(hf, wf)\nv = Mul(a, wf)", "[n0]"},
+    {"a = Div(hf, wf)\nv = Mul(a, wf)", "[r0]"},
     /* DINOv2 adds 0.1 to keep clear of that. */
     {REAL(a, 0.1) REAL(b, 37.0) "c = Add(hf, a)\nd = Div(c, b)\nv = Mul(d, b)", "[H]"},
-    {"v = Cast<to=10>(h)", "[n0]"},
+    {"v = Cast<to=10>(h)", "[r0]"},
     {INTS(a, 2048, 2049) "v = Cast<to=10>(a)", "[2048,n0]"},
 
     /* Moving elements. */

@@ -9,7 +9,9 @@ enum policy { POLICY_STRETCH, POLICY_NOT_LARGER, POLICY_NOT_SMALLER };
 
 static struct real scaled(const struct calculator *calc, struct dim size, struct real scale)
 {
-    return real_mul(calc, real_from_dim(calc, size), scale);
+    return element_binary(calc, DO_MUL, element_from_whole(calc, size),
+                          (union element){.real = scale})
+        .real;
 }
 
 static struct real real_at(const struct fact *fact, int index)

@@ -141,8 +141,8 @@ static struct real real_extreme(const struct calculator *calc, enum operation op
     return real_select(calc, a_is_less, operation == DO_MIN ? a : b, operation == DO_MIN ? b : a);
 }
 
-static struct real real_binary(const struct calculator *calc, enum operation operation,
-                               struct real a, struct real b)
+static struct real real_value(const struct calculator *calc, enum operation operation,
+                              struct real a, struct real b)
 {
     switch (operation) {
     case DO_ADD:
@@ -163,6 +163,32 @@ static struct real real_binary(const struct calculator *calc, enum operation ope
     default:
         return REAL_NONE;
     }
+}
+
+static const struct formula *binary_formula(const struct calculator *calc, enum operation operation,
+                                            struct real a, struct real b)
+{
+    static const enum formula_op ops[DO_MAX + 1] = {
+        [DO_ADD] = FORMULA_ADD, [DO_SUB] = FORMULA_ADD, [DO_MUL] = FORMULA_MUL,
+        [DO_DIV] = FORMULA_DIV, [DO_MIN] = FORMULA_MIN, [DO_MAX] = FORMULA_MAX,
+    };
+
+    if (operation == DO_POW && real_same(b, real_const(0.5)))
+        return formula_unary(calc->pool, FORMULA_SQRT, real_formula(calc, a));
+    if (operation > DO_MAX || !ops[operation])
+        return NULL;
+    return formula_binary(calc->pool, ops[operation], real_formula(calc, a),
+                          real_formula(calc, operation == DO_SUB ? real_negate(calc, b) : b));
+}
+
+static struct real real_binary(const struct calculator *calc, enum operation operation,
+                               struct real a, struct real b)
+{
+    struct real result = real_value(calc, operation, a, b);
+
+    if (a.kind != REAL_RATIO && b.kind != REAL_RATIO)
+        return result;
+    return real_with_formula(calc, result, binary_formula(calc, operation, a, b));
 }
 
 union element element_binary(const struct calculator *calc, enum operation operation,
@@ -196,9 +222,9 @@ static struct real real_unary(const struct calculator *calc, enum operation oper
     case DO_ROUND:
         return real_round(calc, a, ROUND_TO_EVEN);
     case DO_SQRT:
-        return real_sqrt(calc, a);
+        return real_binary(calc, DO_POW, a, real_const(0.5));
     case DO_RECIPROCAL:
-        return real_div(calc, real_const(1), a);
+        return real_binary(calc, DO_DIV, real_const(1), a);
     default:
         return REAL_NONE;
     }

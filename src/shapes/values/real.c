@@ -11,6 +11,7 @@
 struct ratio {
     struct dim numerator, denominator; /* The denominator is positive. */
     bool may_drift_up, may_drift_down;
+    const struct formula *formula; /* May be NULL. With it, the ratio itself may be unknown. */
 };
 
 /* The ratios that a constant such as 0.7f is taken to stand for. */
@@ -93,7 +94,7 @@ static bool fraction_of(double value, enum dtype dtype, struct ratio *out)
             bool shows = fabs(excess) > p * epsilon / 4, is_above = (excess > 0) == (value > 0);
 
             *out = (struct ratio){dim_const((int64_t)copysign(p, value)), dim_const((int64_t)q),
-                                  shows && is_above, shows && !is_above};
+                                  shows && is_above, shows && !is_above, NULL};
             return true;
         }
         rest = 1 / (rest - term);
@@ -116,7 +117,8 @@ static bool as_ratio(const struct calculator *calc, struct real a, struct ratio 
         return false;
     if (a.kind == REAL_RATIO) {
         *out = *a.ratio;
-        return true;
+        out->formula = NULL;
+        return dim_is_known(out->numerator);
     }
     /* A few binary places are exact, and leave most of the significand to the sizes. */
     for (int64_t scale = 1; scale <= 16; scale *= 2) {
@@ -198,13 +200,8 @@ static struct dim nearest_even(struct dim_pool *pool, const struct ratio *a)
     return dim_select(pool, is_tie, dim_sub(pool, half_up, dim_mod(pool, half_up, two)), half_up);
 }
 
-struct dim real_to_dim(struct dim_pool *pool, struct real a, enum rounding rounding)
+static struct dim ratio_to_dim(struct dim_pool *pool, const struct ratio *r, enum rounding rounding)
 {
-    if (a.kind != REAL_RATIO)
-        return a.kind == REAL_CONSTANT ? whole_number(round_constant(a.constant, rounding))
-                                       : DIM_UNKNOWN;
-
-    const struct ratio *r = a.ratio;
     if (rounding == ROUND_TO_EVEN)
         return nearest_even(pool, r);
     if (rounding == ROUND_TO_ZERO && dim_is(dim_le(pool, dim_const(0), r->numerator), 1))
@@ -218,6 +215,42 @@ struct dim real_to_dim(struct dim_pool *pool, struct real a, enum rounding round
         return dim_trunc_div(pool, r->numerator, r->denominator);
     return (rounding == ROUND_UP ? dim_ceil_div : dim_floor_div)(pool, r->numerator,
                                                                  r->denominator);
+}
+
+struct dim real_to_dim(struct dim_pool *pool, struct real a, enum rounding rounding)
+{
+    /* A formula gives no integer unless it is at least 0. */
+    static const enum formula_op ends[] = {FORMULA_FLOOR, FORMULA_CEIL, FORMULA_FLOOR,
+                                           FORMULA_ROUND};
+
+    if (a.kind != REAL_RATIO)
+        return a.kind == REAL_CONSTANT ? whole_number(round_constant(a.constant, rounding))
+                                       : DIM_UNKNOWN;
+
+    struct dim whole = ratio_to_dim(pool, a.ratio, rounding);
+    return dim_is_known(whole) ? whole : formula_to_dim(pool, a.ratio->formula, ends[rounding]);
+}
+
+const struct formula *real_formula(const struct calculator *calc, struct real a)
+{
+    if (a.kind == REAL_UNKNOWN || calc->dtype != DTYPE_FLOAT)
+        return NULL;
+    if (a.kind == REAL_CONSTANT)
+        return formula_of_constant(calc->pool, a.constant);
+    return a.ratio->formula ? a.ratio->formula : formula_of_size(calc->pool, real_as_whole(a));
+}
+
+struct real real_with_formula(const struct calculator *calc, struct real a,
+                              const struct formula *formula)
+{
+    if (!formula || a.kind == REAL_CONSTANT || dim_is_known(real_as_whole(a)))
+        return a;
+
+    struct ratio *ratio = NEW(calc->arena, struct ratio);
+    if (a.kind == REAL_RATIO)
+        *ratio = *a.ratio;
+    ratio->formula = formula;
+    return (struct real){.kind = REAL_RATIO, .ratio = ratio};
 }
 
 struct dim real_as_whole(struct real a)
@@ -342,7 +375,7 @@ struct real real_negate(const struct calculator *calc, struct real a)
         return a.kind == REAL_CONSTANT ? real_const(-a.constant) : a;
     return from_ratio(calc, (struct ratio){dim_sub(calc->pool, dim_const(0), a.ratio->numerator),
                                            a.ratio->denominator, a.ratio->may_drift_down,
-                                           a.ratio->may_drift_up});
+                                           a.ratio->may_drift_up, NULL});
 }
 
 struct real real_sqrt(const struct calculator *calc, struct real a)

@@ -2,11 +2,12 @@
  * Floating-point numbers as a runtime computes them. A constant is rounded to its type at each
  * step. A number made from sizes is a ratio of dims, with a record of what rounding may have done
  * to it, so that turning it back into an integer is exact or unknown. Such sizes are taken to be
- * small enough for the significand to hold the numerator.
+ * small enough for the significand to hold the numerator. Where the ratio does not settle the
+ * integer, the formula that computed the number stands in.
  */
 #pragma once
 
-#include "dims/dim.h"
+#include "dims/formula.h"
 #include "model/dtype.h"
 
 /* Zeroed, it is unknown. */
@@ -41,6 +42,12 @@ struct real real_convert(const struct calculator *calc, struct real a);
 struct dim real_to_dim(struct dim_pool *pool, struct real a, enum rounding rounding);
 /* Unknown unless it is always a whole number. */
 struct dim real_as_whole(struct real a);
+
+/* How the number is computed in float; NULL if that is not known. */
+const struct formula *real_formula(const struct calculator *calc, struct real a);
+/* Records how a result was computed. `formula` may be NULL. */
+struct real real_with_formula(const struct calculator *calc, struct real a,
+                              const struct formula *formula);
 
 struct real real_add(const struct calculator *calc, struct real a, struct real b);
 struct real real_mul(const struct calculator *calc, struct real a, struct real b);

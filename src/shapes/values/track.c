@@ -235,6 +235,17 @@ void track_unary(struct infer *in, struct fact *out, enum operation operation, c
         track_spread(in, out, spread_binary(&calc, DO_SUB, &zero, &spread));
 }
 
+/* A model converted to float16 passes sizes through it, which leaves them as they are up to 2,048.
+ */
+static union element size_as_float16(struct infer *in, struct dim size)
+{
+    struct calculator calc = {in->arena, in->pool, DTYPE_FLOAT};
+    const struct formula *half =
+        formula_unary(in->pool, FORMULA_FLOAT16, formula_of_size(in->pool, size));
+
+    return element_from_whole(&calc, formula_to_dim(in->pool, half, FORMULA_FLOOR));
+}
+
 void track_cast(struct infer *in, struct fact *out, const struct fact *a)
 {
     struct calculator calc = calculator_for(in, out);
@@ -246,8 +257,13 @@ void track_cast(struct infer *in, struct fact *out, const struct fact *a)
 
     const union element *from = fact_small_elements(a);
     union element *to = from ? track_elements(in, out, &count) : NULL;
-    for (int i = 0; to && i < count; i++)
-        to[i] = element_cast(&calc, a->dtype, from[i]);
+    for (int i = 0; to && i < count; i++) {
+        struct dim whole = element_as_whole(a->dtype, from[i]);
+
+        to[i] = out->dtype == DTYPE_FLOAT16 && dim_is_known(whole) && !dim_is_const(whole)
+                    ? size_as_float16(in, whole)
+                    : element_cast(&calc, a->dtype, from[i]);
+    }
     if (!to)
         track_spread(in, out, fact_spread(in->pool, a));
 }
