@@ -41,6 +41,10 @@ static const struct shape_case sequences[] = {
 
     {17, "float[N,3] x", "y = SplitToSequence(x)", "seq(float[1,3])"},
     {17, "float[N,3] x", "y = SplitToSequence<axis = 1, keepdims = 0>(x)", "seq(float[N])"},
+    {17, "float[N,3] x, int64 k = {1}", "y = SplitToSequence<axis = 1, keepdims = 0>(x, k)",
+     "seq(float[N])"},
+    {17, "float[N,2] x, int64[2] k = {1, 1}", "y = SplitToSequence<axis = 1, keepdims = 0>(x, k)",
+     "seq(float[N,1])"},
     {17, "float[7] x, int64 k = {3}, int64 i = {-1}",
      "s = SplitToSequence(x, k)\n y = SequenceAt(s, i)", "float[1]"},
     {17, "float[N] x, int64 k = {3}, int64 i = {0}",

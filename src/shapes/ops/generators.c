@@ -220,6 +220,31 @@ static void infer_multinomial(struct infer *in)
         INFER_SHAPE(in, 0, infer_input_dim(in, 0, 0), dim_const(samples));
 }
 
+/* PyTorch builds the repeats of repeat_interleave this way. */
+static void one_hot_elements(struct infer *in, int axis)
+{
+    const struct fact *indices = infer_input(in, 0), *values = infer_input(in, 2);
+    const union element *at = fact_small_elements(indices), *off_on = fact_small_elements(values);
+    struct fact *out = infer_output(in, 0);
+    struct calculator calc = calculator_for(in, out);
+    int count;
+
+    if (!at || !off_on || in->has_failed || out->dtype != values->dtype)
+        return;
+
+    union element *to = track_elements(in, out, &count);
+    for (int i = 0; to && i < count; i++) {
+        int inner = elements_from_axis(out, axis + 1), depth = (int)out->dims[axis].constant;
+        struct dim index =
+            element_as_whole(indices->dtype, at[i / inner / depth * inner + i % inner]);
+
+        /* Whether a negative index counts from the back depends on the opset and the runtime. */
+        if (proved_at_least(in, index, 0))
+            to[i] = element_select(&calc, dim_eq(in->pool, index, dim_const(i / inner % depth)),
+                                   off_on[1], off_on[0]);
+    }
+}
+
 static void infer_one_hot(struct infer *in)
 {
     const struct fact *indices = infer_input(in, 0);
@@ -248,6 +273,7 @@ static void infer_one_hot(struct infer *in)
         dims[i + (i >= axis)] = indices->dims[i];
     dims[axis] = depth;
     name_unknown_sizes(in, 0);
+    one_hot_elements(in, axis);
 }
 
 const struct shape_function shapes_generators[] = {

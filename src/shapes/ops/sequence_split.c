@@ -93,6 +93,17 @@ static void split_off_axis(struct infer *in, int axis)
         fact_of_container(in->arena, TYPE_SEQUENCE, &part, input->dims[axis], NULL);
 }
 
+/*
+ * By the specification, keepdims counts only without `split`. PyTorch writes unbind with a split of
+ * 1 all the same, and ONNX Runtime does as it means.
+ */
+static bool drops_axis(struct infer *in)
+{
+    return !infer_attr_int(in, "keepdims", 1) &&
+           (!infer_has_input(in, 1) ||
+            (infer_input(in, 1)->rank == 0 && dim_is(infer_input_scalar(in, 1), 1)));
+}
+
 static void infer_split_to_sequence(struct infer *in)
 {
     const struct fact *input = infer_input(in, 0);
@@ -104,7 +115,7 @@ static void infer_split_to_sequence(struct infer *in)
         !infer_check_axis(in, "axis", infer_attr_int(in, "axis", 0), input->rank, &axis))
         return;
 
-    if (!infer_has_input(in, 1) && !infer_attr_int(in, "keepdims", 1))
+    if (drops_axis(in))
         split_off_axis(in, axis);
     else if (!infer_has_input(in, 1))
         split_into_chunks(in, axis, dim_const(1));
