@@ -40,6 +40,8 @@ static const struct shape_case samples_images_cases[] = {
      "error[parameter-shape] bias has 1 value, but input [1,3,9,9] has 3 channels"},
     {13, "float[1,8,5,6] x",
      "y = com.microsoft.nchwc.ReorderOutput<channels=3, channels_last=1>(x)", "float[1,5,6,3]"},
+    {13, "float[1,32,5,6] x", "y = com.microsoft.nchwc.ReorderInput(x)", "float[1,32,5,6]"},
+    {13, "float[1,24,5,6] x", "y = com.microsoft.nchwc.ReorderInput(x)", "float[1,?,5,6]"},
 };
 
 START_TEST(samples_images)

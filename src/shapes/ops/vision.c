@@ -198,7 +198,11 @@ static void reorder(struct infer *in, struct layout from, struct layout to, stru
 
 static void infer_reorder_input(struct infer *in)
 {
-    reorder(in, layout_of(in), CHANNELS_FIRST, DIM_UNKNOWN);
+    struct dim channels = infer_input_dim(in, X, layout_of(in).channel_axis);
+
+    /* They are padded to a block, of 4, 8 or 16 by the processor. */
+    reorder(in, layout_of(in), CHANNELS_FIRST,
+            dim_is(dim_divides(in->pool, dim_const(16), channels), 1) ? channels : DIM_UNKNOWN);
 }
 
 static void infer_reorder_output(struct infer *in)
