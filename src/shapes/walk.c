@@ -1,6 +1,9 @@
 /* Visits the nodes of a graph in order, and keeps track of where that is. */
 #include "shapes/walk.h"
 
+#include "model/fit.h"
+#include "shapes/control/fork.h"
+
 enum { POLL_INTERVAL = 1024, MOST_NODES_AHEAD = 256 };
 
 #define FACT_TAINTED ((struct fact){.rank = -1, .is_tainted = true})
@@ -45,6 +48,38 @@ static void infer_operator(struct infer *in)
         else
             types_check_output(in, i, output);
     }
+}
+
+/*
+ * An operator used before its first opset is a fault, but its meaning is plain. ONNX Runtime's
+ * optimiser writes LayerNormalization at any opset. Gives the node as it would be then, or NULL.
+ */
+static const struct node *at_first_opset(struct walk *walk, const struct node *node)
+{
+    size_t count;
+    const struct op_signature *first =
+        op_versions(op_domain_from_name(node->domain->text), node->op_type->text, &count);
+
+    if (!first || node->is_misfit || !node_fits(node, first))
+        return NULL;
+
+    struct node *later = arena_copy(walk->arena, node, 1, sizeof *node);
+    later->signature = first;
+    later->opset = first->since;
+    return later;
+}
+
+static bool infer_early_operator(struct infer *in)
+{
+    struct infer later = *in;
+
+    later.node = at_first_opset(in->walk, in->node);
+    if (!later.node)
+        return false;
+    later.opset = later.node->opset;
+    infer_operator(&later);
+    in->has_failed = later.has_failed;
+    return true;
 }
 
 /* Whether any input is tainted. Shape functions pass over an unknown rank without a word. */
@@ -98,7 +133,7 @@ static void visit_node(struct walk *walk, const struct graph *graph, uint32_t po
         call_infer(&in);
     } else if (is_sound && node->status == NODE_CUSTOM) {
         infer_unknown_operator(&in);
-    } else {
+    } else if (!is_sound || node->status != NODE_NOT_IN_OPSET || !infer_early_operator(&in)) {
         is_tainted = true;
         walk_mark_incomplete(&in);
     }
@@ -107,6 +142,8 @@ static void visit_node(struct walk *walk, const struct graph *graph, uint32_t po
         if (!node->outputs[i])
             continue;
         walk->facts[node->outputs[i]->id].is_tainted |= is_tainted || in.has_failed;
+        if (walk->rejoined)
+            fork_rejoin(walk, node->outputs[i]);
         settle_value(walk, node->outputs[i], in.has_failed);
     }
     if (walk->options->observe && walk->pass == PASS_FINAL && walk_may_run(walk))
@@ -257,7 +294,7 @@ void walk_region(struct infer *in, const struct graph *graph, struct region *reg
     walk->frame = frame;
 }
 
-const struct finding *walk_ahead(struct infer *in)
+const struct finding *walk_ahead(struct infer *in, uint32_t *reached)
 {
     struct walk *walk = in->walk;
     const struct graph *graph = in->node->graph;
@@ -267,10 +304,11 @@ const struct finding *walk_ahead(struct infer *in)
 
     walk->region = &trial;
     walk->pass = PASS_TRIAL;
-    for (uint32_t i = in->position + 1; i < end && !trial.failure && walk_can_explore(walk); i++) {
+    for (*reached = in->position + 1; *reached < end && !trial.failure && walk_can_explore(walk);
+         ++*reached) {
         size_t before = walk->n_visits;
 
-        visit_node(walk, graph, i);
+        visit_node(walk, graph, *reached);
         walk->n_explored += walk->n_visits - before + 1;
     }
     walk->region = outer;

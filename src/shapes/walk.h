@@ -70,9 +70,10 @@ struct walk {
     const struct shape_function **functions; /* By signature id; NULL until looked up. */
     bool *is_omitted;                        /* By value id; NULL in a model without functions. */
     struct dispute **disputes;               /* By value id; NULL until there is one. */
-    struct finding **mismatches; /* Likewise: the first type mismatch that a value is in. */
-    struct names seen;           /* Keys of the findings and conditions so far. */
-    bool has_lost_rank;          /* To an If whose branches differ. */
+    struct finding **mismatches;  /* Likewise: the first type mismatch that a value is in. */
+    struct names seen;            /* Keys of the findings and conditions so far. */
+    const struct fact **rejoined; /* By value id; NULL until there is a fork. */
+    bool has_lost_rank;           /* To an If whose branches differ. */
     struct findings unreported;
     struct fact spare; /* Stands in for an omitted output. */
 };
@@ -87,8 +88,11 @@ void walk_graph(struct walk *walk, const struct graph *graph);
 /* The same for a subgraph of the node, which runs under that region's condition. */
 void walk_region(struct infer *in, const struct graph *graph, struct region *region,
                  enum pass pass);
-/* Tries the next nodes on the outputs that this one has now. Gives the first failure, or NULL. */
-const struct finding *walk_ahead(struct infer *in);
+/*
+ * Tries the next nodes on the outputs that this one has now. Gives the first failure, or NULL, and
+ * the position at which it stopped.
+ */
+const struct finding *walk_ahead(struct infer *in, uint32_t *reached);
 /* Gives a subgraph's or function's input its fact. */
 void walk_bind(struct walk *walk, const struct graph *graph, uint32_t slot,
                const struct fact *fact);

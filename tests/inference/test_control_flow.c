@@ -35,6 +35,10 @@ static const struct shape_case branches[] = {
      "float[N,2] if N != 1"},
     {17, "float[N,3] x, int64[1] a = {0}",
      FIRST_IS("1") BRANCHES("p = Squeeze(x, a)", "q = Neg(x)") "\n z = Neg(y)", "float[...]"},
+    /* Or the shape that both lead to. */
+    {17, "float[N,3] x, int64[1] a = {0}, int64[2] to = {-1, 3}",
+     FIRST_IS("1") BRANCHES("p = Squeeze(x, a)", "q = Neg(x)") "\n v = Neg(y)\n z = Reshape(v, to)",
+     "float[N,3]"},
     /* Types are wrong in any branch. */
     {17, "float[4] z, double[4] w, bool c = {0}", BRANCHES("p = Add(z, w)", "q = Neg(z)"),
      "error[type-mismatch] B of Add is double, expected float like A"},
@@ -59,6 +63,11 @@ static const struct shape_case loops[] = {
     {17, "float[N,3] x",
      COUNT_ROWS "y, z = Loop(n, \"\", x) " STACKING("w = Relu(v) r = Gather(x, i)"),
      "float[N,3], float[N,3]"},
+    /* The slice has one element only because there are at most five iterations. */
+    {17, "bool c, float[1] x, float[5] row, int64 n = {5}, int64[1] a = {0}, int64[1] one = {1}",
+     "y = Loop(n, c, x) " BODY(
+         "from = Unsqueeze(i, a) to = Add(from, one) part = Slice(row, from, to) w = Add(v, part)"),
+     "float[1]"},
     /* Sizes that grow by a step, and otherwise. */
     {17, "float[N,3] x, float[2,3] a",
      COUNT_ROWS "y = Loop(n, \"\", a) " BODY("w = Concat<axis = 0>(v, a)"), "float[2*N+2,3]"},

@@ -38,6 +38,11 @@ static const struct row rows[] = {
      "x"},
     {"g (float[2] a, int64[2] b) => (float[2] y) { y = Pow(a, b) }", NULL, ""},
     /* One fault gives one finding, and hides no other. */
+    {"g (float[2,4] a, float[4] s, float[3] b) => (float[2,4] y) { n = LayerNormalization(a, s) y "
+     "= Add(n, b) }",
+     NULL,
+     "error[broadcast] shapes [2,4] and [3] do not broadcast: axis -1 is 4 in one and 3 in the "
+     "other"},
     {"g (float[2] a, double[2] b) => (double[2] y) { c = Add(a, b) d = Mul(c, b) y = Mul(d, b) }",
      NULL, "error[type-mismatch] B of Add is double, expected float like A"},
     {"g (float[2] a, double[2] b) => (float[2] y) { c = Add(a, b) y = Softmax<axis = 1>(c) }", NULL,

@@ -39,6 +39,12 @@ static const struct shape_case cases[] = {
     {11, "float[1,N,1] x", "y = Squeeze<axes=[-1]>(x)", "float[1,N]"},
     {13, "float[1,3,1] x", "y = Squeeze(x)", "float[3]"},
     {13, "float[1,N] x", "y = Squeeze(x)", "float[...]"},
+    /* A batch of 1 is squeezed too: later nodes rule that out, or do not mind. */
+    {13, "float[N,4,1] x, float[4,2] w", "s = Squeeze(x)\n y = Gemm(s, w)", "float[N,2] if N != 1"},
+    {13, "float[N,4,1] x, float[4,2] w, int64[2] to = {-1, 2}",
+     "s = Squeeze(x)\n p = MatMul(s, w)\n y = Reshape(p, to)", "float[N,2]"},
+    {13, "float[N,M,4] x, int64[2] to = {-1, 2}", "s = Squeeze(x)\n y = Reshape(s, to)",
+     "float[2*N*M,2]"},
     {13, "float[N,3] x, int64[1] a = {0}", "y = Squeeze(x, a)", "float[3] if N == 1"},
     {13, "float[1,3] x, int64[1] a = {1}", "y = Squeeze(x, a)",
      "error[squeeze-not-one] axis 1 of [1,3] has size 3, expected 1"},

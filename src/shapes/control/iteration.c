@@ -200,6 +200,11 @@ static void find_steps(struct infer *in, struct carried *carried, const struct f
     }
 }
 
+static struct dim last_number(struct dim_pool *pool, struct dim most)
+{
+    return dim_max(pool, dim_sub(pool, most, dim_const(1)), dim_const(0));
+}
+
 /* Whether `steady` held. */
 static bool try_steady(struct iteration *loop)
 {
@@ -208,7 +213,8 @@ static bool try_steady(struct iteration *loop)
 
     for (uint32_t i = 0; i < loop->n_carried; i++)
         loop->carried[i].bound = stand_in(in, &loop->carried[i].steady);
-    pass_over_body(loop, iteration_trial_number(loop, DIM_UNKNOWN), PASS_TRIAL);
+    pass_over_body(loop, iteration_trial_number(loop, last_number(in->pool, loop->most)),
+                   PASS_TRIAL);
 
     for (uint32_t i = 0; i < loop->n_carried; i++) {
         struct carried *carried = &loop->carried[i];
@@ -308,7 +314,7 @@ struct fact iteration_result(struct iteration *loop, uint32_t index, struct dim 
 struct dim iteration_any_number(struct iteration *loop, struct dim most)
 {
     struct dim_pool *pool = loop->in->pool;
-    struct dim last = dim_max(pool, dim_sub(pool, most, dim_const(1)), dim_const(0));
+    struct dim last = last_number(pool, most);
 
     if (dim_is(last, 0))
         return last;

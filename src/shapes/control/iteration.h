@@ -13,6 +13,7 @@ struct iteration {
     struct infer *in;
     const struct graph *body;
     struct dim runs; /* Whether there is a first iteration. */
+    struct dim most; /* A limit on the number of iterations, or unknown. */
     uint32_t n_carried;
     /* Where the carried values start among the node's inputs, and the body's inputs and outputs. */
     uint32_t first_initial, first_input, first_output;

@@ -1,4 +1,5 @@
 /* If. */
+#include "shapes/control/fork.h"
 #include "shapes/control/subgraph.h"
 
 struct branch {
@@ -85,32 +86,23 @@ static void warn_of_ranks(struct infer *in, const struct branch *branches, uint3
     walk_report(walk, finding);
 }
 
-/*
- * Nothing is known after results of different ranks. But the nodes that follow often take only one
- * of the two, as after an exported squeeze(dim), and the other branch must then not be taken.
- */
+/* After an exported squeeze(dim), the nodes that follow often take only one branch's result. */
 static void settle_ranks(struct infer *in, struct branch *branches)
 {
     uint32_t count = in->node->n_outputs, slot = 0;
 
     while (slot < count && !ranks_differ(branches, slot))
         slot++;
-    if (slot == count || in->walk->pass == PASS_TRIAL || !walk_may_run(in->walk))
+    if (slot == count || !fork_is_possible(in))
         return;
 
-    for (int i = 0; i < 2; i++) {
-        for (uint32_t j = 0; j < count; j++)
-            *infer_output(in, j) = branches[i].results[j];
-        branches[i].dead_end = walk_ahead(in);
-    }
-    if (branches[0].dead_end && branches[1].dead_end)
-        branches[0].dead_end = branches[1].dead_end = NULL;
+    struct fork_case cases[] = {{.holds = branches[0].region.runs, .results = branches[0].results},
+                                {.holds = branches[1].region.runs, .results = branches[1].results}};
+    bool is_settled = fork_explore(in, cases, ARRAY_LEN(cases)) != NULL;
+    for (int i = 0; i < 2; i++)
+        branches[i].dead_end = cases[i].dead_end;
     warn_of_ranks(in, branches, slot);
-
-    if (branches[0].dead_end || branches[1].dead_end)
-        infer_require(in, branches[branches[0].dead_end ? 1 : 0].region.runs);
-    else
-        in->walk->has_lost_rank = true;
+    in->walk->has_lost_rank |= !is_settled;
 }
 
 static struct dim choose_size(struct infer *in, struct dim condition, struct dim a, struct dim b)

@@ -1,6 +1,9 @@
 /* Operators that add, drop, merge, reorder or repeat axes. */
+#include "shapes/control/fork.h"
 #include "shapes/values/operands.h"
 #include "shapes/values/track.h"
+
+enum { MOST_OPEN_AXES = 3 };
 
 static void infer_flatten(struct infer *in)
 {
@@ -49,49 +52,94 @@ static void fail_squeeze(struct infer *in, const struct list *list, int axis)
                               "to pick one entry of the axis.");
 }
 
-/* False if that depends on the sizes. */
-static bool find_axes_of_one(struct infer *in, struct axes *axes)
+static struct fact without_axes(struct infer *in, uint64_t mask)
 {
     const struct fact *x = infer_input(in, 0);
+    struct fact result = *infer_output(in, 0);
+    struct dim *dims = NEW_ARRAY(in->arena, struct dim, x->rank);
 
-    axes->mask = 0;
+    result.rank = 0;
+    result.dims = dims;
+    for (int i = 0; i < x->rank; i++)
+        if (!(mask >> i & 1))
+            dims[result.rank++] = x->dims[i];
+    return result;
+}
+
+/* Each of the `open` axes may be 1 or not, as a dynamic batch may. */
+static void squeeze_by_cases(struct infer *in, uint64_t ones, const int *open, int n_open)
+{
+    struct dim_pool *pool = in->pool;
+    const struct fact unranked = *infer_output(in, 0);
+    struct fork_case cases[1 << MOST_OPEN_AXES];
+    struct fact results[1 << MOST_OPEN_AXES];
+    size_t count = 0;
+
+    for (unsigned choice = 1U << n_open; choice-- > 0;) {
+        struct dim holds = dim_const(1);
+        uint64_t mask = ones;
+
+        for (int i = 0; i < n_open; i++) {
+            struct dim is_one = dim_eq(pool, infer_input_dim(in, 0, open[i]), dim_const(1));
+
+            holds = dim_and(pool, holds, choice >> i & 1 ? is_one : dim_not(pool, is_one));
+            mask |= (uint64_t)(choice >> i & 1) << open[i];
+        }
+        results[count] = without_axes(in, mask);
+        cases[count] = (struct fork_case){.holds = holds, .results = &results[count]};
+        count += !dim_is(holds, 0);
+    }
+
+    const struct fork_case *only = fork_explore(in, cases, count);
+    *infer_output(in, 0) = only ? *only->results : unranked;
+}
+
+static void squeeze_every_one(struct infer *in, bool has_empty_list)
+{
+    const struct fact *x = infer_input(in, 0);
+    int open[LIMIT_RANK], n_open = 0;
+    uint64_t ones = 0;
+
     for (int i = 0; i < x->rank; i++) {
         struct dim is_one = dim_eq(in->pool, x->dims[i], dim_const(1));
 
-        if (!dim_is_const(is_one))
-            return false;
-        axes->mask |= (uint64_t)is_one.constant << i;
+        if (dim_is_const(is_one))
+            ones |= (uint64_t)is_one.constant << i;
+        else
+            open[n_open++] = i;
     }
-    return x->rank >= 0;
+    /* Runtimes disagree on whether an empty list means every such axis, or none. */
+    if (x->rank < 0 || (has_empty_list && (ones || n_open)))
+        return;
+    if (!n_open)
+        *infer_output(in, 0) = without_axes(in, ones);
+    else if (n_open <= MOST_OPEN_AXES && fork_is_possible(in))
+        squeeze_by_cases(in, ones, open, n_open);
 }
 
 static void infer_squeeze(struct infer *in)
 {
     const struct fact *x = infer_input(in, 0);
     struct list list = operand_list(in, 1, "axes");
-    struct dim dims[LIMIT_RANK];
     struct axes axes;
-    int rank = 0;
 
     track_same(infer_output(in, 0), x);
     if (list.count == 0) {
-        /* Runtimes disagree on whether an empty list means every such axis, or none. */
-        if (!find_axes_of_one(in, &axes) || (list.is_present && axes.mask))
-            return;
-    } else if (!list_as_axes(in, &list, x->rank, REPEATS_IGNORED, &axes)) {
+        squeeze_every_one(in, list.is_present);
+        return;
+    }
+    if (!list_as_axes(in, &list, x->rank, REPEATS_IGNORED, &axes)) {
         if (list.count == 1 && x->rank > 0 && !dim_is_const(list.items[0]))
             infer_set_rank(in, 0, x->rank - 1);
         return;
     }
     for (int i = 0; i < x->rank; i++) {
-        if (!axes_has(&axes, i)) {
-            dims[rank++] = x->dims[i];
-        } else if (!infer_require_equal(in, x->dims[i], dim_const(1))) {
+        if (axes_has(&axes, i) && !infer_require_equal(in, x->dims[i], dim_const(1))) {
             fail_squeeze(in, &list, i);
             return;
         }
     }
-    infer_set_shape(in, 0, dims, rank);
+    *infer_output(in, 0) = without_axes(in, axes.mask);
 }
 
 /* Also ONNX Runtime's ExpandDims, whose one axis is a scalar. */

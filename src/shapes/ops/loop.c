@@ -97,12 +97,12 @@ static struct dim unroll(struct iteration *loop, struct dim most)
  * The first and last iterations are checked with their exact values, since that is where an index
  * or a growing size goes out of range. A pass that stands for all of them then gives the facts.
  */
-static void run_loop(struct iteration *loop, struct dim most)
+static void run_loop(struct iteration *loop)
 {
     struct infer *in = loop->in;
     struct dim_pool *pool = in->pool;
     bool is_detailed = in->walk->pass != PASS_TRIAL && in->walk->loop_depth < 2;
-    struct dim trips = DIM_UNKNOWN;
+    struct dim most = loop->most, trips = DIM_UNKNOWN;
 
     iteration_start(loop, NULL);
     if (iteration_settle(loop) &&
@@ -178,7 +178,8 @@ static void infer_loop(struct infer *in)
             dim_and(in->pool, loop.runs, subgraph_truth(in, infer_input(in, SLOT_CONDITION)));
     }
     /* Exporters write the largest integer for a loop that only its condition ends. */
-    run_loop(&loop, dim_is(most, INT64_MAX) ? DIM_UNKNOWN : most);
+    loop.most = dim_is(most, INT64_MAX) ? DIM_UNKNOWN : most;
+    run_loop(&loop);
 }
 
 const struct shape_function shapes_loop[] = {

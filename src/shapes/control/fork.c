@@ -1,0 +1,114 @@
+#include "shapes/control/fork.h"
+
+/* What the cases tried so far say of the outputs of the nodes ahead, in their order. */
+struct outlook {
+    struct fact *facts;
+    size_t count;
+    uint32_t end; /* The first position that some case did not reach. */
+    bool is_started;
+};
+
+/* A trial's symbols for run-time sizes mean nothing outside it. */
+static struct dim lasting(struct dim_pool *pool, struct dim size)
+{
+    return dim_depends_on(pool, size, SYMBOL_DATA) ? DIM_UNKNOWN : size;
+}
+
+/* The shape of `a` if the condition holds, else of `b`. */
+static struct fact either_shape(struct infer *in, struct dim condition, const struct fact *a,
+                                const struct fact *b)
+{
+    if (a->rank < 0 || a->rank != b->rank)
+        return FACT_UNKNOWN;
+
+    struct dim *dims = NEW_ARRAY(in->arena, struct dim, a->rank);
+    for (int i = 0; i < a->rank; i++)
+        dims[i] = lasting(in->pool, dim_select(in->pool, condition, a->dims[i], b->dims[i]));
+    return (struct fact){.rank = a->rank, .dims = dims};
+}
+
+static void add_case(struct infer *in, struct outlook *outlook, struct dim holds, uint32_t end)
+{
+    size_t next = 0;
+
+    outlook->end = MIN(outlook->end, end);
+    for (uint32_t i = in->position + 1; i < outlook->end; i++) {
+        const struct node *node = in->node->graph->order[i];
+
+        for (uint32_t slot = 0; slot < node->n_outputs; slot++, next++) {
+            const struct fact *fact = inference_fact(in->walk->result, node->outputs[slot]);
+
+            if (!outlook->is_started)
+                *PUSH(in->arena, outlook->facts, outlook->count) = *fact;
+            outlook->facts[next] = either_shape(in, holds, fact, &outlook->facts[next]);
+        }
+    }
+    outlook->is_started = true;
+}
+
+static void keep_outlook(struct infer *in, const struct outlook *outlook)
+{
+    struct walk *walk = in->walk;
+    const struct fact *fact = outlook->facts;
+
+    if (!walk->rejoined)
+        walk->rejoined = NEW_ARRAY(in->arena, const struct fact *, walk->model->n_values);
+    for (uint32_t i = in->position + 1; i < outlook->end; i++) {
+        const struct node *node = in->node->graph->order[i];
+
+        for (uint32_t slot = 0; slot < node->n_outputs; slot++, fact++)
+            if (node->outputs[slot] && fact->rank >= 0)
+                walk->rejoined[node->outputs[slot]->id] = fact;
+    }
+}
+
+const struct fork_case *fork_explore(struct infer *in, struct fork_case *cases, size_t count)
+{
+    struct outlook outlook = {.end = UINT32_MAX};
+    const struct fork_case *open = NULL;
+    size_t n_open = 0;
+
+    /* From the last, so that the first case comes first in `a if condition else b`. */
+    for (size_t i = count; i-- > 0;) {
+        uint32_t end;
+
+        for (uint32_t slot = 0; slot < in->node->n_outputs; slot++)
+            *infer_output(in, slot) = cases[i].results[slot];
+        cases[i].dead_end = walk_ahead(in, &end);
+        if (cases[i].dead_end)
+            continue;
+        add_case(in, &outlook, cases[i].holds, end);
+        open = &cases[i];
+        n_open++;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (n_open == 0)
+            cases[i].dead_end = NULL;
+        else if (cases[i].dead_end)
+            infer_require(in, dim_not(in->pool, cases[i].holds));
+    }
+    if (n_open > 1)
+        keep_outlook(in, &outlook);
+    return n_open == 1 ? open : NULL;
+}
+
+void fork_rejoin(struct walk *walk, const struct value *value)
+{
+    const struct fact *agreed = walk->rejoined[value->id];
+    struct fact *fact = &walk->facts[value->id];
+
+    /* It holds for this pass over the graph alone. */
+    if (walk->pass != PASS_TRIAL)
+        walk->rejoined[value->id] = NULL;
+    if (!agreed || fact->is_tainted || fact->container ||
+        (fact->rank >= 0 && fact->rank != agreed->rank))
+        return;
+
+    struct dim *dims = arena_copy(walk->arena, agreed->dims, (size_t)agreed->rank, sizeof *dims);
+    for (int i = 0; i < fact->rank; i++)
+        if (!dim_is_known(dims[i]) || dim_is_known(lasting(walk->pool, fact->dims[i])))
+            dims[i] = fact->dims[i];
+    fact->kind = TYPE_TENSOR;
+    fact->rank = agreed->rank;
+    fact->dims = dims;
+}
