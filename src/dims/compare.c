@@ -57,11 +57,54 @@ static struct dim conclude(struct dim_pool *pool, enum expr_kind kind, const str
     return truth_recall(pool, plain);
 }
 
+/* Adds times*product, with its first factor that is a sum multiplied out. */
+static void add_distributed(struct dim_pool *pool, struct sum *sum, struct dim product,
+                            int64_t times)
+{
+    const struct expr *expr = expr_at(pool, product.expr);
+
+    for (int i = 0; expr->kind == KIND_PRODUCT && i < expr->count; i++) {
+        struct sum factor;
+
+        sum_start(pool, &factor, expr->operands[i]);
+        if (factor.count == 1 && !factor.constant)
+            continue;
+
+        struct dim rest = dim_exact_quotient(pool, product, expr->operands[i]);
+        sum_add(pool, sum, dim_mul(pool, rest, dim_const(factor.constant)), times);
+        for (int j = 0; j < factor.count; j++) {
+            struct dim part = dim_mul(pool, rest, dim_of(factor.terms[j].atom));
+
+            sum_add(pool, sum, dim_mul(pool, part, dim_const(factor.terms[j].times)), times);
+        }
+        return;
+    }
+    sum_add(pool, sum, product, times);
+}
+
+/* Flat indices give b*n - (b-1)*n, which is n once it is multiplied out. */
+static void cancel_products(struct dim_pool *pool, struct sum *sum)
+{
+    struct sum expanded;
+    int n_products = 0;
+
+    for (int i = 0; i < sum->count; i++)
+        n_products += expr_at(pool, sum->terms[i].atom)->kind == KIND_PRODUCT;
+    if (n_products < 2 || sum->is_unknown || !pool_may_try(pool))
+        return;
+    sum_start(pool, &expanded, dim_const(sum->constant));
+    for (int i = 0; i < sum->count; i++)
+        add_distributed(pool, &expanded, dim_of(sum->terms[i].atom), sum->terms[i].times);
+    if (!expanded.is_unknown && expanded.count < sum->count)
+        *sum = expanded;
+}
+
 static struct dim difference(struct dim_pool *pool, struct dim a, struct dim b)
 {
     struct sum sum;
 
     sum_start(pool, &sum, dim_resolve(pool, dim_add_scaled(pool, a, b, -1)));
+    cancel_products(pool, &sum);
     sum_merge_quotients(pool, &sum);
     return sum_finish(pool, &sum);
 }

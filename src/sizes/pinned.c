@@ -33,7 +33,8 @@ bool sizes_is_pin(struct sizes *sizes, const struct demand *constraint)
     for (int i = 0; i < cases.count; i++) {
         const struct expr *test = expr_at(sizes->pool, cases.items[i].expr);
 
-        if (test->kind == KIND_EQ &&
+        /* A product of 1 is only an axis that broadcasts. */
+        if (test->kind == KIND_EQ && test->operands[0].constant != -1 &&
             expr_at(sizes->pool, test->operands[0].expr)->kind == KIND_PRODUCT)
             return demand_needs_small(sizes->pool, constraint);
     }

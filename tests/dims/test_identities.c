@@ -28,6 +28,7 @@ static const struct {
     {NULL, "(h-2)*(w-2)*16", "16*(h-2)*(w-2)"},
     {NULL, "b*h+b*w", "b*(h+w)"},
     {NULL, "(h+1)*(w+1) == h*w+h+w+1", "1"},
+    {NULL, "b*h >= s+(b-1)*h", "h >= s"},
     /* Convolutions and pools. */
     {NULL, "(((h-1)//2+1-1)//2+1-1)//2+1", "(h+7)//8"},
     {NULL, "(h-3)//2+1", "(h-1)//2"},

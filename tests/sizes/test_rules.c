@@ -45,6 +45,16 @@ static const struct {
     {RESHAPE("1, -1"), NULL, "warning[baked-dim] batch is declared dynamic, but can only be 1",
      "the size is fixed by 'shape': [1,-1], initializer"},
     {RESHAPE("-1, 32"), NULL, "", NULL},
+    /* A table of positions cut to the image limits its size, and does not fix it. */
+    {"g (float[h,w] x, float[16,16] table) => (float[?] y)\n"
+     "  <int64[2] side = {16, 16}, int64 two = {2}, int64[1] flat = {-1}> {\n"
+     "  size = Shape(x)\n spare = Sub(side, size)\n from = Div(spare, two)\n to = Add(from, size)\n"
+     "  cut = Slice(table, from, to)\n a = Reshape(cut, flat)\n b = Reshape(x, flat)\n y = Add(a, "
+     "b)\n}",
+     NULL,
+     "note[size-constraint] not every size works; the sizes must satisfy a long constraint on h "
+     "and w",
+     NULL},
     {grid, NULL,
      "warning[baked-dim] height and width are declared dynamic, but height can only be 6; width "
      "only 8",

@@ -108,10 +108,11 @@ static void add_solution(cJSON *object, struct sizes *sizes, const struct zero_t
 
     for (size_t i = 0; i < sizes->constraints.count; i++) {
         cJSON *constraint = json_add_object(constraints, NULL);
-        struct set_words words = constraint_words(sizes, sizes->constraints.items[i]);
+        const struct demand *tie = sizes->constraints.items[i],
+                            *usual = demand_usual(sizes->pool, tie);
 
-        json_add_text(constraint, "expr", dim_print(printer, sizes->constraints.items[i]->holds));
-        json_add_text(constraint, "rule", words.exactly ? words.rule : NULL);
+        json_add_text(constraint, "expr", dim_print(printer, tie->holds));
+        json_add_text(constraint, "rule", usual == tie ? NULL : dim_print(printer, usual->holds));
         add_because(constraint, &sizes->constraints.items[i], 1);
     }
     json_fill_symbols(symbols, printer, &(struct inference){.pool = sizes->pool});
