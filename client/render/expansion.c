@@ -18,7 +18,9 @@ struct expansion expansion_of(struct arena *arena, const cJSON *symbols,
     cJSON_ArrayForEach (symbol, symbols) {
         const char *name = json_get_text(symbol, "name"), *text = json_get_text(symbol, "expr");
 
-        if (!text)
+        if (json_get(symbol, "formula"))
+            define(name, expansion_apply(&expansion, json_get_text(symbol, "formula")));
+        if (!text || json_get(symbol, "formula") || json_get_bool(symbol, "step"))
             continue;
         text = expansion_apply(&expansion, text);
         if (strlen(text) > LONGEST)

@@ -10,8 +10,8 @@ struct expansion {
 };
 
 /*
- * Of a result's `symbols`. An abbreviation that would be very long stays in use, and is passed to
- * `define`.
+ * Of a result's `symbols`. A formula's symbol, or an abbreviation that would be very long, stays in
+ * use and is passed to `define`.
  */
 struct expansion expansion_of(struct arena *arena, const cJSON *symbols,
                               void (*define)(const char *name, const char *expression));

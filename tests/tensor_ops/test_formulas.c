@@ -170,6 +170,7 @@ START_TEST(people_see_the_formula_and_no_steps)
     write_model("m.onnx", model_of("", "v = Sqrt(f)"));
 
     const char *out = run_shell("onnxlint-client shapes m.onnx; onnxlint-client profile m.onnx;"
+                                "onnxlint-client profile --format csv m.onnx 2>&1;"
                                 "onnxlint-client print m.onnx")
                           .out;
     assert_contains(out, "Symbols\n  r0  = floor(sqrt(h)), computed in float\n\n");
