@@ -87,9 +87,19 @@ static void ask_daemon(struct asker *asker, const char *method, const char *path
     }
 }
 
+/* Among many files, a small one is checked in less time than the trip to the daemon takes. */
+static bool is_worth_the_trip(struct asker *asker, const char *path)
+{
+    enum { FEW_FILES = 16, SMALL_FILE = 256 << 10 };
+
+    return asker->call->socket || asker->daemon != DAEMON_CONNECTED ||
+           asker->remote.last_id < FEW_FILES || stamp_of_path(path).size > SMALL_FILE;
+}
+
 void ask(struct asker *asker, const char *method, const char *path, struct api_reply *reply)
 {
-    if (!asker->call->no_daemon && !asker->out && api_is_served(method)) {
+    if (!asker->call->no_daemon && !asker->out && api_is_served(method) &&
+        is_worth_the_trip(asker, path)) {
         *reply = (struct api_reply){.error = API_UNREADABLE, .message = asker->remote.problem};
         if (reach_daemon(asker))
             ask_daemon(asker, method, path, reply);

@@ -152,7 +152,7 @@ static struct plan read_options(int argc, char **argv)
                                             {"shrink", required_argument, NULL, 's'},
                                             {"generate", no_argument, NULL, 'g'},
                                             {0}};
-    struct plan plan = {.rounds = 3, .shrink = 1};
+    struct plan plan = {.rounds = 2, .shrink = 1};
 
     for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         if (option == 'r')

@@ -78,6 +78,20 @@ START_TEST(long_lists_are_asked_for_only_from_a_named_daemon)
 }
 END_TEST
 
+START_TEST(most_of_a_batch_of_small_files_is_checked_alone)
+{
+    struct peer *peer = serve("");
+
+    for (int i = 0; i < 40; i++)
+        write_model(formatted("d/%d.onnx", i), i % 7 ? GOOD : BROKEN);
+
+    struct run alone = run_shell(ASKING "onnxlint-client check -j1 d");
+    ck_assert_int_eq(requests_served(peer), 16);
+    assert_same_run(run_shell("onnxlint-client check -j1 d --socket sock"), alone);
+    ck_assert_int_eq(requests_served(peer), 16 + 40);
+}
+END_TEST
+
 static int listen_on(const char *path)
 {
     int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
@@ -301,6 +315,7 @@ SUITE(client)
 {
     use_daemons(tc);
     tcase_add_test(tc, the_output_is_the_same_either_way);
+    tcase_add_test(tc, most_of_a_batch_of_small_files_is_checked_alone);
     tcase_add_test(tc, long_lists_are_asked_for_only_from_a_named_daemon);
     ADD_TABLE(it_works_alone_when_the_daemon_will_not, letdowns);
     tcase_add_test(tc, it_works_alone_when_the_daemon_hangs_or_is_gone);
