@@ -11,6 +11,7 @@
 #include "tables.h"
 
 #include "base/files.h"
+#include "base/machine.h"
 
 #include <err.h>
 #include <getopt.h>
@@ -190,6 +191,8 @@ int main(int argc, char **argv)
     }
 
     const char *directory = scratch_enter();
+    double load = 0;
+    getloadavg(&load, 1);
     setenv("ONNXLINT_SOCKET", path_join(&arena, directory, "inputs/sock"), true);
     for (size_t i = 0; i < n_rows; i++) {
         fprintf(stderr, "%s%s", rows[i].input->name, i + 1 < n_rows ? " " : "\n");
@@ -197,6 +200,8 @@ int main(int argc, char **argv)
         fill_row(&plan, &rows[i], SCALE_LARGE);
     }
     remove_tree(directory);
+    printf("%d cores, load average %.1f at the start, %d round%s\n\n", processor_count(), load,
+           plan.rounds, plural((uint64_t)plan.rounds));
     tables_print(&arena, rows, n_rows);
     return 0;
 }
