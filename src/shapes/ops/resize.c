@@ -37,7 +37,16 @@ static struct dim scale_axis(struct infer *in, uint32_t slot, int axis, struct r
     }
     if (real_same(scale, real_const(1)))
         return size;
-    return real_to_dim(in->pool, scaled(&calc, size, scale), ROUND_DOWN);
+
+    struct dim result = real_to_dim(in->pool, scaled(&calc, size, scale), ROUND_DOWN);
+    if (!dim_is_const(size) || MAX(size.constant, result.constant) < 1 << FLT_MANT_DIG)
+        return result;
+
+    /* Where float cannot hold the sizes, runtimes and the specification may part ways. */
+    calc.dtype = DTYPE_DOUBLE;
+    return dim_same(result, real_to_dim(in->pool, scaled(&calc, size, scale), ROUND_DOWN))
+               ? result
+               : DIM_UNKNOWN;
 }
 
 static bool check_length(struct infer *in, uint32_t slot, int count, const char *per)
