@@ -5,7 +5,7 @@ static const struct shape_case cases[] = {
     {13, "float[N,3,H,W] x, float[4] s = {1, 1, 2, 0.5}", "y = Resize(x, \"\", s)",
      "float[N,3,2*H,W//2]"},
     {10, "float[10] x, float[1] s = {0.7}", "y = Resize(x, s)", "float[7]"},
-    {10, "float[16777217] x, float[1] s = {2}", "y = Resize(x, s)", "float[?]"},
+    {10, "float[16777217] x, float[1] s = {2}", "y = Resize(x, s)", "float[n0]"},
     {10, "float[16777216] x, float[1] s = {2}", "y = Resize(x, s)", "float[33554432]"},
     {10, "float[H] x, float[1] s = {0.6}", "y = Resize(x, s)", "float[3*H//5]"},
     {11, "float[N,H] x, float[0] e = {}, int64[2] s = {2, 9}", "y = Resize(x, e, e, s)",
