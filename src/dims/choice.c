@@ -128,6 +128,16 @@ static bool is_truth(const struct dim_pool *pool, struct dim a)
     return dim_is(a, 0) || dim_is(a, 1) || expr_kind(pool, a) >= KIND_GE;
 }
 
+static bool has_broadcast(const struct dim_pool *pool, struct dim a)
+{
+    const struct expr *expr = dim_is_symbolic(a) ? expr_at(pool, a.expr) : NULL;
+
+    for (int i = 0; expr && i < expr->count; i++)
+        if (expr->kind == KIND_BROADCAST || has_broadcast(pool, expr->operands[i]))
+            return true;
+    return false;
+}
+
 /* The select as something simpler, or unknown. */
 static struct dim simplify_select(struct dim_pool *pool, struct dim condition, struct dim a,
                                   struct dim b)
@@ -164,7 +174,8 @@ struct dim dim_select(struct dim_pool *pool, struct dim condition, struct dim a,
     pool_enter(pool);
     struct dim simple = pool_may_try(pool) ? simplify_select(pool, condition, a, b) : DIM_UNKNOWN;
     pool_leave(pool);
-    if (dim_is_known(simple))
+    /* A broadcast means something only where its operands fit, which may be on its side alone. */
+    if (dim_is_known(simple) && !has_broadcast(pool, simple))
         return simple;
     return expr_intern(pool, KIND_SELECT, (const struct dim[]){a, b, condition}, 3);
 }

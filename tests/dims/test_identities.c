@@ -43,6 +43,7 @@ static const struct {
     {NULL, "h//4 >= h//8+1", "h >= 4"},
     {NULL, "max(h//8-2,1)", "max(h//8-2,1)"},
     {NULL, "min(h,w) == 1", "h == 1 or w == 1"},
+    {NULL, "broadcast(h,w) if w == 1 else w", "max(h,w) if w == 1 else w"},
     {NULL, "broadcast(h,w) == h", "w == 1 or h == w"},
     {"96*h%s == 0", "96*h//s == 96", "h == s"},
     {NULL, "-(-h//4)", "(h+3)//4"},

@@ -30,9 +30,9 @@ static const struct shape_case branches[] = {
     {17, "bool c, float[4] z, float[3] w", BRANCHES("p = Add(z, w)", "q = Mul(w, z)"),
      "error[broadcast] shapes [4] and [3] do not broadcast"},
     /* Of two ranks, the one that the next nodes can take. */
-    {17, "float[N,3] x, float[3,2] w, int64[1] a = {0}",
-     FIRST_IS("1") BRANCHES("p = Squeeze(x, a)", "q = Neg(x)") "\n z = Gemm(y, w)",
-     "float[N,2] if N != 1"},
+    {17, "float[N,3] x, int64[1] a = {0}",
+     FIRST_IS("1") BRANCHES("p = Squeeze(x, a)", "q = Neg(x)") "\n z = Softmax<axis = 1>(y)",
+     "float[N,3] if N != 1"},
     {17, "float[N,3] x, int64[1] a = {0}",
      FIRST_IS("1") BRANCHES("p = Squeeze(x, a)", "q = Neg(x)") "\n z = Neg(y)", "float[...]"},
     /* Or the shape that both lead to. */

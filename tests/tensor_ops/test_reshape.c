@@ -40,7 +40,9 @@ static const struct shape_case cases[] = {
     {13, "float[1,3,1] x", "y = Squeeze(x)", "float[3]"},
     {13, "float[1,N] x", "y = Squeeze(x)", "float[...]"},
     /* A batch of 1 is squeezed too: later nodes rule that out, or do not mind. */
-    {13, "float[N,4,1] x, float[4,2] w", "s = Squeeze(x)\n y = Gemm(s, w)", "float[N,2] if N != 1"},
+    {13, "float[N,4,1] x, float[4,2] w", "s = Squeeze(x)\n y = Gemm(s, w)", "float[N,2]"},
+    {13, "float[N,4,1] x", "s = Squeeze(x)\n y = Softmax<axis=1>(s)", "float[N,4] if N != 1"},
+    {13, "float[1,4,1] x, float[4,2] w", "s = Squeeze(x)\n y = Gemm(s, w)", "error[input-rank]"},
     {13, "float[N,4,1] x, float[4,2] w, int64[2] to = {-1, 2}",
      "s = Squeeze(x)\n p = MatMul(s, w)\n y = Reshape(p, to)", "float[N,2]"},
     {13, "float[N,M,4] x, int64[2] to = {-1, 2}", "s = Squeeze(x)\n y = Reshape(s, to)",

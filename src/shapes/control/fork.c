@@ -1,5 +1,7 @@
 #include "shapes/control/fork.h"
 
+enum { MOST_TRACED = 256 };
+
 /* What the cases tried so far say of the outputs of the nodes ahead, in their order. */
 struct outlook {
     struct fact *facts;
@@ -90,6 +92,21 @@ const struct fork_case *fork_explore(struct infer *in, struct fork_case *cases, 
     if (n_open > 1)
         keep_outlook(in, &outlook);
     return n_open == 1 ? open : NULL;
+}
+
+bool fork_precedes(const struct infer *in, uint32_t slot)
+{
+    const struct value *value = in->walk->most_free_axes ? node_input(in->node, slot) : NULL;
+
+    for (int i = 0; i < MOST_TRACED && value && value->producer; i++) {
+        const struct node *node = value->producer;
+
+        if (node_is(node, "If") ||
+            (node_is(node, "Squeeze") && !node->n_attrs && !node_input(node, 1)))
+            return true;
+        value = node_input(node, 0);
+    }
+    return false;
 }
 
 void fork_rejoin(struct walk *walk, const struct value *value)

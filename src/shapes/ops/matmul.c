@@ -1,4 +1,5 @@
 /* Matrix products: plain, fused and quantised. Also determinants, inverses and distances. */
+#include "shapes/control/fork.h"
 #include "shapes/nn/quantization.h"
 
 enum { A };
@@ -173,10 +174,14 @@ static struct dim gemm(struct infer *in, uint32_t b, uint32_t c)
     int swap_a = infer_attr_int(in, "transA", 0) != 0,
         swap_b = infer_attr_int(in, "transB", 0) != 0;
     struct dim *dims = infer_set_rank(in, 0, 2);
-    if (!infer_check_rank(in, A, 2, 2) || !infer_check_rank(in, b, 2, 2))
+    /* ONNX Runtime takes a batch of 1 that was squeezed away as one row. */
+    bool is_row = rank_of(in, A) == 1 && fork_precedes(in, A);
+    if (!(is_row || infer_check_rank(in, A, 2, 2)) || !infer_check_rank(in, b, 2, 2))
         return DIM_UNKNOWN;
 
-    struct dim rows = infer_input_dim(in, A, swap_a), left = infer_input_dim(in, A, !swap_a);
+    struct dim a[] = {is_row ? dim_const(1) : infer_input_dim(in, A, 0),
+                      infer_input_dim(in, A, -1)};
+    struct dim rows = a[swap_a], left = a[!swap_a];
     struct dim right = infer_input_dim(in, b, swap_b), columns = infer_input_dim(in, b, !swap_b);
     if (!infer_require_equal(in, left, right)) {
         struct finding *finding = fail_inner(in, b, left, right);
