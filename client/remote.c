@@ -59,9 +59,8 @@ void remote_close(struct remote *remote)
 {
     if (remote->fd >= 0)
         close(remote->fd);
-    free(remote->input);
+    inbox_free(&remote->input);
     remote->fd = -1;
-    remote->input = NULL;
 }
 
 static bool becomes_ready(const struct remote *remote, short events, int milliseconds)
@@ -102,38 +101,24 @@ static bool send_request(struct remote *remote, int id, const char *method, cons
 
 bool remote_read(struct remote *remote)
 {
-    remote->length -= remote->start;
-    remote->scanned -= remote->start;
-    if (remote->start > 0)
-        memmove(remote->input, remote->input + remote->start, remote->length);
-    remote->start = 0;
-    if (remote->capacity - remote->length < READ_BYTES) {
-        remote->capacity = 2 * remote->capacity + READ_BYTES;
-        remote->input = must(realloc(remote->input, remote->capacity));
-    }
+    struct inbox *input = &remote->input;
+    char *room = inbox_reserve(input, READ_BYTES);
+    ssize_t got = read(remote->fd, room, input->capacity - input->end);
 
-    ssize_t got =
-        read(remote->fd, remote->input + remote->length, remote->capacity - remote->length);
     if (got > 0)
-        remote->length += (size_t)got;
+        input->end += (size_t)got;
     return got > 0 || (got < 0 && errno == EAGAIN) ||
            fail(remote, "the daemon closed the connection");
 }
 
 const char *remote_take_line(struct remote *remote)
 {
-    if (remote->scanned == remote->length)
-        return NULL;
+    char *newline = inbox_find_newline(&remote->input);
 
-    const char *line = remote->input + remote->start;
-    char *end = memchr(remote->input + remote->scanned, '\n', remote->length - remote->scanned);
-    if (!end) {
-        remote->scanned = remote->length;
+    if (!newline)
         return NULL;
-    }
-    *end = '\0';
-    remote->start = remote->scanned = (size_t)(end + 1 - remote->input);
-    return line;
+    *newline = '\0';
+    return inbox_take(&remote->input, (size_t)(newline + 1 - inbox_front(&remote->input)));
 }
 
 /* A long check is silent too, but then the daemon still answers a ping. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "daemon/inbox.h"
 #include "lint/rule.h"
 
 struct remote {
@@ -10,9 +11,8 @@ struct remote {
     int last_id;
     bool is_absent;                  /* Nothing listens there. */
     const struct scan_options *scan; /* If set, hears how far the daemon has read the weights. */
-    char *input;
-    size_t start, scanned, length, capacity; /* Within `input`. */
-    char problem[512];                       /* Why the last call that failed did so. */
+    struct inbox input;
+    char problem[512]; /* Why the last call that failed did so. */
 };
 
 /*

@@ -32,7 +32,7 @@ void session_free(struct session *session)
     }
     for (size_t i = 0; i < session->n_subscriptions; i++)
         free(session->subscriptions[i]);
-    free(session->input);
+    inbox_free(&session->input);
     free(session);
 }
 
@@ -60,19 +60,17 @@ bool session_wants_input(const struct session *session)
 
 bool session_is_over(const struct session *session)
 {
-    return session->is_dropped || (session->has_input_ended && session->start == session->length &&
+    return session->is_dropped || (session->has_input_ended && inbox_count(&session->input) == 0 &&
                                    session->n_analyses == 0 && session->n_subscriptions == 0);
 }
 
 /* False when no whole line is left. */
 static bool take_line(struct session *session)
 {
-    const char *line = session->input + session->start;
-    const char *end =
-        memchr(session->input + session->scanned, '\n', session->length - session->scanned);
-    size_t length = end ? (size_t)(end - line) : session->length - session->start;
+    struct inbox *input = &session->input;
+    const char *end = inbox_find_newline(input);
+    size_t length = end ? (size_t)(end - inbox_front(input)) : inbox_count(input);
 
-    session->scanned = session->start + length + (end != NULL);
     if (length > LIMIT_REQUEST_BYTES && !session->is_skipping) {
         call_fail(ANONYMOUS_CALL(session), API_LIMIT,
                   "the request is longer than the limit of %d bytes", LIMIT_REQUEST_BYTES);
@@ -80,26 +78,12 @@ static bool take_line(struct session *session)
     }
     if (!end && !session->is_skipping && !session->has_input_ended)
         return false;
-    session->start = session->scanned;
+    const char *line = inbox_take(input, length + (end != NULL));
     if (session->is_skipping)
         session->is_skipping = !end;
     else
         rpc_handle(session, line, length);
     return true;
-}
-
-static void compact_input(struct session *session)
-{
-    session->length -= session->start;
-    session->scanned -= session->start;
-    if (session->start > 0)
-        memmove(session->input, session->input + session->start, session->length);
-    session->start = 0;
-    if (session->length == 0 && session->capacity > KEPT_INPUT_BYTES) {
-        free(session->input);
-        session->input = NULL;
-        session->capacity = 0;
-    }
 }
 
 void session_resume(struct session *session)
@@ -108,23 +92,16 @@ void session_resume(struct session *session)
     if (session->is_running)
         return;
     session->is_running = true;
-    while (session->start < session->length && can_proceed(session) && take_line(session))
+    while (inbox_count(&session->input) > 0 && can_proceed(session) && take_line(session))
         continue;
-    compact_input(session);
+    inbox_trim(&session->input, KEPT_INPUT_BYTES);
     session->is_running = false;
     announce_change(session);
 }
 
 void session_feed(struct session *session, const char *bytes, size_t length)
 {
-    if (length == 0)
-        return;
-    if (length > session->capacity - session->length) {
-        session->capacity = MAX(2 * session->capacity, session->length + length);
-        session->input = must(realloc(session->input, session->capacity));
-    }
-    memcpy(session->input + session->length, bytes, length);
-    session->length += length;
+    inbox_add(&session->input, bytes, length);
     session_resume(session);
 }
 

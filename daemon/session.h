@@ -2,6 +2,7 @@
 #pragma once
 
 #include "daemon/bounds.h"
+#include "daemon/inbox.h"
 #include "daemon/service.h"
 
 /* None of these may free the session. Only `send` is required. */
@@ -20,9 +21,8 @@ struct session {
     struct transport transport;
     LIST_ENTRY(session) link;
 
-    char *input;
-    size_t start, scanned, length, capacity; /* Within `input`. */
-    bool is_skipping;                        /* The rest of a line that is too long. */
+    struct inbox input;
+    bool is_skipping; /* The rest of a line that is too long. */
     bool has_input_ended, is_running, is_dropped;
     size_t asked_backlog;      /* The part of the backlog that the client asked for. */
     size_t last_backlog;       /* After the latest message. */

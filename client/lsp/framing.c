@@ -1,7 +1,6 @@
 #include "client/lsp/framing.h"
 
-#include "daemon/heap.h"
-
+#include <stdlib.h>
 #include <strings.h>
 
 #define LENGTH_FIELD "Content-Length:"
@@ -10,17 +9,8 @@ enum { END_BYTES = 256, KEPT_BYTES = 1 << 20 };
 
 void framing_feed(struct framing *framing, const char *bytes, size_t length)
 {
-    size_t rest = framing->length - framing->start;
-
-    if (framing->start > 0)
-        memmove(framing->input, framing->input + framing->start, rest);
-    framing->start = 0;
-    framing->length = rest + length;
-    if (framing->length >= framing->capacity || (!rest && framing->capacity > KEPT_BYTES)) {
-        framing->capacity = 2 * framing->length + 1;
-        framing->input = must(realloc(framing->input, framing->capacity));
-    }
-    memcpy(framing->input + rest, bytes, length);
+    inbox_trim(&framing->input, KEPT_BYTES);
+    inbox_add(&framing->input, bytes, length);
 }
 
 /* `value` ends in a newline. -1 if it is no length. */
@@ -39,8 +29,8 @@ static int64_t read_length(const char *value)
 
 static enum frame_kind read_header(struct framing *framing)
 {
-    const char *line = framing->input + framing->start;
-    size_t available = framing->length - framing->start;
+    const char *line = inbox_front(&framing->input);
+    size_t available = inbox_count(&framing->input);
     const char *limit = line + MIN(available, LIMIT_LSP_HEADER_BYTES);
     bool has_field = false;
     int64_t length = -1;
@@ -49,7 +39,7 @@ static enum frame_kind read_header(struct framing *framing)
         bool is_blank = end == line + (*line == '\r');
 
         if (is_blank && has_field) {
-            framing->start = (size_t)(end + 1 - framing->input);
+            inbox_take(&framing->input, (size_t)(end + 1 - inbox_front(&framing->input)));
             framing->is_in_body = length >= 0;
             framing->n_awaited = (uint64_t)length;
             return length >= 0 ? FRAME_NONE : FRAME_BROKEN;
@@ -64,11 +54,10 @@ static enum frame_kind read_header(struct framing *framing)
 
 static struct frame take(struct framing *framing, enum frame_kind kind, size_t length)
 {
-    if (framing->length - framing->start < length)
+    if (inbox_count(&framing->input) < length)
         return (struct frame){.kind = FRAME_NONE};
 
-    struct frame frame = {kind, framing->input + framing->start, length};
-    framing->start += length;
+    struct frame frame = {kind, inbox_take(&framing->input, length), length};
     framing->n_awaited -= length;
     framing->is_in_body = framing->is_skipping = framing->n_awaited > 0;
     return frame;
@@ -76,7 +65,7 @@ static struct frame take(struct framing *framing, enum frame_kind kind, size_t l
 
 struct frame framing_next(struct framing *framing)
 {
-    if (!framing->input)
+    if (!framing->input.bytes)
         return (struct frame){.kind = FRAME_NONE};
     if (!framing->is_in_body) {
         enum frame_kind kind = read_header(framing);
@@ -86,7 +75,7 @@ struct frame framing_next(struct framing *framing)
     }
     if (framing->is_skipping) {
         take(framing, FRAME_NONE,
-             MIN(framing->length - framing->start, framing->n_awaited - END_BYTES));
+             MIN(inbox_count(&framing->input), framing->n_awaited - END_BYTES));
         return take(framing, FRAME_TAIL, END_BYTES);
     }
     if (framing->n_awaited > LIMIT_LSP_MESSAGE_BYTES)
@@ -96,6 +85,6 @@ struct frame framing_next(struct framing *framing)
 
 void framing_free(struct framing *framing)
 {
-    free(framing->input);
+    inbox_free(&framing->input);
     *framing = (struct framing){0};
 }

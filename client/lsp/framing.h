@@ -1,14 +1,13 @@
 /* The language server's stream of `Content-Length: N` headers and bodies, cut into messages. */
 #pragma once
 
-#include "base/util.h"
+#include "daemon/inbox.h"
 
 enum { LIMIT_LSP_HEADER_BYTES = 4096, LIMIT_LSP_MESSAGE_BYTES = 64 << 20 };
 
 /* A zeroed one is ready for use. */
 struct framing {
-    char *input;
-    size_t start, length, capacity; /* Within `input`. */
+    struct inbox input;
     bool is_in_body, is_skipping;
     uint64_t n_awaited; /* Bytes of the body. */
 };

@@ -40,7 +40,7 @@ static void on_drain(uv_timer_t *timer)
                    uv_is_active((uv_handle_t *)&lsp->publish_timer);
 
     if (is_busy && uv_now(timer->loop) < lsp->drain_deadline &&
-        lsp->framing.length <= LIMIT_LSP_MESSAGE_BYTES)
+        inbox_count(&lsp->framing.input) <= LIMIT_LSP_MESSAGE_BYTES)
         return;
     uv_timer_stop(timer);
     stop_work(lsp);
