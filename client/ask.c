@@ -56,12 +56,10 @@ static const char *path_for_daemon(struct arena *arena, const char *path)
 static cJSON *params_for_daemon(struct asker *asker, const char *path)
 {
     cJSON *params = json_owned(&asker->arena, cJSON_CreateObject());
-    const cJSON *param;
 
     /* In the watcher's order, so that the daemon knows the question for one it has answered. */
     cJSON_AddStringToObject(params, "path", path_for_daemon(&asker->arena, path));
-    cJSON_ArrayForEach (param, asker->call->params)
-        json_add_named(params, param->string, cJSON_Duplicate(param, true));
+    json_add_members(params, asker->call->params);
     if (!asker->call->socket)
         json_add_bool(params, "wait", false);
     json_add_text(remote_expect(params, path), "version", ONNXLINT_VERSION);

@@ -107,7 +107,7 @@ static void add_words(struct invocation *call, const char *option, const char *k
     cJSON *list = given.count ? json_add_array(call->params, key) : NULL;
 
     for (size_t i = 0; i < given.count; i++) {
-        char *copy = arena_strndup(call->arena, given.items[i], strlen(given.items[i])), *state;
+        char *copy = arena_strdup(call->arena, given.items[i]), *state;
 
         for (char *word = strtok_r(copy, ", ", &state); word; word = strtok_r(NULL, ", ", &state))
             json_add_text(list, NULL, word);

@@ -73,7 +73,7 @@ static const char *search(struct arena *arena, const char *recorded, const char 
     char *ending = arena_strndup(arena, recorded, length);
 
     /* The model chooses the path, so nothing but Python is ever read and shown. */
-    if (length < 3 || length > LONGEST || !same_text(recorded + length - 3, ".py"))
+    if (length > LONGEST || !ends_with(recorded, ".py"))
         return NULL;
     for (char *at = ending; (at = strchr(at, '\\'));)
         *at = '/';

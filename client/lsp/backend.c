@@ -89,7 +89,6 @@ struct question *backend_ask(struct backend *backend, const char *method, cJSON 
                              void *data)
 {
     struct question *question = HEAP_NEW(struct question);
-    const cJSON *param;
 
     *question = (struct question){.task = {.run = work, .done = conclude},
                                   .backend = backend,
@@ -97,8 +96,7 @@ struct question *backend_ask(struct backend *backend, const char *method, cJSON 
                                   .params = params,
                                   .on_answer = on_answer,
                                   .data = data};
-    cJSON_ArrayForEach (param, backend->options->params)
-        json_add_named(params, param->string, cJSON_Duplicate(param, true));
+    json_add_members(params, backend->options->params);
     if (backend->is_link_ready && !json_get(params, "text"))
         ask_daemon(backend, question);
     else

@@ -108,13 +108,6 @@ void document_close(struct lsp *lsp, const cJSON *params)
         forget(document);
 }
 
-static bool is_python(const char *path)
-{
-    const char *ending = strrchr(path, '.');
-
-    return ending && same_text(ending, ".py");
-}
-
 void document_open(struct lsp *lsp, const cJSON *params)
 {
     const cJSON *item = json_get(params, "textDocument");
@@ -122,7 +115,7 @@ void document_open(struct lsp *lsp, const cJSON *params)
     const char *path = path_named(lsp, &arena, params), *text = json_get_text(item, "text");
 
     document_close(lsp, params);
-    if (path && text && (path_is_text_model(path) || is_python(path))) {
+    if (path && text && (path_is_text_model(path) || ends_with(path, ".py"))) {
         struct document *document = HEAP_NEW(struct document);
 
         *document = (struct document){.key = must(strdup(file_key(&arena, path))),
@@ -130,7 +123,7 @@ void document_open(struct lsp *lsp, const cJSON *params)
                                       .uri = must(strdup(json_get_text(item, "uri"))),
                                       .lsp = lsp,
                                       .version = json_get_int(item, "version", 0),
-                                      .is_model = !is_python(path)};
+                                      .is_model = !ends_with(path, ".py")};
         lines_edit(&document->lines, NULL, text);
         map_add(&lsp->documents, document);
         note_opening_or_closing(document);

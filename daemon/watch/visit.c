@@ -14,7 +14,7 @@ static const char *resolved(struct visit *visit, const char *path)
 {
     char real[PATH_MAX];
 
-    return realpath(path, real) ? arena_strndup(&visit->arena, real, strlen(real)) : path;
+    return realpath(path, real) ? arena_strdup(&visit->arena, real) : path;
 }
 
 /* A configuration in any directory above may come to exclude the path, or cease to. */
@@ -54,7 +54,7 @@ static void list_folder(struct visit *visit)
 
         if (path_is_model(name) || (name[0] != '.' && entry->d_type != DT_REG))
             *PUSH(&visit->arena, visit->entries, visit->n_entries) =
-                arena_strndup(&visit->arena, name, strlen(name));
+                arena_strdup(&visit->arena, name);
     }
     closedir(folder);
 }
@@ -153,7 +153,6 @@ static void run(struct task *task, struct arena *arena)
 struct visit *visit_new(const char *path, const char *root, const cJSON *params)
 {
     struct visit *visit = HEAP_NEW(struct visit);
-    const cJSON *param;
 
     visit->task.run = run;
     visit->route.arena = &visit->arena;
@@ -162,8 +161,7 @@ struct visit *visit_new(const char *path, const char *root, const cJSON *params)
     /* Not json_add_text, which would alter a name that is not UTF-8. */
     const cJSON *copy = must(cJSON_AddStringToObject(visit->params, "path", path));
     visit->path = copy->valuestring;
-    cJSON_ArrayForEach (param, params)
-        json_add_named(visit->params, param->string, cJSON_Duplicate(param, true));
+    json_add_members(visit->params, params);
     return visit;
 }
 

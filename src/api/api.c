@@ -74,18 +74,6 @@ static void run(struct job *job)
     job_add_faults(job, NULL);
 }
 
-static bool any_changed(const struct dependencies *list)
-{
-    for (size_t i = 0; i < list->count; i++) {
-        const struct dependency *file = &list->items[i];
-        bool was_read = file->role == DEPENDENCY_MODEL || file->role == DEPENDENCY_DATA;
-
-        if (was_read && !stamp_equal(file->stamp, stamp_of_path(file->path)))
-            return true;
-    }
-    return false;
-}
-
 static void attempt(struct arena *arena, const struct api_request *request, struct api_reply *reply)
 {
     static const enum api_error errors[] = {
@@ -132,7 +120,8 @@ void api_call(struct arena *arena, const struct api_request *request, struct api
     /* What has been streamed cannot be taken back. */
     for (int left = request->out ? 1 : ATTEMPTS; left > 0; left--) {
         attempt(arena, request, reply);
-        if (method->writes || reply->error == API_CANCELLED || !any_changed(&reply->dependencies))
+        if (method->writes || reply->error == API_CANCELLED ||
+            !dependencies_changed(&reply->dependencies))
             return;
         cJSON_Delete(reply->result);
     }

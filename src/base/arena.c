@@ -184,6 +184,11 @@ char *arena_strndup(struct arena *arena, const char *text, size_t length)
     return copy;
 }
 
+char *arena_strdup(struct arena *arena, const char *text)
+{
+    return arena_strndup(arena, text, strlen(text));
+}
+
 char *arena_vprintf(struct arena *arena, const char *format, va_list arguments)
 {
     char start[256];

@@ -55,6 +55,7 @@ __attribute__((returns_nonnull)) void *arena_grow(struct arena *arena, void *ite
                                                   size_t size);
 
 char *arena_strndup(struct arena *arena, const char *text, size_t length);
+char *arena_strdup(struct arena *arena, const char *text);
 PRINTF_LIKE(2) char *arena_printf(struct arena *arena, const char *format, ...);
 char *arena_vprintf(struct arena *arena, const char *format, va_list arguments);
 

@@ -80,6 +80,14 @@ cJSON *json_add_named(cJSON *object, const char *name, cJSON *item)
     return counted(item);
 }
 
+void json_add_members(cJSON *object, const cJSON *members)
+{
+    const cJSON *member;
+
+    cJSON_ArrayForEach (member, members)
+        json_add_named(object, member->string, cJSON_Duplicate(member, true));
+}
+
 cJSON *json_add_object(cJSON *parent, const char *key)
 {
     return json_add(parent, key, cJSON_CreateObject());

@@ -12,6 +12,8 @@
 
 cJSON *json_add(cJSON *parent, const char *key, cJSON *item);
 cJSON *json_add_named(cJSON *object, const char *name, cJSON *item);
+/* A copy of each member of `members`, which may be NULL. */
+void json_add_members(cJSON *object, const cJSON *members);
 cJSON *json_add_object(cJSON *parent, const char *key);
 cJSON *json_add_array(cJSON *parent, const char *key);
 void json_add_int(cJSON *parent, const char *key, int64_t value);

@@ -32,7 +32,7 @@ bool stamp_equal(struct stamp a, struct stamp b)
 void dependencies_add(struct dependencies *list, const char *path, enum dependency_role role,
                       struct stamp stamp)
 {
-    const char *copy = arena_strndup(list->arena, path, strlen(path));
+    const char *copy = arena_strdup(list->arena, path);
 
     *PUSH(list->arena, list->items, list->count) = (struct dependency){copy, role, stamp};
 }
@@ -69,4 +69,16 @@ int dependencies_open(struct dependencies *list, const char *path, enum dependen
 const char *open_failure_text(int error)
 {
     return error == -ENODEV ? "Not a regular file" : strerror(-error);
+}
+
+const struct dependency *dependencies_changed(const struct dependencies *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        const struct dependency *file = &list->items[i];
+        bool was_read = file->role == DEPENDENCY_MODEL || file->role == DEPENDENCY_DATA;
+
+        if (was_read && !stamp_equal(file->stamp, stamp_of_path(file->path)))
+            return file;
+    }
+    return NULL;
 }

@@ -44,3 +44,5 @@ int dependencies_open(struct dependencies *list, const char *path, enum dependen
                       struct stamp *stamp);
 /* Words for a failure of dependencies_open. */
 const char *open_failure_text(int error);
+/* The first model or data file that is no longer as it was read; else NULL. */
+const struct dependency *dependencies_changed(const struct dependencies *list);

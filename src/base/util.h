@@ -37,6 +37,13 @@ static inline bool starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+static inline bool ends_with(const char *text, const char *suffix)
+{
+    size_t length = strlen(text);
+
+    return length >= strlen(suffix) && same_text(text + length - strlen(suffix), suffix);
+}
+
 /* The position of `word` in a list that NULL ends, or -1. */
 static inline int word_index(const char *const *words, const char *word)
 {

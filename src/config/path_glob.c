@@ -4,7 +4,7 @@
 
 static void split(struct arena *arena, const char *path, const char ***parts, size_t *count)
 {
-    char *copy = arena_strndup(arena, path, strlen(path)), *state;
+    char *copy = arena_strdup(arena, path), *state;
 
     for (char *part = strtok_r(copy, "/", &state); part; part = strtok_r(NULL, "/", &state))
         if (!same_text(part, "."))

@@ -24,7 +24,7 @@ static void remove_created(void *data)
 static void note_created(struct fixer *fixer, const char *path, const bool *is_kept)
 {
     struct arena *arena = fixer->result_arena;
-    struct created created = {arena_strndup(arena, path, strlen(path)), is_kept};
+    struct created created = {arena_strdup(arena, path), is_kept};
 
     arena_defer(arena, remove_created, arena_copy(arena, &created, 1, sizeof created));
 }

@@ -170,14 +170,11 @@ static void finish_draft(struct session *session, const char *output)
 
 static void check_unchanged(struct session *session)
 {
-    const struct dependencies *sources = session->request->dependencies;
+    const struct dependency *file = dependencies_changed(session->request->dependencies);
 
-    for (const struct dependency *item = sources->items; item < sources->items + sources->count;
-         item++)
-        if ((item->role == DEPENDENCY_MODEL || item->role == DEPENDENCY_DATA) &&
-            !stamp_equal(item->stamp, stamp_of_path(item->path)))
-            arena_refuse(session->arena, REFUSAL_UNREADABLE,
-                         "'%s' changed meanwhile; nothing was written", item->path);
+    if (file)
+        arena_refuse(session->arena, REFUSAL_UNREADABLE,
+                     "'%s' changed meanwhile; nothing was written", file->path);
 }
 
 static void write_output(struct session *session)

@@ -5,7 +5,7 @@
 
 static const char *replaced(const char *text, char from, char to)
 {
-    char *copy = arena_strndup(test_arena(), text, strlen(text));
+    char *copy = arena_strdup(test_arena(), text);
 
     for (char *at = copy; (at = strchr(at, from));)
         *at = to;

@@ -63,7 +63,7 @@ static const char *find_near_match(struct resolver *resolver, const struct file_
         bool is_near = same_letters(name, wanted) || suggest_among(wanted, WORDS(name)) ||
                        (use->size_needed >= 1024 && (uint64_t)status.st_size == use->size_needed);
         if (is_near && (!best || strcmp(name, best) < 0))
-            best = arena_strndup(resolver->arena, name, strlen(name));
+            best = arena_strdup(resolver->arena, name);
     }
     arena_reset(scratch);
     return best;
