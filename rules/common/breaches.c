@@ -1,13 +1,6 @@
 #include "rules/common/breaches.h"
 
-#include "rules/common/declarations.h"
-
-const char *operator_text(struct arena *arena, const struct node *node)
-{
-    if (op_domain_from_name(node->domain->text) == DOMAIN_ONNX)
-        return node->op_type->text;
-    return arena_printf(arena, "%s.%s", node->domain->text, node->op_type->text);
-}
+#include "format/payload.h"
 
 static const char *value_label(struct lint *lint, const struct value *value)
 {
@@ -56,7 +49,7 @@ static const char *actual_text(struct lint *lint, const struct predicate *demand
     if (demand->test == TEST_NAMED && operand.value)
         return arena_printf(arena, "is declared %s", type_text(arena, operand.value->input->type));
     if (operand.tensor)
-        return arena_printf(arena, "is %s%s%s", stored_type_text(arena, operand.tensor),
+        return arena_printf(arena, "is %s%s%s", tensor_type_text(arena, operand.tensor),
                             demand->test == TEST_STORAGE ? ", in " : "",
                             demand->test == TEST_STORAGE ? storage_name(operand.tensor->storage)
                                                          : "");

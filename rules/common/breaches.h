@@ -7,6 +7,3 @@
 /* Reports each broken limit that has this outcome. */
 void report_broken_limits(struct lint *lint, const struct evaluation *evaluation,
                           enum outcome outcome);
-
-/* "Conv", or "com.microsoft.Gelu" outside the default domain. */
-const char *operator_text(struct arena *arena, const struct node *node);

@@ -17,9 +17,3 @@ struct place at_declaration(const struct graph *graph, const struct declaration 
 {
     return in_graph(graph, at_span(declaration->span, declaration->name));
 }
-
-const char *stored_type_text(struct arena *arena, const struct tensor *tensor)
-{
-    return arena_printf(arena, "%s%s", dtype_name(tensor->dtype),
-                        text_of_ints(arena, tensor->dims, (size_t)tensor->rank));
-}

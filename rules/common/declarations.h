@@ -12,5 +12,3 @@ void each_declaration(struct lint *lint, const struct graph *graph, declaration_
                       void *data);
 /* The declaration, with the node that holds its graph. */
 struct place at_declaration(const struct graph *graph, const struct declaration *declaration);
-/* "float[8,3,3,3]". */
-const char *stored_type_text(struct arena *arena, const struct tensor *tensor);

@@ -1,5 +1,5 @@
 #include "format/compare.h"
-#include "rules/common/declarations.h"
+#include "format/payload.h"
 #include "rules/common/links.h"
 #include "rules/common/repeats.h"
 
@@ -10,8 +10,8 @@ static const char *comparison(struct lint *lint, struct arena *scratch, const st
     if (first->dtype != second->dtype || first->rank != second->rank ||
         (first->rank &&
          memcmp(first->dims, second->dims, (size_t)first->rank * sizeof(int64_t)) != 0))
-        return arena_printf(lint->arena, ", as %s and as %s", stored_type_text(lint->arena, first),
-                            stored_type_text(lint->arena, second));
+        return arena_printf(lint->arena, ", as %s and as %s", tensor_type_text(lint->arena, first),
+                            tensor_type_text(lint->arena, second));
     if (!first->is_readable || !second->is_readable || first->dtype == DTYPE_STRING ||
         (lint->settings->skip_weights && !first->bytes))
         return "";

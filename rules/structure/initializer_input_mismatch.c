@@ -1,3 +1,4 @@
+#include "format/payload.h"
 #include "rules/common/declarations.h"
 
 static bool shape_agrees(const struct type *type, const int64_t *dims, int rank)
@@ -42,7 +43,7 @@ static void check_graph(struct lint *lint, const struct graph *graph)
             lint_report(lint, at_declaration(graph, input),
                         "input '%s' is declared %s, but its initializer is %s", input->name->text,
                         type_text(lint->arena, input->type),
-                        stored_type_text(lint->arena, &tensor));
+                        tensor_type_text(lint->arena, &tensor));
     }
 }
 

@@ -48,7 +48,7 @@ static void diff_stored(struct differ *differ, const struct value *a, const stru
     const struct value *named = a ? a : b;
     struct subject subject = {SECTION_WEIGHT, named->name->text, NULL, named->graph};
 
-    if (a && b && (a->initializer || a->sparse_initializer))
+    if (a && b && value_is_stored(a))
         diff_texts(differ, subject, "name", a->name->text, b->name->text);
     diff_tensors(differ, subject, a ? a->initializer : NULL, b ? b->initializer : NULL);
     diff_sparse_tensors(differ, subject, a ? a->sparse_initializer : NULL,

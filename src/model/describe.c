@@ -14,6 +14,13 @@ const char *node_label(struct arena *arena, const struct node *node)
     return arena_printf(arena, "%s (node %" PRIu32 ")", op, node->index);
 }
 
+const char *operator_text(struct arena *arena, const struct node *node)
+{
+    if (op_domain_from_name(node->domain->text) == DOMAIN_ONNX)
+        return node->op_type->text;
+    return arena_printf(arena, "%s.%s", node->domain->text, node->op_type->text);
+}
+
 const char *value_origin(struct arena *arena, const struct value *value)
 {
     const struct node *producer = value->producer;
@@ -23,7 +30,7 @@ const char *value_origin(struct arena *arena, const struct value *value)
     if (producer)
         return arena_printf(arena, "output of %s (node %" PRIu32 ")", producer->op_type->text,
                             producer->index);
-    if (value->initializer || value->sparse_initializer)
+    if (value_is_stored(value))
         return "initializer";
     if (value->is_undefined)
         return "undefined";
@@ -75,7 +82,7 @@ static const char *element_text(const struct type *type)
     return type->dtype == DTYPE_UNKNOWN ? "?" : dtype_name(type->dtype);
 }
 
-static const char *tensor_type_text(struct arena *arena, const struct type *type)
+static const char *shaped_type_text(struct arena *arena, const struct type *type)
 {
     struct buffer text = {.arena = arena};
 
@@ -97,9 +104,9 @@ const char *type_text(struct arena *arena, const struct type *type)
 {
     switch (type ? type->kind : TYPE_UNKNOWN) {
     case TYPE_TENSOR:
-        return tensor_type_text(arena, type);
+        return shaped_type_text(arena, type);
     case TYPE_SPARSE:
-        return arena_printf(arena, "sparse_tensor(%s)", tensor_type_text(arena, type));
+        return arena_printf(arena, "sparse_tensor(%s)", shaped_type_text(arena, type));
     case TYPE_SEQUENCE:
         return arena_printf(arena, "seq(%s)", type_text(arena, type->element));
     case TYPE_OPTIONAL:

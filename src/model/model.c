@@ -94,6 +94,20 @@ bool node_is(const struct node *node, const char *op_type)
     return name_is(node->op_type, op_type) && !*canonical_domain(node->domain->text);
 }
 
+bool node_has_subgraph(const struct node *node)
+{
+    for (uint32_t i = 0; i < node->n_attrs; i++)
+        if (attr_type_single(node->attrs[i].type) == ATTR_GRAPH)
+            return true;
+    return false;
+}
+
+bool node_is_random(const struct node *node)
+{
+    return starts_with(node->op_type->text, "Random") || node_is(node, "Bernoulli") ||
+           node_is(node, "Multinomial");
+}
+
 struct tensor *value_tensor(const struct value *value)
 {
     if (!value || value->is_ambiguous)

@@ -211,14 +211,24 @@ float node_attr_float(const struct node *node, const char *name, float fallback)
 const char *node_attr_text(const struct node *node, const char *name, const char *fallback);
 /* Whether it is that operator of the default domain. */
 bool node_is(const struct node *node, const char *op_type);
+bool node_has_subgraph(const struct node *node);
+/* Whether it is an operator that draws random numbers, and so gives no constant. */
+bool node_is_random(const struct node *node);
 /* The tensor of an initializer, or of a Constant node's `value`; else NULL. */
 struct tensor *value_tensor(const struct value *value);
+
+static inline bool value_is_stored(const struct value *value)
+{
+    return value->initializer || value->sparse_initializer;
+}
 
 /* Whether it is an input without an initializer that only an empty tensor fits. */
 bool declares_zero_size(const struct declaration *input);
 
 /* For messages: "Conv '/stem/Conv'", or "Conv (output 'y')" for an unnamed node. */
 const char *node_label(struct arena *arena, const struct node *node);
+/* "Conv", or "com.microsoft.Gelu" outside the default domain. */
+const char *operator_text(struct arena *arena, const struct node *node);
 /* "output of Conv '/stem/Conv'", "initializer" or "graph input". */
 const char *value_origin(struct arena *arena, const struct value *value);
 /* "" for the main graph; else such as "/loop/Loop.body" or "my.domain:Block". */

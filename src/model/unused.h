@@ -9,11 +9,6 @@
  */
 bool model_has_broken_links(const struct model *model);
 
-static inline bool value_is_stored(const struct value *value)
-{
-    return value->initializer || value->sparse_initializer;
-}
-
 static inline bool value_is_unread(const struct value *value)
 {
     return !value->n_uses && !value->is_returned && !value->is_ambiguous && !value->redefines;

@@ -64,7 +64,7 @@ bool picture_is_constant(const struct picture *picture, const struct value *valu
     const struct node *node = value->producer;
 
     if (!node)
-        return value->initializer || value->sparse_initializer;
+        return value_is_stored(value);
     return node_is(node, "Constant") && !value->is_returned && !picture->is_centre[node->id] &&
            !picture->at_node[node->id].count;
 }

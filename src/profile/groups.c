@@ -77,25 +77,16 @@ struct profile_group profile_total(struct profile *profile)
     return sum_group(profile, NULL, 0, all);
 }
 
-const char *profile_operator_of(const struct profile *profile, const struct profile_row *row)
-{
-    const struct node *node = row->node;
-    if (op_domain_from_name(node->domain->text) == DOMAIN_ONNX)
-        return node->op_type->text;
-    return arena_printf(profile->arena, "%s.%s", node->domain->text, node->op_type->text);
-}
-
 struct profile_group *profile_operators(struct profile *profile, size_t *count)
 {
     struct names names = {.arena = profile->arena};
     struct members *members = NULL;
     *count = 0;
     for (size_t i = 0; i < profile->n_rows; i++) {
-        const char *text = profile_operator_of(profile, &profile->rows[i]);
-        const struct name *name = names_intern(&names, text, strlen(text));
-        if (name->id >= *count)
-            *PUSH(profile->arena, members, *count) = (struct members){0};
-        add_member(profile, &members[name->id], i);
+        const char *text = operator_text(profile->arena, profile->rows[i].node);
+        uint32_t id = names_intern_text(&names, text)->id;
+
+        add_member(profile, ITEM_FOR_ID(profile->arena, members, *count, id), i);
     }
 
     struct profile_group *groups = NEW_ARRAY(profile->arena, struct profile_group, *count);

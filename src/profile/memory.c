@@ -87,7 +87,7 @@ static struct holder *holder_of(struct memory *memory, const struct fact *facts,
         return NULL;
 
     struct holder **holder = &memory->holders[value->id];
-    if (!*holder && (value->initializer || value->sparse_initializer)) {
+    if (!*holder && value_is_stored(value)) {
         *holder = new_constant(memory, &facts[value->id]);
     } else if (!*holder && value->input && value->graph == memory->model->graph) {
         *holder = new_buffer(memory, &facts[value->id], 0);
@@ -103,11 +103,7 @@ static bool is_op_among(const struct node *node, const char *const *names)
 
 static bool can_fold(const struct node *node)
 {
-    for (uint32_t i = 0; i < node->n_attrs; i++)
-        if (node->attrs[i].type == ATTR_GRAPH)
-            return false;
-    return node->signature && !starts_with(node->signature->name, "Random") &&
-           !is_op_among(node, WORDS("Bernoulli", "Multinomial"));
+    return node->signature && !node_has_subgraph(node) && !node_is_random(node);
 }
 
 /* Moves a constant's unclaimed parameters to a row. `packed` is how many share an element. */

@@ -73,5 +73,3 @@ struct profile_group *profile_operators(struct profile *profile, size_t *count);
 struct profile_group *profile_modules(struct profile *profile, int most_depth, size_t *count);
 /* NULL if unknown. */
 const char *profile_module_of(const struct profile *profile, const struct profile_row *row);
-/* With its domain, unless that is the default. */
-const char *profile_operator_of(const struct profile *profile, const struct profile_row *row);

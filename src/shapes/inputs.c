@@ -40,9 +40,7 @@ static struct named_size *named_size(struct walk *walk, const struct name *param
 {
     uint32_t id = names_intern(&walk->size_names, param->text, param->length)->id;
 
-    if (id == walk->n_named_sizes)
-        return PUSH(walk->arena, walk->named_sizes, walk->n_named_sizes);
-    return &walk->named_sizes[id];
+    return ITEM_FOR_ID(walk->arena, walk->named_sizes, walk->n_named_sizes, id);
 }
 
 struct dim inputs_named_size(const struct walk *walk, const struct name *param)
@@ -63,11 +61,6 @@ static const struct type *shaped_type(const struct type *type)
     while (type && (type->kind == TYPE_SEQUENCE || type->kind == TYPE_OPTIONAL))
         type = type->element;
     return type && type->kind == TYPE_TENSOR ? type : NULL;
-}
-
-static bool has_default(const struct value *value)
-{
-    return value->initializer || value->sparse_initializer;
 }
 
 /* "'a', 'b' and 'c'". */
@@ -123,7 +116,7 @@ static void report_unknown_input(struct walk *walk, const char *name)
     struct names fed = {.arena = walk->arena};
 
     for (uint32_t i = 0; i < graph->n_inputs; i++)
-        if (graph->inputs[i].value && !has_default(graph->inputs[i].value))
+        if (graph->inputs[i].value && !value_is_stored(graph->inputs[i].value))
             names_intern(&fed, graph->inputs[i].name->text, graph->inputs[i].name->length);
     report_unknown(walk, "input", name, &fed);
 }
@@ -214,7 +207,7 @@ static const char *axis_label(struct arena *arena, const struct axis *axis)
 /* The name that a label's symbol has when no size is asked for. */
 static const char *symbol_name(struct binder *binder, const char *label)
 {
-    uint32_t id = names_intern(&binder->known, label, strlen(label))->id;
+    uint32_t id = names_intern_text(&binder->known, label)->id;
 
     if (!binder->plain)
         binder->plain = dim_pool_new(binder->walk->arena);
@@ -371,7 +364,7 @@ static void bind_inputs(struct binder *binder, bool are_requested)
         const struct input_request *request = binder->requests[i];
 
         if (input->value && (request != NULL) == are_requested &&
-            (request || !has_default(input->value)))
+            (request || !value_is_stored(input->value)))
             walk->facts[input->value->id] = input_fact(binder, input, input->type, request);
     }
 }

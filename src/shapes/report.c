@@ -8,10 +8,8 @@ enum key_kind { KEY_CONDITION, KEY_CALL, KEY_MESSAGE };
 static bool is_new(struct walk *walk, enum key_kind kind, uint64_t a, uint64_t b)
 {
     const uint64_t key[] = {kind, a, b};
-    uint32_t before = walk->seen.count;
 
-    names_intern(&walk->seen, key, sizeof key);
-    return walk->seen.count > before;
+    return names_add(&walk->seen, key, sizeof key);
 }
 
 void walk_mark_incomplete(const struct infer *in)

@@ -1,7 +1,5 @@
 #include "targets/folding.h"
 
-#include "model/unused.h"
-
 enum truth is_constant(const struct value *value)
 {
     bool is_parameter = value->input && value->graph->function && !value->graph->owner;
@@ -28,25 +26,17 @@ enum truth is_static(const struct inference *inference, const struct value *valu
     return truth;
 }
 
-static bool has_subgraph(const struct node *node)
-{
-    for (uint32_t i = 0; i < node->n_attrs; i++)
-        if (node->attrs[i].type == ATTR_GRAPH || node->attrs[i].type == ATTR_GRAPHS)
-            return true;
-    return false;
-}
-
 static enum truth folds(const struct inference *inference, const struct node *node,
                         const uint8_t *foldable)
 {
     enum truth truth = TRUTH_YES;
 
-    if (node->status != NODE_OPERATOR || node->is_misfit || node->in_cycle || has_subgraph(node))
+    if (node->status != NODE_OPERATOR || node->is_misfit || node->in_cycle ||
+        node_has_subgraph(node))
         truth = TRUTH_UNDECIDED;
     else if (node_is(node, "Shape") || node_is(node, "Size"))
         return is_static(inference, node->inputs[0], 0);
-    else if (starts_with(node->op_type->text, "Random") || node_is(node, "Bernoulli") ||
-             node_is(node, "Multinomial"))
+    else if (node_is_random(node))
         return TRUTH_NO;
     for (uint32_t slot = 0; slot < node->n_inputs; slot++)
         if (node->inputs[slot])

@@ -56,7 +56,7 @@ static void add_interface(cJSON *result, const struct inference *inference)
     for (uint32_t i = 0; i < graph->n_inputs; i++) {
         const struct value *value = graph->inputs[i].value;
 
-        if (value->initializer || value->sparse_initializer)
+        if (value_is_stored(value))
             json_add_value(defaults, printer, inference, value);
     }
 

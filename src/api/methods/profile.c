@@ -72,7 +72,7 @@ static cJSON *add_identity(struct sheet *sheet, cJSON *parent, const char *key,
     const struct node *node = row->node;
     cJSON *object = json_add_object(parent, key);
     json_add_text(object, "name", node->name->text);
-    json_add_text(object, "op", profile_operator_of(sheet->profile, row));
+    json_add_text(object, "op", operator_text(sheet->profile->arena, node));
     if (node->n_outputs)
         json_add_text(object, "output", node->output_names[0]->text);
     json_add_int(object, "index", node->index);

@@ -60,8 +60,7 @@ static void add_tensor(struct listing *listing, cJSON *array, const struct value
     if (value->producer)
         json_add_text(object, "op", value->producer->op_type->text);
     else
-        json_add_text(object, "origin",
-                      value->initializer || value->sparse_initializer ? "initializer" : "input");
+        json_add_text(object, "origin", value_is_stored(value) ? "initializer" : "input");
     if (value->output)
         json_add_bool(object, "output", true);
 }
