@@ -60,33 +60,19 @@ struct value *node_output(const struct node *node, uint32_t slot)
     return slot < node->n_outputs ? node->outputs[slot] : NULL;
 }
 
-static const struct attr *literal_attr(const struct node *node, const char *name,
-                                       enum attr_type type)
-{
-    const struct attr *attr = node_attr(node, name);
-
-    return attr && attr->type == type && attr->count && !attr->reference ? attr : NULL;
-}
-
 int64_t node_attr_int(const struct node *node, const char *name, int64_t fallback)
 {
-    const struct attr *attr = literal_attr(node, name, ATTR_INT);
-
-    return attr ? attr->ints[0] : fallback;
+    return attr_as_int(node_attr(node, name), fallback);
 }
 
 float node_attr_float(const struct node *node, const char *name, float fallback)
 {
-    const struct attr *attr = literal_attr(node, name, ATTR_FLOAT);
-
-    return attr ? attr->floats[0] : fallback;
+    return attr_as_float(node_attr(node, name), fallback);
 }
 
 const char *node_attr_text(const struct node *node, const char *name, const char *fallback)
 {
-    const struct attr *attr = literal_attr(node, name, ATTR_STRING);
-
-    return attr ? attr->strings[0]->text : fallback;
+    return attr_as_text(node_attr(node, name), fallback);
 }
 
 bool node_is(const struct node *node, const char *op_type)
@@ -115,8 +101,8 @@ struct tensor *value_tensor(const struct value *value)
     if (!value->producer || !node_is(value->producer, "Constant"))
         return value->initializer;
 
-    const struct attr *attr = literal_attr(value->producer, "value", ATTR_TENSOR);
-    return attr ? attr->tensors[0] : NULL;
+    const struct attr *attr = node_attr(value->producer, "value");
+    return attr_holds(attr, ATTR_TENSOR) ? attr->tensors[0] : NULL;
 }
 
 bool declares_zero_size(const struct declaration *input)

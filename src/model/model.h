@@ -205,7 +205,29 @@ int64_t opset_version(const struct opset_import *opsets, uint32_t count, const c
 const struct attr *node_attr(const struct node *node, const char *name);
 struct value *node_input(const struct node *node, uint32_t slot);
 struct value *node_output(const struct node *node, uint32_t slot);
-/* The fallback also stands in for an attribute of another type and for a reference. */
+
+/* Whether it is present, of that type, and has a value that is its own. */
+static inline bool attr_holds(const struct attr *attr, enum attr_type type)
+{
+    return attr && attr->type == type && attr->count && !attr->reference;
+}
+
+/* The fallback stands in for NULL, for an attribute of another type and for a reference. */
+static inline int64_t attr_as_int(const struct attr *attr, int64_t fallback)
+{
+    return attr_holds(attr, ATTR_INT) ? attr->ints[0] : fallback;
+}
+
+static inline float attr_as_float(const struct attr *attr, float fallback)
+{
+    return attr_holds(attr, ATTR_FLOAT) ? attr->floats[0] : fallback;
+}
+
+static inline const char *attr_as_text(const struct attr *attr, const char *fallback)
+{
+    return attr_holds(attr, ATTR_STRING) ? attr->strings[0]->text : fallback;
+}
+
 int64_t node_attr_int(const struct node *node, const char *name, int64_t fallback);
 float node_attr_float(const struct node *node, const char *name, float fallback);
 const char *node_attr_text(const struct node *node, const char *name, const char *fallback);

@@ -71,32 +71,19 @@ const struct attr *infer_attr(const struct infer *in, const char *name)
     return attr && attr->reference ? call_resolve(in->walk->frame, attr) : attr;
 }
 
-static const struct attr *single_attr(const struct infer *in, const char *name, enum attr_type type)
-{
-    const struct attr *attr = infer_attr(in, name);
-
-    return attr && attr->type == type && attr->count ? attr : NULL;
-}
-
 int64_t infer_attr_int(const struct infer *in, const char *name, int64_t fallback)
 {
-    const struct attr *attr = single_attr(in, name, ATTR_INT);
-
-    return attr ? attr->ints[0] : fallback;
+    return attr_as_int(infer_attr(in, name), fallback);
 }
 
 float infer_attr_float(const struct infer *in, const char *name, float fallback)
 {
-    const struct attr *attr = single_attr(in, name, ATTR_FLOAT);
-
-    return attr ? attr->floats[0] : fallback;
+    return attr_as_float(infer_attr(in, name), fallback);
 }
 
 const char *infer_attr_text(const struct infer *in, const char *name, const char *fallback)
 {
-    const struct attr *attr = single_attr(in, name, ATTR_STRING);
-
-    return attr ? attr->strings[0]->text : fallback;
+    return attr_as_text(infer_attr(in, name), fallback);
 }
 
 const int64_t *infer_attr_ints(const struct infer *in, const char *name, int *count)
@@ -137,17 +124,8 @@ int infer_attr_choice(struct infer *in, const char *name, const char *const *cho
     if (index >= 0)
         return index;
 
-    struct buffer list = {.arena = in->arena};
-    size_t count = 0;
-    while (choices[count])
-        count++;
-    for (size_t i = 0; i < count; i++) {
-        buffer_separate(&list, i, count, " or ");
-        buffer_printf(&list, "'%s'", choices[i]);
-    }
-
     struct finding *finding = infer_fail(in, FAULT_ATTRIBUTE_VALUE, "%s is '%s', expected %s", name,
-                                         word, buffer_text(&list));
+                                         word, text_of_choices(in->arena, choices, "'"));
     const char *nearest = synonym_among(word, choices);
     if (nearest)
         finding_help(finding, "Did you mean '%s'?", nearest);
@@ -156,9 +134,9 @@ int infer_attr_choice(struct infer *in, const char *name, const char *const *cho
 
 enum dtype infer_attr_dtype(struct infer *in, const char *name, enum dtype fallback)
 {
-    const struct attr *attr = single_attr(in, name, ATTR_INT);
+    const struct attr *attr = infer_attr(in, name);
 
-    if (!attr)
+    if (!attr_holds(attr, ATTR_INT))
         return fallback;
 
     enum dtype dtype = dtype_from_number(attr->ints[0]);

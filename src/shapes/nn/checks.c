@@ -212,28 +212,23 @@ bool expect_same_length(struct infer *in, enum fault fault, const char *name, co
 int choose_attr(struct infer *in, const char *const *names)
 {
     int chosen = -1, empty = -1;
-    size_t count = 0;
-    for (; names[count]; count++) {
-        if (attr_length(in, names[count]) == 0) {
-            empty = infer_attr(in, names[count]) ? (int)count : empty;
+
+    for (int i = 0; names[i]; i++) {
+        if (attr_length(in, names[i]) == 0) {
+            empty = infer_attr(in, names[i]) ? i : empty;
         } else if (chosen < 0) {
-            chosen = (int)count;
+            chosen = i;
         } else {
             infer_fail(in, FAULT_OPERATOR_ARGUMENTS, "%s and %s are both given, expected only one",
-                       names[chosen], names[count]);
+                       names[chosen], names[i]);
             return -1;
         }
     }
     if (chosen >= 0 || empty >= 0)
         return chosen >= 0 ? chosen : empty;
 
-    struct buffer list = {.arena = in->arena};
-    for (size_t i = 0; i < count; i++) {
-        buffer_separate(&list, i, count, " or ");
-        buffer_puts(&list, names[i]);
-    }
     infer_fail(in, FAULT_OPERATOR_ARGUMENTS, "%s needs the attribute %s", in->node->signature->name,
-               buffer_text(&list));
+               text_of_choices(in->arena, names, ""));
     return -1;
 }
 
