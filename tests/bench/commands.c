@@ -4,6 +4,7 @@
  *
  *     bench_commands [--rounds N] [--shrink N] [--generate] [INPUT...]
  */
+#include "directory.h"
 #include "inputs.h"
 #include "measure.h"
 #include "peer.h"
@@ -134,7 +135,7 @@ static void fill_row(const struct plan *plan, struct row *row, enum scale scale)
     arena_free(&arena);
     if (chdir("..") != 0)
         err(1, "..");
-    remove_tree("inputs");
+    directory_remove("inputs");
 }
 
 static _Noreturn void usage(void)
@@ -190,8 +191,10 @@ int main(int argc, char **argv)
         return 0;
     }
 
-    const char *directory = scratch_enter();
+    char directory[PATH_MAX];
     double load = 0;
+
+    directory_enter_new("bench", directory);
     getloadavg(&load, 1);
     setenv("ONNXLINT_SOCKET", path_join(&arena, directory, "inputs/sock"), true);
     for (size_t i = 0; i < n_rows; i++) {
@@ -199,7 +202,7 @@ int main(int argc, char **argv)
         fill_row(&plan, &rows[i], SCALE_SMALL);
         fill_row(&plan, &rows[i], SCALE_LARGE);
     }
-    remove_tree(directory);
+    directory_remove(directory);
     printf("%d cores, load average %.1f at the start, %d round%s\n\n", processor_count(), load,
            plan.rounds, plural((uint64_t)plan.rounds));
     tables_print(&arena, rows, n_rows);

@@ -1,8 +1,6 @@
 add_executable(bench_commands bench/commands.c bench/draft.c bench/inputs.c bench/measure.c
-                              bench/process.c bench/tables.c daemon/peer.c)
-target_include_directories(bench_commands PRIVATE daemon)
-target_link_libraries(bench_commands PRIVATE service)
-target_compile_definitions(bench_commands PRIVATE PROGRAM_DIR="${PROJECT_BINARY_DIR}")
+                              bench/process.c bench/tables.c)
+target_link_libraries(bench_commands PRIVATE test_support)
 set_target_properties(bench_commands PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_dependencies(bench_commands onnxlint-client onnxlintd)
 

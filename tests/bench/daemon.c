@@ -6,6 +6,7 @@
  *     bench_daemon [GIGABYTES]    the size of the long scan; 4 by default
  */
 #include "daemon_models.h"
+#include "directory.h"
 #include "peer.h"
 #include "process.h"
 
@@ -21,7 +22,7 @@
 enum { NODES = 500, SETTLED_MICROSECONDS = 100000 };
 
 struct bench {
-    const char *directory;
+    char directory[PATH_MAX];
     pid_t pid;
     struct peer peer;
 };
@@ -281,7 +282,7 @@ int main(int argc, char **argv)
 
     if (argc > 2 || !(gigabytes >= 0.01 && gigabytes <= 1000))
         errx(2, "usage: bench_daemon [GIGABYTES]");
-    bench.directory = scratch_enter();
+    directory_enter_new("bench", bench.directory);
     if (mkdir("watched", 0700) != 0)
         err(1, "watched");
     setvbuf(stdout, NULL, _IOLBF, 0);
@@ -303,6 +304,6 @@ int main(int argc, char **argv)
     kill(bench.pid, SIGTERM);
 
     int status = process_wait(bench.pid);
-    remove_tree(bench.directory);
+    directory_remove(bench.directory);
     return status != 0;
 }

@@ -1,6 +1,4 @@
-add_executable(bench_daemon bench/daemon.c bench/daemon_models.c bench/process.c daemon/peer.c)
-target_include_directories(bench_daemon PRIVATE daemon)
-target_link_libraries(bench_daemon PRIVATE service)
-target_compile_definitions(bench_daemon PRIVATE PROGRAM_DIR="${PROJECT_BINARY_DIR}")
+add_executable(bench_daemon bench/daemon.c bench/daemon_models.c bench/process.c)
+target_link_libraries(bench_daemon PRIVATE test_support)
 set_target_properties(bench_daemon PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_dependencies(bench_daemon onnxlintd)

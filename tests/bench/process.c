@@ -3,8 +3,6 @@
 #include "daemon/heap.h"
 
 #include <err.h>
-#include <ftw.h>
-#include <limits.h>
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
@@ -30,29 +28,4 @@ double process_megabytes(pid_t pid, const char *label)
     fclose(file);
     free(path);
     return strtod(line + strlen(label), NULL) * 1024 / 1e6;
-}
-
-const char *scratch_enter(void)
-{
-    static char directory[PATH_MAX];
-    const char *temporary = getenv("TMPDIR");
-    char *pattern = heap_printf("%s/onnxlint-bench-XXXXXX", temporary ? temporary : "/tmp");
-
-    if (!mkdtemp(pattern) || !realpath(pattern, directory) || chdir(directory) != 0)
-        err(1, "%s", pattern);
-    free(pattern);
-    return directory;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
-{
-    (void)status;
-    (void)type;
-    (void)walk;
-    return remove(path);
-}
-
-void remove_tree(const char *path)
-{
-    nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }

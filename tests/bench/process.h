@@ -6,7 +6,3 @@
 double process_cpu_seconds(pid_t pid);
 /* A figure of /proc/PID/status, such as "VmRSS:". */
 double process_megabytes(pid_t pid, const char *label);
-
-/* Makes a directory under $TMPDIR, moves into it, and returns its absolute path. */
-const char *scratch_enter(void);
-void remove_tree(const char *path);

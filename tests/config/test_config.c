@@ -99,7 +99,7 @@ END_TEST
 START_TEST(utf16_reads_the_same)
 {
     write_config("plain", "{'rules': {'dead-node': 'off'}}\r\n");
-    ck_assert_int_eq(run_shell("iconv -t UTF-16 plain > .onnxlint.json").status, 0);
+    shell("iconv -t UTF-16 plain > .onnxlint.json");
     ck_assert_str_eq(found(NULL), UNUSED);
 }
 END_TEST

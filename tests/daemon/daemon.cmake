@@ -1,4 +1,3 @@
-target_link_libraries(test_daemon PRIVATE service)
 add_dependencies(test_daemon onnxlintd onnxlint-client)
 
 find_program(SYSTEMD_ANALYZE systemd-analyze)

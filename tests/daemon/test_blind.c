@@ -1,5 +1,5 @@
 /* The watcher in this process, where the kernel lets it down. */
-#include "support.h"
+#include "daemons.h"
 
 #include "daemon/cache.h"
 #include "daemon/watch/watcher.h"
@@ -49,10 +49,9 @@ static struct {
 
 static void on_verdict(void *data, const struct watched *model)
 {
-    cJSON *file = json_parse(model->verdict->json, model->verdict->length, NULL);
 
     (void)data;
-    *PUSH(test_arena(), seen.news, seen.n_news) = verdict_line(json_owned(test_arena(), file));
+    *PUSH(test_arena(), seen.news, seen.n_news) = verdict_line(parsed(model->verdict->json));
     cache_offer(&seen.cache, model->verdict);
 }
 

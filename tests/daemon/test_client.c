@@ -1,5 +1,5 @@
 /* onnxlint-client with a daemon, without one, and with one that lets it down. */
-#include "support.h"
+#include "daemons.h"
 
 #include "daemon/address.h"
 

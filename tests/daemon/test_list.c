@@ -1,5 +1,5 @@
 /* The stored watch list, the log and hooks. */
-#include "support.h"
+#include "daemons.h"
 
 #define STORE "state/watches.json"
 

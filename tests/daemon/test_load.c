@@ -1,5 +1,5 @@
 /* Cancelling, priorities, and the limits on what clients can pile up. */
-#include "support.h"
+#include "daemons.h"
 
 #include "daemon/bounds.h"
 

@@ -1,5 +1,5 @@
 /* Parts that are used on their own, with no socket and no directory. */
-#include "support.h"
+#include "daemons.h"
 
 #include "daemon/session.h"
 #include "daemon/watch/settle.h"

@@ -1,5 +1,5 @@
 /* Starting, and who may have the socket. */
-#include "support.h"
+#include "daemons.h"
 
 #include "daemon/address.h"
 

@@ -1,4 +1,4 @@
-#include "support.h"
+#include "daemons.h"
 
 #define UNITS "'" PROGRAM_DIR "/systemd'"
 #define ANALYZE "XDG_RUNTIME_DIR=$PWD systemd-analyze "

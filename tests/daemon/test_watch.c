@@ -1,4 +1,4 @@
-#include "support.h"
+#include "daemons.h"
 
 #include <stdlib.h>
 

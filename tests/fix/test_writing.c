@@ -70,7 +70,7 @@ START_TEST(writes_nothing_unless_all_is_well)
     assert_contains(run.out, refusals[_i].said);
     ck_assert_int_eq(run.status, refusals[_i].status);
     ck_assert_str_eq(listing(), before);
-    ck_assert_int_eq(run_shell("cmp m.onnx kept").status, 0);
+    shell("cmp m.onnx kept");
 }
 END_TEST
 
@@ -191,7 +191,7 @@ START_TEST(an_interrupted_write_leaves_the_original)
     ck_assert_int_ge(run.status, 2);
     if (_i == 0)
         assert_contains(run.err, "cannot write 'm.onnx': File too large");
-    ck_assert_int_eq(run_shell("cmp m.onnx kept").status, 0);
+    shell("cmp m.onnx kept");
 }
 END_TEST
 
@@ -226,7 +226,7 @@ START_TEST(carries_external_data_and_replaces_none)
                     "Nothing to mend; wrote");
     assert_contains(run_shell("mkdir b && %s", fix).out,
                     "copied 'data/w.bin' (3 bytes) beside the output\n");
-    ck_assert_int_eq(run_shell("cmp a/m.onnx b/m.onnx").status, 0);
+    shell("cmp a/m.onnx b/m.onnx");
     assert_contains(run_shell("%s", fix).out, "Nothing to mend; wrote");
 
     write_text("a/data/w.bin", "DEF");
@@ -254,7 +254,7 @@ START_TEST(rewrites_text_with_its_comments)
                                "m.onnxtxt same.onnxtxt")
                          .status,
                      0);
-    ck_assert_int_eq(run_shell("onnxlint-client fix m.onnxtxt --in-place").status, 0);
+    shell("onnxlint-client fix m.onnxtxt --in-place");
     assert_same_lines(read_file("m.onnxtxt", NULL), "# Licence.\n"
                                                     "<\n"
                                                     "  ir_version: 8,\n"

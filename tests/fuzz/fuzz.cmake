@@ -1,6 +1,6 @@
 file(GLOB fuzz_support CONFIGURE_DEPENDS fuzz/support/*.c)
-add_library(fuzz_support STATIC ${fuzz_support})
-target_include_directories(fuzz_support PUBLIC fuzz/support)
+add_library(fuzz_support STATIC ${fuzz_support} support/directory.c)
+target_include_directories(fuzz_support PUBLIC fuzz/support PRIVATE support)
 target_link_libraries(fuzz_support PUBLIC client)
 target_link_libraries(test_robust PRIVATE fuzz_support)
 

@@ -1,7 +1,7 @@
-/* An editor's side of a language server on real pipes. JSON is written as in daemon/support.h. */
+/* An editor's side of a language server on real pipes. JSON is written as in daemons.h. */
 #pragma once
 
-#include "support.h"
+#include "daemons.h"
 
 #define NET "def forward(self, x):\n    y = x + self.bias\n    return y\n"
 /* What the editor shows on NET after export_net of a broken model. */

@@ -1,5 +1,3 @@
-target_sources(test_lsp PRIVATE daemon/peer.c daemon/support.c)
-target_include_directories(test_lsp PRIVATE daemon)
 target_link_libraries(test_lsp PRIVATE client)
 add_dependencies(test_lsp onnxlintd onnxlint-client)
 

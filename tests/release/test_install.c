@@ -19,7 +19,7 @@ static void assert_whole_and_working(void)
 
 START_TEST(an_installed_copy_checks_a_model)
 {
-    ck_assert_int_eq(run_shell(INSTALL "true").status, 0);
+    shell(INSTALL "true");
     assert_whole_and_working();
     assert_contains(read_file("usr/share/systemd/user/onnxlintd.service", NULL),
                     test_path("usr/bin/onnxlintd"));
@@ -79,7 +79,7 @@ START_TEST(the_shells_complete)
                                typed)
                          .out,
                      want);
-    ck_assert_int_eq(run_shell("zsh -n usr/share/zsh/*/_onnxlint-client").status, 0);
+    shell("zsh -n usr/share/zsh/*/_onnxlint-client");
 }
 END_TEST
 

@@ -12,6 +12,21 @@ static const char *replaced(const char *text, char from, char to)
     return copy;
 }
 
+const cJSON *parsed(const char *text)
+{
+    cJSON *tree = json_parse(text, strlen(text), NULL);
+
+    ck_assert_msg(tree, "not JSON: %.500s", text);
+    return json_owned(test_arena(), tree);
+}
+
+const cJSON *json_at(const cJSON *item, const char *way)
+{
+    for (char *rest = arena_printf(test_arena(), "%s", way), *key; (key = strsep(&rest, "."));)
+        item = cJSON_IsArray(item) ? cJSON_GetArrayItem(item, *key - '0') : json_get(item, key);
+    return item;
+}
+
 static const cJSON *call(const char *method, const char *name, const char *text, const char *more)
 {
     const char *source = replaced(formatted("{%s}", more ? more : ""), '\'', '"');

@@ -59,6 +59,18 @@ struct run run_shell(const char *format, ...)
                         read_file(out, NULL), read_file(err, NULL)};
 }
 
+void shell(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    const char *command = arena_vprintf(test_arena(), format, arguments);
+    va_end(arguments);
+
+    struct run run = run_shell("%s", command);
+    ck_assert_msg(run.status == 0, "%s: %d: %s%s", command, run.status, run.out, run.err);
+}
+
 const char *model_at(int opset, const char *graph)
 {
     return formatted("<ir_version: 10, opset_import: [\"\" : %d]>\n%s", opset, graph);

@@ -47,7 +47,8 @@ void write_exported_model(const char *name, const char *text, const struct expor
 /* `length` may be NULL. */
 const char *read_file(const char *name, size_t *length);
 
-/* Copies a model into $ONNXLINT_SEEDS, if that is set: scripts/fuzz starts from the tests' models. */
+/* Copies a model into $ONNXLINT_SEEDS, if that is set: scripts/fuzz starts from the tests' models.
+ */
 void keep_seed(const char *name, const void *bytes, size_t length);
 
 /* Puts `<ir_version: 10, opset_import: ["" : OPSET]>` before a graph. */
@@ -61,6 +62,10 @@ const cJSON *call_file(const char *method, const char *name, const char *params)
 const cJSON *call_text(const char *method, const char *text, const char *params);
 /* Compact, with ' for ". */
 const char *json_line(const cJSON *item);
+/* Text that must be JSON. */
+const cJSON *parsed(const char *text);
+/* Follows keys and indices: "runs.0.tool". */
+const cJSON *json_at(const cJSON *item, const char *way);
 
 /* A result's diagnostics, a line each: "error[rule] message". "" for none. */
 const char *diagnostic_lines(const cJSON *result);
@@ -94,3 +99,5 @@ struct run {
 };
 /* Runs a shell command, with the built programs first on the PATH and no user's daemon in reach. */
 PRINTF_LIKE(1) struct run run_shell(const char *format, ...);
+/* The same, for a command that must succeed. */
+PRINTF_LIKE(1) void shell(const char *format, ...);

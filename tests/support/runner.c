@@ -1,7 +1,7 @@
 /* main, and the assertions. */
+#include "directory.h"
 #include "harness.h"
 
-#include <ftw.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -76,13 +76,6 @@ static void tear_down(void)
     arena_free(&arena);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *at)
-{
-    (void)status, (void)kind, (void)at;
-    remove(path);
-    return 0;
-}
-
 int main(void)
 {
     SRunner *runner = srunner_create(NULL);
@@ -104,6 +97,6 @@ int main(void)
 
     int n_failed = srunner_ntests_failed(runner);
     srunner_free(runner);
-    nftw(root, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    directory_remove(root);
     return n_failed ? 1 : 0;
 }

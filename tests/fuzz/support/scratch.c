@@ -1,8 +1,8 @@
 #include "scratch.h"
 
 #include "config/config.h"
+#include "directory.h"
 
-#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -39,24 +39,14 @@ void scratch_furnish(void)
 
 static void remove_directory(void)
 {
-    DIR *listing = opendir(directory);
-
-    if (!listing)
-        return;
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        unlinkat(dirfd(listing), entry->d_name, 0);
-    closedir(listing);
-    rmdir(directory);
+    directory_remove(directory);
 }
 
 const char *scratch_enter(void)
 {
     if (*directory)
         return directory;
-
-    const char *parent = getenv("TMPDIR");
-    snprintf(directory, sizeof directory, "%s/onnxlint-fuzz-XXXXXX", parent ? parent : "/tmp");
-    require(mkdtemp(directory) && chdir(directory) == 0, directory);
+    directory_enter_new("fuzz", directory);
     atexit(remove_directory);
     scratch_furnish();
     return directory;

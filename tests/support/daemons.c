@@ -1,4 +1,4 @@
-#include "support.h"
+#include "daemons.h"
 
 #include "base/files.h"
 
@@ -137,9 +137,7 @@ const cJSON *hear(struct peer *peer)
 
     ck_assert_msg(line, "the stream ended");
 
-    cJSON *message = json_parse(line, strlen(line), NULL);
-    ck_assert_msg(message, "not JSON: %.200s", line);
-    return json_owned(test_arena(), message);
+    return parsed(line);
 }
 
 const cJSON *exchange(struct peer *peer, const char *method, const char *params)
@@ -273,16 +271,4 @@ void write_endless_model(const char *name)
     write_text(data, "");
     ck_assert_int_eq(truncate(data, 4 * count), 0);
     write_model(name, with_external_data("endless.bin", count));
-}
-
-void shell(const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    const char *command = arena_vprintf(test_arena(), format, arguments);
-    va_end(arguments);
-
-    struct run run = run_shell("%s", command);
-    ck_assert_msg(run.status == 0, "%s: %d: %s%s", command, run.status, run.out, run.err);
 }

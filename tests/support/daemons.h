@@ -1,4 +1,4 @@
-/* What the daemon's tests share. JSON is written with ' for ", and @ for the test's directory. */
+/* For tests that talk to a daemon. JSON is written with ' for ", and @ for the test's directory. */
 #pragma once
 
 #include "harness.h"
@@ -64,4 +64,3 @@ const char *with_external_data(const char *data, int64_t count);
 void write_data(const char *name, bool is_fine);
 /* A model that takes minutes to check, and no room on the disk. */
 void write_endless_model(const char *name);
-PRINTF_LIKE(1) void shell(const char *format, ...);
