@@ -1,28 +1,17 @@
 /* The API methods behind hover and hints. */
 #include "editor.h"
 
-#include "format/encode.h"
 #include "format/fields.h"
+#include "protobuf.h"
 
-/* Adds a node to m.onnx. A line of 0 records none. */
 static void append_node(int line, const char *output, const char *op, const char *const *inputs)
 {
-    struct buffer model = {.arena = test_arena()};
-    size_t length;
-    const char *bytes = read_file("m.onnx", &length);
+    struct exported_node node = {.op = op, .output = output, .inputs = inputs};
+    struct proto model;
 
-    buffer_append(&model, bytes, length);
-
-    size_t graph = encode_open(&model, MODEL_GRAPH), node = encode_open(&model, GRAPH_NODE);
-    for (; *inputs; inputs++)
-        encode_string(&model, NODE_INPUT, *inputs);
-    encode_string(&model, NODE_OUTPUT, output);
-    encode_string(&model, NODE_OP_TYPE, op);
-    if (line)
-        encode_string(&model, NODE_DOC_STRING, formatted("net.py(%d): forward\n", line));
-    encode_close(&model, node);
-    encode_close(&model, graph);
-    write_bytes("m.onnx", model.data, model.length);
+    node.doc_string = line ? formatted("net.py(%d): forward\n", line) : NULL;
+    model.data = read_file("m.onnx", &model.length);
+    pb_write("m.onnx", JOIN(model, pb_exported_node(&node)));
 }
 
 START_TEST(origins_tell_a_lines_result_from_its_steps)

@@ -1,6 +1,5 @@
-#include "harness.h"
+#include "protobuf.h"
 
-#include "format/encode.h"
 #include "format/text/text.h"
 
 static struct source compile(const char *name, const char *text)
@@ -15,6 +14,13 @@ static struct source compile(const char *name, const char *text)
     return *model.source;
 }
 
+struct proto pb_compile(const char *text)
+{
+    struct source compiled = compile("model.onnxtxt", text);
+
+    return (struct proto){(const char *)compiled.bytes, compiled.size};
+}
+
 void write_model(const char *name, const char *text)
 {
     struct source compiled = compile(name, text);
@@ -22,36 +28,22 @@ void write_model(const char *name, const char *text)
     write_bytes(name, compiled.bytes, compiled.size);
 }
 
-static void encode_property(struct buffer *out, const char *key, const char *value)
+struct proto pb_exported_node(const struct exported_node *node)
 {
-    if (!value)
-        return;
+    struct proto inputs = RAW("");
 
-    size_t entry = encode_open(out, NODE_METADATA_PROPS);
-    encode_string(out, ENTRY_KEY, key);
-    encode_string(out, ENTRY_VALUE, value);
-    encode_close(out, entry);
+    for (const char *const *input = node->inputs; *input; input++)
+        inputs = JOIN(inputs, pb_text(NODE_INPUT, *input));
+    return pb_nest(
+        MODEL_GRAPH,
+        MESSAGE(GRAPH_NODE, inputs, pb_text(NODE_OUTPUT, node->output),
+                pb_text(NODE_NAME, node->name), pb_text(NODE_OP_TYPE, node->op),
+                pb_text(NODE_DOC_STRING, node->doc_string),
+                pb_entry(NODE_METADATA_PROPS, "pkg.torch.onnx.stack_trace", node->stack_trace),
+                pb_entry(NODE_METADATA_PROPS, "pkg.torch.onnx.name_scopes", node->name_scopes)));
 }
 
-/* A second `graph` field is merged into the first. */
 void write_exported_model(const char *name, const char *text, const struct exported_node *node)
 {
-    struct buffer out = {.arena = test_arena()};
-    struct source compiled = compile(name, text);
-
-    buffer_append(&out, compiled.bytes, compiled.size);
-
-    size_t graph = encode_open(&out, MODEL_GRAPH), body = encode_open(&out, GRAPH_NODE);
-    for (const char *const *input = node->inputs; *input; input++)
-        encode_string(&out, NODE_INPUT, *input);
-    encode_string(&out, NODE_OUTPUT, node->output);
-    encode_string(&out, NODE_NAME, node->name);
-    encode_string(&out, NODE_OP_TYPE, node->op);
-    if (node->doc_string)
-        encode_string(&out, NODE_DOC_STRING, node->doc_string);
-    encode_property(&out, "pkg.torch.onnx.stack_trace", node->stack_trace);
-    encode_property(&out, "pkg.torch.onnx.name_scopes", node->name_scopes);
-    encode_close(&out, body);
-    encode_close(&out, graph);
-    write_bytes(name, out.data, out.length);
+    pb_write(name, JOIN(pb_compile(text), pb_exported_node(node)));
 }

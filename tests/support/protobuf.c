@@ -65,16 +65,6 @@ struct proto pb_external(const char *location, const char *offset, const char *l
                 pb_entry(TENSOR_EXTERNAL_DATA, "length", length), pb_int(TENSOR_DATA_LOCATION, 1));
 }
 
-struct proto pb_compile(const char *text)
-{
-    struct proto bytes;
-
-    write_model("compiled.tmp", text);
-    bytes.data = read_file("compiled.tmp", &bytes.length);
-    remove("compiled.tmp");
-    return bytes;
-}
-
 struct proto pb_initializer(struct proto tensor)
 {
     return pb_nest(MODEL_GRAPH, pb_nest(GRAPH_INITIALIZER, tensor));

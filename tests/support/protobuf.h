@@ -32,6 +32,8 @@ struct proto pb_external(const char *location, const char *offset, const char *l
 struct proto pb_compile(const char *text);
 /* Appended to a model, this adds an initializer to its graph, as protobuf merges the two. */
 struct proto pb_initializer(struct proto tensor);
+/* Likewise a node. */
+struct proto pb_exported_node(const struct exported_node *node);
 
 void pb_write(const char *name, struct proto bytes);
 /* Writes the bytes to model.onnx and loads that. */

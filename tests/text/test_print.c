@@ -1,6 +1,4 @@
-#include "harness.h"
-
-#include "format/encode.h"
+#include "protobuf.h"
 
 static const char *printed(const char *graph, const char *options)
 {
@@ -135,19 +133,11 @@ static const struct {
 
 static void write_raw_tensor(enum dtype dtype, int count)
 {
-    struct buffer bytes = {.arena = test_arena()};
-    size_t graph = encode_open(&bytes, MODEL_GRAPH),
-           tensor = encode_open(&bytes, GRAPH_INITIALIZER);
+    struct proto tensor = JOIN(pb_int(TENSOR_DIMS, count), pb_int(TENSOR_DATA_TYPE, dtype),
+                               pb_nest(TENSOR_RAW_DATA, RAW("\x00\x3c\xff\xbf")),
+                               pb_text(TENSOR_DOC_STRING, "a \"doc\"\n"), pb_int(99, 1));
 
-    encode_int(&bytes, TENSOR_DIMS, count);
-    encode_int(&bytes, TENSOR_DATA_TYPE, dtype);
-    encode_bytes(&bytes, TENSOR_RAW_DATA, "\x00\x3c\xff\xbf", 4);
-    encode_bytes(&bytes, TENSOR_DOC_STRING, "a \"doc\"\n", 8);
-    encode_int(&bytes, 99, 1);
-    encode_close(&bytes, tensor);
-    encode_close(&bytes, graph);
-    encode_int(&bytes, MODEL_IR_VERSION, 10);
-    write_bytes("m.onnx", bytes.data, bytes.length);
+    pb_write("m.onnx", JOIN(pb_initializer(tensor), pb_int(MODEL_IR_VERSION, 10)));
 }
 
 START_TEST(converts_raw_data_and_names_what_is_lost)
