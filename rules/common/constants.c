@@ -1,67 +1,7 @@
 #include "rules/common/constants.h"
 
 /* Searches stay local, so that they are linear over a model and end on a cycle. */
-enum { MOST_STEPS_BACK = 16, MOST_FLOW_DEPTH = 12, MOST_FLOW_STEPS = 256 };
-
-const char *const quantised_ops[] = {"QuantizeLinear",
-                                     "DequantizeLinear",
-                                     "QLinearConv",
-                                     "QLinearMatMul",
-                                     "QLinearAdd",
-                                     "QLinearMul",
-                                     "QLinearAveragePool",
-                                     "QLinearGlobalAveragePool",
-                                     "QLinearLeakyRelu",
-                                     "QLinearReduceMean",
-                                     "QLinearSigmoid",
-                                     "QLinearSoftmax",
-                                     "QLinearWhere",
-                                     "QLinearConcat",
-                                     "QGemm",
-                                     "QAttention",
-                                     "MatMulIntegerToFloat",
-                                     "DynamicQuantizeMatMul",
-                                     "DynamicQuantizeLSTM",
-                                     "MatMulNBits",
-                                     "GatherBlockQuantized",
-                                     NULL};
-
-bool node_is_among(const struct node *node, const char *const *op_types)
-{
-    return node->signature && node->signature->domain == DOMAIN_ONNX &&
-           word_index(op_types, node->op_type->text) >= 0;
-}
-
-static bool keeps_all_elements(const struct node *node)
-{
-    return node_is_among(node, WORDS("Identity", "Reshape", "Unsqueeze", "Squeeze", "Flatten",
-                                     "Transpose", "Expand", "Tile"));
-}
-
-static bool is_cast(const struct node *node)
-{
-    return node_is_among(node, WORDS("Cast", "CastLike"));
-}
-
-bool use_moves_elements(const struct use *use)
-{
-    return use->slot == 0 && (keeps_all_elements(use->node) ||
-                              node_is_among(use->node, WORDS("Slice", "Split", "Gather", "Trilu")));
-}
-
-bool use_casts(const struct use *use)
-{
-    return use->slot == 0 && is_cast(use->node);
-}
-
-bool use_is_quant_scale(const struct use *use)
-{
-    const struct op_signature *signature = use->node->signature;
-    const struct op_formal *formal = signature ? op_input(signature, use->slot) : NULL;
-
-    return formal && word_index(quantised_ops, signature->name) >= 0 &&
-           strcasestr(formal->name, "scale");
-}
+enum { MOST_STEPS_BACK = 16, MOST_SOURCES = 256 };
 
 static const struct tensor *tensor_of_numbers(struct arena *arena, const struct value *value,
                                               const struct attr *attr)
@@ -79,7 +19,8 @@ static const struct tensor *tensor_of_numbers(struct arena *arena, const struct 
     return tensor;
 }
 
-const struct tensor *constant_tensor(struct arena *arena, const struct value *value)
+/* The tensor of an initializer, of any kind of numeric Constant, or of a ConstantOfShape's fill. */
+static const struct tensor *constant_tensor(struct arena *arena, const struct value *value)
 {
     const struct node *node = value->producer;
 
@@ -109,7 +50,7 @@ static const struct value *source_of(const struct value *value, bool through_cas
     for (int i = 0; value && !value->is_ambiguous && i < MOST_STEPS_BACK; i++) {
         const struct node *node = value->producer;
 
-        if (!node || !(keeps_all_elements(node) || (through_casts && is_cast(node))))
+        if (!node || !(node_keeps_elements(node) || (through_casts && node_is_cast(node))))
             return value;
         value = node_input(node, 0);
     }
@@ -169,22 +110,10 @@ static void check_sources(struct operand_search *search, const struct value *ope
 bool each_constant_operand(struct lint *lint, const struct node *node, const struct value *operand,
                            operand_check *check)
 {
-    struct operand_search search = {lint, node, check, MOST_FLOW_STEPS, false};
+    struct operand_search search = {lint, node, check, MOST_SOURCES, false};
 
     check_sources(&search, operand);
     return search.has_found;
-}
-
-bool only_feeds_where(const struct node *node)
-{
-    const struct value *result = node_output(node, 0);
-
-    if (!result || result->is_returned || !result->n_uses)
-        return false;
-    for (uint32_t i = 0; i < result->n_uses; i++)
-        if (!node_is(result->uses[i].node, "Where"))
-            return false;
-    return true;
 }
 
 struct tally computed_find(struct lint *lint, const struct value *value, double from, double to,
@@ -330,53 +259,4 @@ struct place at_constant(const struct constant *constant, const struct node *nod
 
     place.tensor = constant->value->name;
     return place;
-}
-
-struct flow_search {
-    enum flow (*judge)(const struct use *use, void *data);
-    void *data;
-    int steps_left;
-};
-
-static const struct use *flow_from(struct flow_search *search, const struct value *value,
-                                   int depth);
-
-static const struct use *flow_through(struct flow_search *search, const struct use *use, int depth)
-{
-    const struct node *node = use->node;
-    const struct use *found = NULL;
-
-    if (node->callee) {
-        const struct graph *body = node->callee->body;
-
-        return use->slot < body->n_inputs ? flow_from(search, body->inputs[use->slot].value, depth)
-                                          : NULL;
-    }
-
-    enum flow flow = search->judge(use, search->data);
-    for (uint32_t i = 0; flow == FLOW_ON && !found && i < node->n_outputs; i++)
-        found = flow_from(search, node->outputs[i], depth);
-    return flow == FLOW_FOUND ? use : found;
-}
-
-static const struct use *flow_from(struct flow_search *search, const struct value *value, int depth)
-{
-    const struct use *found = NULL;
-
-    if (!value || depth > MOST_FLOW_DEPTH)
-        return NULL;
-    for (uint32_t i = 0; !found && i < value->n_uses; i++) {
-        if (depth && search->steps_left-- <= 0)
-            break;
-        found = flow_through(search, &value->uses[i], depth + 1);
-    }
-    return found;
-}
-
-const struct use *flow_find(const struct value *value,
-                            enum flow (*judge)(const struct use *use, void *data), void *data)
-{
-    struct flow_search search = {judge, data, MOST_FLOW_STEPS};
-
-    return flow_from(&search, value, 0);
 }

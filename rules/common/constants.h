@@ -1,7 +1,8 @@
-/* Follows stored values through the graph: back to where they are kept, and on to their readers. */
+/* Follows a value back to the stored tensor that it holds, and words findings about that. */
 #pragma once
 
 #include "format/payload.h"
+#include "rules/common/flow.h"
 #include "weights/weights.h"
 
 struct constant {
@@ -10,27 +11,23 @@ struct constant {
     struct tensor_stats stats;
 };
 
-/* The tensor of an initializer, of any kind of numeric Constant, or of a ConstantOfShape's fill. */
-const struct tensor *constant_tensor(struct arena *arena, const struct value *value);
-
 /* The constant, with known statistics, whose elements `value` holds rearranged or repeated. */
 struct constant constant_behind(struct lint *lint, const struct value *value);
 /* The same, looking through casts as well. */
 struct constant constant_behind_casts(struct lint *lint, const struct value *value);
 
-/* Checks that constant; or for an input of a function, the one that each call passes. False if
- * there is none. */
 typedef void operand_check(struct lint *lint, const struct node *node,
                            const struct constant *constant);
+/*
+ * Checks that constant; or for an input of a function, the one that each call passes. False if
+ * there is none.
+ */
 bool each_constant_operand(struct lint *lint, const struct node *node, const struct value *operand,
                            operand_check *check);
 
 /* The elements within a range, among those that inference worked out for a small floating value. */
 struct tally computed_find(struct lint *lint, const struct value *value, double from, double to,
                            double *first_value);
-
-/* Whether only Where reads the node's result, so that its bad elements may never be chosen. */
-bool only_feeds_where(const struct node *node);
 
 /* Whether a Mul's other operand is known to hold no 0, as in the mask `ones(n, n) * -inf`. */
 bool multiplies_by_non_zero(struct lint *lint, const struct use *use);
@@ -49,23 +46,3 @@ const char *holds_text(struct arena *arena, const struct tensor *tensor, const c
                        struct tally tally);
 /* At `node`, or at the constant if that is NULL; either way it names the constant's tensor. */
 struct place at_constant(const struct constant *constant, const struct node *node);
-
-/* Whether the use only moves or repeats the elements, or some of them. */
-bool use_moves_elements(const struct use *use);
-bool use_casts(const struct use *use);
-
-extern const char *const quantised_ops[];
-/* Whether it is as the scale of a quantised tensor. */
-bool use_is_quant_scale(const struct use *use);
-
-enum flow { FLOW_STOP, FLOW_ON, FLOW_FOUND };
-
-/*
- * The first reader, direct or through those that `judge` lets the value flow on through, that it
- * accepts; NULL if there is none nearby. Calls of functions are entered.
- */
-const struct use *flow_find(const struct value *value,
-                            enum flow (*judge)(const struct use *use, void *data), void *data);
-
-/* Whether the node is one of those operators of the default domain. */
-bool node_is_among(const struct node *node, const char *const *op_types);

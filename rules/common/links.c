@@ -3,7 +3,7 @@
 #include "base/suggest.h"
 #include "model/unused.h"
 
-enum { MOST_COMPARISONS = 300000, NAMES_IN_A_MESSAGE = 3 };
+enum { MOST_COMPARISONS = 300000 };
 
 static void *find_broken_links(struct lint *lint)
 {
@@ -63,34 +63,4 @@ struct place in_graph(const struct graph *graph, struct place place)
     if (!place.node)
         place.node = graph->owner;
     return place;
-}
-
-void group_add(struct group *group, struct place place)
-{
-    if (!group->count)
-        group->place = place;
-    if (group->count < FINDING_TENSORS)
-        group->names[group->count] = place.tensor;
-    group->count++;
-}
-
-const char *group_text(struct arena *arena, const struct group *group)
-{
-    struct buffer text = {.arena = arena};
-    size_t shown = MIN(group->count, NAMES_IN_A_MESSAGE);
-
-    for (size_t i = 0; i < shown; i++) {
-        buffer_separate(&text, i, group->count, " and ");
-        buffer_printf(&text, "'%s'", group->names[i]->text);
-    }
-    if (group->count > shown)
-        buffer_printf(&text, " and %s more", text_of_count(arena, group->count - shown));
-    return buffer_text(&text);
-}
-
-struct finding *group_attach(struct finding *finding, const struct group *group)
-{
-    for (size_t i = 0; i < MIN(group->count, FINDING_TENSORS); i++)
-        finding_tensor(finding, group->names[i]);
-    return finding;
 }

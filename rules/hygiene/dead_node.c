@@ -1,4 +1,5 @@
 #include "model/unused.h"
+#include "rules/common/group.h"
 #include "rules/common/links.h"
 
 /* The dead nodes that lead to one last node. */

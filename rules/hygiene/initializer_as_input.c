@@ -1,5 +1,6 @@
 #include "model/unused.h"
 #include "rules/common/declarations.h"
+#include "rules/common/group.h"
 #include "rules/common/links.h"
 
 static void check_model(struct lint *lint)

@@ -1,4 +1,5 @@
 #include "rules/common/declarations.h"
+#include "rules/common/group.h"
 #include "rules/common/links.h"
 
 struct negatives {

@@ -1,4 +1,5 @@
 #include "model/unused.h"
+#include "rules/common/group.h"
 #include "rules/common/links.h"
 
 static uint64_t stored_bytes(const struct value *value)

@@ -1,3 +1,4 @@
+#include "rules/common/group.h"
 #include "rules/common/links.h"
 
 static void check_graph(struct lint *lint, const struct graph *graph)

@@ -1,3 +1,4 @@
+#include "rules/common/group.h"
 #include "rules/common/links.h"
 
 /* The first node that reads the value before it is made, or NULL. No order would mend a cycle. */

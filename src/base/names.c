@@ -1,5 +1,6 @@
 #include "base/names.h"
 
+#include "base/buffer.h"
 #include "base/hash.h"
 
 struct name_slot {
@@ -79,4 +80,18 @@ const struct name *names_find(const struct names *names, const char *text)
 
     const struct name_slot *slot = probe(names, text, length, hash_of(names, text, length));
     return slot->entry ? names->by_id[slot->entry - 1] : NULL;
+}
+
+const char *names_text(struct arena *arena, const struct name *const *list, size_t count,
+                       size_t most)
+{
+    struct buffer text = {.arena = arena};
+
+    for (size_t i = 0; i < MIN(count, most); i++) {
+        buffer_separate(&text, i, count, " and ");
+        buffer_printf(&text, "'%s'", list[i]->text);
+    }
+    if (count > most)
+        buffer_printf(&text, " and %s more", text_of_count(arena, count - most));
+    return buffer_text(&text);
 }

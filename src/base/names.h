@@ -21,6 +21,9 @@ __attribute__((returns_nonnull)) const struct name *names_intern(struct names *n
                                                                  const void *bytes, size_t length);
 /* NULL if the text was never interned. */
 const struct name *names_find(const struct names *names, const char *text);
+/* "'a', 'b' and 'c'"; or past `most`, which are all that it reads, "'a', 'b' and 4 more". */
+const char *names_text(struct arena *arena, const struct name *const *list, size_t count,
+                       size_t most);
 
 static inline const struct name *names_intern_text(struct names *names, const char *text)
 {

@@ -63,21 +63,6 @@ static const struct type *shaped_type(const struct type *type)
     return type && type->kind == TYPE_TENSOR ? type : NULL;
 }
 
-/* "'a', 'b' and 'c'". */
-static const char *list_names(const struct names *names)
-{
-    struct buffer text = {.arena = names->arena};
-    uint32_t shown = MIN(names->count, MOST_LISTED);
-
-    for (uint32_t i = 0; i < shown; i++) {
-        buffer_separate(&text, i, names->count, " and ");
-        buffer_printf(&text, "'%s'", names->by_id[i]->text);
-    }
-    if (shown < names->count)
-        buffer_printf(&text, " and %" PRIu32 " more", names->count - shown);
-    return buffer_text(&text);
-}
-
 /* TensorFlow calls the tensor "x:0", and converters may or may not keep that. */
 static bool adds_port(const char *longer, const char *name)
 {
@@ -98,7 +83,8 @@ static void report_unknown(struct walk *walk, const char *what, const char *name
             nearest.best = known->by_id[i]->text;
     if (known->count)
         finding_note(finding, "its %s%s %s %s", what, plural(known->count),
-                     known->count == 1 ? "is" : "are", list_names(known));
+                     known->count == 1 ? "is" : "are",
+                     names_text(walk->arena, known->by_id, known->count, MOST_LISTED));
     else
         finding_note(finding, "it has no %ss at all", what);
     if (strchr(name, '=') && strchr(name, ','))
