@@ -26,6 +26,11 @@ struct declared_dim {
     const struct name *param; /* Empty when there is none. */
 };
 
+static inline bool declared_is_fixed(const struct declared_dim *declared)
+{
+    return declared->has_value && declared->value >= 0;
+}
+
 /* A TypeProto. */
 struct type {
     enum type_kind kind;

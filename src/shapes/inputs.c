@@ -1,10 +1,6 @@
 /* The facts of the main graph's inputs: their declarations, narrowed by the sizes asked for. */
 #include "shapes/walk.h"
 
-#include "base/suggest.h"
-
-enum { MOST_LISTED = 8 };
-
 struct binder {
     struct walk *walk;
     const struct inference_options *options;
@@ -20,11 +16,6 @@ struct axis {
     const struct declared_dim *declared; /* NULL if the input declares no shape. */
     int index;
 };
-
-static bool is_fixed(const struct declared_dim *declared)
-{
-    return declared->has_value && declared->value >= 0;
-}
 
 bool inputs_is_name(const struct name *param)
 {
@@ -48,138 +39,6 @@ struct dim inputs_named_size(const struct walk *walk, const struct name *param)
     const struct name *name = names_find(&walk->size_names, param->text);
 
     return name ? walk->named_sizes[name->id].size : DIM_UNKNOWN;
-}
-
-static struct place at_input(const struct declaration *input)
-{
-    return at_span(input->span, input->name);
-}
-
-/* The tensor type that --input-shape speaks of: in a sequence, that of every item. */
-static const struct type *shaped_type(const struct type *type)
-{
-    while (type && (type->kind == TYPE_SEQUENCE || type->kind == TYPE_OPTIONAL))
-        type = type->element;
-    return type && type->kind == TYPE_TENSOR ? type : NULL;
-}
-
-/* TensorFlow calls the tensor "x:0", and converters may or may not keep that. */
-static bool adds_port(const char *longer, const char *name)
-{
-    return starts_with(longer, name) && longer[strlen(name)] == ':';
-}
-
-static void report_unknown(struct walk *walk, const char *what, const char *name,
-                           const struct names *known)
-{
-    struct suggestion nearest = {.word = name};
-    struct finding *finding =
-        walk_draft(walk, FAULT_UNKNOWN_INPUT, AT_MODEL, "the model has no %s '%s'", what, name);
-
-    for (uint32_t i = 0; i < known->count; i++)
-        suggest_offer(&nearest, known->by_id[i]->text);
-    for (uint32_t i = 0; i < known->count; i++)
-        if (adds_port(name, known->by_id[i]->text) || adds_port(known->by_id[i]->text, name))
-            nearest.best = known->by_id[i]->text;
-    if (known->count)
-        finding_note(finding, "its %s%s %s %s", what, plural(known->count),
-                     known->count == 1 ? "is" : "are",
-                     names_text(walk->arena, known->by_id, known->count, MOST_LISTED));
-    else
-        finding_note(finding, "it has no %ss at all", what);
-    if (strchr(name, '=') && strchr(name, ','))
-        finding_help(finding, "Repeat the option for each name.");
-    else if (nearest.best)
-        finding_help(finding, "Did you mean '%s'?", nearest.best);
-    else if (!known->count)
-        finding_help(finding, "Leave the option out.");
-    walk_report(walk, finding);
-}
-
-static void report_unknown_input(struct walk *walk, const char *name)
-{
-    const struct graph *graph = walk->model->graph;
-    struct names fed = {.arena = walk->arena};
-
-    for (uint32_t i = 0; i < graph->n_inputs; i++)
-        if (graph->inputs[i].value && !value_is_stored(graph->inputs[i].value))
-            names_intern(&fed, graph->inputs[i].name->text, graph->inputs[i].name->length);
-    report_unknown(walk, "input", name, &fed);
-}
-
-/* Why the request cannot be fed to the input; NULL if it can. */
-static const char *misfit(struct arena *arena, const struct declaration *input,
-                          const struct input_request *request)
-{
-    const struct type *type = shaped_type(input->type);
-
-    if (!type)
-        return input->type && input->type->kind ? "it is no tensor" : NULL;
-    if (type->rank >= 0 && type->rank != request->rank)
-        return arena_printf(arena, "it has rank %d", type->rank);
-    for (int i = 0; i < type->rank; i++)
-        if (is_fixed(&type->dims[i]) && type->dims[i].value != request->sizes[i])
-            return arena_printf(arena, "axis %d is fixed at %" PRId64, i, type->dims[i].value);
-    return NULL;
-}
-
-/* The request with its channels moved from last to first or back, if that fits; else NULL. */
-static const int64_t *in_other_layout(struct arena *arena, const struct declaration *input,
-                                      struct input_request request)
-{
-    const int64_t *given = request.sizes;
-    int n_moved = request.rank - 1; /* The batch stays. */
-    int64_t *sizes = arena_copy(arena, given, (size_t)request.rank, sizeof *sizes);
-
-    request.sizes = sizes;
-    for (int way = 0; way < 2 && n_moved >= 2; way++) {
-        for (int i = 0; i < n_moved; i++)
-            sizes[1 + i] = given[1 + (i + (way ? 1 : n_moved - 1)) % n_moved];
-        if (!misfit(arena, input, &request))
-            return sizes;
-    }
-    return NULL;
-}
-
-static void report_misfit(struct walk *walk, const struct declaration *input,
-                          const struct input_request *request, const char *reason)
-{
-    const struct type *type = shaped_type(input->type);
-    struct finding *finding =
-        walk_draft(walk, FAULT_INPUT_SHAPE_MISMATCH, at_input(input), "input '%s' cannot be %s: %s",
-                   input->name->text,
-                   text_of_ints(walk->arena, request->sizes, (size_t)request->rank), reason);
-    const int64_t *other = in_other_layout(walk->arena, input, *request);
-
-    finding_note(finding, "it is declared as %s", type_text(walk->arena, input->type));
-    if (other)
-        finding_help(finding, "The channels may belong on another axis: %s would fit.",
-                     text_of_ints(walk->arena, other, (size_t)request->rank));
-    if (type && type->rank != request->rank)
-        finding_help(finding, "Give %d size%s, one for each axis.", type->rank,
-                     plural((uint64_t)type->rank));
-    walk_report(walk, finding);
-}
-
-static void match_requests(struct binder *binder)
-{
-    struct walk *walk = binder->walk;
-
-    for (size_t i = 0; i < binder->options->n_inputs; i++) {
-        const struct input_request *request = &binder->options->inputs[i];
-        const struct value *value = model_find_value(walk->model, request->name);
-
-        if (!value || !value->input) {
-            report_unknown_input(walk, request->name);
-            continue;
-        }
-
-        const char *reason = misfit(walk->arena, value->input, request);
-        if (reason)
-            report_misfit(walk, value->input, request, reason);
-        else if (request->rank <= LIMIT_RANK)
-            binder->requests[value->input - walk->model->graph->inputs] = request;
-    }
 }
 
 static const char *axis_label(struct arena *arena, const struct axis *axis)
@@ -230,11 +89,11 @@ static void check_against_dim(struct binder *binder, const struct axis *axis, in
     if (!request || (size >= request->lowest && size <= request->highest))
         return;
 
-    struct finding *finding = walk_draft(walk, FAULT_INPUT_SHAPE_MISMATCH, at_input(axis->input),
-                                         "axis %d of input '%s' is given as %" PRId64
-                                         ", which contradicts the size given "
-                                         "for '%s'",
-                                         axis->index, axis->input->name->text, size, request->name);
+    struct finding *finding = walk_draft(
+        walk, FAULT_INPUT_SHAPE_MISMATCH, at_span(axis->input->span, axis->input->name),
+        "axis %d of input '%s' is given as %" PRId64 ", which contradicts the size given "
+        "for '%s'",
+        axis->index, axis->input->name->text, size, request->name);
     finding_help(finding, "Give each size once.");
     walk_report(walk, finding);
 }
@@ -255,7 +114,7 @@ static struct dim given_size(struct binder *binder, const struct axis *axis, int
         *named = (struct named_size){size, true};
     } else if (dim_is_known(named->size) && !dim_same(named->size, size)) {
         struct finding *finding =
-            walk_draft(walk, FAULT_DIM_NAME_CONFLICT, at_input(axis->input),
+            walk_draft(walk, FAULT_DIM_NAME_CONFLICT, at_span(axis->input->span, axis->input->name),
                        "dimension '%s' is given as both %" PRId64 " and %" PRId64, name->text,
                        named->size.constant, given);
 
@@ -302,7 +161,7 @@ static struct fact tensor_fact(struct binder *binder, const struct declaration *
     int n_free = has_shape ? 0 : LIMIT_RANK;
 
     for (int i = 0; has_shape && i < type->rank; i++)
-        n_free += !is_fixed(&type->dims[i]);
+        n_free += !declared_is_fixed(&type->dims[i]);
     binder->walk->most_free_axes = MAX(binder->walk->most_free_axes, n_free);
     if (!request && !has_shape)
         return fact;
@@ -312,7 +171,7 @@ static struct fact tensor_fact(struct binder *binder, const struct declaration *
     for (int i = 0; i < fact.rank; i++) {
         struct axis axis = {input, has_shape ? &type->dims[i] : NULL, i};
 
-        if (axis.declared && is_fixed(axis.declared))
+        if (axis.declared && declared_is_fixed(axis.declared))
             dims[i] = dim_const(axis.declared->value);
         else if (request)
             dims[i] = given_size(binder, &axis, request->sizes[i]);
@@ -361,17 +220,16 @@ void inputs_bind(struct walk *walk)
     struct binder binder = {
         .walk = walk,
         .options = options,
-        .requests =
-            NEW_ARRAY(walk->arena, const struct input_request *, walk->model->graph->n_inputs),
+        .requests = requests_match(walk),
         .is_dim_used = NEW_ARRAY(walk->arena, bool, options->n_dims),
         .known = {.arena = walk->arena},
     };
 
-    match_requests(&binder);
     /* Requested inputs go first, so that the others can take named sizes from them. */
     bind_inputs(&binder, true);
     bind_inputs(&binder, false);
     for (size_t i = 0; i < options->n_dims; i++)
         if (!binder.is_dim_used[i])
-            report_unknown(walk, "dynamic dimension", options->dims[i].name, &binder.known);
+            requests_report_unknown(walk, "dynamic dimension", options->dims[i].name,
+                                    &binder.known);
 }

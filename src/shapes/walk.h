@@ -150,6 +150,14 @@ const struct attr *call_resolve(const struct frame *frame, const struct attr *at
 /* Whether a node in a function still fits its signature in this call. Reports why not. */
 bool call_check_node(struct infer *in);
 
+/* requests.c */
+
+/* By input position, the shape asked for or NULL. Reports those that fit no input. */
+const struct input_request **requests_match(struct walk *walk);
+/* `what` is such as "input", and `known` holds the names that would have been right. */
+void requests_report_unknown(struct walk *walk, const char *what, const char *name,
+                             const struct names *known);
+
 /* inputs.c */
 
 /* Gives the main graph's inputs their facts, at the sizes asked for. */
