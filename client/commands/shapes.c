@@ -85,12 +85,8 @@ static void render(struct invocation *call, const cJSON *result)
 
 static int run(struct invocation *call)
 {
-    struct word_list patterns = option_values(call, "tensor");
-    cJSON *list = patterns.count ? json_add_array(call->params, "tensors") : NULL;
-
-    for (size_t i = 0; i < patterns.count; i++)
-        json_add_text(list, NULL, patterns.items[i]);
-    if (!patterns.count)
+    option_pass_values(call, "tensor", "tensors");
+    if (!option_given(call, "tensor"))
         report_expect_bulk(call);
     return report(call, "shapes", render);
 }

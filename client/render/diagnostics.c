@@ -174,7 +174,7 @@ static void print_repeats(const struct page *page, const struct fold *fold)
         uint32_t before = named.count;
 
         /* One node can have the finding several times. */
-        if (names_intern(&named, subject, strlen(subject))->id == before)
+        if (names_intern_text(&named, subject)->id == before)
             buffer_printf(&text, "%s%s", before ? ", " : "", subject);
     }
     if (next < fold->n_repeats)

@@ -26,7 +26,7 @@ struct expansion expansion_of(struct arena *arena, const cJSON *symbols,
         if (strlen(text) > LONGEST)
             define(name, text);
         else
-            expansion.texts[names_intern(&expansion.names, name, strlen(name))->id] = text;
+            expansion.texts[names_intern_text(&expansion.names, name)->id] = text;
     }
     return expansion;
 }

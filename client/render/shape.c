@@ -11,7 +11,7 @@ const char *size_text(struct arena *arena, const cJSON *size)
     if (json_as_int(size, &number)) {
         const char *text = int_text(digits, number);
 
-        return arena_strndup(arena, text, strlen(text));
+        return arena_strdup(arena, text);
     }
     return cJSON_IsString(size) ? size->valuestring : "?";
 }

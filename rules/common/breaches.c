@@ -54,8 +54,7 @@ static const char *actual_text(struct lint *lint, const struct predicate *demand
                             demand->test == TEST_STORAGE ? storage_name(operand.tensor->storage)
                                                          : "");
     if (operand.value)
-        return arena_printf(arena, "is %s",
-                            fact_text(arena, lint->pool, lint_fact(lint, operand.value)));
+        return arena_printf(arena, "is %s", inference_text(lint->inference, operand.value));
     return operand.attr ? arena_printf(arena, "has %u entries", operand.attr->count) : NULL;
 }
 

@@ -13,14 +13,6 @@ static bool is_static(const struct fact *fact)
     return fact->rank > 0;
 }
 
-static bool mentions(const struct lint *lint, const struct fact *fact, uint32_t symbol)
-{
-    for (int i = 0; i < fact->rank; i++)
-        if (dim_mentions(lint->pool, fact->dims[i], symbol))
-            return true;
-    return false;
-}
-
 static bool has_axis(const struct lint *lint, const struct value *value, uint32_t symbol)
 {
     const struct fact *fact = lint_fact(lint, value);
@@ -63,7 +55,7 @@ static const struct value *constant_of(const struct lint *lint, const struct nod
         const struct fact *fact = lint_fact(lint, node->inputs[i]);
         int score = fact->rank + (is_static(fact) ? LIMIT_RANK : 0);
 
-        if (score > best_score && !mentions(lint, fact, symbol)) {
+        if (score > best_score && !fact_mentions(lint->pool, fact, symbol)) {
             best = node->inputs[i];
             best_score = score;
         }

@@ -8,7 +8,7 @@ static bool shape_agrees(const struct type *type, const int64_t *dims, int rank)
     for (int axis = 0; axis < type->rank; axis++) {
         const struct declared_dim *dim = &type->dims[axis];
 
-        if (dim->has_value && dim->value >= 0 && dims[axis] >= 0 && dim->value != dims[axis])
+        if (declared_is_fixed(dim) && dims[axis] >= 0 && dim->value != dims[axis])
             return false;
     }
     return true;

@@ -13,11 +13,6 @@ static const struct finding *obstacle(const struct inference *inference)
     return inference_first_failure(inference);
 }
 
-static const char *output_text(const struct inference *inference, const struct value *value)
-{
-    return fact_text(inference->arena, inference->pool, inference_fact(inference, value));
-}
-
 void diff_inferred(struct difference *result, const struct inference *a, const struct inference *b)
 {
     struct differ differ = {.arena = a->arena, .result = result};
@@ -38,7 +33,7 @@ void diff_inferred(struct difference *result, const struct inference *a, const s
 
         if (other && other->output)
             diff_texts(&differ, (struct subject){.section = SECTION_OUTPUT, .name = name},
-                       "at these sizes", output_text(a, graph->outputs[i].value),
-                       output_text(b, other));
+                       "at these sizes", inference_text(a, graph->outputs[i].value),
+                       inference_text(b, other));
     }
 }

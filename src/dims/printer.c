@@ -78,7 +78,7 @@ static const char *unused_name(struct dim_pool *pool, const char *prefix, unsign
 const char *dim_printer_step(struct dim_printer *printer, const char *text)
 {
     size_t count = printer->steps.count;
-    uint32_t id = names_intern(&printer->steps, text, strlen(text))->id;
+    uint32_t id = names_intern_text(&printer->steps, text)->id;
 
     if (id == count) {
         const char *name = unused_name(printer->pool, "step", &printer->last_step);
@@ -94,7 +94,7 @@ static void use_symbol(struct dim_printer *printer, const struct dim_symbol *sym
     struct arena *arena = printer->pool->arena;
 
     if (!symbol->formula) {
-        names_intern(&printer->used, symbol->name, strlen(symbol->name));
+        names_intern_text(&printer->used, symbol->name);
         return;
     }
 

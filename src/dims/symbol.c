@@ -61,7 +61,7 @@ struct dim dim_new_symbol(struct dim_pool *pool, const char *label, enum symbol_
 
     *symbol = (struct dim_symbol){
         .name = unique_name(pool, identifier_from(pool->arena, label)),
-        .label = arena_strndup(pool->arena, label, strlen(label)),
+        .label = arena_strdup(pool->arena, label),
         .kind = kind,
         .lowest = lowest,
         .highest = highest,

@@ -19,13 +19,6 @@ static const char *node_id(const struct drawing *drawing, const struct node *nod
     return arena_printf(drawing->arena, "n%" PRIu32, node->id);
 }
 
-static const char *value_text(const struct drawing *drawing, const struct value *value)
-{
-    const struct inference *inference = drawing->picture->inference;
-
-    return fact_text(drawing->arena, inference->pool, inference_fact(inference, value));
-}
-
 static void add_findings(cJSON *object, const struct findings *findings)
 {
     cJSON *list = findings->count ? json_add_array(object, "findings") : NULL;
@@ -59,7 +52,7 @@ static void add_edge(struct drawing *drawing, const char *from, const char *to,
     json_add_text(edge, "from", from);
     json_add_text(edge, "to", to);
     json_add_text(edge, "tensor", value->name->text);
-    json_add_text(edge, "type", value_text(drawing, value));
+    json_add_text(edge, "type", inference_text(drawing->picture->inference, value));
 }
 
 /* The box that a value comes from, drawn now if it is an input. NULL if it is out of the picture.
@@ -106,7 +99,8 @@ static const char *constant_text(const struct drawing *drawing, const struct val
     const double *reals = is_small && !integers ? fact_reals(drawing->arena, fact, &count) : NULL;
 
     if (!integers && (!reals || count > MOST_REALS))
-        return arena_printf(drawing->arena, ": %s", value_text(drawing, value));
+        return arena_printf(drawing->arena, ": %s",
+                            inference_text(drawing->picture->inference, value));
     buffer_puts(&text, fact->rank ? " = [" : " = ");
     for (size_t i = 0; i < count; i++) {
         buffer_puts(&text, i ? "," : "");

@@ -133,14 +133,6 @@ static void put_domain(struct printer *p, const struct name *domain)
     put(p, ".");
 }
 
-static bool has_subgraph(const struct node *node)
-{
-    for (uint32_t i = 0; i < node->n_attrs; i++)
-        if (node->attrs[i].type == ATTR_GRAPH || node->attrs[i].type == ATTR_GRAPHS)
-            return true;
-    return false;
-}
-
 static void put_attributes(struct printer *p, const struct node *node, bool on_own_lines)
 {
     if (!node->n_attrs)
@@ -161,7 +153,7 @@ static void put_attributes(struct printer *p, const struct node *node, bool on_o
 
 static void put_node(struct printer *p, const struct node *node)
 {
-    bool is_nested = has_subgraph(node);
+    bool is_nested = node_has_subgraph(node);
 
     start_item(p, node->graph, node->n_outputs ? node->output_names[0] : node->name, true);
     arena_reset(p->scratch);

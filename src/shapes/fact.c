@@ -27,7 +27,7 @@ struct fact fact_of_type(struct arena *arena, const struct type *type)
         struct dim *dims = NEW_ARRAY(arena, struct dim, type->rank);
 
         for (int i = 0; i < type->rank; i++)
-            if (type->dims[i].has_value && type->dims[i].value >= 0)
+            if (declared_is_fixed(&type->dims[i]))
                 dims[i] = dim_const(type->dims[i].value);
         fact.dims = dims;
         fact.rank = type->rank;
@@ -120,6 +120,14 @@ struct fact fact_join(struct arena *arena, struct dim_pool *pool, const struct f
         joined.contents =
             a->contents == b->contents ? a->contents : contents_join(arena, pool, a, b);
     return joined;
+}
+
+bool fact_mentions(struct dim_pool *pool, const struct fact *fact, size_t symbol)
+{
+    for (int i = 0; i < fact->rank; i++)
+        if (dim_mentions(pool, fact->dims[i], symbol))
+            return true;
+    return false;
 }
 
 struct dim fact_count(struct dim_pool *pool, const struct fact *fact)

@@ -46,6 +46,8 @@ struct fact fact_join(struct arena *arena, struct dim_pool *pool, const struct f
                       const struct fact *b);
 /* The number of elements. */
 struct dim fact_count(struct dim_pool *pool, const struct fact *fact);
+/* Whether some size of its shape depends on the symbol. */
+bool fact_mentions(struct dim_pool *pool, const struct fact *fact, size_t symbol);
 /* "float[batch,3,8,8]", "float[...]" for an unknown rank, "seq(float[2])", "?". */
 const char *fact_text(struct arena *arena, struct dim_pool *pool, const struct fact *fact);
 /* Without shapes: "float", "seq(float)". */

@@ -9,6 +9,11 @@ const struct fact *inference_fact(const struct inference *inference, const struc
     return value ? &inference->facts[value->id] : &fact_unknown;
 }
 
+const char *inference_text(const struct inference *inference, const struct value *value)
+{
+    return fact_text(inference->arena, inference->pool, inference_fact(inference, value));
+}
+
 const struct finding *inference_dispute(const struct inference *inference,
                                         const struct value *value)
 {
@@ -182,13 +187,9 @@ static void separate_request(struct inference *inference, const struct inference
 static bool operands_mention(const struct inference *inference, const struct node *node,
                              size_t symbol)
 {
-    for (uint32_t i = 0; i < node->n_inputs; i++) {
-        const struct fact *input = inference_fact(inference, node->inputs[i]);
-
-        for (int axis = 0; axis < input->rank; axis++)
-            if (dim_mentions(inference->pool, input->dims[axis], symbol))
-                return true;
-    }
+    for (uint32_t i = 0; i < node->n_inputs; i++)
+        if (fact_mentions(inference->pool, inference_fact(inference, node->inputs[i]), symbol))
+            return true;
     return false;
 }
 

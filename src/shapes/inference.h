@@ -61,6 +61,8 @@ bool finding_is_size_failure(const struct finding *finding);
 struct finding *inference_first_failure(const struct inference *inference);
 /* Unknown for NULL. */
 const struct fact *inference_fact(const struct inference *inference, const struct value *value);
+/* Its fact, as fact_text words it. */
+const char *inference_text(const struct inference *inference, const struct value *value);
 /* The finding that covers the value's own wrong type or shape declaration; else NULL. */
 const struct finding *inference_dispute(const struct inference *inference,
                                         const struct value *value);

@@ -188,7 +188,7 @@ static void bind_sources(struct walk *walk, const struct graph *graph)
         if (value->producer)
             continue;
         /* An input that was bound overrides its initializer. */
-        if ((value->initializer || value->sparse_initializer) && !(value->input && fact->kind))
+        if (value_is_stored(value) && !(value->input && fact->kind))
             *fact = initializer_fact(walk, value);
         settle_value(walk, value, false);
     }

@@ -121,7 +121,7 @@ void notify(const char *method, const char *params)
     send_message("", method, expanded(params));
 }
 
-int start_request(const char *method, const char *params)
+static int start_request(const char *method, const char *params)
 {
     send_message(formatted("\"id\":%d,", ++editor.last_id), method, expanded(params));
     return editor.last_id;

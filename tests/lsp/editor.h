@@ -28,7 +28,6 @@ const char *framed(const char *body);
 void editor_write(const char *bytes, size_t length);
 /* `params` is the members of the object. */
 void notify(const char *method, const char *params);
-int start_request(const char *method, const char *params);
 /* The reply's result as one line, or "error CODE". -1 awaits an error with a null id. */
 const char *await_reply(int id);
 const char *request(const char *method, const char *params);

@@ -99,7 +99,7 @@ static int64_t value_at(const cJSON *symbols, int64_t size)
 
         r.at = json_get_text(symbol, "expr");
         value = r.at ? read_choice(&r) : size;
-        r.values[names_intern(&r.names, name, strlen(name))->id] = value;
+        r.values[names_intern_text(&r.names, name)->id] = value;
     }
     return (int64_t)value;
 }

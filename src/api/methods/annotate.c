@@ -45,8 +45,7 @@ static void mark_value(const struct annotator *a, const char *kind, const struct
 
     if (!mark)
         return;
-    json_add_text(mark, "type",
-                  fact_text(arena, a->inference->pool, inference_fact(a->inference, value)));
+    json_add_text(mark, "type", inference_text(a->inference, value));
     if (a->is_brief)
         return;
     json_add_text(mark, "name", value->name->text);

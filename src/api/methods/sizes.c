@@ -75,8 +75,7 @@ static void add_example(cJSON *object, struct sizes *sizes)
         const struct value *value = graph->inputs[i].value;
         const struct fact *fact = inference_fact(inference, value);
 
-        if (fact->rank < 0 || value->initializer || value->sparse_initializer ||
-            value->input != &graph->inputs[i])
+        if (fact->rank < 0 || value_is_stored(value) || value->input != &graph->inputs[i])
             continue;
 
         cJSON *shape = json_add_named(example, value->name->text, cJSON_CreateArray());

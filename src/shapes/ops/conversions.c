@@ -22,7 +22,7 @@ static void cast_to(struct infer *in, enum dtype dtype)
 static enum dtype named_dtype(struct infer *in)
 {
     const char *written = infer_attr_text(in, "to", "");
-    char *name = arena_strndup(in->arena, written, strlen(written));
+    char *name = arena_strdup(in->arena, written);
 
     for (char *letter = name; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);

@@ -1,5 +1,6 @@
 /* Layers that keep their input's shape, or nearly: softmax, dropout and fused activations. */
 #include "shapes/nn/quantization.h"
+#include "shapes/values/operands.h"
 
 enum { X, BIAS };
 
@@ -7,8 +8,7 @@ static void check_softmax_axis(struct infer *in, int64_t fallback)
 {
     int axis;
     infer_same_shape(in);
-    if (rank_of(in, X) >= 0)
-        infer_check_axis(in, "axis", infer_attr_int(in, "axis", fallback), rank_of(in, X), &axis);
+    operand_axis(in, X, fallback, &axis);
 }
 
 static void infer_softmax(struct infer *in)

@@ -1,5 +1,6 @@
 /* Normalisations, with those that ONNX Runtime fuses with a residual sum. */
 #include "shapes/nn/window.h"
+#include "shapes/values/operands.h"
 
 enum { X, SCALE, BIAS };
 
@@ -135,8 +136,8 @@ static void infer_lp_norm(struct infer *in)
 {
     int axis;
     infer_same_shape(in);
-    if (expect_attr_range(in, "p", 1, 2) && rank_of(in, X) >= 0)
-        infer_check_axis(in, "axis", infer_attr_int(in, "axis", -1), rank_of(in, X), &axis);
+    if (expect_attr_range(in, "p", 1, 2))
+        operand_axis(in, X, -1, &axis);
 }
 
 static void infer_mean_variance_norm(struct infer *in)

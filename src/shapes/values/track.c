@@ -58,16 +58,6 @@ void track_extremes(struct infer *in, struct fact *out, const struct fact *sourc
     track_spread(in, out, spread);
 }
 
-void track_uniform(struct infer *in, struct fact *out, const struct fact *source)
-{
-    if (!source->contents)
-        return;
-
-    struct spread spread = fact_spread(in->pool, source);
-    if (spread_is_uniform(&spread))
-        track_spread(in, out, spread);
-}
-
 int elements_from_axis(const struct fact *fact, int axis)
 {
     int64_t count = 1;

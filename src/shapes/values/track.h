@@ -23,8 +23,6 @@ void track_fill(struct infer *in, struct fact *out, union element value);
 void track_same(struct fact *out, const struct fact *source);
 /* The output holds every element of the source, in any order and any number of times. */
 void track_extremes(struct infer *in, struct fact *out, const struct fact *source);
-/* The output holds some of the source's elements, which says something only if all are alike. */
-void track_uniform(struct infer *in, struct fact *out, const struct fact *source);
 
 /* How an axis of the output runs along an axis of the source, wrapping around at its end. */
 struct view_axis {
