@@ -1,7 +1,6 @@
 /* Words for what a deployment target makes of a model. */
 #pragma once
 
-#include "model/labels.h"
 #include "targets/evaluate.h"
 
 /* Reports each broken limit that has this outcome. */

@@ -2,8 +2,6 @@
 #pragma once
 
 #include "lint/rule.h"
-#include "model/labels.h"
-#include "model/nesting.h"
 
 /* model_has_broken_links, asked once a check. */
 bool lint_has_broken_links(struct lint *lint);

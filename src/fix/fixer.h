@@ -4,7 +4,6 @@
 
 #include "fix/fix.h"
 #include "format/splice.h"
-#include "model/labels.h"
 
 struct fixer {
     struct arena *arena; /* Lasts for the round. */

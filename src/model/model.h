@@ -249,6 +249,17 @@ static inline bool value_is_stored(const struct value *value)
     return value->initializer || value->sparse_initializer;
 }
 
+/*
+ * The node of `graph` that is, or holds, a node of that graph or of one nested in it. NULL from
+ * within the default value of a function's attribute, which no node holds.
+ */
+static inline const struct node *enclosing_node(const struct graph *graph, const struct node *node)
+{
+    while (node && node->graph != graph)
+        node = node->graph->owner;
+    return node;
+}
+
 /* Whether it is an input without an initializer that only an empty tensor fits. */
 bool declares_zero_size(const struct declaration *input);
 
@@ -262,3 +273,11 @@ const char *value_origin(struct arena *arena, const struct value *value);
 const char *graph_path(struct arena *arena, const struct graph *graph);
 /* In the text syntax: "float[N,3]", "seq(float[?])". NULL gives "?". */
 const char *type_text(struct arena *arena, const struct type *type);
+/* "the graph", "the body of Loop 'l'" or "function 'my.domain:Block'". */
+const char *scope_label(struct arena *arena, const struct graph *graph);
+/* "float, int32 or int64", from a set of bits 1 << dtype. */
+const char *dtype_choices_text(struct arena *arena, uint32_t dtypes);
+/* "seq(float)", from FORM_SEQUENCE and "float". */
+const char *form_text(struct arena *arena, enum type_form form, const char *element);
+/* All that it allows: "float or double; seq(float or double)". */
+const char *constraint_text(struct arena *arena, const struct op_constraint *constraint);

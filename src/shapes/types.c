@@ -2,8 +2,6 @@
 #include "model/fit.h"
 #include "shapes/walk.h"
 
-#include "model/labels.h"
-
 enum { FORM_OPEN = -1 };
 
 static int wrapped_form(const struct fact *outer, int inner)

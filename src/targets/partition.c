@@ -1,7 +1,5 @@
 #include "targets/partition.h"
 
-#include "model/nesting.h"
-
 /*
  * Nodes are visited as their producers finish. In each round, supported nodes join one group, and
  * an unsupported node that reads from the group waits for the next round.

@@ -3,7 +3,6 @@
 #include "api/job.h"
 #include "base/buffer.h"
 #include "format/text/text.h"
-#include "model/labels.h"
 
 struct annotator {
     const struct model *model;
