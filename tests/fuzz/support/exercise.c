@@ -13,8 +13,8 @@ static const char *const command_lines[] = {
     "check MODEL",
     "check MODEL --format sarif --target onnxruntime --target coreml --target nnapi --target fp16",
     "check MODEL --format github --target tensorrt@7.0 --target tensorrt --target nnef",
-    "check MODEL --format json --target opencv-dnn --target openvino --target ort-mobile "
-    "--target ort-web --target coreml@neuralnetwork --target onnxruntime@1.10",
+    ("check MODEL --format json --target opencv-dnn --target openvino --target ort-mobile "
+     "--target ort-web --target coreml@neuralnetwork --target onnxruntime@1.10"),
     "check MODEL --all --skip-weights --dim N=0 --dim H=9223372036854775807",
     "check MODEL --dim N=2..4611686018427387904 --input-shape x=1,3,8,8",
     "shapes MODEL",
@@ -30,8 +30,8 @@ static const char *const command_lines[] = {
     "print MODEL --format pbtxt --weights",
     "print MODEL --weights",
     "fix MODEL -o COPY ; diff MODEL COPY",
-    "fix MODEL -o copy.onnx --infer-shapes --name-nodes --safe-names --strip-docs --expose * ; "
-    "diff MODEL copy.onnx --all --dim N=2",
+    ("fix MODEL -o copy.onnx --infer-shapes --name-nodes --safe-names --strip-docs --expose * ; "
+     "diff MODEL copy.onnx --all --dim N=2"),
     "fix MODEL -o copy.onnx --dim N=2 --target tensorrt@8.6 --format json",
 };
 
