@@ -25,7 +25,7 @@ static void add_fact(cJSON *object, struct dim_printer *printer, const struct fa
     cJSON *shape =
         json_add(object, "shape", fact->rank < 0 ? cJSON_CreateNull() : cJSON_CreateArray());
     for (int i = 0; i < fact->rank; i++)
-        json_add_dim(shape, NULL, printer, fact->dims[i]);
+        json_add_dim(shape, NULL, printer, dim_printer_shorten(printer, fact->dims[i]));
 
     json_add_text(object, "kind", kinds[fact->kind]);
     if (fact->kind == TYPE_MAP && fact->dtype)

@@ -128,12 +128,14 @@ static bool is_truth(const struct dim_pool *pool, struct dim a)
     return dim_is(a, 0) || dim_is(a, 1) || expr_kind(pool, a) >= KIND_GE;
 }
 
-static bool has_broadcast(const struct dim_pool *pool, struct dim a)
+bool dim_has_kind(const struct dim_pool *pool, struct dim a, enum expr_kind first,
+                  enum expr_kind last)
 {
     const struct expr *expr = dim_is_symbolic(a) ? expr_at(pool, a.expr) : NULL;
 
     for (int i = 0; expr && i < expr->count; i++)
-        if (expr->kind == KIND_BROADCAST || has_broadcast(pool, expr->operands[i]))
+        if ((expr->kind >= first && expr->kind <= last) ||
+            dim_has_kind(pool, expr->operands[i], first, last))
             return true;
     return false;
 }
@@ -175,7 +177,7 @@ struct dim dim_select(struct dim_pool *pool, struct dim condition, struct dim a,
     struct dim simple = pool_may_try(pool) ? simplify_select(pool, condition, a, b) : DIM_UNKNOWN;
     pool_leave(pool);
     /* A broadcast means something only where its operands fit, which may be on its side alone. */
-    if (dim_is_known(simple) && !has_broadcast(pool, simple))
+    if (dim_is_known(simple) && !dim_has_kind(pool, simple, KIND_BROADCAST, KIND_BROADCAST))
         return simple;
     return expr_intern(pool, KIND_SELECT, (const struct dim[]){a, b, condition}, 3);
 }

@@ -226,6 +226,9 @@ struct dim chain_finish(struct dim_pool *pool, enum expr_kind kind, struct chain
 
 /* choice.c: the truth value under which a choice is its first operand. */
 struct dim choice_condition(struct dim_pool *pool, const struct expr *choice);
+/* Whether any part is of a kind from `first` to `last`. */
+bool dim_has_kind(const struct dim_pool *pool, struct dim a, enum expr_kind first,
+                  enum expr_kind last);
 
 /* logic.c */
 

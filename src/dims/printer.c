@@ -138,6 +138,17 @@ static const char *abbreviate(void *data, uint32_t expr)
     return define(printer, (struct dim_abbreviation){.name = printed->name, .text = printed->text});
 }
 
+struct dim dim_printer_shorten(struct dim_printer *printer, struct dim a)
+{
+    struct dim_pool *pool = printer->pool;
+    struct dim resolved = dim_resolve(pool, a);
+
+    return dim_is_known(resolved) && dim_weight(pool, resolved) < dim_weight(pool, a) &&
+                   dim_has_kind(pool, a, KIND_MIN, KIND_SELECT)
+               ? resolved
+               : a;
+}
+
 const char *dim_print(struct dim_printer *printer, struct dim a)
 {
     return dim_is_known(a) ? print(printer, a)->text : NULL;

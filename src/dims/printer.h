@@ -12,6 +12,8 @@ struct dim_abbreviation {
 };
 
 struct dim_printer *dim_printer_new(struct dim_pool *pool);
+/* Without the cases that all which is assumed by now rules out, if that is shorter. */
+struct dim dim_printer_shorten(struct dim_printer *printer, struct dim a);
 /* Python syntax; NULL when unknown. */
 const char *dim_print(struct dim_printer *printer, struct dim a);
 /* Defines a step of a formula, and gives its name. Equal texts share one. */

@@ -1,21 +1,9 @@
 #include "shapes/values/real.h"
 
+#include "shapes/values/ratio.h"
+
 #include <float.h>
 #include <math.h>
-
-/*
- * Where the ratio is a number that the type holds (an integer above all), the computed value is
- * that number, unless it may drift to one side. Elsewhere it is within a few units of the last
- * place, which no rounding to an integer can notice.
- */
-struct ratio {
-    struct dim numerator, denominator; /* The denominator is positive. */
-    bool may_drift_up, may_drift_down;
-    const struct formula *formula; /* May be NULL. With it, the ratio itself may be unknown. */
-};
-
-/* The ratios that a constant such as 0.7f is taken to stand for. */
-enum { MOST_NUMERATOR = 255, MOST_DENOMINATOR = 1 << 16 };
 
 static bool holds_sizes(enum dtype dtype)
 {
@@ -69,37 +57,6 @@ static bool is_exact(const struct ratio *a)
 static void set_drift(struct ratio *a, bool may_drift)
 {
     a->may_drift_up = a->may_drift_down = may_drift;
-}
-
-/* The simplest fraction that rounds to the constant, found among its continued fraction's. */
-static bool fraction_of(double value, enum dtype dtype, struct ratio *out)
-{
-    double epsilon = dtype == DTYPE_DOUBLE ? DBL_EPSILON : FLT_EPSILON;
-    double size = fabs(value), rest = size;
-    double p = 1, q = 0, previous_p = 0, previous_q = 1;
-
-    while (isfinite(rest)) {
-        double term = floor(rest), next_p = term * p + previous_p, next_q = term * q + previous_q;
-
-        previous_p = p;
-        previous_q = q;
-        p = next_p;
-        q = next_q;
-        if (p > MOST_NUMERATOR || q > MOST_DENOMINATOR)
-            return false;
-
-        double excess = fma(size, q, -p);
-        if (fabs(excess) <= p * epsilon / 2) {
-            /* A product's own rounding always undoes an error of up to a quarter of epsilon. */
-            bool shows = fabs(excess) > p * epsilon / 4, is_above = (excess > 0) == (value > 0);
-
-            *out = (struct ratio){dim_const((int64_t)copysign(p, value)), dim_const((int64_t)q),
-                                  shows && is_above, shows && !is_above, NULL};
-            return true;
-        }
-        rest = 1 / (rest - term);
-    }
-    return false;
 }
 
 /* Whether the type fails to hold it even at the smallest sizes, or only just manages. */
