@@ -108,11 +108,14 @@ END_TEST
 
 START_TEST(later_demands_shorten_earlier_sizes)
 {
-    write_model("m.onnx", model_at(17, "g (float[n] x, float[8] table) => (float[?] y) <int64[1] zero = {0}> {\n"
-                                       "size = Shape(x)\n cut = Slice(table, zero, size)\n"
-                                       "a = Unsqueeze(cut, zero)\n b = Unsqueeze(x, zero)\n"
-                                       "both = Concat<axis = 0>(a, b)\n y = Neg(cut)\n}"));
-    assert_contains(json_line(call_file("shapes", "m.onnx", NULL)), "'name':'cut','dtype':'float','shape':['n']");
+    write_model("m.onnx",
+                model_at(17,
+                         "g (float[n] x, float[8] table) => (float[?] y) <int64[1] zero = {0}> {\n"
+                         "size = Shape(x)\n cut = Slice(table, zero, size)\n"
+                         "a = Unsqueeze(cut, zero)\n b = Unsqueeze(x, zero)\n"
+                         "both = Concat<axis = 0>(a, b)\n y = Neg(cut)\n}"));
+    assert_contains(json_line(call_file("shapes", "m.onnx", NULL)),
+                    "'name':'cut','dtype':'float','shape':['n']");
 }
 END_TEST
 

@@ -48,6 +48,15 @@ static wide read_atom(struct reader *r)
     return r->values[names_intern(&r->names, start, (size_t)(r->at - start))->id];
 }
 
+static wide read_divisor(struct reader *r)
+{
+    wide divisor = read_atom(r);
+
+    if (divisor <= 0)
+        ck_abort_msg("a divisor is not positive before '%s'", r->at);
+    return MAX(divisor, 1);
+}
+
 /* Nothing that is divided here is negative. */
 static wide read_product(struct reader *r)
 {
@@ -55,9 +64,9 @@ static wide read_product(struct reader *r)
         if (takes(r, "*"))
             value *= read_atom(r);
         else if (takes(r, "//"))
-            value /= read_atom(r);
+            value /= read_divisor(r);
         else if (takes(r, "%"))
-            value %= read_atom(r);
+            value %= read_divisor(r);
         else
             return value;
     }

@@ -2,12 +2,16 @@
 
 enum { MOST_TRACED = 256 };
 
-/* What the cases tried so far say of the outputs of the nodes ahead, in their order. */
+/* What the cases tried so far say of a value ahead. */
+struct prospect {
+    const struct value *value;
+    uint32_t position; /* Of its producer. */
+    struct fact fact;
+};
+
 struct outlook {
-    struct fact *facts;
+    struct prospect *items; /* In the order of the graph. */
     size_t count;
-    uint32_t end; /* The first position that some case did not reach. */
-    bool is_started;
 };
 
 /* A trial's symbols for run-time sizes mean nothing outside it. */
@@ -29,44 +33,42 @@ static struct fact either_shape(struct infer *in, struct dim condition, const st
     return (struct fact){.rank = a->rank, .dims = dims};
 }
 
-static void add_case(struct infer *in, struct outlook *outlook, struct dim holds, uint32_t end)
+static void start_outlook(struct infer *in, struct outlook *outlook, uint32_t end)
 {
-    size_t next = 0;
-
-    outlook->end = MIN(outlook->end, end);
-    for (uint32_t i = in->position + 1; i < outlook->end; i++) {
+    for (uint32_t i = in->position + 1; i < end; i++) {
         const struct node *node = in->node->graph->order[i];
 
-        for (uint32_t slot = 0; slot < node->n_outputs; slot++, next++) {
-            const struct fact *fact = inference_fact(in->walk->result, node->outputs[slot]);
-
-            if (!outlook->is_started)
-                *PUSH(in->arena, outlook->facts, outlook->count) = *fact;
-            outlook->facts[next] = either_shape(in, holds, fact, &outlook->facts[next]);
-        }
+        for (uint32_t slot = 0; slot < node->n_outputs; slot++)
+            if (node->outputs[slot])
+                *PUSH(in->arena, outlook->items, outlook->count) =
+                    (struct prospect){node->outputs[slot], i, in->facts[node->outputs[slot]->id]};
     }
-    outlook->is_started = true;
 }
 
-static void keep_outlook(struct infer *in, const struct outlook *outlook)
+/* The trial of this case stopped at `end`. */
+static void add_case(struct infer *in, struct outlook *outlook, struct dim holds, uint32_t end)
 {
-    struct walk *walk = in->walk;
-    const struct fact *fact = outlook->facts;
+    for (size_t i = 0; i < outlook->count; i++) {
+        struct prospect *item = &outlook->items[i];
 
-    if (!walk->rejoined)
-        walk->rejoined = NEW_ARRAY(in->arena, const struct fact *, walk->model->n_values);
-    for (uint32_t i = in->position + 1; i < outlook->end; i++) {
-        const struct node *node = in->node->graph->order[i];
-
-        for (uint32_t slot = 0; slot < node->n_outputs; slot++, fact++)
-            if (node->outputs[slot] && fact->rank >= 0)
-                walk->rejoined[node->outputs[slot]->id] = fact;
+        item->fact = item->position < end
+                         ? either_shape(in, holds, &in->facts[item->value->id], &item->fact)
+                         : FACT_UNKNOWN;
     }
+}
+
+static void keep_outlook(struct walk *walk, const struct outlook *outlook)
+{
+    if (!walk->rejoined)
+        walk->rejoined = NEW_ARRAY(walk->arena, const struct fact *, walk->model->n_values);
+    for (size_t i = 0; i < outlook->count; i++)
+        if (outlook->items[i].fact.rank >= 0)
+            walk->rejoined[outlook->items[i].value->id] = &outlook->items[i].fact;
 }
 
 const struct fork_case *fork_explore(struct infer *in, struct fork_case *cases, size_t count)
 {
-    struct outlook outlook = {.end = UINT32_MAX};
+    struct outlook outlook = {0};
     const struct fork_case *open = NULL;
     size_t n_open = 0;
 
@@ -79,9 +81,11 @@ const struct fork_case *fork_explore(struct infer *in, struct fork_case *cases, 
         cases[i].dead_end = walk_ahead(in, &end);
         if (cases[i].dead_end)
             continue;
-        add_case(in, &outlook, cases[i].holds, end);
+        if (n_open++)
+            add_case(in, &outlook, cases[i].holds, end);
+        else
+            start_outlook(in, &outlook, end);
         open = &cases[i];
-        n_open++;
     }
     for (size_t i = 0; i < count; i++) {
         if (n_open == 0)
@@ -90,7 +94,7 @@ const struct fork_case *fork_explore(struct infer *in, struct fork_case *cases, 
             infer_require(in, dim_not(in->pool, cases[i].holds));
     }
     if (n_open > 1)
-        keep_outlook(in, &outlook);
+        keep_outlook(in->walk, &outlook);
     return n_open == 1 ? open : NULL;
 }
 
