@@ -56,6 +56,10 @@ endif()
 
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+# The notices of the libraries that are linked into the programs, where the system has them.
+foreach(package libprotobuf-c-dev libutf8proc-dev libuv1-dev libxxhash-dev)
+  install(FILES /usr/share/doc/${package}/copyright TYPE DOC RENAME copyright.${package} OPTIONAL)
+endforeach()
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

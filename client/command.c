@@ -2,6 +2,7 @@
 
 #include "base/unicode.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 #define ENTRY(stem) extern const struct command command_##stem;
@@ -14,12 +15,22 @@ const struct command *const command_table[] = {
     NULL,
 };
 
+int flush_output(void)
+{
+    /* The stream remembers that it failed, but not why. */
+    static atomic_int error;
+
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !error)
+        error = errno ? errno : EIO;
+    return error;
+}
+
 static void complain_with(const char *format, va_list arguments)
 {
     struct arena arena = {0};
 
     /* Results written so far come first where both streams go to one place. */
-    fflush(stdout);
+    flush_output();
     fprintf(stderr, "onnxlint-client: %s\n",
             text_inert(&arena, arena_vprintf(&arena, format, arguments)));
     arena_free(&arena);

@@ -63,6 +63,8 @@ void option_pass_values(struct invocation *call, const char *name, const char *k
 int64_t option_int(const struct invocation *call, const char *name, int64_t fallback,
                    int64_t lowest, int64_t highest);
 
+/* Flushes standard output. Returns the errno of the first failure to write it, or 0. */
+int flush_output(void);
 /* "onnxlint-client: ..." on standard error, as inert text. */
 PRINTF_LIKE(1) void complain(const char *format, ...);
 /* Complains, points to --help and exits with STATUS_TROUBLE. */

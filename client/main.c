@@ -66,9 +66,10 @@ int main(int argc, char **argv)
     }
 
     int status = dispatch(&(struct invocation){.arena = &arena}, argc, argv);
-    if (fflush(stdout) == 0 && !ferror(stdout))
+    int error = flush_output();
+    if (!error)
         return status;
-    if (errno != EPIPE)
-        complain("cannot write the output: %s", strerror(errno));
+    if (error != EPIPE)
+        complain("cannot write the output: %s", strerror(error));
     return STATUS_TROUBLE;
 }

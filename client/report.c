@@ -32,7 +32,7 @@ int report_faults(struct invocation *call, const cJSON *result)
 {
     struct text_style style = {.out = stderr, .colour = call->colour && isatty(STDERR_FILENO)};
 
-    fflush(stdout);
+    flush_output();
     render_diagnostics(call->arena, &style, call->operands.items[0], result);
     return status_of(result);
 }

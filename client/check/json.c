@@ -24,7 +24,7 @@ static void add_line(struct output *output, const char *path, const cJSON *file)
 {
     (void)path;
     puts(json_print(&output->arena, file));
-    fflush(stdout);
+    flush_output();
 }
 
 const struct output_format output_json = {"json", begin, add_element, end};

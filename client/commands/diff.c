@@ -185,7 +185,8 @@ static const cJSON *compare(struct invocation *call)
     struct asker asker = {.call = call};
     struct api_reply reply;
 
-    json_add_text(call->params, "other", second);
+    /* Not json_add_text: a path must keep its bytes, valid UTF-8 or not. */
+    cJSON_AddStringToObject(call->params, "other", second);
     ask(&asker, "diff", first, &reply);
     if (reply.error && starts_with(reply.message, arena_printf(call->arena, "%s: ", second)))
         complain("%s", reply.message);
