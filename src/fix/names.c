@@ -1,5 +1,6 @@
 /* Names for nodes and graphs that lack one or share one, and names that are safe as paths. */
 #include "fix/fixer.h"
+#include "format/visit.h"
 
 #include <ctype.h>
 
@@ -74,24 +75,6 @@ struct renamer {
     size_t count;
 };
 
-/* Whether the field holds the name of a value, a node or a graph. */
-static bool holds_name(const struct visit *visit)
-{
-    const char *field = visit->schema->name;
-    const ProtobufCMessageDescriptor *message = visit->message;
-
-    if (message == &onnx__string_string_entry_proto__descriptor)
-        return visit->parent->message == &onnx__training_info_proto__descriptor ||
-               (visit->parent->message == &onnx__tensor_annotation__descriptor &&
-                visit->schema->id == ENTRY_VALUE);
-    if (same_text(field, "name"))
-        return message == &onnx__node_proto__descriptor ||
-               message == &onnx__value_info_proto__descriptor ||
-               message == &onnx__tensor_proto__descriptor ||
-               message == &onnx__graph_proto__descriptor;
-    return word_index(WORDS("input", "output", "tensor_name"), field) >= 0;
-}
-
 /* NULL if the name is safe as it is. A dot is, except at the start or beside another. */
 static const char *safe_spelling(struct arena *arena, const uint8_t *name, size_t length)
 {
@@ -113,7 +96,7 @@ static bool rename_field(const struct visit *visit, void *data)
     struct fixer *fixer = renamer->fixer;
     struct span body = visit->field.body;
 
-    if (!visit->schema || visit->schema->type != PROTOBUF_C_TYPE_BYTES || !holds_name(visit))
+    if (!visit_holds_name(visit))
         return true;
 
     const uint8_t *bytes = window_bytes(visit->window, body);

@@ -1,5 +1,6 @@
 /* On request: no doc strings and no stack traces, which name the exporter's files. */
 #include "fix/fixer.h"
+#include "format/visit.h"
 
 struct stripper {
     struct splice *splice;
@@ -13,7 +14,7 @@ static bool is_stack_trace(const struct visit *visit)
     const uint32_t length = sizeof ending - 1;
     struct wire_field key;
 
-    if (!visit_is(visit, &onnx__node_proto__descriptor, NODE_METADATA_PROPS))
+    if (visit->field.tag != BYTES_TAG(NODE_METADATA_PROPS) || !visit_is_in(visit, "NodeProto"))
         return false;
     wire_find_last(wire_over(visit->window, visit->field.body), BYTES_TAG(ENTRY_KEY), &key);
     return key.body.length >= length &&
@@ -24,8 +25,7 @@ static bool is_stack_trace(const struct visit *visit)
 static bool strip_field(const struct visit *visit, void *data)
 {
     struct stripper *stripper = data;
-    bool is_doc =
-        visit->schema && visit->field.body.length && same_text(visit->schema->name, "doc_string");
+    bool is_doc = visit->field.body.length && same_text(visit_name(visit), "doc_string");
 
     if (!is_doc && !is_stack_trace(visit))
         return true;

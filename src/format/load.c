@@ -2,7 +2,7 @@
 
 #include "format/load/loader.h"
 #include "format/text/text.h"
-#include "format/visit.h"
+#include "format/wire.h"
 
 #include <strings.h>
 

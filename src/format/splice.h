@@ -7,7 +7,7 @@
 #pragma once
 
 #include "format/encode.h"
-#include "format/visit.h"
+#include "format/wire.h"
 
 struct splice *splice_new(struct window *window);
 bool splice_is_empty(const struct splice *splice);

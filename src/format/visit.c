@@ -1,6 +1,9 @@
 #include "format/visit.h"
 
 #include "base/limits.h"
+#include "format/fields.h"
+
+#include <onnx.pb-c.h>
 
 /* A graph is three messages below the one around it, and a type two. */
 enum { DEEPEST = 5 * LIMIT_NESTING + 16 };
@@ -33,32 +36,21 @@ void visit_model(struct window *window, struct visitor visitor)
                   source_span(window->source), &visitor);
 }
 
-bool window_take_number(struct window *window, struct span *run, enum wire_type type,
-                        uint64_t *bits)
+bool visit_holds_name(const struct visit *visit)
 {
-    uint32_t width = type == WIRE_VARINT ? VARINT_BYTES : type == WIRE_FIXED32 ? 4 : 8;
-    struct span head = {run->offset, MIN(run->length, width)};
+    const char *field = visit_name(visit);
+    const ProtobufCMessageDescriptor *message = visit->message;
 
-    if (!run->length)
+    if (!visit->schema || visit->schema->type != PROTOBUF_C_TYPE_BYTES)
         return false;
-
-    const uint8_t *bytes = window_bytes(window, head);
-    *bits = 0;
-    if (type == WIRE_VARINT)
-        width = (uint32_t)wire_varint(bytes, head.length, bits);
-    else
-        memcpy(bits, bytes, head.length);
-    if (!width || width > run->length)
-        window_damage(window, DAMAGE_PACKED, run->offset);
-    *run = (struct span){run->offset + width, run->length - width};
-    return true;
-}
-
-bool wire_find_last(struct wire wire, uint32_t tag, struct wire_field *last)
-{
-    *last = (struct wire_field){.body = {wire.at, 0}};
-    for (struct wire_field field; wire_next(&wire, &field);)
-        if (field.tag == tag)
-            *last = field;
-    return last->tag;
+    if (message == &onnx__string_string_entry_proto__descriptor)
+        return visit->parent->message == &onnx__training_info_proto__descriptor ||
+               (visit->parent->message == &onnx__tensor_annotation__descriptor &&
+                visit->schema->id == ENTRY_VALUE);
+    if (same_text(field, "name"))
+        return message == &onnx__node_proto__descriptor ||
+               message == &onnx__value_info_proto__descriptor ||
+               message == &onnx__tensor_proto__descriptor ||
+               message == &onnx__graph_proto__descriptor;
+    return word_index(WORDS("input", "output", "tensor_name"), field) >= 0;
 }

@@ -3,8 +3,6 @@
 
 #include "format/wire.h"
 
-#include <onnx.pb-c.h>
-
 struct visit {
     struct window *window;
     const struct visit *parent; /* The field that holds this one; NULL at the top. */
@@ -23,20 +21,17 @@ struct visitor {
 
 void visit_model(struct window *window, struct visitor visitor);
 
-static inline bool visit_is(const struct visit *visit, const ProtobufCMessageDescriptor *message,
-                            uint32_t number)
+/* The field's name in the schema; "" for an unknown field. */
+static inline const char *visit_name(const struct visit *visit)
 {
-    return visit && visit->schema && visit->message == message && visit->schema->id == number;
+    return visit->schema ? visit->schema->name : "";
 }
 
-/* The span of the model itself. */
-static inline struct span source_span(const struct source *source)
+/* Whether the field belongs to a message of that type, such as "NodeProto". */
+static inline bool visit_is_in(const struct visit *visit, const char *message)
 {
-    return (struct span){0, (uint32_t)source->size};
+    return same_text(visit->message->short_name, message);
 }
 
-/* The occurrence of a single field that counts. If there is none, `last` has an empty body. */
-bool wire_find_last(struct wire wire, uint32_t tag, struct wire_field *last);
-/* Takes the first number off the body of a field, packed or not. False when none is left. */
-bool window_take_number(struct window *window, struct span *run, enum wire_type type,
-                        uint64_t *bits);
+/* Whether the field holds the name of a value, a node or a graph. */
+bool visit_holds_name(const struct visit *visit);

@@ -160,3 +160,33 @@ const ProtobufCFieldDescriptor *wire_describe(const ProtobufCMessageDescriptor *
     return field_type(field) == WIRE_BYTES && known->label == PROTOBUF_C_LABEL_REPEATED ? known
                                                                                         : NULL;
 }
+
+bool wire_find_last(struct wire wire, uint32_t tag, struct wire_field *last)
+{
+    *last = (struct wire_field){.body = {wire.at, 0}};
+    for (struct wire_field field; wire_next(&wire, &field);)
+        if (field.tag == tag)
+            *last = field;
+    return last->tag;
+}
+
+bool window_take_number(struct window *window, struct span *run, enum wire_type type,
+                        uint64_t *bits)
+{
+    uint32_t width = type == WIRE_VARINT ? VARINT_BYTES : type == WIRE_FIXED32 ? 4 : 8;
+    struct span head = {run->offset, MIN(run->length, width)};
+
+    if (!run->length)
+        return false;
+
+    const uint8_t *bytes = window_bytes(window, head);
+    *bits = 0;
+    if (type == WIRE_VARINT)
+        width = (uint32_t)wire_varint(bytes, head.length, bits);
+    else
+        memcpy(bits, bytes, head.length);
+    if (!width || width > run->length)
+        window_damage(window, DAMAGE_PACKED, run->offset);
+    *run = (struct span){run->offset + width, run->length - width};
+    return true;
+}

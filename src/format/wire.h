@@ -151,6 +151,18 @@ static inline bool wire_next(struct wire *wire, struct wire_field *field)
  */
 bool wire_find_message(struct wire parent, uint32_t number, struct wire *message);
 
+/* The occurrence of a single field that counts. If there is none, `last` has an empty body. */
+bool wire_find_last(struct wire wire, uint32_t tag, struct wire_field *last);
+/* Takes the first number off the body of a field, packed or not. False when none is left. */
+bool window_take_number(struct window *window, struct span *run, enum wire_type type,
+                        uint64_t *bits);
+
+/* The span of the model itself. */
+static inline struct span source_span(const struct source *source)
+{
+    return (struct span){0, (uint32_t)source->size};
+}
+
 /* How one element of a field of that type is written. */
 enum wire_type wire_type_of(ProtobufCType type);
 /* NULL for an unknown field. A list of numbers may be packed or not, whatever the schema says. */

@@ -5,10 +5,10 @@
 
 static bool has_syntax(const struct visit *visit)
 {
-    const char *name = visit->schema->name;
+    const char *name = visit_name(visit);
 
     if (same_text(name, "doc_string"))
-        return !visit->parent || visit->message == &onnx__function_proto__descriptor;
+        return !visit->parent || visit_is_in(visit, "FunctionProto");
     if (same_text(name, "metadata_props"))
         return !visit->parent;
     return word_index(WORDS("denotation", "opaque_type", "segment", "quantization_annotation",
@@ -20,7 +20,7 @@ static bool lacks_element_type(const struct visit *visit)
 {
     struct wire_field field;
 
-    if (!same_text(visit->schema->name, "tensor_type"))
+    if (!same_text(visit_name(visit), "tensor_type"))
         return false;
     wire_find_last(wire_over(visit->window, visit->field.body),
                    WIRE_TAG(KIND_ELEM_TYPE, WIRE_VARINT), &field);
@@ -34,7 +34,7 @@ static const char *omission_of(const struct visit *visit)
         return "unknown fields";
     if (lacks_element_type(visit))
         return "shapes without an element type";
-    return !visit->field.body.length || has_syntax(visit) ? NULL : visit->schema->name;
+    return !visit->field.body.length || has_syntax(visit) ? NULL : visit_name(visit);
 }
 
 static bool note_omission(const struct visit *visit, void *names)

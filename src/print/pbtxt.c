@@ -1,7 +1,10 @@
 /* Protobuf's text format, straight from the wire and the schema. */
 #include "format/encode.h"
 #include "format/payload.h"
+#include "format/visit.h"
 #include "print/printer.h"
+
+#include <onnx.pb-c.h>
 
 struct dump {
     FILE *out;

@@ -3,7 +3,7 @@
 
 #include "base/buffer.h"
 #include "dims/printer.h"
-#include "format/visit.h"
+#include "format/wire.h"
 #include "print/print.h"
 
 enum { PRINT_CHUNK = 64 << 10 };

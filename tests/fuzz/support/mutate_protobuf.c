@@ -3,6 +3,8 @@
 #include "format/visit.h"
 #include "mutate.h"
 
+#include <onnx.pb-c.h>
+
 struct site {
     const struct site *parent;
     const ProtobufCMessageDescriptor *message;
