@@ -26,8 +26,7 @@ char *inbox_reserve(struct inbox *inbox, size_t more);
 void inbox_add(struct inbox *inbox, const char *bytes, size_t length);
 /* The first unread newline, or NULL. No byte is searched twice. */
 char *inbox_find_newline(struct inbox *inbox);
-/* Passes over `length` unread bytes, and returns them. They last until the inbox grows or is
- * trimmed. */
+/* Returns the next `length` bytes, which last until the inbox grows or is trimmed. */
 char *inbox_take(struct inbox *inbox, size_t length);
 /* Gives back the memory of an inbox that is empty, if that is more than `kept` bytes. */
 void inbox_trim(struct inbox *inbox, size_t kept);

@@ -41,8 +41,7 @@ static bool takes_shape(const struct node *node)
     return node_is(node, "Reshape") || node_is(node, "Expand") || node_is(node, "Split");
 }
 
-/* The operand that holds the traced size: a target shape, a static tensor, or one without the
- * symbol. */
+/* What holds the traced size: a target shape, a static operand, or one without the symbol. */
 static const struct value *constant_of(const struct lint *lint, const struct node *node,
                                        uint32_t symbol)
 {

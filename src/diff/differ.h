@@ -26,8 +26,7 @@ struct subject {
 
 struct change *diff_add(struct differ *differ, struct subject subject, enum change_kind kind,
                         const char *what, const char *before, const char *after);
-/* Adds a change if the two differ. NULL is absent: without `what`, the subject was added or
- * removed. */
+/* Adds a change if the two differ. Without `what`, a NULL means the subject came or went. */
 void diff_texts(struct differ *differ, struct subject subject, const char *what, const char *before,
                 const char *after);
 

@@ -1,4 +1,4 @@
-/* What to draw of a model: boxes and arrows, as JSON. docs/graph.md describes the keys. */
+/* What to draw of a model: boxes and arrows, as JSON. docs/info-and-graph.md describes the keys. */
 #pragma once
 
 #include "base/json.h"

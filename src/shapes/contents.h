@@ -1,5 +1,4 @@
-/* What is known of a tensor's elements. Only the value-tracking code looks inside `struct
- * contents`. */
+/* What is known of a tensor's elements. Only value tracking looks inside `struct contents`. */
 #pragma once
 
 #include "dims/dim.h"
