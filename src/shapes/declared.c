@@ -51,7 +51,8 @@ static enum fault judge(struct walk *walk, const struct declaration *declaration
         return FAULT_NONE;
     if (type_differs(declaration->type, fact))
         return FAULT_DECLARED_TYPE_MISMATCH;
-    if (walk_may_run(walk) && shape_differs(walk->pool, declaration->type, fact))
+    if (walk_may_run(walk) && !walk->has_rival_ranks &&
+        shape_differs(walk->pool, declaration->type, fact))
         return FAULT_DECLARED_SHAPE_MISMATCH;
     return FAULT_NONE;
 }

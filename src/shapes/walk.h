@@ -73,6 +73,7 @@ struct walk {
     struct finding **mismatches;  /* Likewise: the first type mismatch that a value is in. */
     struct names seen;            /* Keys of the findings and conditions so far. */
     const struct fact **rejoined; /* By value id; NULL until there is a fork. */
+    bool has_rival_ranks;         /* Declarations may follow another reading of an operator. */
     bool has_lost_rank;           /* To an If whose branches differ. */
     struct findings unreported;
     struct fact spare; /* Stands in for an omitted output. */

@@ -114,6 +114,11 @@ static const struct row rows[] = {
      "warning[output-dim-static] axis 0 of output 'y' is declared as 1, but its size is N"},
     {"g (float[N] x, float[4] w) => (float[4] y) { y = Add(x, w) }", NULL, ""},
 
+    /* PyTorch declares the rank that the specification gives, which its unbind never has. */
+    {"g (float[2,3] x) => (float[2,1] y) <int64 k = {1}> { s = SplitToSequence<axis = 1, keepdims "
+     "= 0>(x, k) y = SequenceAt(s, k) }",
+     NULL, ""},
+
     /* A node may ask for an empty input outright. */
     {"g (float[N,2] x, float[0,2] e) => (float[0,4] y) { y = Concat<axis = 1>(x, e) }", NULL, ""},
 

@@ -1,5 +1,6 @@
 /* From a tensor to a sequence of its parts, and back. */
 #include "shapes/control/sequence.h"
+#include "shapes/walk.h"
 
 static struct fact part_of(struct infer *in, int axis, struct dim size)
 {
@@ -115,6 +116,7 @@ static void infer_split_to_sequence(struct infer *in)
         !infer_check_axis(in, "axis", infer_attr_int(in, "axis", 0), input->rank, &axis))
         return;
 
+    in->walk->has_rival_ranks |= drops_axis(in) && infer_has_input(in, 1);
     if (drops_axis(in))
         split_off_axis(in, axis);
     else if (!infer_has_input(in, 1))
