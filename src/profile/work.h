@@ -1,7 +1,7 @@
 /* The arithmetic that one run of a node does. docs/profile.md gives the formulas. */
 #pragma once
 
-#include "shapes/nn/checks.h"
+#include "shapes/expect.h"
 
 struct work {
     struct dim macs;        /* Multiply-accumulates. */

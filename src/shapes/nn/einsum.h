@@ -1,7 +1,7 @@
 /* Einsum equations, applied to a node's inputs. */
 #pragma once
 
-#include "shapes/nn/checks.h"
+#include "shapes/expect.h"
 
 enum { EINSUM_LABELS = 52 }; /* A to Z, then a to z. */
 

@@ -1,7 +1,7 @@
 /* What the many forms of attention have in common: projections that are split into heads. */
 #pragma once
 
-#include "shapes/nn/checks.h"
+#include "shapes/expect.h"
 
 /* A query, key or value, whichever way it is laid out. */
 struct heads {

@@ -1,7 +1,7 @@
 /* The scales and zero points that quantised operators take beside their data. */
 #pragma once
 
-#include "shapes/nn/checks.h"
+#include "shapes/expect.h"
 
 /* Each input from `first` to `last` that is present has a single value. */
 bool expect_per_tensor(struct infer *in, uint32_t first, uint32_t last);

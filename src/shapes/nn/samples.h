@@ -1,7 +1,7 @@
 /* What the predictors of ai.onnx.ml share. Their input is [samples, features], or one sample. */
 #pragma once
 
-#include "shapes/nn/checks.h"
+#include "shapes/expect.h"
 
 struct dim sample_count(struct infer *in);
 /* Unknown unless the input has rank 1 or 2. */

@@ -1,7 +1,7 @@
 /* The sliding window of convolutions and pools, and the layout of the images it slides over. */
 #pragma once
 
-#include "shapes/nn/checks.h"
+#include "shapes/expect.h"
 
 /* Where an image, the first input, keeps its channels. */
 struct layout {

@@ -1,5 +1,5 @@
 /* RNN, GRU and LSTM, and ONNX Runtime's variants of them. */
-#include "shapes/nn/checks.h"
+#include "shapes/expect.h"
 
 #include <strings.h>
 

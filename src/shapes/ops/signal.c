@@ -1,5 +1,5 @@
 /* Fourier transforms, windows and filter banks. A signal's last axis is 1 if real, 2 if complex. */
-#include "shapes/nn/checks.h"
+#include "shapes/expect.h"
 
 enum { SIGNAL };
 

@@ -1,5 +1,5 @@
 /* Operators on strings and tokens. */
-#include "shapes/nn/checks.h"
+#include "shapes/expect.h"
 
 enum { X };
 

@@ -1,5 +1,5 @@
 /* Losses, gradients and optimisers. */
-#include "shapes/nn/checks.h"
+#include "shapes/expect.h"
 
 enum { SCORES, LABELS, WEIGHTS };
 

@@ -1,7 +1,7 @@
 /* Operands that many operators share: lists of integers, axes and indices. */
 #pragma once
 
-#include "shapes/nn/checks.h"
+#include "shapes/expect.h"
 
 /* Integers that are an attribute in some opsets and an input in others. */
 struct list {

@@ -1,5 +1,5 @@
 /*
- * Checks that relate one operand of a layer to another. Each reports its own fault, blames the
+ * Checks that relate one operand to another. Each reports its own fault, blames the
  * operands and returns false; what is unknown or absent passes.
  */
 #pragma once

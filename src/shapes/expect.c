@@ -1,4 +1,4 @@
-#include "shapes/nn/checks.h"
+#include "shapes/expect.h"
 
 struct finding *fail_between(struct infer *in, enum fault fault, uint32_t a, uint32_t b,
                              const char *format, ...)
