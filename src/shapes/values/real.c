@@ -307,6 +307,11 @@ struct real real_div(const struct calculator *calc, struct real a, struct real b
     return from_ratio(calc, x);
 }
 
+static struct real real_sqrt(const struct calculator *calc, struct real a)
+{
+    return a.kind == REAL_CONSTANT ? rounded(calc->dtype, sqrt(a.constant)) : REAL_NONE;
+}
+
 struct real real_pow(const struct calculator *calc, struct real a, struct real b)
 {
     if (b.kind != REAL_CONSTANT)
@@ -333,11 +338,6 @@ struct real real_negate(const struct calculator *calc, struct real a)
     return from_ratio(calc, (struct ratio){dim_sub(calc->pool, dim_const(0), a.ratio->numerator),
                                            a.ratio->denominator, a.ratio->may_drift_down,
                                            a.ratio->may_drift_up, NULL});
-}
-
-struct real real_sqrt(const struct calculator *calc, struct real a)
-{
-    return a.kind == REAL_CONSTANT ? rounded(calc->dtype, sqrt(a.constant)) : REAL_NONE;
 }
 
 struct real real_round(const struct calculator *calc, struct real a, enum rounding rounding)

@@ -54,7 +54,6 @@ struct real real_mul(const struct calculator *calc, struct real a, struct real b
 struct real real_div(const struct calculator *calc, struct real a, struct real b);
 struct real real_pow(const struct calculator *calc, struct real a, struct real b);
 struct real real_negate(const struct calculator *calc, struct real a);
-struct real real_sqrt(const struct calculator *calc, struct real a);
 struct real real_round(const struct calculator *calc, struct real a, enum rounding rounding);
 /* An integer with the sign of a - b. */
 struct dim real_compare(const struct calculator *calc, struct real a, struct real b);
