@@ -1,6 +1,5 @@
 #include "base/json.h"
 
-#include "base/buffer.h"
 #include "base/unicode.h"
 
 #include <errno.h>
@@ -277,29 +276,12 @@ cJSON *json_owned(struct arena *arena, cJSON *tree)
     return tree;
 }
 
-/* Active characters occur only within strings, where an escape means the same. */
 const char *json_print(struct arena *arena, const cJSON *item)
 {
-    struct buffer out = {.arena = arena};
     char *text = cJSON_PrintUnformatted(item);
-    const char *copied = text;
 
     if (!text)
         arena_refuse(arena, REFUSAL_LIMIT, "the result is too large to print as JSON");
     arena_defer(arena, cJSON_free, text);
-    for (const char *at = text_skip_plain(text); *at;) {
-        int32_t code;
-        size_t length = unicode_next(at, &code);
-
-        if (code >= 0 && unicode_is_active(at, code)) {
-            buffer_append(&out, copied, (size_t)(at - copied));
-            buffer_printf(&out, "\\u%04" PRIx32, (uint32_t)code);
-            copied = at + length;
-        }
-        at = text_skip_plain(at + length);
-    }
-    if (copied == text)
-        return text;
-    buffer_puts(&out, copied);
-    return buffer_text(&out);
+    return text_inert_json(arena, text);
 }

@@ -21,14 +21,14 @@ size_t unicode_next(const char *text, int32_t *code)
 }
 
 /* "##[" starts a command in CI logs. The ranges are line separators and changes of direction. */
-bool unicode_is_active(const char *text, int32_t code)
+static bool is_active(const char *text, int32_t code)
 {
     if (code < 0x7f)
         return code < ' ' || (code == '#' && text[1] == '#' && text[2] == '[');
     return code <= 0x9f || (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
 }
 
-const char *text_inert(struct arena *arena, const char *text)
+static const char *escaped(struct arena *arena, const char *text, bool is_json)
 {
     struct buffer out = {.arena = arena};
     const char *copied = text;
@@ -39,9 +39,9 @@ const char *text_inert(struct arena *arena, const char *text)
         int32_t code;
         size_t length = unicode_next(at, &code);
 
-        if (unicode_is_active(at, code) || (at == first && starts_with(at, "::"))) {
+        if (code < 0 ? !is_json : is_active(at, code) || (at == first && starts_with(at, "::"))) {
             buffer_append(&out, copied, (size_t)(at - copied));
-            if (length == 1)
+            if (length == 1 && !is_json)
                 buffer_printf(&out, "\\x%02x", (unsigned char)*at);
             else
                 buffer_printf(&out, "\\u%04" PRIx32, (uint32_t)code);
@@ -53,6 +53,17 @@ const char *text_inert(struct arena *arena, const char *text)
         return text;
     buffer_puts(&out, copied);
     return buffer_text(&out);
+}
+
+const char *text_inert(struct arena *arena, const char *text)
+{
+    return escaped(arena, text, false);
+}
+
+/* Active characters occur only within strings, where an escape means the same. */
+const char *text_inert_json(struct arena *arena, const char *json)
+{
+    return escaped(arena, json, true);
 }
 
 size_t text_width(const char *text)

@@ -5,8 +5,6 @@
 
 /* The length of the character at `text`, which is not at its end. An invalid byte gives -1. */
 size_t unicode_next(const char *text, int32_t *code);
-/* Whether a terminal or a log viewer could act on the character at `text`, rather than show it. */
-bool unicode_is_active(const char *text, int32_t code);
 
 /* Passes over ASCII that is never active, which is all of most names. Stops at the end too. */
 static inline const char *text_skip_plain(const char *text)
@@ -16,8 +14,13 @@ static inline const char *text_skip_plain(const char *text)
     return text;
 }
 
-/* With invalid bytes and active characters escaped, as "\x1b". May return `text` itself. */
+/*
+ * With escapes, as "\x1b", for invalid bytes and for active characters: those that a terminal or a
+ * log viewer could act on. May return `text` itself.
+ */
 const char *text_inert(struct arena *arena, const char *text);
+/* The same for a line of JSON, with JSON's escapes. Invalid bytes stay. */
+const char *text_inert_json(struct arena *arena, const char *json);
 /* In terminal columns. */
 size_t text_width(const char *text);
 /* Drops a byte order mark, and turns UTF-16 that has one into UTF-8. NULL if that is invalid. */
