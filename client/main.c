@@ -57,7 +57,7 @@ static int dispatch(struct invocation *call, int argc, char **argv)
 int main(int argc, char **argv)
 {
     static struct arena arena;
-    jmp_buf escape;
+    static jmp_buf escape;
 
     arena.escape = &escape;
     if (setjmp(escape)) {

@@ -1,5 +1,6 @@
 #include "base/json.h"
 
+#include "base/buffer.h"
 #include "base/unicode.h"
 
 #include <errno.h>
