@@ -13,7 +13,7 @@ struct replacement {
 /* In the directory of `target`. Unless published, it is gone when the arena is reset. */
 struct replacement *replacement_open(struct arena *arena, const char *target);
 /* Flushes it to the disk, and puts it in the place of the target, with the target's permissions. */
-int replacement_publish(struct replacement *replacement);
+int replacement_publish(struct replacement *file);
 
 /* Both steps, for a small file. If `path` is a link, it stays one. */
 int file_replace(struct arena *arena, const char *path, const void *bytes, size_t length);

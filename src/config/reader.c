@@ -190,10 +190,8 @@ void entry_size_range(const struct entry *entry, int64_t *lowest, int64_t *highe
     if (cJSON_GetArraySize(entry->item) != 2)
         refuse_type(entry, "[lowest, highest]");
 
-    struct entry bound = entry_first(entry, cJSON_Array);
-    *lowest = entry_size(&bound);
-    entry_next(&bound);
-    *highest = entry_size(&bound);
+    FOR_ITEMS (bound, entry)
+        *(bound.index ? highest : lowest) = entry_size(&bound);
     if (*lowest > *highest)
         entry_refuse(entry, "the range runs backwards, from %" PRId64 " to %" PRId64, *lowest,
                      *highest);

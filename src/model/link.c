@@ -32,7 +32,7 @@ static struct value *new_value(struct linker *linker, struct graph *graph, const
 
 static struct scope *scope_of(struct scope *scope, const struct value *value)
 {
-    while (scope->graph != value->graph)
+    while (scope->outer && scope->graph != value->graph)
         scope = scope->outer;
     return scope;
 }
