@@ -43,7 +43,7 @@ END_TEST
 START_TEST(colour_is_for_terminals)
 {
     write_model("m.onnx", BROKEN);
-#define ON_A_TERMINAL "TERM=xterm socat -u 'exec:onnxlint-client check m.onnx,pty' -"
+#define ON_A_TERMINAL "TERM=xterm script -qec 'onnxlint-client check m.onnx' /dev/null"
     assert_lacks(run_shell("onnxlint-client check m.onnx").out, "\x1b");
     assert_contains(run_shell(ON_A_TERMINAL).out, "\x1b[1;31merror[broadcast]\x1b[0m");
     assert_lacks(run_shell("NO_COLOR=1 " ON_A_TERMINAL).out, "\x1b");
