@@ -5,7 +5,6 @@
 
 /* NULL if there is none. */
 const struct rule *rule_named(const struct rule *const *rules, const char *name);
-const struct rule *rule_for_fault(const struct rule *const *rules, enum fault fault);
 /* Words for a name or glob that matches no rule, with the nearest; NULL if it matches one. */
 const char *rule_unknown_text(struct arena *arena, const struct rule *const *rules,
                               const char *pattern);

@@ -11,13 +11,6 @@ const struct rule *rule_named(const struct rule *const *rules, const char *name)
     return *rules;
 }
 
-const struct rule *rule_for_fault(const struct rule *const *rules, enum fault fault)
-{
-    while (*rules && (*rules)->fault != fault)
-        rules++;
-    return *rules;
-}
-
 const char *rule_unknown_text(struct arena *arena, const struct rule *const *rules,
                               const char *pattern)
 {

@@ -25,7 +25,7 @@ END_TEST
 
 START_TEST(each_fault_has_a_rule)
 {
-    ck_assert_ptr_nonnull(rule_for_fault(rule_table, (enum fault)_i));
+    ck_assert_ptr_nonnull(rule_for_fault((enum fault)_i));
 }
 END_TEST
 

@@ -86,6 +86,9 @@ const char *infer_text(const char *text);
  */
 const char *infer_nodes(int opset, const char *inputs, const char *nodes);
 
+/* The rule that reports it; NULL if there is none. */
+const struct rule *rule_for_fault(enum fault fault);
+
 /* A table row for infer_nodes. `want` is the whole answer, or the start of an error. */
 struct shape_case {
     int opset;

@@ -2,14 +2,22 @@
 #include "harness.h"
 
 #include "format/load.h"
-#include "lint/lint.h"
 #include "rules/table.h"
+
+const struct rule *rule_for_fault(enum fault fault)
+{
+    const struct rule *const *rule = rule_table;
+
+    while (*rule && (*rule)->fault != fault)
+        rule++;
+    return *rule;
+}
 
 static const char *first_error(const struct findings *faults)
 {
     for (size_t i = 0; i < faults->count; i++) {
         const struct finding *fault = faults->items[i];
-        const struct rule *rule = rule_for_fault(rule_table, fault->fault);
+        const struct rule *rule = rule_for_fault(fault->fault);
 
         ck_assert_msg(rule, "no rule reports fault %d: %s", fault->fault, fault->message);
         if ((fault->severity ? fault->severity : rule->severity) == SEVERITY_ERROR)
