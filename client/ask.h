@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/command.h"
-#include "client/remote.h"
+#include "service/remote.h"
 
 /* One for each thread. Start with `{.call = call}`. */
 struct asker {

@@ -4,8 +4,8 @@
 #include "client/manage.h"
 #include "client/render/diagnostics.h"
 #include "client/render/terminal.h"
-#include "daemon/hook.h"
-#include "daemon/stopper.h"
+#include "service/hook.h"
+#include "service/stopper.h"
 
 #include <time.h>
 

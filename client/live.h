@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/command.h"
-#include "daemon/watch/watcher.h"
+#include "service/watch/watcher.h"
 
 /* `watching` needs no callbacks. Returns the exit status. */
 int live_run(struct invocation *call, const struct watcher_options *watching, const cJSON *hook);

@@ -1,8 +1,8 @@
 #include "client/manage.h"
 
 #include "client/render/terminal.h"
-#include "daemon/heap.h"
-#include "daemon/paths.h"
+#include "service/heap.h"
+#include "service/paths.h"
 
 static void close_remote(void *remote)
 {

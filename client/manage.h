@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/command.h"
-#include "client/remote.h"
+#include "service/remote.h"
 
 /* The connection lasts as long as call->arena. */
 struct remote *manage_connect(struct invocation *call);

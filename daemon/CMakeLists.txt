@@ -1,9 +1,9 @@
-# Everything but main, so that the client, the tests and the fuzzers can use the parts.
+# Everything but main, so that the tests and the fuzzers can use the parts.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
-add_library(service STATIC ${sources})
-target_link_libraries(service PUBLIC rules ${UV_LIBRARY})
+add_library(daemon STATIC ${sources})
+target_link_libraries(daemon PUBLIC service)
 
 add_executable(onnxlintd main.c)
-target_link_libraries(onnxlintd PRIVATE service)
+target_link_libraries(onnxlintd PRIVATE daemon)
 install(TARGETS onnxlintd)

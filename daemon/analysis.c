@@ -1,6 +1,6 @@
 #include "daemon/analysis.h"
 
-#include "daemon/heap.h"
+#include "service/heap.h"
 
 struct analysis {
     struct task task;

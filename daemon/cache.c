@@ -1,6 +1,6 @@
 #include "daemon/cache.h"
 
-#include "daemon/heap.h"
+#include "service/heap.h"
 
 /* The loop thread looks at every file of an answer, so they must be local and not too many. */
 enum { MOST_DEPENDENCIES = 2048 };

@@ -1,8 +1,8 @@
 /* Recent answers, bounded in bytes. Each is checked against its files whenever it is used. */
 #pragma once
 
-#include "daemon/answer.h"
-#include "daemon/map.h"
+#include "service/answer.h"
+#include "service/map.h"
 
 #include <sys/queue.h>
 

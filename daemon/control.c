@@ -1,11 +1,11 @@
 #include "daemon/control.h"
 
 #include "daemon/analysis.h"
-#include "daemon/heap.h"
 #include "daemon/log.h"
-#include "daemon/paths.h"
 #include "daemon/store.h"
 #include "daemon/subscriptions.h"
+#include "service/heap.h"
+#include "service/paths.h"
 
 #include <unistd.h>
 

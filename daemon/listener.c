@@ -1,7 +1,7 @@
 #include "daemon/listener.h"
 
-#include "daemon/heap.h"
-#include "daemon/paths.h"
+#include "service/heap.h"
+#include "service/paths.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* Coming to own the socket, by ourselves or from systemd. */
 #pragma once
 
-#include "daemon/address.h"
+#include "service/address.h"
 
 struct listener {
     int fd;   /* Bound. */

@@ -1,9 +1,9 @@
-#include "daemon/heap.h"
 #include "daemon/listener.h"
 #include "daemon/log.h"
 #include "daemon/options.h"
 #include "daemon/server.h"
-#include "daemon/stopper.h"
+#include "service/heap.h"
+#include "service/stopper.h"
 
 #include <sys/resource.h>
 

@@ -1,9 +1,9 @@
 #include "daemon/options.h"
 
 #include "base/hash.h"
-#include "daemon/address.h"
-#include "daemon/heap.h"
-#include "daemon/paths.h"
+#include "service/address.h"
+#include "service/heap.h"
+#include "service/paths.h"
 
 #include <getopt.h>
 

@@ -2,7 +2,7 @@
 
 #include "daemon/analysis.h"
 #include "daemon/control.h"
-#include "daemon/heap.h"
+#include "service/heap.h"
 
 #include <stdio.h>
 
@@ -155,22 +155,6 @@ static void dispatch(struct call *call, const char *method, cJSON *params)
     } else {
         call_fail(call, API_UNKNOWN_METHOD, "the daemon has no method '%s'", method);
     }
-}
-
-char *rpc_id_text(const cJSON *id)
-{
-    char *text = NULL;
-
-    if (cJSON_IsString(id)) {
-        cJSON *list = cJSON_CreateArray();
-
-        json_add_text(list, NULL, cJSON_GetStringValue(id)); /* For valid UTF-8. */
-        text = must(cJSON_PrintUnformatted(list->child));
-        cJSON_Delete(list);
-    } else if (cJSON_IsNumber(id) || cJSON_IsRaw(id) || cJSON_IsNull(id)) {
-        text = must(cJSON_PrintUnformatted(id));
-    }
-    return text;
 }
 
 static const char *fault_of(const cJSON *request, bool has_bad_id)

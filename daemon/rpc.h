@@ -1,8 +1,9 @@
 /* The JSON-RPC 2.0 envelope: from a line to a method, and from its outcome to a reply. */
 #pragma once
 
-#include "daemon/heap.h"
 #include "daemon/session.h"
+#include "service/heap.h"
+#include "service/rpc_id.h"
 
 /* A request that awaits its one reply. It may be copied, to be answered later. */
 struct call {
@@ -16,9 +17,6 @@ struct call {
 #define ANONYMOUS_CALL(owner) (&(struct call){.session = (owner), .id = heap_printf("null")})
 
 void rpc_handle(struct session *session, const char *line, size_t length);
-
-/* An id as JSON, for the caller to free; NULL if the item cannot be one. */
-char *rpc_id_text(const cJSON *id);
 
 void call_reply(struct call *call, const char *result, size_t length);
 /* Deletes the result. */

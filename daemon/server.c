@@ -1,9 +1,9 @@
 #include "daemon/server.h"
 
-#include "daemon/address.h"
-#include "daemon/heap.h"
 #include "daemon/log.h"
 #include "daemon/rpc.h"
+#include "service/address.h"
+#include "service/heap.h"
 
 #include <poll.h>
 #include <unistd.h>

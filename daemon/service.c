@@ -1,10 +1,10 @@
 #include "daemon/service.h"
 
-#include "daemon/heap.h"
 #include "daemon/log.h"
-#include "daemon/paths.h"
 #include "daemon/store.h"
 #include "daemon/subscriptions.h"
+#include "service/heap.h"
+#include "service/paths.h"
 
 static void on_verdict(void *data, const struct watched *model)
 {

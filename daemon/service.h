@@ -2,8 +2,8 @@
 #pragma once
 
 #include "daemon/cache.h"
-#include "daemon/hook.h"
-#include "daemon/roots.h"
+#include "service/hook.h"
+#include "service/roots.h"
 
 struct service_options {
     size_t cache_bytes;

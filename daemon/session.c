@@ -1,8 +1,8 @@
 #include "daemon/session.h"
 
 #include "daemon/analysis.h"
-#include "daemon/heap.h"
 #include "daemon/log.h"
+#include "service/heap.h"
 
 enum { KEPT_INPUT_BYTES = 32 << 10, READING_MS = 5000 };
 

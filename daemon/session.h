@@ -1,9 +1,9 @@
 /* One client's conversation: bytes in, lines of JSON-RPC out, over any transport. */
 #pragma once
 
-#include "daemon/bounds.h"
-#include "daemon/inbox.h"
 #include "daemon/service.h"
+#include "service/bounds.h"
+#include "service/inbox.h"
 
 /* None of these may free the session. Only `send` is required. */
 struct transport {

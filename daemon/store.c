@@ -1,8 +1,8 @@
 #include "daemon/store.h"
 
 #include "base/replace.h"
-#include "daemon/heap.h"
-#include "daemon/paths.h"
+#include "service/heap.h"
+#include "service/paths.h"
 
 #include <errno.h>
 #include <fcntl.h>

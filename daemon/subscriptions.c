@@ -1,7 +1,7 @@
 #include "daemon/subscriptions.h"
 
 #include "base/files.h"
-#include "daemon/heap.h"
+#include "service/heap.h"
 
 #define OPENING(method) LITERAL_PART("{\"jsonrpc\":\"2.0\",\"method\":\"" method "\",\"params\":")
 

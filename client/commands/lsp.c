@@ -1,6 +1,6 @@
 #include "client/command.h"
 #include "client/lsp/streams.h"
-#include "daemon/roots.h"
+#include "service/roots.h"
 
 #include <stdlib.h>
 

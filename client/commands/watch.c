@@ -1,9 +1,9 @@
 #include "client/live.h"
 #include "client/manage.h"
-#include "daemon/hook.h"
-#include "daemon/paths.h"
-#include "daemon/roots.h"
-#include "model/finding.h"
+#include "findings/finding.h"
+#include "service/hook.h"
+#include "service/paths.h"
+#include "service/roots.h"
 
 #include <errno.h>
 #include <stdlib.h>

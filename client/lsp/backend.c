@@ -1,11 +1,11 @@
 #include "client/lsp/backend.h"
 
 #include "client/lsp/link.h"
-#include "client/remote.h"
-#include "daemon/address.h"
-#include "daemon/heap.h"
-#include "daemon/watch/watcher.h"
 #include "rules/table.h"
+#include "service/address.h"
+#include "service/heap.h"
+#include "service/remote.h"
+#include "service/watch/watcher.h"
 
 struct question {
     struct task task;

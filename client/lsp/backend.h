@@ -5,7 +5,7 @@
 #pragma once
 
 #include "client/lsp/lsp.h"
-#include "daemon/answer.h"
+#include "service/answer.h"
 
 /* The callbacks run on the loop, and must not change the roots. */
 struct backend_events {

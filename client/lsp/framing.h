@@ -1,7 +1,7 @@
 /* The language server's stream of `Content-Length: N` headers and bodies, cut into messages. */
 #pragma once
 
-#include "daemon/inbox.h"
+#include "service/inbox.h"
 
 enum { LIMIT_LSP_HEADER_BYTES = 4096, LIMIT_LSP_MESSAGE_BYTES = 64 << 20 };
 

@@ -1,6 +1,6 @@
 #include "client/lsp/lines.h"
 
-#include "daemon/heap.h"
+#include "service/heap.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 

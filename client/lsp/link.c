@@ -1,7 +1,7 @@
 #include "client/lsp/link.h"
 
-#include "client/remote.h"
-#include "daemon/heap.h"
+#include "service/heap.h"
+#include "service/remote.h"
 
 #include <sys/socket.h>
 

@@ -5,7 +5,7 @@
 #include "client/lsp/methods.h"
 #include "client/lsp/query.h"
 #include "client/lsp/workspace.h"
-#include "daemon/rpc.h"
+#include "service/rpc_id.h"
 
 #include <errno.h>
 #include <signal.h>

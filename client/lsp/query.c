@@ -1,6 +1,6 @@
 #include "client/lsp/query.h"
 
-#include "daemon/rpc.h"
+#include "service/rpc_id.h"
 
 static void free_query(struct query *query)
 {

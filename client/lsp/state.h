@@ -3,8 +3,8 @@
 
 #include "client/lsp/backend.h"
 #include "client/lsp/framing.h"
-#include "daemon/heap.h"
-#include "daemon/map.h"
+#include "service/heap.h"
+#include "service/map.h"
 
 #include <sys/queue.h>
 

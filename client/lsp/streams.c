@@ -1,8 +1,8 @@
 #include "client/lsp/streams.h"
 
 #include "client/command.h"
-#include "daemon/heap.h"
-#include "daemon/stopper.h"
+#include "service/heap.h"
+#include "service/stopper.h"
 
 #include <errno.h>
 #include <fcntl.h>

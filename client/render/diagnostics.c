@@ -6,7 +6,7 @@
 #include "client/render/fold.h"
 #include "client/render/terminal.h"
 #include "client/source_file.h"
-#include "model/finding.h"
+#include "findings/finding.h"
 
 struct page {
     struct arena *arena;

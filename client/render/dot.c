@@ -2,7 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/unicode.h"
-#include "model/finding.h"
+#include "findings/finding.h"
 
 enum { LINE_WIDTH = 56, LONGEST_TEXT = 240, MOST_FINDINGS = 3 };
 

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-const char *const cast_ops[] = {"Cast", "CastLike", NULL};
-
 struct cast cast_of(const struct lint *lint, const struct node *node)
 {
     return (struct cast){node, lint_fact(lint, node_input(node, 0))->dtype,

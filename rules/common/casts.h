@@ -7,8 +7,6 @@
 #define FP16_OVERFLOW 65520.0
 #define FP16_VANISH 0x1p-25
 
-extern const char *const cast_ops[];
-
 struct cast {
     const struct node *node;
     enum dtype from, to; /* Either may be unknown. */

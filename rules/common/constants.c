@@ -3,45 +3,15 @@
 /* Searches stay local, so that they are linear over a model and end on a cycle. */
 enum { MOST_STEPS_BACK = 16, MOST_SOURCES = 256 };
 
-static const struct tensor *tensor_of_numbers(struct arena *arena, const struct value *value,
-                                              const struct attr *attr)
-{
-    struct tensor *tensor = NEW(arena, struct tensor);
-    bool is_real = attr->type == ATTR_FLOAT || attr->type == ATTR_FLOATS;
-
-    tensor->name = value->name;
-    tensor->count = attr->count;
-    tensor->dims = &tensor->count;
-    tensor->rank = attr->type == ATTR_FLOATS || attr->type == ATTR_INTS;
-    tensor->dtype = is_real ? DTYPE_FLOAT : DTYPE_INT64;
-    tensor->bytes = is_real ? (const void *)attr->floats : (const void *)attr->ints;
-    tensor->is_readable = true;
-    return tensor;
-}
-
 /* The tensor of an initializer, of any kind of numeric Constant, or of a ConstantOfShape's fill. */
-static const struct tensor *constant_tensor(struct arena *arena, const struct value *value)
+static const struct tensor *constant_tensor(const struct value *value)
 {
     const struct node *node = value->producer;
+    const struct attr *fill =
+        node && node_is(node, "ConstantOfShape") ? node_attr(node, "value") : NULL;
 
-    if (value->is_ambiguous)
-        return NULL;
-    if (!node)
-        return value->initializer;
-    if (node->n_attrs != 1 || node->attrs->reference || !node->attrs->count ||
-        !node_is_among(node, WORDS("Constant", "ConstantOfShape")))
-        return NULL;
-    switch (node->attrs->type) {
-    case ATTR_TENSOR:
-        return node->attrs->tensors[0];
-    case ATTR_FLOAT:
-    case ATTR_FLOATS:
-    case ATTR_INT:
-    case ATTR_INTS:
-        return tensor_of_numbers(arena, value, node->attrs);
-    default:
-        return NULL;
-    }
+    return !value->is_ambiguous && attr_holds(fill, ATTR_TENSOR) ? fill->tensors[0]
+                                                                 : value_tensor(value);
 }
 
 /* The earliest value nearby that has the same elements; NULL for none. */
@@ -50,7 +20,7 @@ static const struct value *source_of(const struct value *value, bool through_cas
     for (int i = 0; value && !value->is_ambiguous && i < MOST_STEPS_BACK; i++) {
         const struct node *node = value->producer;
 
-        if (!node || !(node_keeps_elements(node) || (through_casts && node_is_cast(node))))
+        if (!node || !(node_has(node, OP_KEEPS) || (through_casts && node_has(node, OP_CAST))))
             return value;
         value = node_input(node, 0);
     }
@@ -59,12 +29,12 @@ static const struct value *source_of(const struct value *value, bool through_cas
 
 static struct constant constant_at(struct lint *lint, const struct value *value)
 {
-    const struct tensor *tensor = value ? constant_tensor(lint->arena, value) : NULL;
+    const struct tensor *tensor = value ? constant_tensor(value) : NULL;
 
     if (!tensor)
         return (struct constant){0};
 
-    struct tensor_stats stats = weights_stats(lint, tensor);
+    struct tensor_stats stats = weights_stats(lint->weights, tensor);
     return stats.is_known ? (struct constant){value, tensor, stats} : (struct constant){0};
 }
 
@@ -195,7 +165,7 @@ static void *list_float_constants(struct lint *lint)
             continue;
 
         const struct value *value = node_output(node, 0);
-        list_if_float(lint->arena, list, value, value ? constant_tensor(lint->arena, value) : NULL);
+        list_if_float(lint->arena, list, value, value ? constant_tensor(value) : NULL);
     }
     return list;
 }
@@ -207,7 +177,8 @@ void each_float_constant(struct lint *lint,
 
     for (size_t i = 0; i < list->count; i++) {
         const struct float_constant *item = &list->items[i];
-        struct constant constant = {item->value, item->tensor, weights_stats(lint, item->tensor)};
+        struct constant constant = {item->value, item->tensor,
+                                    weights_stats(lint->weights, item->tensor)};
 
         if (constant.stats.is_known)
             visit(lint, &constant);

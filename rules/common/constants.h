@@ -2,6 +2,7 @@
 #pragma once
 
 #include "format/payload.h"
+#include "lint/rule.h"
 #include "rules/common/flow.h"
 #include "weights/weights.h"
 

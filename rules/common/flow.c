@@ -3,55 +3,21 @@
 /* Searches stay local, so that they are linear over a model and end on a cycle. */
 enum { MOST_FLOW_DEPTH = 12, MOST_FLOW_STEPS = 256 };
 
-const char *const quantised_ops[] = {"QuantizeLinear",
-                                     "DequantizeLinear",
-                                     "QLinearConv",
-                                     "QLinearMatMul",
-                                     "QLinearAdd",
-                                     "QLinearMul",
-                                     "QLinearAveragePool",
-                                     "QLinearGlobalAveragePool",
-                                     "QLinearLeakyRelu",
-                                     "QLinearReduceMean",
-                                     "QLinearSigmoid",
-                                     "QLinearSoftmax",
-                                     "QLinearWhere",
-                                     "QLinearConcat",
-                                     "QGemm",
-                                     "QAttention",
-                                     "MatMulIntegerToFloat",
-                                     "DynamicQuantizeMatMul",
-                                     "DynamicQuantizeLSTM",
-                                     "MatMulNBits",
-                                     "GatherBlockQuantized",
-                                     NULL};
-
 bool node_is_among(const struct node *node, const char *const *op_types)
 {
     return node->signature && node->signature->domain == DOMAIN_ONNX &&
            word_index(op_types, node->op_type->text) >= 0;
 }
 
-bool node_keeps_elements(const struct node *node)
-{
-    return node_is_among(node, WORDS("Identity", "Reshape", "Unsqueeze", "Squeeze", "Flatten",
-                                     "Transpose", "Expand", "Tile"));
-}
-
-bool node_is_cast(const struct node *node)
-{
-    return node_is_among(node, WORDS("Cast", "CastLike"));
-}
-
 bool use_moves_elements(const struct use *use)
 {
-    return use->slot == 0 && (node_keeps_elements(use->node) ||
-                              node_is_among(use->node, WORDS("Slice", "Split", "Gather", "Trilu")));
+    return use->slot == 0 &&
+           (node_has(use->node, OP_KEEPS | OP_SELECTS) || node_is(use->node, "Trilu"));
 }
 
 bool use_casts(const struct use *use)
 {
-    return use->slot == 0 && node_is_cast(use->node);
+    return use->slot == 0 && node_has(use->node, OP_CAST);
 }
 
 bool use_is_quant_scale(const struct use *use)
@@ -59,8 +25,7 @@ bool use_is_quant_scale(const struct use *use)
     const struct op_signature *signature = use->node->signature;
     const struct op_formal *formal = signature ? op_input(signature, use->slot) : NULL;
 
-    return formal && word_index(quantised_ops, signature->name) >= 0 &&
-           strcasestr(formal->name, "scale");
+    return formal && node_has(use->node, OP_QUANTISED) && strcasestr(formal->name, "scale");
 }
 
 bool only_feeds_where(const struct node *node)

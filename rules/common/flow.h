@@ -5,9 +5,6 @@
 
 /* Whether the node is one of those operators of the default domain. */
 bool node_is_among(const struct node *node, const char *const *op_types);
-/* Whether it only rearranges or repeats the elements of its first input, and drops none. */
-bool node_keeps_elements(const struct node *node);
-bool node_is_cast(const struct node *node);
 /* Whether only Where reads the node's result, so that its bad elements may never be chosen. */
 bool only_feeds_where(const struct node *node);
 
@@ -15,7 +12,6 @@ bool only_feeds_where(const struct node *node);
 bool use_moves_elements(const struct use *use);
 bool use_casts(const struct use *use);
 
-extern const char *const quantised_ops[];
 /* Whether it is as the scale of a quantised tensor. */
 bool use_is_quant_scale(const struct use *use);
 

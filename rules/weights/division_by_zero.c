@@ -7,7 +7,7 @@ static void check_divisor(struct lint *lint, const struct node *node,
         !is_first_report(lint, divisor->value))
         return;
 
-    struct tally zeros = weights_find(lint, divisor->tensor, (struct interval){0}, NULL);
+    struct tally zeros = weights_find(lint->weights, divisor->tensor, (struct interval){0}, NULL);
     if (!zeros.count)
         return;
 

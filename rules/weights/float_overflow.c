@@ -53,5 +53,5 @@ const struct rule rule_float_overflow = {
                "    y = Mul(mask, narrow)\n"
                "}\n",
     .check_node = check_cast,
-    .ops = cast_ops,
+    .traits = OP_CAST,
 };

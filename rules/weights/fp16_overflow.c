@@ -97,5 +97,5 @@ const struct rule rule_fp16_overflow = {
                "}\n",
     .check_model = check_model,
     .check_node = check_cast,
-    .ops = cast_ops,
+    .traits = OP_CAST,
 };

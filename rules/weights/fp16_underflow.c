@@ -100,5 +100,5 @@ const struct rule rule_fp16_underflow = {
                "}\n",
     .check_model = check_model,
     .check_node = check_cast,
-    .ops = cast_ops,
+    .traits = OP_CAST,
 };

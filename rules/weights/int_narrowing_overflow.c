@@ -65,5 +65,5 @@ const struct rule rule_int_narrowing_overflow = {
                "    y = Slice(x, start, narrow)\n"
                "}\n",
     .check_node = check_cast,
-    .ops = cast_ops,
+    .traits = OP_CAST,
 };

@@ -47,5 +47,5 @@ const struct rule rule_lossy_round_trip = {
                "    y = Cast<to = 1>(half)\n"
                "}\n",
     .check_node = check_cast,
-    .ops = cast_ops,
+    .traits = OP_CAST,
 };

@@ -16,7 +16,7 @@ static void check_variance(struct lint *lint, const struct node *node,
         return;
 
     struct interval too_low = {-DBL_MAX, -epsilon, false};
-    struct tally tally = weights_find(lint, variance->tensor, too_low, &value);
+    struct tally tally = weights_find(lint->weights, variance->tensor, too_low, &value);
     if (!tally.count || !is_first_report(lint, variance->value))
         return;
 

@@ -31,7 +31,7 @@ static const char *scale_fault(struct lint *lint, const struct node *node,
 
     double value = 0;
     struct interval wrong = {-DBL_MAX, stats->lowest < 0 ? -DBL_TRUE_MIN : 0, false};
-    struct tally tally = weights_find(lint, scale->tensor, wrong, &value);
+    struct tally tally = weights_find(lint->weights, scale->tensor, wrong, &value);
     return holds_text(
         arena, scale->tensor,
         value < 0 && tally.count > 1 ? "negative values" : arena_printf(arena, "%g", value), tally);
@@ -73,5 +73,5 @@ const struct rule rule_quant_scale = {
                "    y = QuantizeLinear(x, scale)\n"
                "}\n",
     .check_node = check_node,
-    .ops = quantised_ops,
+    .traits = OP_QUANTISED,
 };

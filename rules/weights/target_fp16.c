@@ -57,7 +57,7 @@ static void report(struct lint *lint, const struct constant *constant,
     struct buffer list = {.arena = arena};
     size_t n_named = MIN(readers->count, NAMED_READERS), n_more = readers->count - n_named;
     double value = 0;
-    struct tally tally = weights_find(lint, constant->tensor, lost, &value);
+    struct tally tally = weights_find(lint->weights, constant->tensor, lost, &value);
 
     if (!tally.count)
         return;

@@ -44,7 +44,7 @@ static bool is_otherwise_dense(struct lint *lint, const struct tensor *tensor,
                                const struct zero_runs *zeros)
 {
     uint64_t in_runs = zeros->bytes * 8 / dtype_table[tensor->dtype].bits;
-    uint64_t all = weights_find(lint, tensor, (struct interval){0}, NULL).count;
+    uint64_t all = weights_find(lint->weights, tensor, (struct interval){0}, NULL).count;
 
     return (all - MIN(all, in_runs)) * MOST_ZEROS_ONE_IN < (uint64_t)tensor->count - in_runs;
 }
@@ -52,7 +52,7 @@ static bool is_otherwise_dense(struct lint *lint, const struct tensor *tensor,
 static enum flow find_lookup(const struct use *use, void *unused)
 {
     (void)unused;
-    if (strstr(use->node->op_type->text, "Gather") || strstr(use->node->op_type->text, "Embed"))
+    if (node_has(use->node, OP_LOOKUP))
         return FLOW_FOUND;
     return use_casts(use) || node_is(use->node, "DequantizeLinear") ? FLOW_ON : FLOW_STOP;
 }
@@ -100,7 +100,7 @@ static void check_model(struct lint *lint)
 
         bool is_constant = tensor->node && node_is(tensor->node, "Constant");
         struct constant weight = {is_constant ? node_output(tensor->node, 0) : tensor->value,
-                                  tensor, weights_stats(lint, tensor)};
+                                  tensor, weights_stats(lint->weights, tensor)};
         if (weight.value && weight.stats.zeros.count)
             check_weight(lint, &weight);
     }

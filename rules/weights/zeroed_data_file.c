@@ -12,7 +12,7 @@ struct tail {
 
 static void find_start(struct lint *lint, const struct tensor *tensor, struct tail *tail)
 {
-    struct tensor_stats stats = weights_stats(lint, tensor);
+    struct tensor_stats stats = weights_stats(lint->weights, tensor);
     bool is_blank =
         stats.lowest == 0 && stats.highest == 0 && !stats.nans.count && !stats.infinities.count;
     bool ends_in_run = stats.zeros.offset + stats.zeros.length == tensor->length;

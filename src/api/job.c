@@ -40,12 +40,13 @@ struct inference *job_infer(struct job *job, struct model *model)
 
 static struct lint lint_of(struct job *job, struct model *model, const struct inference *inference)
 {
-    return (struct lint){.arena = job->arena,
-                         .model = model,
-                         .settings = &job->settings,
-                         .inference = inference,
-                         .pool = inference ? inference->pool : NULL,
-                         .scan = job->request->scan};
+    return (struct lint){
+        .arena = job->arena,
+        .model = model,
+        .settings = &job->settings,
+        .inference = inference,
+        .pool = inference ? inference->pool : NULL,
+        .weights = weights_open(job->arena, model, job->request->scan, job->settings.skip_weights)};
 }
 
 struct findings job_lint(struct job *job, struct model *model, const struct inference *inference)

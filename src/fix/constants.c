@@ -148,21 +148,10 @@ static int64_t encode_stored(struct buffer *out, enum attr_type type, const stru
 bool encode_attr_from_input(struct buffer *node, const char *name, enum attr_type type,
                             const struct value *input)
 {
-    const struct attr *list =
-        input->producer && node_is(input->producer, "Constant") && input->producer->n_attrs == 1
-            ? input->producer->attrs
-            : NULL;
     const struct tensor *tensor = value_tensor(input);
     size_t start = open_attr(node, name);
-    int64_t count = 0;
+    int64_t count = tensor && tensor->rank <= 1 ? encode_stored(node, type, tensor) : 0;
 
-    if (tensor && tensor->rank <= 1) {
-        count = encode_stored(node, type, tensor);
-    } else if (list && attr_type_single(list->type) == ATTR_INT &&
-               attr_type_single(type) == ATTR_INT) {
-        for (; count < list->count; count++)
-            encode_int(node, field_of_attr(type), list->ints[count]);
-    }
     close_attr(node, start, type);
-    return !input->is_ambiguous && count > 0 && (count == 1 || attr_type_is_list(type));
+    return count > 0 && (count == 1 || attr_type_is_list(type));
 }

@@ -40,7 +40,9 @@ static void start_round(struct session *session, struct model *model,
                                   .model = model,
                                   .settings = &session->settings,
                                   .inference = inference,
-                                  .pool = inference->pool};
+                                  .pool = inference->pool,
+                                  .weights = weights_open(arena, model, (struct scan_options){0},
+                                                          session->settings.skip_weights)};
     session->fixer = (struct fixer){
         .arena = arena,
         .lint = &session->lint,

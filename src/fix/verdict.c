@@ -11,7 +11,9 @@ static struct findings errors_where(const struct lint *of, const struct rule *co
                         .model = of->model,
                         .settings = &plain,
                         .inference = of->inference,
-                        .pool = of->pool};
+                        .pool = of->pool,
+                        .weights =
+                            weights_open(of->arena, of->model, (struct scan_options){0}, true)};
     size_t count = 0;
 
     (is_about_request ? lint_faults : lint_run)(&lint, rules);
@@ -39,7 +41,7 @@ struct findings verdict_on_request(const struct lint *lint, const struct rule *c
 }
 
 /* Names and sizes in messages change with a repair, so errors are counted by rule. */
-struct tally {
+struct error_tally {
     struct arena *arena;
     struct names rules;
     struct growth {
@@ -48,14 +50,14 @@ struct tally {
     size_t count;
 };
 
-static struct growth *growth_of(struct tally *tally, const struct finding *finding)
+static struct growth *growth_of(struct error_tally *tally, const struct finding *finding)
 {
     uint32_t id = names_intern_text(&tally->rules, finding->rule->name)->id;
 
     return ITEM_FOR_ID(tally->arena, tally->growths, tally->count, id);
 }
 
-static void count_errors(struct tally *tally, const struct findings *errors, int step)
+static void count_errors(struct error_tally *tally, const struct findings *errors, int step)
 {
     for (size_t i = 0; i < errors->count; i++) {
         struct growth *growth = growth_of(tally, errors->items[i]);
@@ -67,7 +69,7 @@ static void count_errors(struct tally *tally, const struct findings *errors, int
 
 struct findings verdict_added(const struct findings *before, struct findings after)
 {
-    struct tally tally = {.arena = after.arena, .rules = {.arena = after.arena}};
+    struct error_tally tally = {.arena = after.arena, .rules = {.arena = after.arena}};
     size_t count = 0;
 
     count_errors(&tally, before, -1);

@@ -102,6 +102,14 @@ static void take_all_faults(struct lint *lint)
         take_faults(lint, &lint->inference->faults);
 }
 
+static void check_nodes(struct lint *lint, const char *op_type)
+{
+    for (const struct node *node = model_nodes_of(lint->model, op_type); node;
+         node = node->next_of_op)
+        if (node->status == NODE_OPERATOR && !node->is_misfit && !node_is_ahead(node))
+            lint->rule->check_node(lint, node);
+}
+
 static void run_checks(struct lint *lint)
 {
     const struct rule *rule = lint->rule;
@@ -112,10 +120,11 @@ static void run_checks(struct lint *lint)
         rule->check_model(lint);
     for (uint32_t i = 0; rule->check_graph && i < model->n_graphs; i++)
         rule->check_graph(lint, model->graphs[i]);
-    for (const char *const *op = rule->ops; rule->check_node && *op; op++)
-        for (const struct node *node = model_nodes_of(model, *op); node; node = node->next_of_op)
-            if (node->status == NODE_OPERATOR && !node->is_misfit && !node_is_ahead(node))
-                rule->check_node(lint, node);
+    for (const char *const *op = rule->ops; op && *op; op++)
+        check_nodes(lint, *op);
+    for (uint32_t i = 0; rule->traits && i < model->n_op_types; i++)
+        if (op_traits(model->op_types[i]->text) & rule->traits)
+            check_nodes(lint, model->op_types[i]->text);
 }
 
 static bool suppresses(const struct suppression *suppression, const struct finding *finding)

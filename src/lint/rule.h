@@ -4,13 +4,7 @@
 #include "base/buffer.h"
 #include "lint/settings.h"
 #include "shapes/inference.h"
-
-/* For reading the weights. */
-struct scan_options {
-    int threads; /* For a large file; 0 or 1 stays on the calling thread. */
-    void (*progress)(void *data, uint64_t done, uint64_t total);
-    void *progress_data;
-};
+#include "weights/weights.h"
 
 struct lint {
     struct arena *arena;
@@ -18,7 +12,7 @@ struct lint {
     const struct settings *settings;
     const struct inference *inference;
     struct dim_pool *pool;
-    struct scan_options scan;
+    struct weights *weights;
     const struct rule *rule; /* The one running. */
     struct findings findings;
     struct lint_shared *shared;
@@ -45,6 +39,7 @@ struct rule {
     /* For each node of the op_types in `ops` (which NULL ends) that fits a known signature. */
     void (*check_node)(struct lint *lint, const struct node *node);
     const char *const *ops;
+    uint32_t traits; /* In place of `ops`: for each such node that has one of these. */
 };
 
 /* Never NULL. Add help, notes, tensors or another severity to what it returns. */

@@ -1,4 +1,5 @@
 /* Turns names into values, scope by scope. */
+#include "model/constant.h"
 #include "model/order.h"
 #include "model/resolve.h"
 
@@ -297,6 +298,8 @@ static void chain_by_op_type(struct model *model)
         for (uint32_t i = model->graphs[g]->n_nodes; i-- > 0;) {
             struct node *node = model->graphs[g]->nodes[i];
 
+            if (!model->first_of_op[node->op_type->id])
+                *PUSH(model->arena, model->op_types, model->n_op_types) = node->op_type;
             node->next_of_op = model->first_of_op[node->op_type->id];
             model->first_of_op[node->op_type->id] = node;
         }
@@ -321,4 +324,5 @@ void model_link(struct model *model)
     list_uses(&linker);
     chain_by_op_type(model);
     model_resolve_operators(model);
+    link_constants(model);
 }

@@ -88,23 +88,6 @@ bool node_has_subgraph(const struct node *node)
     return false;
 }
 
-bool node_is_random(const struct node *node)
-{
-    return starts_with(node->op_type->text, "Random") || node_is(node, "Bernoulli") ||
-           node_is(node, "Multinomial");
-}
-
-struct tensor *value_tensor(const struct value *value)
-{
-    if (!value || value->is_ambiguous)
-        return NULL;
-    if (!value->producer || !node_is(value->producer, "Constant"))
-        return value->initializer;
-
-    const struct attr *attr = node_attr(value->producer, "value");
-    return attr_holds(attr, ATTR_TENSOR) ? attr->tensors[0] : NULL;
-}
-
 bool declares_zero_size(const struct declaration *input)
 {
     if (!input->type || !input->value || input->value->initializer ||

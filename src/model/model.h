@@ -5,10 +5,11 @@
 #pragma once
 
 #include "base/names.h"
-#include "model/dtype.h"
-#include "model/finding.h"
+#include "findings/finding.h"
 #include "model/tensor.h"
+#include "ops/dtype.h"
 #include "ops/signature.h"
+#include "ops/traits.h"
 
 enum type_kind {
     TYPE_UNKNOWN,
@@ -94,6 +95,7 @@ struct node {
     struct node *next_of_op; /* See model_nodes_of. */
     uint32_t id;             /* Dense over the model. */
     int32_t opset;           /* The imported version of its domain; 0 if none. */
+    uint32_t traits;         /* enum op_trait; none without a signature. */
     enum node_status status;
     bool is_misfit; /* Its inputs, outputs or attributes break the signature, so it is not inferred.
                      */
@@ -113,6 +115,7 @@ struct value {
     struct node *producer;
     struct tensor *initializer;
     struct sparse_tensor *sparse_initializer;
+    struct tensor *constant; /* What its producer holds, if a Constant. See value_tensor. */
     const struct declaration *input, *output, *info; /* The first of each kind, in `graph`. */
     /* An earlier definition, in this scope or an outer one, that this one may not repeat. */
     struct value *redefines;
@@ -193,7 +196,8 @@ struct model {
     uint32_t n_graphs, n_nodes, n_values;
     struct value **main_values; /* See model_find_value. */
     struct node **first_of_op;
-    uint32_t n_linked_names;
+    const struct name **op_types; /* Each that some node has, once. */
+    uint32_t n_linked_names, n_op_types;
 };
 
 /* Resolves names to values and operators to signatures, and sorts. Needs a graph. */
@@ -239,10 +243,20 @@ const char *node_attr_text(const struct node *node, const char *name, const char
 /* Whether it is that operator of the default domain. */
 bool node_is(const struct node *node, const char *op_type);
 bool node_has_subgraph(const struct node *node);
-/* Whether it is an operator that draws random numbers, and so gives no constant. */
-bool node_is_random(const struct node *node);
-/* The tensor of an initializer, or of a Constant node's `value`; else NULL. */
-struct tensor *value_tensor(const struct value *value);
+
+/* Whether it has any of those bits of enum op_trait. */
+static inline bool node_has(const struct node *node, uint32_t traits)
+{
+    return node->traits & traits;
+}
+
+/* The tensor of an initializer, or of a Constant node in any numeric form; else NULL. */
+static inline struct tensor *value_tensor(const struct value *value)
+{
+    if (!value || value->is_ambiguous)
+        return NULL;
+    return value->producer ? value->constant : value->initializer;
+}
 
 static inline bool value_is_stored(const struct value *value)
 {

@@ -10,6 +10,7 @@ struct meaning {
     int32_t opset;
     enum node_status status;
     const struct op_signature *signature;
+    uint32_t traits;
     uint32_t callee; /* Index into model->functions, for a call. */
 };
 
@@ -128,6 +129,7 @@ static enum node_status look_up(const struct resolver *resolver, struct meaning 
     if (!signature || (signature->is_deprecated && !is_closed))
         return is_closed ? NODE_NOT_IN_OPSET : NODE_CUSTOM;
     meaning->signature = signature;
+    meaning->traits = op_traits(signature->name);
     return signature->is_deprecated ? NODE_DEPRECATED : NODE_OPERATOR;
 }
 
@@ -156,11 +158,13 @@ static void resolve_node(struct resolver *resolver, struct node *node, struct ca
     node->opset = MAX(meaning->opset, 0);
     node->status = meaning->status;
     node->signature = meaning->signature;
+    node->traits = meaning->traits;
     node->is_misfit = !node_fits(node, node->status == NODE_OPERATOR ? node->signature : NULL);
 
     if (node->is_misfit && node_is_ahead(node)) { /* The operator may have changed since. */
         node->status = NODE_CUSTOM;
         node->signature = NULL;
+        node->traits = 0;
         node->is_misfit = !node_fits(node, NULL);
     }
     if (node->status != NODE_CALL)

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/names.h"
-#include "model/dtype.h"
-#include "model/finding.h"
+#include "findings/finding.h"
+#include "ops/dtype.h"
 
 /* Bytes to read: memory, an open file, or else a file that is opened for each read. */
 struct source {

@@ -1,8 +1,8 @@
 /* What each version of each operator takes and gives. The tables are generated. */
 #pragma once
 
-#include "model/attr_type.h"
-#include "model/dtype.h"
+#include "ops/attr_type.h"
+#include "ops/dtype.h"
 
 enum op_domain {
     DOMAIN_ONNX,

@@ -103,7 +103,7 @@ static bool is_op_among(const struct node *node, const char *const *names)
 
 static bool can_fold(const struct node *node)
 {
-    return node->signature && !node_has_subgraph(node) && !node_is_random(node);
+    return node->signature && !node_has_subgraph(node) && !node_has(node, OP_RANDOM);
 }
 
 /* Moves a constant's unclaimed parameters to a row. `packed` is how many share an element. */
@@ -206,8 +206,7 @@ void memory_visit(struct memory *memory, struct infer *in)
     if (node->signature && node->signature->domain == DOMAIN_ML)
         claim_attributes(memory, in, row);
     struct holder *constant = row->is_folded ? fold(memory, in, row) : NULL;
-    bool is_view = is_op_among(node, WORDS("Reshape", "Flatten", "Squeeze", "Unsqueeze",
-                                           "ExpandDims", "Identity", "Dropout"));
+    bool is_view = node_has(node, OP_VIEW) || node_is(node, "Dropout");
     for (uint32_t i = 0; i < node->n_outputs; i++) {
         if (!node->outputs[i])
             continue;

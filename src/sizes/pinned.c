@@ -7,7 +7,7 @@ static bool is_channel_count(const struct sizes *sizes, const struct node *node,
 {
     const struct fact *input = inference_fact(sizes->inference, node_input(node, 0));
 
-    return input->rank > 2 && strstr(node->op_type->text, "Conv") &&
+    return input->rank > 2 && node_has(node, OP_CONVOLUTION) &&
            dim_as_symbol(sizes->inference->pool, input->dims[1]) == (int)symbol;
 }
 

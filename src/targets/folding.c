@@ -34,9 +34,9 @@ static enum truth folds(const struct inference *inference, const struct node *no
     if (node->status != NODE_OPERATOR || node->is_misfit || node->in_cycle ||
         node_has_subgraph(node))
         truth = TRUTH_UNDECIDED;
-    else if (node_is(node, "Shape") || node_is(node, "Size"))
+    else if (node_has(node, OP_READS_SHAPE))
         return is_static(inference, node->inputs[0], 0);
-    else if (node_is_random(node))
+    else if (node_has(node, OP_RANDOM))
         return TRUTH_NO;
     for (uint32_t slot = 0; slot < node->n_inputs; slot++)
         if (node->inputs[slot])

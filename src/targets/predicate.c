@@ -105,7 +105,7 @@ enum { STAND_INS = 4 };
 static const double *stand_ins(struct lint *lint, const struct tensor *tensor,
                                double room[STAND_INS], size_t *count)
 {
-    struct tensor_stats stats = weights_stats(lint, tensor);
+    struct tensor_stats stats = weights_stats(lint->weights, tensor);
 
     if (stats.nans.count)
         room[(*count)++] = NAN;

@@ -7,6 +7,10 @@
 #include <math.h>
 
 struct weights {
+    struct arena *arena;
+    const struct model *model;
+    struct scan_options options;
+    bool skips_large;
     struct tensor_stats *stats;
     uint32_t *entry_of_tensor; /* By tensor id: an index into `stats` plus one, or 0. */
     struct arena *scratch;
@@ -17,31 +21,38 @@ static bool is_numeric(const struct tensor *tensor)
     return tensor->is_readable && tensor->dtype != DTYPE_STRING;
 }
 
-static void *scan_model(struct lint *lint)
+struct weights *weights_open(struct arena *arena, const struct model *model,
+                             struct scan_options options, bool skips_large)
 {
-    struct arena *arena = lint->arena;
-    const struct model *model = lint->model;
     struct weights *weights = NEW(arena, struct weights);
+
+    *weights = (struct weights){
+        .arena = arena, .model = model, .options = options, .skips_large = skips_large};
+    return weights;
+}
+
+static void scan_model(struct weights *weights)
+{
+    struct arena *arena = weights->arena;
+    const struct model *model = weights->model;
     const struct tensor **tensors = NULL;
     uint32_t count = 0;
 
     weights->entry_of_tensor = NEW_ARRAY(arena, uint32_t, model->n_tensors);
-    weights->scratch = arena_scratch(arena);
     for (uint32_t i = 0; i < model->n_tensors; i++) {
         const struct tensor *tensor = model->tensors[i];
 
         if (tensor->bytes || !is_numeric(tensor) ||
-            (lint->settings->skip_weights && !payload_is_small(tensor)))
+            (weights->skips_large && !payload_is_small(tensor)))
             continue;
         *PUSH(arena, tensors, count) = tensor;
         weights->entry_of_tensor[i] = count;
     }
     if (count)
-        weights->stats = scan_tensors(arena, &lint->scan, tensors, count);
-    return weights;
+        weights->stats = scan_tensors(arena, &weights->options, tensors, count);
 }
 
-struct tensor_stats weights_stats(struct lint *lint, const struct tensor *tensor)
+struct tensor_stats weights_stats(struct weights *weights, const struct tensor *tensor)
 {
     if (!is_numeric(tensor))
         return (struct tensor_stats){0};
@@ -53,15 +64,19 @@ struct tensor_stats weights_stats(struct lint *lint, const struct tensor *tensor
         return summary_finish(summary);
     }
 
-    const struct weights *weights = lint_shared(lint, scan_model);
+    if (!weights->entry_of_tensor)
+        scan_model(weights);
+
     uint32_t entry = weights->entry_of_tensor[tensor->id];
     return entry ? weights->stats[entry - 1] : (struct tensor_stats){0};
 }
 
-struct tally weights_find(struct lint *lint, const struct tensor *tensor, struct interval interval,
-                          double *first_value)
+struct tally weights_find(struct weights *weights, const struct tensor *tensor,
+                          struct interval interval, double *first_value)
 {
-    const struct weights *weights = lint_shared(lint, scan_model);
+    if (!weights->scratch)
+        weights->scratch = arena_scratch(weights->arena);
+
     struct payload_reader *reader = payload_open(weights->scratch, tensor);
     uint8_t *buffer = arena_take(weights->scratch, SCAN_BUFFER / 8);
     enum dtype dtype = dtype_of_parts(tensor->dtype);

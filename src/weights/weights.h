@@ -1,7 +1,14 @@
 /* What the elements of each stored tensor come to. Payloads are streamed once, for all rules. */
 #pragma once
 
-#include "lint/rule.h"
+#include "model/model.h"
+
+/* For reading the weights. */
+struct scan_options {
+    int threads; /* For a large file; 0 or 1 stays on the calling thread. */
+    void (*progress)(void *data, uint64_t done, uint64_t total);
+    void *progress_data;
+};
 
 /* Some of a tensor's elements. */
 struct tally {
@@ -29,8 +36,12 @@ struct tensor_stats {
 /* Takes a finite element into the range. `integer` is 0 for floating types. */
 void stats_widen(struct tensor_stats *stats, double real, int64_t integer);
 
-/* The first call for a large tensor scans them all, unless the settings say to skip weights. */
-struct tensor_stats weights_stats(struct lint *lint, const struct tensor *tensor);
+/* Reads nothing yet. With `skips_large`, only small payloads are ever read. */
+struct weights *weights_open(struct arena *arena, const struct model *model,
+                             struct scan_options options, bool skips_large);
+
+/* The first call for a large tensor scans them all. */
+struct tensor_stats weights_stats(struct weights *weights, const struct tensor *tensor);
 
 /*
  * A second look at a tensor whose statistics are known, an element at a time: the elements from
@@ -40,5 +51,5 @@ struct interval {
     double from, to;
     bool by_magnitude;
 };
-struct tally weights_find(struct lint *lint, const struct tensor *tensor, struct interval interval,
-                          double *first_value);
+struct tally weights_find(struct weights *weights, const struct tensor *tensor,
+                          struct interval interval, double *first_value);

@@ -10,7 +10,7 @@
 #include "peer.h"
 #include "process.h"
 
-#include "daemon/heap.h"
+#include "service/heap.h"
 
 #include <err.h>
 #include <poll.h>

@@ -1,6 +1,6 @@
 #include "process.h"
 
-#include "daemon/heap.h"
+#include "service/heap.h"
 
 #include <err.h>
 #include <stdio.h>

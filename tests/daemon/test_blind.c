@@ -2,7 +2,7 @@
 #include "daemons.h"
 
 #include "daemon/cache.h"
-#include "daemon/watch/watcher.h"
+#include "service/watch/watcher.h"
 
 #include <errno.h>
 #include <stdlib.h>

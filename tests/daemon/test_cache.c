@@ -1,6 +1,6 @@
 #include "daemons.h"
 
-#include "daemon/probe.h"
+#include "service/probe.h"
 
 #include <sys/mman.h>
 

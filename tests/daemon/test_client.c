@@ -1,7 +1,7 @@
 /* onnxlint-client with a daemon, without one, and with one that lets it down. */
 #include "daemons.h"
 
-#include "daemon/address.h"
+#include "service/address.h"
 
 #define ASKING "ONNXLINT_SOCKET=$PWD/sock; "
 

@@ -1,7 +1,7 @@
 /* Cancelling, priorities, and the limits on what clients can pile up. */
 #include "daemons.h"
 
-#include "daemon/bounds.h"
+#include "service/bounds.h"
 
 #include <sys/socket.h>
 

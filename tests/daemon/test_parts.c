@@ -2,7 +2,7 @@
 #include "daemons.h"
 
 #include "daemon/session.h"
-#include "daemon/watch/settle.h"
+#include "service/watch/settle.h"
 
 static void collect(void *output, const uv_buf_t *parts, unsigned n_parts)
 {

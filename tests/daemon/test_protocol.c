@@ -1,6 +1,6 @@
 #include "daemons.h"
 
-#include "daemon/bounds.h"
+#include "service/bounds.h"
 
 #include <sys/socket.h>
 

@@ -1,7 +1,7 @@
 /* Starting, and who may have the socket. */
 #include "daemons.h"
 
-#include "daemon/address.h"
+#include "service/address.h"
 
 #define DAEMON "onnxlintd --state-dir state "
 

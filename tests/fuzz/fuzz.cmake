@@ -1,7 +1,7 @@
 file(GLOB fuzz_support CONFIGURE_DEPENDS fuzz/support/*.c)
 add_library(fuzz_support STATIC ${fuzz_support} support/directory.c)
 target_include_directories(fuzz_support PUBLIC fuzz/support PRIVATE support)
-target_link_libraries(fuzz_support PUBLIC client)
+target_link_libraries(fuzz_support PUBLIC client daemon)
 target_link_libraries(test_robust PRIVATE fuzz_support)
 
 # fuzz/NAME.c is the libFuzzer program fuzz_NAME. Without libFuzzer it is compiled and not linked.

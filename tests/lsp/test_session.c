@@ -3,7 +3,7 @@
 
 #include "client/lsp/framing.h"
 #include "client/uri.h"
-#include "daemon/heap.h"
+#include "service/heap.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "peer.h"
 
-#include "daemon/address.h"
-#include "daemon/heap.h"
+#include "service/address.h"
+#include "service/heap.h"
 
 #include <err.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dims/formula.h"
-#include "model/dtype.h"
+#include "ops/dtype.h"
 
 /*
  * Where the ratio is a number that the type holds (an integer above all), the computed value is

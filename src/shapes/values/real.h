@@ -8,7 +8,7 @@
 #pragma once
 
 #include "dims/formula.h"
-#include "model/dtype.h"
+#include "ops/dtype.h"
 
 /* Zeroed, it is unknown. */
 struct real {

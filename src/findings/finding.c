@@ -1,0 +1,109 @@
+#include "findings/finding.h"
+
+#include "model/model.h"
+
+static const char *const severity_names[] = {"", "note", "warning", "error", NULL};
+
+const char *severity_name(enum severity severity)
+{
+    return severity_names[severity];
+}
+
+enum severity severity_from_name(const char *name)
+{
+    int index = word_index(severity_names, name);
+
+    return index < 0 ? SEVERITY_DEFAULT : (enum severity)index;
+}
+
+struct place at_node(const struct node *node)
+{
+    return (struct place){.node = node, .span = node->span};
+}
+
+struct place at_value(const struct value *value)
+{
+    struct place place = {.node = value->producer, .tensor = value->name};
+
+    if (value->producer)
+        place.span = value->producer->span;
+    else if (value->initializer)
+        place.span = value->initializer->span;
+    else if (value->sparse_initializer)
+        place.span = value->sparse_initializer->span;
+    else if (value->input)
+        place.span = value->input->span;
+    else if (value->output)
+        place.span = value->output->span;
+    return place;
+}
+
+struct place at_tensor(const struct tensor *tensor)
+{
+    const struct node *node = tensor->node;
+    const struct name *name = node && node->n_outputs ? node->output_names[0] : tensor->name;
+
+    return (struct place){node, name, tensor->span};
+}
+
+struct place at_span(struct span span, const struct name *tensor)
+{
+    return (struct place){.tensor = tensor, .span = span};
+}
+
+struct finding *findings_vadd(struct findings *list, enum fault fault, struct place place,
+                              const char *format, va_list arguments)
+{
+    struct finding *finding = NEW(list->arena, struct finding);
+
+    finding->arena = list->arena;
+    finding->fault = fault;
+    finding->node = place.node;
+    finding->span = place.span;
+    finding->message = arena_vprintf(list->arena, format, arguments);
+    finding_tensor(finding, place.tensor);
+    if (place.node && !place.node->name->length && place.node->n_outputs)
+        finding_tensor(finding, place.node->output_names[0]);
+    *PUSH(list->arena, list->items, list->count) = finding;
+    return finding;
+}
+
+struct finding *findings_add(struct findings *list, enum fault fault, struct place place,
+                             const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    struct finding *finding = findings_vadd(list, fault, place, format, arguments);
+    va_end(arguments);
+    return finding;
+}
+
+void finding_help(struct finding *finding, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    finding->help = arena_vprintf(finding->arena, format, arguments);
+    va_end(arguments);
+}
+
+void finding_note(struct finding *finding, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    const char *note = arena_vprintf(finding->arena, format, arguments);
+    va_end(arguments);
+    *PUSH(finding->arena, finding->notes, finding->n_notes) = note;
+}
+
+void finding_tensor(struct finding *finding, const struct name *name)
+{
+    if (!name || !name->length || finding->n_tensors == FINDING_TENSORS)
+        return;
+    for (size_t i = 0; i < finding->n_tensors; i++)
+        if (finding->tensors[i] == name)
+            return;
+    finding->tensors[finding->n_tensors++] = name;
+}

@@ -1,0 +1,45 @@
+#include "service/paths.h"
+
+#include "service/heap.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+char *path_normalised(const char *path)
+{
+    struct arena arena = {0};
+    const char *spelt = path_absolute(&arena, path);
+    struct stamp given = stamp_of_path(path), found = stamp_of_path(spelt);
+    bool is_same = given.device == found.device && given.inode == found.inode;
+    char *normal = is_same ? NULL : realpath(path, NULL);
+
+    normal = normal ? normal : must(strdup(spelt));
+    arena_free(&arena);
+    return normal;
+}
+
+int directory_error(const char *path)
+{
+    int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+    if (fd < 0)
+        return -errno;
+    close(fd);
+    return 0;
+}
+
+int make_parents(const char *path)
+{
+    char *copy = must(strdup(path));
+    int error = 0;
+
+    for (char *slash = copy; !error && *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (mkdir(copy, 0700) != 0 && errno != EEXIST)
+            error = -errno;
+        *slash = '/';
+    }
+    free(copy);
+    return error;
+}

@@ -1,0 +1,176 @@
+#include "service/watch/visit.h"
+
+#include "base/files.h"
+#include "config/config.h"
+#include "format/load.h"
+#include "rules/table.h"
+#include "service/heap.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+
+static const char *resolved(struct visit *visit, const char *path)
+{
+    char real[PATH_MAX];
+
+    return realpath(path, real) ? arena_strdup(&visit->arena, real) : path;
+}
+
+/* A configuration in any directory above may come to exclude the path, or cease to. */
+static void follow_configurations(struct visit *visit)
+{
+    for (const char *slash = visit->path; slash; slash = strchr(slash + 1, '/')) {
+        int length = (int)(slash - visit->path);
+
+        route_follow(&visit->route,
+                     arena_printf(&visit->arena, "%.*s/" CONFIG_NAME, length, visit->path), false);
+    }
+}
+
+/*
+ * A link to a directory elsewhere is followed, but no further link within that. One into or above
+ * the root would only show the same models again.
+ */
+static bool is_worth_following(struct visit *visit)
+{
+    const char *root = resolved(visit, visit->root);
+    const char *target = resolved(visit, visit->path);
+
+    return path_within(root, resolved(visit, path_directory(&visit->arena, visit->path))) &&
+           !path_within(root, target) && !path_within(target, root);
+}
+
+static void list_folder(struct visit *visit)
+{
+    DIR *folder = opendir(visit->path);
+
+    if (!folder) {
+        visit->listing_error = errno;
+        return;
+    }
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        const char *name = entry->d_name;
+
+        if (path_is_model(name) || (name[0] != '.' && entry->d_type != DT_REG))
+            *PUSH(&visit->arena, visit->entries, visit->n_entries) =
+                arena_strdup(&visit->arena, name);
+    }
+    closedir(folder);
+}
+
+static bool is_being_written(struct visit *visit, const char *path)
+{
+    struct dependencies opened = {.arena = arena_scratch(&visit->arena)};
+    struct stamp stamp;
+    int fd = dependencies_open(&opened, path, DEPENDENCY_OTHER, &stamp);
+    bool has_writer = fd >= 0 && !fd_is_remote(fd) && fd_writers(fd) == WRITERS_SOME;
+
+    arena_free(opened.arena);
+    return has_writer || stamp.changed_ns > wall_clock_ns() - (int64_t)visit->settle_ms * 1000000;
+}
+
+/* rsync, browsers and download tools write NAME as .NAME.x1Yz, NAME.part or the like. */
+static bool is_arriving(struct visit *visit, const char *missing)
+{
+    const char *directory = path_directory(&visit->arena, missing);
+    DIR *folder = opendir(directory);
+    bool found = false;
+
+    if (!folder)
+        return false;
+    for (const struct dirent *entry; !found && (entry = readdir(folder));) {
+        if (strstr(entry->d_name, strrchr(missing, '/') + 1)) {
+            const char *path = arena_printf(&visit->arena, "%s/%s", directory, entry->d_name);
+
+            found = is_being_written(visit, path);
+        }
+    }
+    closedir(folder);
+    return found;
+}
+
+static void check_model(struct visit *visit, struct arena *arena)
+{
+    enum { MOST_SEARCHES = 8 };
+    int searches = 0;
+
+    if (!visit->previous || !answer_is_current(visit->previous))
+        visit->answer = answer_compute(arena, "check", visit->params, &visit->task, true);
+
+    const struct answer *answer = visit->answer ? visit->answer : visit->previous;
+    for (size_t i = 0; i < answer->n_dependencies; i++) {
+        const struct dependency *file = &answer->dependencies[i];
+
+        if (file->path[0] != '/')
+            continue;
+        route_follow(&visit->route, file->path, false);
+        if (file->role == DEPENDENCY_DATA && !file->stamp.inode && searches++ < MOST_SEARCHES)
+            visit->awaits_data |= is_arriving(visit, file->path);
+    }
+}
+
+static enum sighting classify(struct visit *visit, struct arena *arena)
+{
+    bool is_root = same_text(visit->path, visit->root);
+    struct stat status;
+    bool exists = lstat(visit->path, &status) == 0;
+    bool is_link = exists && S_ISLNK(status.st_mode);
+
+    if (is_root || is_link)
+        route_follow(&visit->route, visit->path, true);
+    if (!exists || (is_link && stat(visit->path, &status) != 0))
+        return is_root || is_link ? SIGHTING_DORMANT : SIGHTING_NOTHING;
+    visit->identity = stamp_from_stat(&status);
+    if (is_root)
+        return S_ISDIR(status.st_mode) ? SIGHTING_FOLDER : SIGHTING_DORMANT;
+
+    if (S_ISDIR(status.st_mode) ? is_link && !is_worth_following(visit)
+                                : !S_ISREG(status.st_mode) || !path_is_model(visit->path))
+        return SIGHTING_NOTHING;
+    if (api_is_excluded(arena, rule_table, visit->path)) {
+        follow_configurations(visit);
+        route_follow(&visit->route, visit->path, false);
+        return SIGHTING_DORMANT;
+    }
+    return S_ISDIR(status.st_mode) ? SIGHTING_FOLDER : SIGHTING_MODEL;
+}
+
+static void run(struct task *task, struct arena *arena)
+{
+    struct visit *visit = CONTAINER_OF(task, struct visit, task);
+
+    visit->sighting = classify(visit, arena);
+    if (visit->sighting == SIGHTING_MODEL) {
+        check_model(visit, arena);
+    } else if (visit->sighting == SIGHTING_FOLDER) {
+        route_add(&visit->route, resolved(visit, visit->path), "");
+        follow_configurations(visit);
+        list_folder(visit);
+    }
+}
+
+struct visit *visit_new(const char *path, const char *root, const cJSON *params)
+{
+    struct visit *visit = HEAP_NEW(struct visit);
+
+    visit->task.run = run;
+    visit->route.arena = &visit->arena;
+    visit->root = must(strdup(root));
+    visit->params = must(cJSON_CreateObject());
+    /* Not json_add_text, which would alter a name that is not UTF-8. */
+    const cJSON *copy = must(cJSON_AddStringToObject(visit->params, "path", path));
+    visit->path = copy->valuestring;
+    json_add_members(visit->params, params);
+    return visit;
+}
+
+void visit_free(struct visit *visit)
+{
+    answer_release(visit->previous);
+    answer_release(visit->answer);
+    arena_free(&visit->arena);
+    cJSON_Delete(visit->params);
+    free((char *)visit->root);
+    free(visit);
+}
