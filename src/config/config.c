@@ -1,7 +1,7 @@
 #include "config/config.h"
 
 #include "base/files.h"
-#include "base/suggest.h"
+#include "config/contract.h"
 #include "config/path_glob.h"
 #include "config/reader.h"
 #include "targets/registry.h"
@@ -40,51 +40,6 @@ static void read_suppressions(struct settings *settings, const struct entry *lis
     }
 }
 
-static enum dtype read_dtype(const struct entry *entry)
-{
-    const char *name = entry_text(entry);
-    struct suggestion nearest = {.word = name};
-
-    if (!name || dtype_from_name(name))
-        return name ? dtype_from_name(name) : DTYPE_UNKNOWN;
-    if (same_text(name, "float32") || same_text(name, "float64"))
-        return same_text(name, "float32") ? DTYPE_FLOAT : DTYPE_DOUBLE;
-    for (enum dtype dtype = DTYPE_FLOAT; dtype < DTYPE_COUNT; dtype++)
-        suggest_offer(&nearest, dtype_name(dtype));
-    entry_refuse(entry, "unknown element type '%s'; did you mean '%s'?", name,
-                 nearest.best ? nearest.best : "float");
-}
-
-static struct contract_tensor read_contract_tensor(const struct entry *object)
-{
-    struct entry dtype = entry_member(object, "dtype"), shape = entry_member(object, "shape");
-    struct contract_dim *dims = NULL;
-    int rank = 0;
-
-    entry_check_keys(object, WORDS("dtype", "shape"), NULL);
-    FOR_ITEMS (axis, &shape) {
-        struct contract_dim *dim = PUSH(object->arena, dims, rank);
-
-        dim->is_any = cJSON_IsNull(axis.item);
-        if (!dim->is_any)
-            entry_size_range(&axis, &dim->lowest, &dim->highest);
-    }
-    return (struct contract_tensor){object->name, read_dtype(&dtype), shape.item ? rank : -1, dims};
-}
-
-static struct contract read_contract(const struct entry *object)
-{
-    struct entry inputs = entry_member(object, "inputs"), outputs = entry_member(object, "outputs");
-    struct contract contract = {.lists_inputs = inputs.item != NULL};
-
-    entry_check_keys(object, WORDS("inputs", "outputs"), NULL);
-    FOR_MEMBERS (input, &inputs)
-        *PUSH(object->arena, contract.inputs, contract.n_inputs) = read_contract_tensor(&input);
-    FOR_MEMBERS (output, &outputs)
-        *PUSH(object->arena, contract.outputs, contract.n_outputs) = read_contract_tensor(&output);
-    return contract;
-}
-
 static struct word_list read_targets(const struct entry *list)
 {
     FOR_ITEMS (target, list) {
@@ -110,7 +65,7 @@ static void read_layer(struct settings *settings, const struct entry *layer,
         else if (same_text(member.name, "skip_weights"))
             settings->skip_weights = entry_flag(&member, false);
         else if (same_text(member.name, "contract"))
-            settings->contract = read_contract(&member);
+            settings->contract = config_read_contract(&member);
     }
 }
 

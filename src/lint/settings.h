@@ -1,6 +1,7 @@
 /* What applies to one model: its configuration file, with the request laid over it. */
 #pragma once
 
+#include "lint/contract.h"
 #include "shapes/inference.h"
 
 struct word_list {
@@ -17,26 +18,6 @@ struct rule_setting {
 /* Drops a rule's findings at matching nodes and tensors. A NULL glob matches all. */
 struct suppression {
     const char *rule, *node, *tensor;
-};
-
-/* One axis as callers use it: every size from lowest to highest. */
-struct contract_dim {
-    bool is_any;
-    int64_t lowest, highest;
-};
-
-struct contract_tensor {
-    const char *name;
-    enum dtype dtype; /* DTYPE_UNKNOWN: any. */
-    int rank;         /* -1: any. */
-    const struct contract_dim *dims;
-};
-
-/* The interface that the serving code expects. */
-struct contract {
-    bool lists_inputs;
-    struct contract_tensor *inputs, *outputs;
-    size_t n_inputs, n_outputs;
 };
 
 struct settings {

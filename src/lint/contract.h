@@ -1,0 +1,32 @@
+/* The interface that the serving code expects of a model. */
+#pragma once
+
+#include "dims/dim.h"
+#include "ops/dtype.h"
+
+/* One axis as callers use it: every size from lowest to highest. */
+struct contract_dim {
+    bool is_any;
+    int64_t lowest, highest;
+};
+
+struct contract_tensor {
+    const char *name; /* Or a glob. */
+    enum dtype dtype; /* DTYPE_UNKNOWN: any. */
+    int rank;         /* -1: any. */
+    const struct contract_dim *dims;
+    bool has_range; /* Of an input: its elements lie from `lo` to `hi`. */
+    double lo, hi;
+};
+
+struct contract {
+    bool lists_inputs;
+    struct contract_tensor *inputs, *outputs;
+    size_t n_inputs, n_outputs;
+};
+
+/* Whether the entry is that name, or a glob that matches it. */
+bool contract_matches(const struct contract_tensor *entry, const char *name);
+/* The entry of that very name, else the last glob that matches it, else NULL. */
+const struct contract_tensor *contract_find(const struct contract_tensor *entries, size_t count,
+                                            const char *name);
