@@ -21,12 +21,95 @@ const char *operand_text(struct infer *in, uint32_t slot)
     return arena_printf(in->arena, "%s %s", infer_input_name(in, slot), infer_shape_text(in, slot));
 }
 
-/* " for W [8,3,3,3]", or nothing if the source has no shape to show. */
-static const char *source_text(struct infer *in, uint32_t source)
+const char *source_text(struct infer *in, uint32_t source)
 {
     if (rank_of(in, source) < 0)
         return "";
     return arena_printf(in->arena, " for %s", operand_text(in, source));
+}
+
+bool expect_rank(struct infer *in, uint32_t slot, int lowest, int highest)
+{
+    int rank = infer_input(in, slot)->rank;
+
+    if (rank < 0 || (rank >= lowest && rank <= highest))
+        return true;
+
+    const char *expected;
+    if (lowest == highest)
+        expected = arena_printf(in->arena, "%d", lowest);
+    else if (highest >= LIMIT_RANK)
+        expected = arena_printf(in->arena, "at least %d", lowest);
+    else
+        expected = arena_printf(in->arena, "%d %s %d", lowest, highest == lowest + 1 ? "or" : "to",
+                                highest);
+    fail_between(in, FAULT_INPUT_RANK, slot, NO_SLOT, "%s has rank %d, expected %s",
+                 infer_input_name(in, slot), rank, expected);
+    return false;
+}
+
+static bool fail_shape(struct infer *in, enum fault fault, uint32_t slot, const char *relation,
+                       const char *expected)
+{
+    fail_between(in, fault, slot, NO_SLOT, "%s has shape %s, %s %s", infer_input_name(in, slot),
+                 infer_shape_text(in, slot), relation, expected);
+    return false;
+}
+
+bool expect_scalar(struct infer *in, uint32_t slot)
+{
+    const struct fact *input = infer_input(in, slot);
+
+    for (int i = 0; i < input->rank; i++)
+        if (!infer_require_equal(in, input->dims[i], dim_const(1)))
+            return fail_shape(in, FAULT_SHAPE_MISMATCH, slot, "expected", "a single element");
+    return true;
+}
+
+bool expect_axis(struct infer *in, const char *what, int64_t axis, int rank, int *resolved)
+{
+    if (rank < 0) {
+        *resolved = axis >= 0 && axis < LIMIT_RANK ? (int)axis : 0;
+        return true;
+    }
+    if (axis >= -rank && axis < rank) {
+        *resolved = (int)(axis < 0 ? axis + rank : axis);
+        return true;
+    }
+
+    struct finding *finding;
+    if (rank == 0)
+        finding = infer_fail(in, FAULT_AXIS_OUT_OF_RANGE,
+                             "%s is %" PRId64 ", but a scalar has no axes", what, axis);
+    else
+        finding = infer_fail(in, FAULT_AXIS_OUT_OF_RANGE, "%s is %" PRId64 ", expected %d to %d",
+                             what, axis, -rank, rank - 1);
+    infer_blame(in, finding, 0);
+    *resolved = 0;
+    return false;
+}
+
+static bool stretches_to(struct infer *in, struct dim size, struct dim target)
+{
+    if (dim_is(size, 1) || dim_same(size, target))
+        return true;
+    return infer_require(
+        in, dim_or(in->pool, dim_eq(in->pool, size, dim_const(1)), dim_eq(in->pool, size, target)));
+}
+
+bool expect_broadcast_to(struct infer *in, enum fault fault, uint32_t slot, const struct dim *dims,
+                         int rank)
+{
+    const struct fact *input = infer_input(in, slot);
+
+    if (rank < 0)
+        return true;
+
+    bool fits = input->rank <= rank;
+    for (int i = 1; fits && i <= input->rank; i++)
+        fits = stretches_to(in, input->dims[input->rank - i], dims[rank - i]);
+    return fits || fail_shape(in, fault, slot, "which does not broadcast to",
+                              dims_text(in->pool, dims, rank));
 }
 
 bool expect_shape(struct infer *in, enum fault fault, uint32_t slot, uint32_t source,
@@ -37,7 +120,8 @@ bool expect_shape(struct infer *in, enum fault fault, uint32_t slot, uint32_t so
         return true;
 
     bool fits = fact->rank == rank;
-    if (fact->rank == 0 && rank == 1) /* A scalar serves as a list of one. */
+    /* A scalar serves as a list with one entry for each of something, if there is one. */
+    if (fact->rank == 0 && rank == 1 && source != NO_SLOT)
         fits = infer_require_equal(in, dims[0], dim_const(1));
     for (int i = 0; fits && i < fact->rank; i++)
         fits = !dim_is_known(dims[i]) || infer_require_equal(in, fact->dims[i], dims[i]);
@@ -132,7 +216,7 @@ bool expect_elements(struct infer *in, uint32_t slot, uint32_t source, struct di
 bool expect_scalar_from(struct infer *in, uint32_t slot, int64_t lowest, struct dim *value)
 {
     *value = DIM_UNKNOWN;
-    if (!infer_check_scalar(in, slot))
+    if (!expect_scalar(in, slot))
         return false;
     struct dim given = infer_input_scalar(in, slot);
     if (dim_is_known(given) &&
@@ -142,94 +226,6 @@ bool expect_scalar_from(struct infer *in, uint32_t slot, int64_t lowest, struct 
         return false;
     *value = given;
     return true;
-}
-
-bool expect_attr_range(struct infer *in, const char *name, int64_t lowest, int64_t highest)
-{
-    int64_t value = infer_attr_int(in, name, lowest);
-    if (value >= lowest && value <= highest)
-        return true;
-    if (highest == INT64_MAX)
-        infer_fail(in, FAULT_ATTRIBUTE_VALUE, "%s is %" PRId64 ", expected at least %" PRId64, name,
-                   value, lowest);
-    else
-        infer_fail(in, FAULT_ATTRIBUTE_VALUE, "%s is %" PRId64 ", expected %" PRId64 " %s %" PRId64,
-                   name, value, lowest, highest - 1 == lowest ? "or" : "to", highest);
-    return false;
-}
-
-bool read_positive(struct infer *in, const char *name, int64_t *value)
-{
-    int64_t given = infer_attr_int(in, name, *value);
-    if (given < 1 && !expect_attr_range(in, name, 1, INT64_MAX))
-        return false;
-    *value = given;
-    return true;
-}
-
-bool read_list(struct infer *in, const char *name, int count, int64_t lowest,
-               const int64_t **values)
-{
-    int given;
-    const int64_t *list = infer_attr_ints(in, name, &given);
-    *values = NULL;
-    if (given == 0)
-        return true;
-    if (given != count) {
-        fail_between(in, FAULT_SHAPE_MISMATCH, 0, NO_SLOT, "%s is %s, expected %d value%s%s", name,
-                     text_of_ints(in->arena, list, (size_t)given), count, plural((uint64_t)count),
-                     source_text(in, 0));
-        return false;
-    }
-    for (int i = 0; i < count; i++) {
-        if (list[i] >= lowest)
-            continue;
-        infer_fail(in, FAULT_ATTRIBUTE_VALUE, "%s is %s, expected values of at least %" PRId64,
-                   name, text_of_ints(in->arena, list, (size_t)count), lowest);
-        return false;
-    }
-    *values = list;
-    return true;
-}
-
-int64_t attr_length(const struct infer *in, const char *name)
-{
-    const struct attr *attr = infer_attr(in, name);
-    if (!attr)
-        return 0;
-    return attr->type == ATTR_TENSOR && attr->count ? MAX(attr->tensors[0]->count, 0) : attr->count;
-}
-
-bool expect_same_length(struct infer *in, enum fault fault, const char *name, const char *other)
-{
-    int64_t length = attr_length(in, name), expected = attr_length(in, other);
-    if (length != expected)
-        infer_fail(in, fault, "%s has %" PRId64 " value%s, but %s has %" PRId64, name, length,
-                   plural((uint64_t)length), other, expected);
-    return length == expected;
-}
-
-int choose_attr(struct infer *in, const char *const *names)
-{
-    int chosen = -1, empty = -1;
-
-    for (int i = 0; names[i]; i++) {
-        if (attr_length(in, names[i]) == 0) {
-            empty = infer_attr(in, names[i]) ? i : empty;
-        } else if (chosen < 0) {
-            chosen = i;
-        } else {
-            infer_fail(in, FAULT_OPERATOR_ARGUMENTS, "%s and %s are both given, expected only one",
-                       names[chosen], names[i]);
-            return -1;
-        }
-    }
-    if (chosen >= 0 || empty >= 0)
-        return chosen >= 0 ? chosen : empty;
-
-    infer_fail(in, FAULT_OPERATOR_ARGUMENTS, "%s needs the attribute %s", in->node->signature->name,
-               text_of_choices(in->arena, names, ""));
-    return -1;
 }
 
 struct dim is_either(struct infer *in, struct dim size, struct dim a, struct dim b)

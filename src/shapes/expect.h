@@ -1,5 +1,5 @@
 /*
- * Checks that relate one operand to another. Each reports its own fault, blames the
+ * The checks that shape functions are written with. Each reports its own fault, blames the
  * operands and returns false; what is unknown or absent passes.
  */
 #pragma once
@@ -16,11 +16,24 @@ struct finding *fail_between(struct infer *in, enum fault fault, uint32_t a, uin
 /* Requires a condition. The message's arguments are evaluated only if it is refuted. */
 #define REQUIRE(in, condition, fault, a, b, ...)                                                   \
     (infer_require(in, condition) ? true : (fail_between(in, fault, a, b, __VA_ARGS__), false))
+#define REQUIRE_EQUAL(in, first, second, fault, a, b, ...)                                         \
+    (infer_require_equal(in, first, second) ? true                                                 \
+                                            : (fail_between(in, fault, a, b, __VA_ARGS__), false))
 
 /* For messages: "W [8,3,3,3]". */
 const char *operand_text(struct infer *in, uint32_t slot);
+/* " for W [8,3,3,3]", or nothing if the source has no shape to show. */
+const char *source_text(struct infer *in, uint32_t source);
 
-/* The input has exactly this shape, which follows from the input `source`. */
+bool expect_rank(struct infer *in, uint32_t slot, int lowest, int highest);
+/* The input has one element. */
+bool expect_scalar(struct infer *in, uint32_t slot);
+/* Checks -rank <= axis < rank, and stores it counted from the front. `what` is such as "axis". */
+bool expect_axis(struct infer *in, const char *what, int64_t axis, int rank, int *resolved);
+/* The input can be stretched to this shape without changing it. */
+bool expect_broadcast_to(struct infer *in, enum fault fault, uint32_t slot, const struct dim *dims,
+                         int rank);
+/* The input has this shape, which follows from the input `source`. Unknown dims match anything. */
 bool expect_shape(struct infer *in, enum fault fault, uint32_t slot, uint32_t source,
                   const struct dim *dims, int rank);
 #define EXPECT_SHAPE(in, fault, slot, source, ...)                                                 \

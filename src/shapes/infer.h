@@ -101,21 +101,6 @@ void infer_blame(struct infer *in, struct finding *finding, uint32_t slot);
 const char *infer_shape_text(struct infer *in, uint32_t slot);
 const char *infer_input_name(const struct infer *in, uint32_t slot);
 
-/* Common checks. Each reports its own fault and then returns false; the unknown passes. */
-bool infer_check_rank(struct infer *in, uint32_t slot, int lowest, int highest);
-/* The input, if present, has exactly this shape; unknown entries of `dims` match anything. */
-bool infer_check_shape(struct infer *in, enum fault fault, uint32_t slot, const struct dim *dims,
-                       int rank);
-#define INFER_CHECK_SHAPE(in, fault, slot, ...)                                                    \
-    infer_check_shape(in, fault, slot, (const struct dim[]){__VA_ARGS__},                          \
-                      (int)ARRAY_LEN(((const struct dim[]){__VA_ARGS__})))
-/* The input, if present, has one element. */
-bool infer_check_scalar(struct infer *in, uint32_t slot);
-/* Checks -rank <= axis < rank, and stores it counted from the front. `what` is such as "axis". */
-bool infer_check_axis(struct infer *in, const char *what, int64_t axis, int rank, int *resolved);
-/* The input, if present, can be stretched to this shape without changing it. */
-bool infer_check_broadcast_to(struct infer *in, enum fault fault, uint32_t slot,
-                              const struct dim *dims, int rank);
 /*
  * Broadcasts `dims` into `result`, which has room for LIMIT_RANK and starts with a rank of 0. False
  * if they are refuted to fit; it reports nothing.

@@ -122,7 +122,7 @@ static bool bind_operand(struct infer *in, struct einsum *einsum, uint32_t slot)
 {
     const struct einsum_term *term = &einsum->inputs[slot];
     const struct fact *input = infer_input(in, slot);
-    if (!infer_check_rank(in, slot, term->count, term->ellipsis < 0 ? term->count : LIMIT_RANK))
+    if (!expect_rank(in, slot, term->count, term->ellipsis < 0 ? term->count : LIMIT_RANK))
         return false;
 
     struct dim own[EINSUM_LABELS] = {0};

@@ -9,7 +9,7 @@ bool read_heads(struct infer *in, uint32_t slot, const char *name, struct heads 
     if (fact->rank == 4)
         *heads = (struct heads){fact->dims[0], fact->dims[1], fact->dims[2], fact->dims[3]};
     if (fact->rank != 3)
-        return infer_check_rank(in, slot, 3, 4);
+        return expect_rank(in, slot, 3, 4);
 
     int64_t count = 0;
     if (!infer_attr(in, name)) {

@@ -12,7 +12,7 @@ struct dim feature_count(struct infer *in)
 
 bool set_scores(struct infer *in, uint32_t output, struct dim columns)
 {
-    if (!infer_check_rank(in, 0, 1, 2))
+    if (!expect_rank(in, 0, 1, 2))
         return false;
     INFER_SHAPE(in, output, sample_count(in), columns);
     return infer_attr_choice(in, "post_transform",

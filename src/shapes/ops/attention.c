@@ -13,9 +13,8 @@ static bool read_projections(struct infer *in, struct heads *query, struct heads
 
 static bool check_ranks(struct infer *in, int rank)
 {
-    return rank < 0 ||
-           (infer_check_rank(in, QUERY, rank, rank) && infer_check_rank(in, KEY, rank, rank) &&
-            infer_check_rank(in, VALUE, rank, rank));
+    return rank < 0 || (expect_rank(in, QUERY, rank, rank) && expect_rank(in, KEY, rank, rank) &&
+                        expect_rank(in, VALUE, rank, rank));
 }
 
 static void set_result(struct infer *in, const struct heads *query, const struct heads *value)
@@ -35,7 +34,7 @@ static bool check_mask(struct infer *in, uint32_t mask, const struct heads *quer
     if (in->opset >= 24 && rank_of(in, mask) > 0 &&
         infer_require(in, dim_le(in->pool, width, dim_max(in->pool, total, dim_const(1)))))
         scores[3] = width;
-    return infer_check_broadcast_to(in, FAULT_BROADCAST, mask, scores, 4);
+    return expect_broadcast_to(in, FAULT_BROADCAST, mask, scores, 4);
 }
 
 static void infer_attention(struct infer *in)
@@ -205,7 +204,7 @@ static void infer_rotary(struct infer *in)
     if (!read_heads(in, X, "num_heads", &x) || !expect_same_shape(in, SIN, COS))
         return;
     bool fits = infer_has_input(in, POSITIONS)
-                    ? infer_check_rank(in, COS, 2, 2) && check_positions(in, POSITIONS, COS, &x)
+                    ? expect_rank(in, COS, 2, 2) && check_positions(in, POSITIONS, COS, &x)
                     : EXPECT_SHAPE(in, FAULT_SHAPE_MISMATCH, COS, X, x.batch, x.length,
                                    infer_input_dim(in, COS, -1));
     if (fits)
@@ -216,7 +215,7 @@ static void infer_runtime_rotary(struct infer *in)
 {
     enum { X, POSITIONS, COS, SIN };
     infer_same_shape(in);
-    if (!infer_check_rank(in, X, 3, 4) || !infer_check_rank(in, COS, 2, 2) ||
+    if (!expect_rank(in, X, 3, 4) || !expect_rank(in, COS, 2, 2) ||
         !expect_same_shape(in, SIN, COS) || infer_attr_int(in, "is_packed_batching", 0))
         return;
 
@@ -228,7 +227,7 @@ static void infer_runtime_rotary(struct infer *in)
         return;
     /* A single position is that of the first token. */
     if (rank_of(in, POSITIONS) > 1 ? !check_positions(in, POSITIONS, COS, &x)
-                                   : !infer_check_scalar(in, POSITIONS))
+                                   : !expect_scalar(in, POSITIONS))
         return;
     if ((rank_of(in, X) == 4 || infer_attr_int(in, "num_heads", 0) != 0) &&
         read_heads(in, X, "num_heads", &x))

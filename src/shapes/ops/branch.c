@@ -1,6 +1,7 @@
 /* If. */
 #include "shapes/control/fork.h"
 #include "shapes/control/subgraph.h"
+#include "shapes/expect.h"
 
 struct branch {
     const struct graph *graph;
@@ -187,7 +188,7 @@ static void infer_if(struct infer *in)
     struct dim condition = subgraph_truth(in, infer_input(in, 0));
     struct branch branches[2] = {0};
 
-    infer_check_scalar(in, 0);
+    expect_scalar(in, 0);
     run_branch(in, &branches[0], branch_names[0], condition);
     run_branch(in, &branches[1], branch_names[1], dim_not(in->pool, condition));
     if (!branches[0].graph || !branches[1].graph)

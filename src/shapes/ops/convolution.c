@@ -46,7 +46,7 @@ static bool read_convolution(struct infer *in, struct convolution *conv)
     uint32_t w = conv->weights;
     conv->layout = layout_of(in);
     conv->group = 1;
-    if (!infer_check_rank(in, X, 3, LIMIT_RANK) || !infer_check_rank(in, w, 3, LIMIT_RANK))
+    if (!expect_rank(in, X, 3, LIMIT_RANK) || !expect_rank(in, w, 3, LIMIT_RANK))
         return false;
     if (rank_of(in, X) >= 0 && rank_of(in, w) >= 0 && rank_of(in, X) != rank_of(in, w)) {
         fail_between(in, FAULT_INPUT_RANK, X, w, "%s and %s differ in rank: %d and %d",
@@ -311,8 +311,8 @@ static void infer_causal_conv(struct infer *in)
     infer_same_shape(in);
     /* ONNX Runtime's version also has a form with more spatial axes. */
     if (infer_attr_choice(in, "activation", WORDS("none", "silu", "swish"), 0) < 0 ||
-        infer_attr_int(in, "ndim", 1) != 1 || !infer_check_rank(in, X, 3, 3) ||
-        !infer_check_rank(in, W, 3, 3))
+        infer_attr_int(in, "ndim", 1) != 1 || !expect_rank(in, X, 3, 3) ||
+        !expect_rank(in, W, 3, 3))
         return;
 
     struct dim batch = infer_input_dim(in, X, 0), channels = infer_input_dim(in, X, 1);

@@ -165,7 +165,7 @@ static void infer_prelu(struct infer *in)
     infer_same_shape(in);
     /* Earlier versions do not say how the slope is laid out; exporters wrote one per channel. */
     if (in->opset >= FIRST_OPSET_WITH_BROADCAST && x->rank >= 0)
-        infer_check_broadcast_to(in, FAULT_BROADCAST, 1, x->dims, x->rank);
+        expect_broadcast_to(in, FAULT_BROADCAST, 1, x->dims, x->rank);
 }
 
 static void clip_to(struct infer *in, uint32_t slot, const char *name, enum operation operation)
@@ -188,7 +188,7 @@ static void clip_to(struct infer *in, uint32_t slot, const char *name, enum oper
 static void infer_clip(struct infer *in)
 {
     infer_same_shape(in);
-    if (!infer_check_scalar(in, 1) || !infer_check_scalar(in, 2) || !infer_input(in, 0)->contents)
+    if (!expect_scalar(in, 1) || !expect_scalar(in, 2) || !infer_input(in, 0)->contents)
         return;
     track_same(infer_output(in, 0), infer_input(in, 0));
     clip_to(in, 1, "min", DO_MAX);

@@ -11,7 +11,7 @@ static bool check_score_bias(struct infer *in, uint32_t slot, const struct heads
     const struct dim scores[] = {query->batch, query->count, query->length, total};
     return EXPECT_SHAPE(in, FAULT_SHAPE_MISMATCH, slot, QUERY, infer_input_dim(in, slot, 0),
                         infer_input_dim(in, slot, 1), query->length, total) &&
-           infer_check_broadcast_to(in, FAULT_BROADCAST, slot, scores, 4);
+           expect_broadcast_to(in, FAULT_BROADCAST, slot, scores, 4);
 }
 
 /* A mask of rank 1 holds ends, starts and ends, or those of both sequences and their totals. */
@@ -36,9 +36,9 @@ static bool check_padding_mask(struct infer *in, uint32_t slot, const struct hea
         return EXPECT_SHAPE(in, FAULT_SHAPE_MISMATCH, slot, QUERY, query->batch, query->length,
                             total);
     if (rank_of(in, slot) != 2)
-        return infer_check_rank(in, slot, 1, 4);
-    return infer_check_broadcast_to(in, FAULT_SHAPE_MISMATCH, slot,
-                                    (const struct dim[]){query->batch, total}, 2);
+        return expect_rank(in, slot, 1, 4);
+    return expect_broadcast_to(in, FAULT_SHAPE_MISMATCH, slot,
+                               (const struct dim[]){query->batch, total}, 2);
 }
 
 enum { INPUT, WEIGHTS, BIAS };
@@ -47,7 +47,7 @@ enum { INPUT, WEIGHTS, BIAS };
 static bool read_projection(struct infer *in, struct dim widths[3])
 {
     const int64_t *given;
-    if (!infer_check_rank(in, WEIGHTS, 2, 2) || !read_list(in, "qkv_hidden_sizes", 3, 1, &given))
+    if (!expect_rank(in, WEIGHTS, 2, 2) || !read_list(in, "qkv_hidden_sizes", 3, 1, &given))
         return false;
     if (!given && !expect_parts(in, WEIGHTS, 1, "its projections", 3, widths))
         return false;
@@ -63,7 +63,7 @@ static void attend_to_self(struct infer *in, uint32_t mask, uint32_t past, uint3
 {
     struct dim widths[3];
     int64_t count = 1;
-    if (!infer_check_rank(in, INPUT, 3, 3) || !read_positive(in, "num_heads", &count) ||
+    if (!expect_rank(in, INPUT, 3, 3) || !read_positive(in, "num_heads", &count) ||
         !read_projection(in, widths))
         return;
 
@@ -110,7 +110,7 @@ static void infer_quantized_attention(struct infer *in)
 static void infer_packed_attention(struct infer *in)
 {
     struct dim widths[3];
-    if (infer_check_rank(in, INPUT, 2, 2) && read_projection(in, widths))
+    if (expect_rank(in, INPUT, 2, 2) && read_projection(in, widths))
         INFER_SHAPE(in, 0, infer_input_dim(in, INPUT, 0), widths[VALUE]);
 }
 
@@ -128,7 +128,7 @@ static bool read_multi_head(struct infer *in, struct heads *query, struct heads 
         *query = *key = *value = packed_heads(in, QUERY);
         return true;
     }
-    if (!infer_check_rank(in, QUERY, 3, 3) || !read_heads(in, QUERY, "num_heads", query))
+    if (!expect_rank(in, QUERY, 3, 3) || !read_heads(in, QUERY, "num_heads", query))
         return false;
     if (!infer_has_input(in, KEY)) { /* All three lie side by side in the query. */
         query->size = over(in, query->size, 3);
@@ -198,7 +198,7 @@ static bool read_grouped(struct infer *in, int rank, struct heads *key)
 {
     int64_t n_query, n_shared;
     if (!read_head_counts(in, "num_heads", &n_query, &n_shared) ||
-        !infer_check_rank(in, QUERY, rank, rank) || !expect_together(in, KEY, VALUE))
+        !expect_rank(in, QUERY, rank, rank) || !expect_together(in, KEY, VALUE))
         return false;
 
     bool is_packed = !infer_has_input(in, KEY);
@@ -207,7 +207,7 @@ static bool read_grouped(struct infer *in, int rank, struct heads *key)
                       is_packed ? n_query + 2 * n_shared : n_query, &key->size))
         return false;
     set_last_dim(in, 0, QUERY, times(in, key->size, n_query));
-    return infer_check_rank(in, KEY, rank, rank) && expect_same_shape(in, VALUE, KEY) &&
+    return expect_rank(in, KEY, rank, rank) && expect_same_shape(in, VALUE, KEY) &&
            expect_same_dim(in, QUERY, 0, KEY, 0, "batch size") &&
            expect_equal(in, QUERY, times(in, key->size, n_shared), KEY,
                         infer_input_dim(in, KEY, -1), "the width of the shared heads");
@@ -235,11 +235,10 @@ static void check_angles(struct infer *in, struct dim total)
     if (!infer_has_input(in, COS) && infer_attr_int(in, "do_rotary", 0) == 1)
         infer_fail(in, FAULT_OPERATOR_ARGUMENTS, "do_rotary is set, but there is no cos_cache");
     else if (expect_together(in, COS, SIN) && infer_has_input(in, COS) &&
-             infer_check_rank(in, COS, 2, 2) && expect_same_dim(in, COS, 1, SIN, -1, "width") &&
-             !infer_require(in, dim_le(in->pool, total, rows)))
-        fail_between(in, FAULT_INDEX_OUT_OF_RANGE, TOTAL, COS,
-                     "total_sequence_length is %s, but %s covers %s positions",
-                     dim_text(in->pool, total), operand_text(in, COS), dim_text(in->pool, rows));
+             expect_rank(in, COS, 2, 2) && expect_same_dim(in, COS, 1, SIN, -1, "width"))
+        REQUIRE(in, dim_le(in->pool, total, rows), FAULT_INDEX_OUT_OF_RANGE, TOTAL, COS,
+                "total_sequence_length is %s, but %s covers %s positions",
+                dim_text(in->pool, total), operand_text(in, COS), dim_text(in->pool, rows));
 }
 
 static void infer_group_query_attention(struct infer *in)

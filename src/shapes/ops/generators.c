@@ -148,17 +148,16 @@ static void infer_range(struct infer *in)
     struct calculator calc = calculator_for(in, out);
     struct dim *length = infer_set_rank(in, 0, 1);
 
-    if (!infer_check_scalar(in, 0) || !infer_check_scalar(in, 1) || !infer_check_scalar(in, 2))
+    if (!expect_scalar(in, 0) || !expect_scalar(in, 1) || !expect_scalar(in, 2))
         return;
 
     union element start = range_operand(in, &calc, 0), limit = range_operand(in, &calc, 1),
                   delta = range_operand(in, &calc, 2);
     struct dim first = element_as_whole(out->dtype, start),
                step = element_as_whole(out->dtype, delta);
-    if (dim_is_known(step) && !infer_require(in, dim_ne(pool, step, dim_const(0)))) {
-        fail_between(in, FAULT_INPUT_VALUE, 2, NO_SLOT, "delta is 0, so the range never ends");
+    if (dim_is_known(step) && !REQUIRE(in, dim_ne(pool, step, dim_const(0)), FAULT_INPUT_VALUE, 2,
+                                       NO_SLOT, "delta is 0, so the range never ends"))
         return;
-    }
 
     struct dim steps = dtype_is_float(out->dtype)
                            ? real_steps(&calc, start.real, limit.real, delta.real)
@@ -202,7 +201,7 @@ static void infer_like(struct infer *in)
 
 static void infer_eye_like(struct infer *in)
 {
-    if (infer_check_rank(in, 0, 2, 2))
+    if (expect_rank(in, 0, 2, 2))
         infer_like(in);
     if (infer_output(in, 0)->rank < 0)
         infer_set_rank(in, 0, 2);
@@ -216,7 +215,7 @@ static void infer_multinomial(struct infer *in)
     if (samples < 0)
         infer_fail(in, FAULT_ATTRIBUTE_VALUE, "sample_size is %" PRId64 ", expected 0 or more",
                    samples);
-    else if (infer_check_rank(in, 0, 2, 2))
+    else if (expect_rank(in, 0, 2, 2))
         INFER_SHAPE(in, 0, infer_input_dim(in, 0, 0), dim_const(samples));
 }
 
@@ -251,12 +250,11 @@ static void infer_one_hot(struct infer *in)
     struct dim values = count_of(in, 2);
     int axis;
 
-    if (!infer_check_scalar(in, 1))
+    if (!expect_scalar(in, 1))
         return;
-    if (!infer_require_equal(in, values, dim_const(2)))
-        fail_between(in, FAULT_SHAPE_MISMATCH, 2, NO_SLOT,
-                     "values has shape %s, expected [2]: the off value and the on value",
-                     infer_shape_text(in, 2));
+    REQUIRE_EQUAL(in, values, dim_const(2), FAULT_SHAPE_MISMATCH, 2, NO_SLOT,
+                  "values has shape %s, expected [2]: the off value and the on value",
+                  infer_shape_text(in, 2));
 
     struct dim depth = operand_number(in, 1);
     if (!require_at_least(in, depth, 0)) {
@@ -265,7 +263,7 @@ static void infer_one_hot(struct infer *in)
         return;
     }
     if (indices->rank < 0 || indices->rank == LIMIT_RANK ||
-        !infer_check_axis(in, "axis", infer_attr_int(in, "axis", -1), indices->rank + 1, &axis))
+        !expect_axis(in, "axis", infer_attr_int(in, "axis", -1), indices->rank + 1, &axis))
         return;
 
     struct dim *dims = infer_set_rank(in, 0, indices->rank + 1);

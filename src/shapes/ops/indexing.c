@@ -27,8 +27,8 @@ static int gather_shape(struct infer *in, uint32_t data_slot, uint32_t indices_s
     const struct fact *data = infer_input(in, data_slot), *indices = infer_input(in, indices_slot);
     int axis, rank = data->rank + indices->rank - 1;
 
-    if (data->rank < 0 || !infer_check_rank(in, data_slot, 1, LIMIT_RANK) ||
-        !infer_check_axis(in, "axis", given, data->rank, &axis) || indices->rank < 0 ||
+    if (data->rank < 0 || !expect_rank(in, data_slot, 1, LIMIT_RANK) ||
+        !expect_axis(in, "axis", given, data->rank, &axis) || indices->rank < 0 ||
         rank > LIMIT_RANK)
         return -1;
 
@@ -103,16 +103,15 @@ static int check_element_indices(struct infer *in)
     const struct fact *data = infer_input(in, 0), *indices = infer_input(in, 1);
     int axis;
 
-    if (!infer_check_rank(in, 0, 1, LIMIT_RANK) || !operand_axis(in, 0, 0, &axis) ||
+    if (!expect_rank(in, 0, 1, LIMIT_RANK) || !operand_axis(in, 0, 0, &axis) ||
         !operands_share_rank(in, 0, 1))
         return -1;
     for (int i = 0; i < data->rank; i++) {
-        if (i != axis && !infer_require(in, dim_le(in->pool, indices->dims[i], data->dims[i]))) {
-            fail_between(in, FAULT_SHAPE_MISMATCH, 0, 1,
-                         "indices %s is longer than data %s on axis %d; only axis %d may be",
-                         infer_shape_text(in, 1), infer_shape_text(in, 0), i, axis);
+        if (i != axis &&
+            !REQUIRE(in, dim_le(in->pool, indices->dims[i], data->dims[i]), FAULT_SHAPE_MISMATCH, 0,
+                     1, "indices %s is longer than data %s on axis %d; only axis %d may be",
+                     infer_shape_text(in, 1), infer_shape_text(in, 0), i, axis))
             return -1;
-        }
     }
     return check_indices(in, 1, 0, axis) ? axis : -1;
 }
@@ -227,7 +226,8 @@ static void infer_scatter_elements(struct infer *in)
     infer_same_shape(in);
     check_reduction(in);
     if (indices->rank >= 0 &&
-        infer_check_shape(in, FAULT_SHAPE_MISMATCH, 2, indices->dims, indices->rank) && axis >= 0)
+        expect_shape(in, FAULT_SHAPE_MISMATCH, 2, NO_SLOT, indices->dims, indices->rank) &&
+        axis >= 0)
         scatter_at(in, element_position, axis);
 }
 
@@ -254,16 +254,14 @@ static int shape_of_slices(struct infer *in, int batch, struct dim *dims)
     struct dim depth = infer_input_dim(in, 1, -1);
     int rank = 0;
 
-    if (!infer_check_rank(in, 0, 1, LIMIT_RANK) || !infer_check_rank(in, 1, 1, LIMIT_RANK) ||
+    if (!expect_rank(in, 0, 1, LIMIT_RANK) || !expect_rank(in, 1, 1, LIMIT_RANK) ||
         data->rank < 0 || indices->rank < 0)
         return -1;
-    if (!infer_require(in, dim_le(in->pool, depth, dim_const(data->rank - batch)))) {
-        fail_between(in, FAULT_SHAPE_MISMATCH, 0, 1,
-                     "indices %s holds tuples of %s, but data %s has %d ax%s to index",
-                     infer_shape_text(in, 1), dim_text(in->pool, depth), infer_shape_text(in, 0),
-                     data->rank - batch, data->rank - batch == 1 ? "is" : "es");
+    if (!REQUIRE(in, dim_le(in->pool, depth, dim_const(data->rank - batch)), FAULT_SHAPE_MISMATCH,
+                 0, 1, "indices %s holds tuples of %s, but data %s has %d ax%s to index",
+                 infer_shape_text(in, 1), dim_text(in->pool, depth), infer_shape_text(in, 0),
+                 data->rank - batch, data->rank - batch == 1 ? "is" : "es"))
         return -1;
-    }
     if (!dim_is_const(depth) || !check_index_tuples(in, batch, (int)depth.constant))
         return -1;
     for (int i = 0; i < indices->rank - 1; i++)
@@ -286,12 +284,10 @@ static bool check_batch_dims(struct infer *in, int64_t batch)
         return false;
     }
     for (int i = 0; i < batch; i++) {
-        if (!infer_require_equal(in, data->dims[i], indices->dims[i])) {
-            fail_between(in, FAULT_SHAPE_MISMATCH, 0, 1,
-                         "data %s and indices %s differ on batch axis %d", infer_shape_text(in, 0),
-                         infer_shape_text(in, 1), i);
+        if (!REQUIRE_EQUAL(in, data->dims[i], indices->dims[i], FAULT_SHAPE_MISMATCH, 0, 1,
+                           "data %s and indices %s differ on batch axis %d",
+                           infer_shape_text(in, 0), infer_shape_text(in, 1), i))
             return false;
-        }
     }
     return true;
 }
@@ -314,7 +310,7 @@ static void infer_scatter_nd(struct infer *in)
 
     infer_same_shape(in);
     check_reduction(in);
-    if (rank >= 0 && infer_check_shape(in, FAULT_SHAPE_MISMATCH, 2, dims, rank))
+    if (rank >= 0 && expect_shape(in, FAULT_SHAPE_MISMATCH, 2, NO_SLOT, dims, rank))
         scatter_at(in, slice_position, (int)infer_input_dim(in, 1, -1).constant);
 }
 
@@ -326,11 +322,10 @@ static void check_cache_room(struct infer *in, int axis, bool is_circular)
 
     if (is_circular || !dim_is_known(start))
         start = dim_const(0);
-    if (!infer_require(in, dim_le(pool, dim_add(pool, start, length), room)))
-        fail_between(in, FAULT_SHAPE_MISMATCH, 0, 1,
-                     "update writes %s entries from position %s, but past_cache %s holds %s",
-                     dim_text(pool, length), dim_text(pool, start), infer_shape_text(in, 0),
-                     dim_text(pool, room));
+    REQUIRE(in, dim_le(pool, dim_add(pool, start, length), room), FAULT_SHAPE_MISMATCH, 0, 1,
+            "update writes %s entries from position %s, but past_cache %s holds %s",
+            dim_text(pool, length), dim_text(pool, start), infer_shape_text(in, 0),
+            dim_text(pool, room));
 }
 
 static void infer_tensor_scatter(struct infer *in)
@@ -350,8 +345,8 @@ static void infer_tensor_scatter(struct infer *in)
     }
     for (int i = 0; i < cache->rank; i++)
         dims[i] = i == axis ? infer_input_dim(in, 1, i) : cache->dims[i];
-    if (infer_check_shape(in, FAULT_SHAPE_MISMATCH, 1, dims, cache->rank) &&
-        INFER_CHECK_SHAPE(in, FAULT_SHAPE_MISMATCH, 2, cache->dims[0]))
+    if (expect_shape(in, FAULT_SHAPE_MISMATCH, 1, NO_SLOT, dims, cache->rank) &&
+        EXPECT_SHAPE(in, FAULT_SHAPE_MISMATCH, 2, NO_SLOT, cache->dims[0]))
         check_cache_room(in, axis, mode != 0);
 }
 

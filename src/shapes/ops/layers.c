@@ -26,7 +26,7 @@ static void infer_qlinear_softmax(struct infer *in)
 static void check_dropout(struct infer *in, uint32_t ratio, uint32_t training)
 {
     infer_same_shape(in);
-    if (!infer_check_scalar(in, ratio) || !infer_check_scalar(in, training) ||
+    if (!expect_scalar(in, ratio) || !expect_scalar(in, training) ||
         !dim_is(infer_input_scalar(in, training), 1))
         return;
     size_t count;
@@ -44,7 +44,7 @@ static void infer_dropout(struct infer *in)
 
 static void check_bias(struct infer *in)
 {
-    if (infer_has_input(in, BIAS) && infer_check_rank(in, X, 1, LIMIT_RANK))
+    if (infer_has_input(in, BIAS) && expect_rank(in, X, 1, LIMIT_RANK))
         EXPECT_PARAMETER(in, BIAS, X, infer_input_dim(in, X, -1));
 }
 
@@ -97,8 +97,8 @@ static void check_experts(struct infer *in, uint32_t second_layer)
 {
     enum { ROUTER = 1, FIRST_LAYER };
     infer_same_shape(in);
-    if (!infer_check_rank(in, X, 2, 3) || !infer_check_rank(in, ROUTER, 2, 3) ||
-        !infer_check_rank(in, FIRST_LAYER, 3, 3) || !infer_check_rank(in, second_layer, 3, 3) ||
+    if (!expect_rank(in, X, 2, 3) || !expect_rank(in, ROUTER, 2, 3) ||
+        !expect_rank(in, FIRST_LAYER, 3, 3) || !expect_rank(in, second_layer, 3, 3) ||
         !expect_same_dim(in, FIRST_LAYER, 0, second_layer, 0, "experts") ||
         !expect_same_dim(in, ROUTER, -1, FIRST_LAYER, 0, "experts"))
         return;

@@ -255,7 +255,7 @@ static void tile_one_axis(struct infer *in)
         return;
     infer_set_rank(in, 0, rank);
     if (dim_is_const(axis) && proved_at_least(in, copies, 0) &&
-        infer_check_axis(in, "axis", axis.constant, rank, &resolved))
+        expect_axis(in, "axis", axis.constant, rank, &resolved))
         output_like_input(in, 0)[resolved] =
             dim_mul(in->pool, infer_input_dim(in, 0, resolved), copies);
 }
@@ -308,7 +308,7 @@ static void move_blocks(struct infer *in, bool to_space)
                    block.constant);
         return;
     }
-    if (!infer_check_rank(in, 0, 4, 4))
+    if (!expect_rank(in, 0, 4, 4))
         return;
     for (int i = 0; i < 4; i++) {
         struct dim factor = i == channels ? area : block;

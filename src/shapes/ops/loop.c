@@ -1,5 +1,6 @@
 /* Loop. */
 #include "shapes/control/iteration.h"
+#include "shapes/expect.h"
 
 enum { SLOT_TRIPS, SLOT_CONDITION, SLOT_CARRIED };
 
@@ -168,12 +169,12 @@ static void infer_loop(struct infer *in)
     loop.body = find_body(in, loop.n_carried);
     if (!loop.body)
         return;
-    if (infer_has_input(in, SLOT_TRIPS) && infer_check_scalar(in, SLOT_TRIPS))
+    if (infer_has_input(in, SLOT_TRIPS) && expect_scalar(in, SLOT_TRIPS))
         most = dim_max(in->pool, infer_input_scalar(in, SLOT_TRIPS), dim_const(0));
     if (infer_has_input(in, SLOT_TRIPS))
         loop.runs = dim_lt(in->pool, dim_const(0), most);
     if (infer_has_input(in, SLOT_CONDITION)) {
-        infer_check_scalar(in, SLOT_CONDITION);
+        expect_scalar(in, SLOT_CONDITION);
         loop.runs =
             dim_and(in->pool, loop.runs, subgraph_truth(in, infer_input(in, SLOT_CONDITION)));
     }

@@ -61,8 +61,7 @@ static bool check_inner(struct infer *in, struct factor a, struct factor b)
 /* As numpy.matmul. */
 static bool multiply(struct infer *in, struct factor a, struct factor b)
 {
-    if (!infer_check_rank(in, a.slot, 1, LIMIT_RANK) ||
-        !infer_check_rank(in, b.slot, 1, LIMIT_RANK))
+    if (!expect_rank(in, a.slot, 1, LIMIT_RANK) || !expect_rank(in, b.slot, 1, LIMIT_RANK))
         return false;
     if (a.rank < 1 || b.rank < 1)
         return true;
@@ -176,7 +175,7 @@ static struct dim gemm(struct infer *in, uint32_t b, uint32_t c)
     struct dim *dims = infer_set_rank(in, 0, 2);
     /* ONNX Runtime takes a batch of 1 that was squeezed away as one row. */
     bool is_row = rank_of(in, A) == 1 && fork_precedes(in, A);
-    if (!(is_row || infer_check_rank(in, A, 2, 2)) || !infer_check_rank(in, b, 2, 2))
+    if (!(is_row || expect_rank(in, A, 2, 2)) || !expect_rank(in, b, 2, 2))
         return DIM_UNKNOWN;
 
     struct dim a[] = {is_row ? dim_const(1) : infer_input_dim(in, A, 0),
@@ -193,7 +192,7 @@ static struct dim gemm(struct infer *in, uint32_t b, uint32_t c)
     }
     dims[0] = rows;
     dims[1] = columns;
-    infer_check_broadcast_to(in, FAULT_PARAMETER_SHAPE, c, dims, 2);
+    expect_broadcast_to(in, FAULT_PARAMETER_SHAPE, c, dims, 2);
     return columns;
 }
 
@@ -223,7 +222,7 @@ static void infer_qgemm(struct infer *in)
 static bool multiply_packed(struct infer *in, const char *inner_name, int64_t inner,
                             int64_t columns)
 {
-    if (!infer_check_rank(in, A, 1, LIMIT_RANK))
+    if (!expect_rank(in, A, 1, LIMIT_RANK))
         return false;
     set_last_dim(in, 0, A, dim_const(columns));
     struct dim left = infer_input_dim(in, A, -1);
@@ -290,7 +289,7 @@ static void infer_sparse_matmul(struct infer *in)
 
 static bool check_square(struct infer *in)
 {
-    return infer_check_rank(in, A, 2, LIMIT_RANK) &&
+    return expect_rank(in, A, 2, LIMIT_RANK) &&
            REQUIRE(in, dim_eq(in->pool, infer_input_dim(in, A, -2), infer_input_dim(in, A, -1)),
                    FAULT_SHAPE_MISMATCH, A, NO_SLOT, "%s is not square in its last two axes",
                    operand_text(in, A));
@@ -312,7 +311,7 @@ static void infer_inverse(struct infer *in)
 static void infer_cdist(struct infer *in)
 {
     enum { B = 1 };
-    if (!infer_check_rank(in, A, 2, 2) || !infer_check_rank(in, B, 2, 2))
+    if (!expect_rank(in, A, 2, 2) || !expect_rank(in, B, 2, 2))
         return;
     INFER_SHAPE(in, 0, infer_input_dim(in, A, 0), infer_input_dim(in, B, 0));
     expect_same_dim(in, A, 1, B, 1, "features");

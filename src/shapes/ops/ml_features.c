@@ -6,7 +6,7 @@ enum { X };
 static void infer_array_feature_extractor(struct infer *in)
 {
     enum { INDICES = 1 };
-    if (!infer_check_rank(in, X, 1, LIMIT_RANK))
+    if (!expect_rank(in, X, 1, LIMIT_RANK))
         return;
     if (rank_of(in, X) == 1) /* Runtimes take a list for one sample. */
         INFER_SHAPE(in, 0, dim_const(1), count_of(in, INDICES));
@@ -87,7 +87,7 @@ static void infer_feature_vectorizer(struct infer *in)
         return;
     struct dim sum = widths ? dim_const(0) : DIM_UNKNOWN;
     for (uint32_t i = 0; widths && i < in->node->n_inputs; i++)
-        sum = infer_check_rank(in, i, 1, LIMIT_RANK) ? plus(in, sum, widths[i]) : DIM_UNKNOWN;
+        sum = expect_rank(in, i, 1, LIMIT_RANK) ? plus(in, sum, widths[i]) : DIM_UNKNOWN;
     INFER_SHAPE(in, 0, sample_count(in), sum);
 }
 
@@ -122,7 +122,7 @@ static void infer_normalizer(struct infer *in)
 {
     infer_same_shape(in);
     if (infer_attr_choice(in, "norm", WORDS("MAX", "L1", "L2"), 0) >= 0)
-        infer_check_rank(in, X, 1, 2);
+        expect_rank(in, X, 1, 2);
 }
 
 static void infer_one_hot_encoder(struct infer *in)
@@ -146,12 +146,11 @@ static void infer_zip_map(struct infer *in)
         fact_of_container(in->arena, TYPE_SEQUENCE, &map, sample_count(in), NULL);
 
     int64_t labels = attr_length(in, names[chosen]);
-    if (infer_check_rank(in, X, 1, 2) &&
-        !infer_require_equal(in, feature_count(in), dim_const(labels)))
-        fail_between(in, FAULT_PARAMETER_SHAPE, X, NO_SLOT,
-                     "%s has %" PRId64 " label%s, but %s has %s scores for each sample",
-                     names[chosen], labels, plural((uint64_t)labels), operand_text(in, X),
-                     dim_text(in->pool, feature_count(in)));
+    if (expect_rank(in, X, 1, 2))
+        REQUIRE_EQUAL(in, feature_count(in), dim_const(labels), FAULT_PARAMETER_SHAPE, X, NO_SLOT,
+                      "%s has %" PRId64 " label%s, but %s has %s scores for each sample",
+                      names[chosen], labels, plural((uint64_t)labels), operand_text(in, X),
+                      dim_text(in->pool, feature_count(in)));
 }
 
 const struct shape_function shapes_ml_features[] = {

@@ -84,10 +84,10 @@ static bool use_feature(struct infer *in, struct forest *forest, uint32_t row, i
 static void check_features(struct infer *in, const struct forest *forest)
 {
     struct dim features = feature_count(in);
-    if (!infer_require(in, dim_lt(in->pool, dim_const(forest->last_feature), features)))
-        fail_between(in, FAULT_INDEX_OUT_OF_RANGE, X, NO_SLOT,
-                     "the trees test feature %" PRId64 ", but %s has %s features",
-                     forest->last_feature, operand_text(in, X), dim_text(in->pool, features));
+    REQUIRE(in, dim_lt(in->pool, dim_const(forest->last_feature), features),
+            FAULT_INDEX_OUT_OF_RANGE, X, NO_SLOT,
+            "the trees test feature %" PRId64 ", but %s has %s features", forest->last_feature,
+            operand_text(in, X), dim_text(in->pool, features));
 }
 
 /* A row that lies on a cycle, or NO_NODE. Subtrees may be shared. */

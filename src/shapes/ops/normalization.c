@@ -25,7 +25,7 @@ static void infer_batch_norm(struct infer *in)
     enum { VARIANCE = 4 };
     const struct fact *x = infer_input(in, X);
     infer_same_shape(in);
-    if (!infer_check_rank(in, X, 1, LIMIT_RANK))
+    if (!expect_rank(in, X, 1, LIMIT_RANK))
         return;
 
     struct dim channels =
@@ -55,7 +55,7 @@ static void check_affine(struct infer *in, struct dim length)
 static void infer_instance_norm(struct infer *in)
 {
     infer_same_shape(in);
-    if (infer_check_rank(in, X, 2, LIMIT_RANK))
+    if (expect_rank(in, X, 2, LIMIT_RANK))
         check_affine(in, infer_input_dim(in, X, layout_of(in).channel_axis));
 }
 
@@ -64,7 +64,7 @@ static bool check_groups(struct infer *in, const char *name, int axis, int64_t *
     struct dim part;
     *groups = 1;
     infer_same_shape(in);
-    return infer_check_rank(in, X, 2, LIMIT_RANK) && read_positive(in, name, groups) &&
+    return expect_rank(in, X, 2, LIMIT_RANK) && read_positive(in, name, groups) &&
            expect_parts(in, X, axis, name, *groups, &part);
 }
 
@@ -104,14 +104,12 @@ static void infer_layer_norm(struct infer *in)
     const struct fact *x = infer_input(in, X);
     int axis = 0;
     infer_same_shape(in);
-    if (x->rank >= 0 &&
-        !infer_check_axis(in, "axis", infer_attr_int(in, "axis", -1), x->rank, &axis))
+    if (x->rank >= 0 && !expect_axis(in, "axis", infer_attr_int(in, "axis", -1), x->rank, &axis))
         return;
     for (uint32_t slot = 1; slot < in->node->n_outputs; slot++)
         set_statistics(in, slot, infer_attr_dtype(in, "stash_type", DTYPE_FLOAT), axis);
-    if (x->rank >= 0 &&
-        infer_check_broadcast_to(in, FAULT_PARAMETER_SHAPE, SCALE, x->dims, x->rank))
-        infer_check_broadcast_to(in, FAULT_PARAMETER_SHAPE, BIAS, x->dims, x->rank);
+    if (x->rank >= 0 && expect_broadcast_to(in, FAULT_PARAMETER_SHAPE, SCALE, x->dims, x->rank))
+        expect_broadcast_to(in, FAULT_PARAMETER_SHAPE, BIAS, x->dims, x->rank);
 }
 
 static void infer_skip_layer_norm(struct infer *in)
@@ -122,11 +120,11 @@ static void infer_skip_layer_norm(struct infer *in)
     infer_copy_shape(in, SUM, X);
     set_statistics(in, 1, DTYPE_FLOAT, x->rank - 1);
     set_statistics(in, 2, DTYPE_FLOAT, x->rank - 1);
-    if (!infer_check_rank(in, X, 2, 3) || !infer_check_rank(in, SKIP, 2, 3) ||
+    if (!expect_rank(in, X, 2, 3) || !expect_rank(in, SKIP, 2, 3) ||
         !expect_same_dim(in, X, -1, SKIP, -1, "hidden size") ||
         !expect_same_dim(in, X, -2, SKIP, -2, "sequence length"))
         return;
-    if (x->rank == 3 && !infer_check_broadcast_to(in, FAULT_BROADCAST, SKIP, x->dims, x->rank))
+    if (x->rank == 3 && !expect_broadcast_to(in, FAULT_BROADCAST, SKIP, x->dims, x->rank))
         return;
     for (uint32_t slot = GAMMA; slot < in->node->n_inputs; slot++)
         EXPECT_PARAMETER(in, slot, X, infer_input_dim(in, X, -1));
@@ -146,7 +144,7 @@ static void infer_mean_variance_norm(struct infer *in)
     const int64_t *axes = infer_attr_ints(in, "axes", &count);
     infer_same_shape(in);
     for (int i = 0; i < count && rank_of(in, X) >= 0; i++)
-        if (!infer_check_axis(in, "an entry of axes", axes[i], rank_of(in, X), &axis))
+        if (!expect_axis(in, "an entry of axes", axes[i], rank_of(in, X), &axis))
             return;
 }
 
@@ -154,7 +152,7 @@ static void infer_lrn(struct infer *in)
 {
     infer_same_shape(in);
     if (expect_attr_range(in, "size", 1, INT64_MAX))
-        infer_check_rank(in, X, 2, LIMIT_RANK);
+        expect_rank(in, X, 2, LIMIT_RANK);
 }
 
 const struct shape_function shapes_normalization[] = {

@@ -1,5 +1,5 @@
 /* Optional values. From opset 18 their readers also take a plain tensor or sequence. */
-#include "shapes/infer.h"
+#include "shapes/expect.h"
 
 static void infer_optional(struct infer *in)
 {
@@ -48,7 +48,7 @@ static void infer_optional_get_element(struct infer *in)
         return;
     *infer_output(in, 0) = input->kind == TYPE_OPTIONAL ? input->container->element : *input;
     if (dim_is(has_element(in), 0))
-        infer_blame(in, infer_fail(in, FAULT_INPUT_VALUE, "the optional is empty"), 0);
+        fail_between(in, FAULT_INPUT_VALUE, 0, NO_SLOT, "the optional is empty");
 }
 
 const struct shape_function shapes_optional[] = {

@@ -62,7 +62,7 @@ static void infer_pad(struct infer *in)
     struct axes axes;
 
     if (mode == 0)
-        infer_check_scalar(in, 2);
+        expect_scalar(in, 2);
     if (!find_axes(in, &given_axes, &axes) ||
         !list_check_count(in, &pads, 2 * axes.count, "a start and an end for each axis"))
         return;

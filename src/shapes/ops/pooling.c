@@ -90,7 +90,7 @@ static bool pool_axis(struct infer *in, const struct window *window, int index, 
 
 static bool read_pool(struct infer *in, struct window *window)
 {
-    if (!infer_check_rank(in, X, 3, LIMIT_RANK) || !window_read(in, window_rank(in), window))
+    if (!expect_rank(in, X, 3, LIMIT_RANK) || !window_read(in, window_rank(in), window))
         return false;
     if (!window->kernel && infer_attr(in, "kernel_shape"))
         infer_fail(in, FAULT_ATTRIBUTE_VALUE, "kernel_shape is empty, expected %d value%s",
@@ -129,7 +129,7 @@ static void infer_global_pool(struct infer *in)
 {
     struct layout layout = layout_of(in);
     int rank = rank_of(in, X) - 2;
-    if (!infer_check_rank(in, X, 2, LIMIT_RANK) || rank < 0)
+    if (!expect_rank(in, X, 2, LIMIT_RANK) || rank < 0)
         return;
     struct dim *sizes = set_image(in, 0, layout, rank, infer_input_dim(in, X, layout.channel_axis));
     for (int i = 0; i < rank; i++) {
@@ -200,7 +200,7 @@ static bool count_blocks(struct infer *in, const struct window *window, const st
 
 static void infer_col2im(struct infer *in)
 {
-    if (!infer_check_rank(in, X, 3, 3) || !infer_check_rank(in, IMAGE_SHAPE, 0, 1) ||
+    if (!expect_rank(in, X, 3, 3) || !expect_rank(in, IMAGE_SHAPE, 0, 1) ||
         !expect_same_shape(in, BLOCK_SHAPE, IMAGE_SHAPE))
         return;
     int rank, block_rank;
@@ -219,11 +219,10 @@ static void infer_col2im(struct infer *in)
         return;
     struct dim *sizes = set_image(in, 0, CHANNELS_FIRST, rank, dim_floor_div(in->pool, rows, area));
     memcpy(sizes, image, (size_t)rank * sizeof *sizes);
-    if (!infer_require_equal(in, infer_input_dim(in, X, 2), blocks))
-        fail_between(in, FAULT_SHAPE_MISMATCH, X, IMAGE_SHAPE,
-                     "%s holds %s blocks, but an image of %s has room for %s", operand_text(in, X),
-                     dim_text(in->pool, infer_input_dim(in, X, 2)),
-                     dims_text(in->pool, image, rank), dim_text(in->pool, blocks));
+    REQUIRE_EQUAL(in, infer_input_dim(in, X, 2), blocks, FAULT_SHAPE_MISMATCH, X, IMAGE_SHAPE,
+                  "%s holds %s blocks, but an image of %s has room for %s", operand_text(in, X),
+                  dim_text(in->pool, infer_input_dim(in, X, 2)), dims_text(in->pool, image, rank),
+                  dim_text(in->pool, blocks));
 }
 
 const struct shape_function shapes_pooling[] = {

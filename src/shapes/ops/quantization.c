@@ -23,7 +23,7 @@ static void check_per_axis(struct infer *in, int64_t given_axis)
     if ((given_axis < -x->rank || given_axis >= x->rank) &&
         infer_require_equal(in, length, dim_const(1)))
         return;
-    if (!infer_check_axis(in, "axis", given_axis, x->rank, &axis) ||
+    if (!expect_axis(in, "axis", given_axis, x->rank, &axis) ||
         infer_require(in, is_either(in, length, dim_const(1), x->dims[axis])))
         return;
 
@@ -41,7 +41,7 @@ static void check_blocks(struct infer *in, int64_t given_axis, int64_t block)
 {
     const struct fact *x = infer_input(in, X);
     int axis;
-    if (!infer_check_axis(in, "axis", given_axis, x->rank, &axis))
+    if (!expect_axis(in, "axis", given_axis, x->rank, &axis))
         return;
     struct dim *dims = arena_copy(in->arena, x->dims, (size_t)x->rank, sizeof *dims);
     dims[axis] = dim_ceil_div(in->pool, dims[axis], dim_const(block));
@@ -64,10 +64,9 @@ static void check_granularity(struct infer *in)
                                       in->opset),
                          "Quantising each channel takes opset 13 or later.");
     } else if (block == 0 && rank_of(in, SCALE) > 1) {
-        if (!infer_require_equal(in, count_of(in, SCALE), dim_const(1)))
-            fail_between(in, FAULT_QUANT_PARAM_SHAPE, SCALE, X,
-                         "%s has shape %s, expected a scalar or a list, as there is no block_size",
-                         infer_input_name(in, SCALE), infer_shape_text(in, SCALE));
+        REQUIRE_EQUAL(in, count_of(in, SCALE), dim_const(1), FAULT_QUANT_PARAM_SHAPE, SCALE, X,
+                      "%s has shape %s, expected a scalar or a list, as there is no block_size",
+                      infer_input_name(in, SCALE), infer_shape_text(in, SCALE));
     } else if (rank_of(in, X) >= 0) {
         if (block > 0)
             check_blocks(in, axis, block);

@@ -75,7 +75,7 @@ static void recur(struct infer *in, const struct cell *cell)
         infer_attr_choice(in, "direction", WORDS("forward", "reverse", "bidirectional"), 0);
     int64_t given = 0;
     if (direction < 0 || !read_positive(in, "hidden_size", &given) ||
-        !expect_attr_range(in, "layout", 0, 1) || !infer_check_rank(in, X, 3, 3))
+        !expect_attr_range(in, "layout", 0, 1) || !expect_rank(in, X, 3, 3))
         return;
 
     int batch_first = infer_attr_int(in, "layout", 0) == 1;

@@ -174,13 +174,13 @@ static void infer_arg_extreme(struct infer *in)
     set_reduced_shape(in, &axes);
 
     struct dim is_empty = dim_eq(in->pool, infer_input_dim(in, 0, axis), dim_const(0));
-    if (!dim_is(is_empty, 0) &&
-        !infer_require(
-            in, dim_or(in->pool, dim_not(in->pool, is_empty),
-                       dim_eq(in->pool, fact_count(in->pool, infer_output(in, 0)), dim_const(0)))))
-        fail_between(in, FAULT_SHAPE_MISMATCH, 0, NO_SLOT,
-                     "axis %d of %s is empty, so it has no element to point at", axis,
-                     infer_shape_text(in, 0));
+    if (!dim_is(is_empty, 0))
+        REQUIRE(in,
+                dim_or(in->pool, dim_not(in->pool, is_empty),
+                       dim_eq(in->pool, fact_count(in->pool, infer_output(in, 0)), dim_const(0))),
+                FAULT_SHAPE_MISMATCH, 0, NO_SLOT,
+                "axis %d of %s is empty, so it has no element to point at", axis,
+                infer_shape_text(in, 0));
 }
 
 /* Returns the axis, or -1 if it is unknown or at fault. */
@@ -190,8 +190,8 @@ static int cumulative_axis(struct infer *in)
     int rank = rank_of(in, 0), axis;
 
     infer_same_shape(in);
-    if (!infer_check_scalar(in, 1) || !infer_check_rank(in, 0, 1, LIMIT_RANK) || rank < 0 ||
-        !dim_is_const(given) || !infer_check_axis(in, "axis", given.constant, rank, &axis))
+    if (!expect_scalar(in, 1) || !expect_rank(in, 0, 1, LIMIT_RANK) || rank < 0 ||
+        !dim_is_const(given) || !expect_axis(in, "axis", given.constant, rank, &axis))
         return -1;
     return axis;
 }

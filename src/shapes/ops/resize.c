@@ -51,7 +51,7 @@ static struct dim scale_axis(struct infer *in, uint32_t slot, int axis, struct r
 
 static bool check_length(struct infer *in, uint32_t slot, int count, const char *per)
 {
-    if (!infer_check_rank(in, slot, 0, 1))
+    if (!expect_rank(in, slot, 0, 1))
         return false;
 
     struct dim length = count_of(in, slot);

@@ -1,6 +1,7 @@
 /* Scan. At opset 8 every input and output has a batch axis in front, which the body does not see.
  */
 #include "shapes/control/iteration.h"
+#include "shapes/expect.h"
 
 struct scan {
     bool is_batched;
@@ -41,13 +42,11 @@ static void remove_axis(struct infer *in, uint32_t slot, struct fact *fact, int 
 {
     struct dim *dims = NEW_ARRAY(in->arena, struct dim, fact->rank - 1);
 
-    if (dim_is_known(*size) && !infer_require_equal(in, fact->dims[axis], *size))
-        infer_blame(in,
-                    infer_fail(in, FAULT_SHAPE_MISMATCH,
-                               "%s has a %s of %s, expected %s like those before it",
-                               infer_input_name(in, slot), what,
-                               dim_text(in->pool, fact->dims[axis]), dim_text(in->pool, *size)),
-                    slot);
+    if (dim_is_known(*size))
+        REQUIRE_EQUAL(in, fact->dims[axis], *size, FAULT_SHAPE_MISMATCH, slot, NO_SLOT,
+                      "%s has a %s of %s, expected %s like those before it",
+                      infer_input_name(in, slot), what, dim_text(in->pool, fact->dims[axis]),
+                      dim_text(in->pool, *size));
     *size = in->has_failed ? DIM_UNKNOWN : infer_either(*size, fact->dims[axis]);
     for (int i = 0; i < fact->rank - 1; i++)
         dims[i] = fact->dims[i + (i >= axis)];
@@ -64,14 +63,14 @@ static struct fact body_input(struct infer *in, struct scan *scan, uint32_t inde
     struct fact fact = *infer_input(in, slot);
     int axis = 0;
 
-    if (fact.rank < 0 || !infer_check_rank(in, slot, scan->is_batched + is_scanned, LIMIT_RANK))
+    if (fact.rank < 0 || !expect_rank(in, slot, scan->is_batched + is_scanned, LIMIT_RANK))
         return fact_type(in->arena, &fact);
     if (scan->is_batched)
         remove_axis(in, slot, &fact, 0, &scan->batch, "batch size");
     if (!is_scanned)
         return fact;
-    if (axes && !infer_check_axis(in, "an entry of scan_input_axes", axes[index - scan->n_states],
-                                  fact.rank, &axis))
+    if (axes && !expect_axis(in, "an entry of scan_input_axes", axes[index - scan->n_states],
+                             fact.rank, &axis))
         return fact_type(in->arena, &fact);
     remove_axis(in, slot, &fact, axis, &scan->length, "sequence length");
     return fact;
@@ -115,8 +114,8 @@ static void set_outputs(struct iteration *loop, const struct scan *scan, struct 
         else if (!subgraph_check_stackable(in, loop->body, i))
             continue;
         else if (!axes || item->rank < 0 ||
-                 infer_check_axis(in, "an entry of scan_output_axes", axes[i - scan->n_states],
-                                  item->rank + 1, &axis))
+                 expect_axis(in, "an entry of scan_output_axes", axes[i - scan->n_states],
+                             item->rank + 1, &axis))
             subgraph_stack(in, i, item, axis, scan->length);
 
         if (scan->is_batched) {

@@ -76,7 +76,7 @@ static void infer_compress(struct infer *in)
     bool is_flat = !infer_attr(in, "axis");
     int axis = 0, positions[LIMIT_TRACKED_ELEMENTS] = {0}, count;
 
-    if (!infer_check_rank(in, 1, 1, 1) || (!is_flat && !operand_axis(in, 0, 0, &axis)))
+    if (!expect_rank(in, 1, 1, 1) || (!is_flat && !operand_axis(in, 0, 0, &axis)))
         return;
 
     /* Whichever is longer, its excess is ignored. */
@@ -121,7 +121,7 @@ static void infer_unique(struct infer *in)
 /* ONNX Runtime's own takes a list, and has no output for the first places. */
 static void infer_runtime_unique(struct infer *in)
 {
-    if (!infer_check_rank(in, 0, 1, 1))
+    if (!expect_rank(in, 0, 1, 1))
         return;
 
     struct dim length = infer_input_dim(in, 0, 0), distinct = count_distinct(in, length);
@@ -137,7 +137,7 @@ static struct dim checked_k(struct infer *in, int axis)
     struct dim k =
         in->opset < 10 ? dim_const(infer_attr_int(in, "k", 0)) : infer_input_scalar(in, 1);
 
-    if (!infer_check_scalar(in, 1))
+    if (!expect_scalar(in, 1))
         return DIM_UNKNOWN;
     if (!dim_is_known(k))
         return infer_data_dependent(in, dim_const(0), length);
@@ -169,9 +169,9 @@ static void infer_top_k(struct infer *in)
 
 static void infer_trilu(struct infer *in)
 {
-    if (infer_check_rank(in, 0, 2, LIMIT_RANK))
+    if (expect_rank(in, 0, 2, LIMIT_RANK))
         infer_same_shape(in);
-    infer_check_scalar(in, 1);
+    expect_scalar(in, 1);
 }
 
 static void infer_reverse_sequence(struct infer *in)
@@ -187,8 +187,8 @@ static void infer_reverse_sequence(struct infer *in)
                    batch, time);
         return;
     }
-    if (!infer_check_rank(in, 0, 2, LIMIT_RANK) ||
-        !INFER_CHECK_SHAPE(in, FAULT_SHAPE_MISMATCH, 1, infer_input_dim(in, 0, (int)batch)) ||
+    if (!expect_rank(in, 0, 2, LIMIT_RANK) ||
+        !EXPECT_SHAPE(in, FAULT_SHAPE_MISMATCH, 1, NO_SLOT, infer_input_dim(in, 0, (int)batch)) ||
         !proved_at_least(in, infer_input_dim(in, 1, 0), 1))
         return;
 

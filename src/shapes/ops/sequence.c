@@ -1,5 +1,6 @@
 /* Operators that build, edit and read sequences. */
 #include "shapes/control/sequence.h"
+#include "shapes/expect.h"
 
 static void set_sequence(struct infer *in, const struct fact *element, struct dim length)
 {
@@ -40,7 +41,7 @@ static bool find_position(struct infer *in, uint32_t slot, struct dim length, st
 
     *position =
         dim_select(pool, dim_lt(pool, given, dim_const(0)), dim_add(pool, given, length), given);
-    if (!infer_check_scalar(in, slot))
+    if (!expect_scalar(in, slot))
         return false;
     if (!dim_is_known(given) || !dim_is_known(length) ||
         infer_require(in, dim_and(pool, dim_le(pool, lowest, given), dim_le(pool, given, last))))

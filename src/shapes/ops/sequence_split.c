@@ -1,5 +1,6 @@
 /* From a tensor to a sequence of its parts, and back. */
 #include "shapes/control/sequence.h"
+#include "shapes/expect.h"
 #include "shapes/walk.h"
 
 static struct fact part_of(struct infer *in, int axis, struct dim size)
@@ -17,10 +18,8 @@ static bool check_part_size(struct infer *in, struct dim size, int64_t lowest)
 {
     if (!dim_is_known(size) || infer_require(in, dim_le(in->pool, dim_const(lowest), size)))
         return true;
-    infer_blame(in,
-                infer_fail(in, FAULT_SPLIT_SIZES, "split holds %s, expected at least %" PRId64,
-                           dim_text(in->pool, size), lowest),
-                1);
+    fail_between(in, FAULT_SPLIT_SIZES, 1, NO_SLOT, "split holds %s, expected at least %" PRId64,
+                 dim_text(in->pool, size), lowest);
     return false;
 }
 
@@ -112,8 +111,8 @@ static void infer_split_to_sequence(struct infer *in)
     int axis;
 
     *infer_output(in, 0) = fact_of_container(in->arena, TYPE_SEQUENCE, &part, DIM_UNKNOWN, NULL);
-    if (!infer_check_rank(in, 1, 0, 1) || input->rank < 0 ||
-        !infer_check_axis(in, "axis", infer_attr_int(in, "axis", 0), input->rank, &axis))
+    if (!expect_rank(in, 1, 0, 1) || input->rank < 0 ||
+        !expect_axis(in, "axis", infer_attr_int(in, "axis", 0), input->rank, &axis))
         return;
 
     in->walk->has_rival_ranks |= drops_axis(in) && infer_has_input(in, 1);
@@ -152,12 +151,10 @@ static bool merge_items(struct infer *in, const struct container *sequence, int 
             dims[axis] = DIM_UNKNOWN;
         if (item->rank < 0 || merge_item(in, item, axis, first->rank, dims))
             continue;
-        infer_blame(in,
-                    infer_fail(in, FAULT_CONCAT_SHAPE,
-                               "item %" PRId64 " has shape %s, which does not fit item 0 with %s",
-                               i, dims_text(in->pool, item->dims, item->rank),
-                               dims_text(in->pool, first->dims, first->rank)),
-                    0);
+        fail_between(in, FAULT_CONCAT_SHAPE, 0, NO_SLOT,
+                     "item %" PRId64 " has shape %s, which does not fit item 0 with %s", i,
+                     dims_text(in->pool, item->dims, item->rank),
+                     dims_text(in->pool, first->dims, first->rank));
         return false;
     }
     return true;
@@ -175,12 +172,11 @@ static void infer_concat_from_sequence(struct infer *in)
     infer_set_dtype(in, 0, sequence->element.dtype);
     if (new_axis != 0 && new_axis != 1)
         infer_fail(in, FAULT_ATTRIBUTE_VALUE, "new_axis is %" PRId64 ", expected 0 or 1", new_axis);
-    if (dim_is_known(sequence->length) &&
-        !infer_require(in, dim_lt(in->pool, dim_const(0), sequence->length)))
-        infer_blame(in, infer_fail(in, FAULT_INPUT_VALUE, "the sequence is empty"), 0);
+    if (dim_is_known(sequence->length))
+        REQUIRE(in, dim_lt(in->pool, dim_const(0), sequence->length), FAULT_INPUT_VALUE, 0, NO_SLOT,
+                "the sequence is empty");
     if (in->has_failed || first->rank < 0 ||
-        !infer_check_axis(in, "axis", infer_attr_int(in, "axis", 0), first->rank + (int)new_axis,
-                          &axis))
+        !expect_axis(in, "axis", infer_attr_int(in, "axis", 0), first->rank + (int)new_axis, &axis))
         return;
 
     for (int i = 0; i < first->rank; i++)

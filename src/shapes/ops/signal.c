@@ -35,8 +35,8 @@ static bool read_dft_axis(struct infer *in, int rank, int *axis)
         given = infer_input_scalar(in, AXIS);
     *axis = rank == 2 ? 0 : -1;
     if (!dim_is_const(given))
-        return infer_check_scalar(in, AXIS);
-    if (!infer_check_axis(in, "axis", given.constant, rank, axis))
+        return expect_scalar(in, AXIS);
+    if (!expect_axis(in, "axis", given.constant, rank, axis))
         return false;
     if (*axis == rank - 1)
         fail_between(in, FAULT_AXIS_OUT_OF_RANGE, SIGNAL, NO_SLOT,
@@ -55,7 +55,7 @@ static void infer_dft(struct infer *in)
     bool to_real = is_onesided && is_inverse, from_real = is_onesided && !is_inverse;
     struct dim length;
     int axis;
-    if (!infer_check_rank(in, SIGNAL, 2, LIMIT_RANK) || signal->rank < 0 ||
+    if (!expect_rank(in, SIGNAL, 2, LIMIT_RANK) || signal->rank < 0 ||
         !check_parts(in, to_real ? 2 : 1, from_real ? 1 : 2) ||
         !read_dft_axis(in, signal->rank, &axis) || !expect_scalar_from(in, LENGTH, 1, &length))
         return;
@@ -77,9 +77,8 @@ static void infer_stft(struct infer *in)
     bool is_onesided = infer_attr_int(in, "onesided", 1);
     struct dim step, frame, samples = infer_input_dim(in, SIGNAL, 1);
     /* PyTorch leaves out the last axis of a real signal, and ONNX Runtime accepts that. */
-    if (!infer_check_rank(in, SIGNAL, 2, 3) ||
-        (rank_of(in, SIGNAL) == 3 && !check_parts(in, 1, 2)) ||
-        !infer_check_rank(in, WINDOW, 1, 1) || !expect_scalar_from(in, STEP, 1, &step) ||
+    if (!expect_rank(in, SIGNAL, 2, 3) || (rank_of(in, SIGNAL) == 3 && !check_parts(in, 1, 2)) ||
+        !expect_rank(in, WINDOW, 1, 1) || !expect_scalar_from(in, STEP, 1, &step) ||
         !expect_scalar_from(in, FRAME_LENGTH, 1, &frame))
         return;
     if (infer_has_input(in, FRAME_LENGTH) && !EXPECT_PARAMETER(in, WINDOW, FRAME_LENGTH, frame))
@@ -141,7 +140,7 @@ static void infer_unfold(struct infer *in)
     int axis;
     if (!expect_attr_range(in, "size", 0, INT64_MAX) || !read_positive(in, "step", &step) ||
         signal->rank < 0 ||
-        !infer_check_axis(in, "dim", infer_attr_int(in, "dim", -1), signal->rank, &axis) ||
+        !expect_axis(in, "dim", infer_attr_int(in, "dim", -1), signal->rank, &axis) ||
         !REQUIRE(in, at_least(in, signal->dims[axis], size), FAULT_WINDOW_TOO_LARGE, SIGNAL,
                  NO_SLOT, "size is %" PRId64 ", but axis %d of %s is %s", size, axis,
                  operand_text(in, SIGNAL), dim_text(in->pool, signal->dims[axis])))

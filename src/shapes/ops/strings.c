@@ -20,7 +20,7 @@ static void infer_string_normalizer(struct infer *in)
 {
     struct dim words = infer_input_dim(in, X, -1), one = dim_const(1);
     infer_attr_choice(in, "case_change_action", WORDS("NONE", "LOWER", "UPPER"), 0);
-    if (!infer_check_rank(in, X, 1, 2) ||
+    if (!expect_rank(in, X, 1, 2) ||
         (rank_of(in, X) == 2 && !EXPECT_SHAPE(in, FAULT_SHAPE_MISMATCH, X, NO_SLOT, one, words)))
         return;
     /* If no word is left, an empty string takes their place. */
@@ -75,7 +75,7 @@ static void infer_tfidf(struct infer *in)
     int count = (int)MIN(attr_length(in, "ngram_indexes"), INT32_MAX);
     const int64_t *indexes;
     int64_t last = -1;
-    if (!infer_check_rank(in, X, 1, 2) || !read_list(in, "ngram_indexes", count, 0, &indexes))
+    if (!expect_rank(in, X, 1, 2) || !read_list(in, "ngram_indexes", count, 0, &indexes))
         return;
     for (int i = 0; indexes && i < count; i++)
         last = MAX(last, indexes[i]);
@@ -85,7 +85,7 @@ static void infer_tfidf(struct infer *in)
 
 static void infer_tokenizer(struct infer *in)
 {
-    if (expect_attr_range(in, "mincharnum", 1, INT64_MAX) && infer_check_rank(in, X, 1, 2))
+    if (expect_attr_range(in, "mincharnum", 1, INT64_MAX) && expect_rank(in, X, 1, 2))
         append_dim(in, 0, X, infer_data_dependent(in, dim_const(0), DIM_UNKNOWN));
 }
 

@@ -8,7 +8,7 @@ static bool check_labels(struct infer *in)
 {
     const struct fact *scores = infer_input(in, SCORES);
     if (scores->rank < 2)
-        return infer_check_rank(in, SCORES, 2, LIMIT_RANK);
+        return expect_rank(in, SCORES, 2, LIMIT_RANK);
     struct dim *dims =
         arena_copy(in->arena, scores->dims + 1, (size_t)scores->rank - 1, sizeof *dims);
     dims[0] = scores->dims[0];
@@ -53,8 +53,8 @@ static void optimize(struct infer *in, uint32_t kinds)
     }
     for (uint32_t i = 0; i < in->node->n_outputs; i++)
         pass_on(in, i, FIRST + (i < count ? i : i + count));
-    if (infer_check_scalar(in, 0))
-        infer_check_scalar(in, 1);
+    if (expect_scalar(in, 0))
+        expect_scalar(in, 1);
 }
 
 static void infer_adagrad(struct infer *in)

@@ -12,7 +12,7 @@ static bool check_rows(struct infer *in, uint32_t ids, uint32_t table)
 static void infer_embed_layer_norm(struct infer *in)
 {
     enum { IDS, SEGMENT_IDS, WORDS, POSITIONS, SEGMENTS, GAMMA, BETA, MASK, POSITION_IDS };
-    if (!infer_check_rank(in, IDS, 2, 2) || !infer_check_rank(in, WORDS, 2, 2))
+    if (!expect_rank(in, IDS, 2, 2) || !expect_rank(in, WORDS, 2, 2))
         return;
     struct dim batch = infer_input_dim(in, IDS, 0), length = infer_input_dim(in, IDS, 1);
     struct dim width = infer_input_dim(in, WORDS, 1), rows = infer_input_dim(in, POSITIONS, 0);
@@ -40,7 +40,7 @@ static void infer_embed_layer_norm(struct infer *in)
 
 static void infer_torch_embedding(struct infer *in)
 {
-    if (infer_check_rank(in, 0, 2, 2))
+    if (expect_rank(in, 0, 2, 2))
         infer_gather(in, 0, 1, 0);
 }
 
@@ -52,8 +52,8 @@ static void infer_gather_block_quantized(struct infer *in)
     int axis;
     if (data->rank < 0 || !data->dtype || !read_positive(in, "bits", &bits) ||
         !read_block_size(in, &block) ||
-        !infer_check_axis(in, "quantize_axis", infer_attr_int(in, "quantize_axis", 1), data->rank,
-                          &axis))
+        !expect_axis(in, "quantize_axis", infer_attr_int(in, "quantize_axis", 1), data->rank,
+                     &axis))
         return;
     infer_gather(in, DATA, INDICES, infer_attr_int(in, "gather_axis", 0));
 
@@ -101,7 +101,7 @@ static void infer_gemma_rotary(struct infer *in)
 
 static void infer_remove_padding(struct infer *in)
 {
-    if (!infer_check_rank(in, 0, 3, 3))
+    if (!expect_rank(in, 0, 3, 3))
         return;
     struct dim batch = infer_input_dim(in, 0, 0), length = infer_input_dim(in, 0, 1);
     INFER_SHAPE(in, 0, infer_data_dependent(in, dim_const(0), dim_mul(in->pool, batch, length)),
@@ -113,7 +113,7 @@ static void infer_remove_padding(struct infer *in)
 
 static void infer_restore_padding(struct infer *in)
 {
-    if (infer_check_rank(in, 0, 2, 2) && infer_check_rank(in, 1, 2, 2))
+    if (expect_rank(in, 0, 2, 2) && expect_rank(in, 1, 2, 2))
         INFER_SHAPE(in, 0, infer_input_dim(in, 1, 0), infer_input_dim(in, 1, 1),
                     infer_input_dim(in, 0, 1));
 }

@@ -7,9 +7,8 @@ enum { X, ROIS, BATCH_INDICES };
 static void crop_regions(struct infer *in, int64_t width, struct dim height_out,
                          struct dim width_out)
 {
-    if (!infer_check_rank(in, X, 4, 4) ||
-        !EXPECT_SHAPE(in, FAULT_SHAPE_MISMATCH, ROIS, NO_SLOT, infer_input_dim(in, ROIS, 0),
-                      dim_const(width)))
+    if (!expect_rank(in, X, 4, 4) || !EXPECT_SHAPE(in, FAULT_SHAPE_MISMATCH, ROIS, NO_SLOT,
+                                                   infer_input_dim(in, ROIS, 0), dim_const(width)))
         return;
     struct dim count = infer_input_dim(in, ROIS, 0);
     if (!EXPECT_SHAPE(in, FAULT_SHAPE_MISMATCH, BATCH_INDICES, ROIS, count))
@@ -72,8 +71,8 @@ static void infer_grid_sample(struct infer *in)
     bool is_planar = in->node->signature->since < 20;
     int rank = is_planar ? 4 : MAX(rank_of(in, X), rank_of(in, GRID));
     check_sampling_modes(in);
-    if (!infer_check_rank(in, X, 3, LIMIT_RANK) || !infer_check_rank(in, GRID, 3, LIMIT_RANK) ||
-        rank < 0 || !infer_check_rank(in, X, rank, rank) || !infer_check_rank(in, GRID, rank, rank))
+    if (!expect_rank(in, X, 3, LIMIT_RANK) || !expect_rank(in, GRID, 3, LIMIT_RANK) || rank < 0 ||
+        !expect_rank(in, X, rank, rank) || !expect_rank(in, GRID, rank, rank))
         return;
 
     struct dim *sizes =
@@ -90,7 +89,7 @@ static void infer_affine_grid(struct infer *in)
     enum { THETA, SIZE };
     int count;
     const struct dim *size = infer_input_list(in, SIZE, &count);
-    if (!infer_check_rank(in, THETA, 3, 3) || !infer_check_rank(in, SIZE, 1, 1) || !size)
+    if (!expect_rank(in, THETA, 3, 3) || !expect_rank(in, SIZE, 1, 1) || !size)
         return;
     if (count != 4 && count != 5) {
         fail_between(in, FAULT_SHAPE_MISMATCH, SIZE, NO_SLOT,
@@ -146,7 +145,7 @@ static void infer_image_decoder(struct infer *in)
 {
     enum { GRAYSCALE = 2 };
     int format = infer_attr_choice(in, "pixel_format", WORDS("RGB", "BGR", "Grayscale"), 0);
-    if (format < 0 || !infer_check_rank(in, X, 1, 1))
+    if (format < 0 || !expect_rank(in, X, 1, 1))
         return;
     struct dim height = infer_data_dependent(in, dim_const(0), DIM_UNKNOWN);
     struct dim width = infer_data_dependent(in, dim_const(0), DIM_UNKNOWN);
@@ -158,18 +157,17 @@ static void infer_image_scaler(struct infer *in)
     int64_t biases = attr_length(in, "bias");
     struct dim channels = infer_input_dim(in, X, 1);
     infer_same_shape(in);
-    if (infer_check_rank(in, X, 4, 4) && biases &&
-        !infer_require_equal(in, channels, dim_const(biases)))
-        fail_between(in, FAULT_PARAMETER_SHAPE, X, NO_SLOT,
-                     "bias has %" PRId64 " value%s, but %s has %s channels", biases,
-                     plural((uint64_t)biases), operand_text(in, X), dim_text(in->pool, channels));
+    if (expect_rank(in, X, 4, 4) && biases)
+        REQUIRE_EQUAL(in, channels, dim_const(biases), FAULT_PARAMETER_SHAPE, X, NO_SLOT,
+                      "bias has %" PRId64 " value%s, but %s has %s channels", biases,
+                      plural((uint64_t)biases), operand_text(in, X), dim_text(in->pool, channels));
 }
 
 /* `border` is left, top, right, bottom; `scale`, if given, is the height and width to keep. */
 static void infer_crop(struct infer *in)
 {
     const int64_t *border, *scale;
-    if (!infer_check_rank(in, X, 4, 4) || !read_list(in, "border", 4, 0, &border) ||
+    if (!expect_rank(in, X, 4, 4) || !read_list(in, "border", 4, 0, &border) ||
         !read_list(in, "scale", 2, 0, &scale) || !border)
         return;
     struct dim *sizes = set_image(in, 0, CHANNELS_FIRST, 2, infer_input_dim(in, X, 1));

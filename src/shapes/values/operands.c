@@ -31,7 +31,7 @@ struct list operand_list(struct infer *in, uint32_t slot, const char *name)
     }
 
     const struct fact *fact = infer_input(in, slot);
-    if (fact->rank <= 1 || infer_check_rank(in, slot, 1, 1))
+    if (fact->rank <= 1 || expect_rank(in, slot, 1, 1))
         list.items = infer_input_list(in, slot, &list.count);
     if (list.items)
         return list;
@@ -99,7 +99,7 @@ bool list_as_axes(struct infer *in, const struct list *list, int rank, enum repe
     for (int i = 0, axis; i < list->count; i++) {
         if (!dim_is_const(list->items[i])) {
             is_known = false;
-        } else if (!infer_check_axis(in, "axis", list->items[i].constant, rank, &axis)) {
+        } else if (!expect_axis(in, "axis", list->items[i].constant, rank, &axis)) {
             return false;
         } else if (!axes_has(axes, axis)) {
             axes->items[axes->count++] = axis;
@@ -127,8 +127,7 @@ bool operand_axis(struct infer *in, uint32_t slot, int64_t fallback, int *axis)
 {
     int rank = infer_input(in, slot)->rank;
 
-    return rank >= 0 &&
-           infer_check_axis(in, "axis", infer_attr_int(in, "axis", fallback), rank, axis);
+    return rank >= 0 && expect_axis(in, "axis", infer_attr_int(in, "axis", fallback), rank, axis);
 }
 
 struct dim operand_number(struct infer *in, uint32_t slot)
