@@ -13,6 +13,7 @@ static void ask_engine(struct asker *asker, const char *method, const char *path
     struct api_request request = {.method = method,
                                   .params = params,
                                   .rules = rule_table,
+                                  .heeds_exclusion = asker->heeds_exclusion,
                                   .scan = asker->scan,
                                   .out = asker->out};
 
@@ -99,7 +100,15 @@ void ask(struct asker *asker, const char *method, const char *path, struct api_r
     if (!asker->call->no_daemon && !asker->out && api_is_served(method) &&
         is_worth_the_trip(asker, path)) {
         *reply = (struct api_reply){.error = API_UNREADABLE, .message = asker->remote.problem};
-        if (reach_daemon(asker))
+        bool is_reached = reach_daemon(asker);
+
+        /* A daemon checks whatever it is given. */
+        if (is_reached && asker->heeds_exclusion &&
+            api_is_excluded(&asker->arena, rule_table, asker->call->params, path)) {
+            ask_engine(asker, method, path, reply);
+            return;
+        }
+        if (is_reached)
             ask_daemon(asker, method, path, reply);
         /* Even "unreadable" is tried again here: the daemon may have fewer rights than we do. */
         if (!reply->error || asker->call->socket)

@@ -8,8 +8,9 @@
 struct asker {
     const struct invocation *call;
     struct scan_options scan;
-    FILE *out;          /* For the methods that stream text, which no daemon serves. */
-    struct arena arena; /* Reset by each question. */
+    FILE *out;            /* For the methods that stream text, which no daemon serves. */
+    bool heeds_exclusion; /* As in api_request. */
+    struct arena arena;   /* Reset by each question. */
     struct remote remote;
     enum { DAEMON_UNTRIED, DAEMON_CONNECTED, DAEMON_LOST } daemon;
 };

@@ -1,6 +1,8 @@
 /* What the values of the shared options mean. */
 #include "client/options.h"
 
+#include "base/files.h"
+#include "config/config.h"
 #include "config/request.h"
 #include "rules/table.h"
 
@@ -114,6 +116,25 @@ static void add_words(struct invocation *call, const char *option, const char *k
     }
 }
 
+static void add_config(struct invocation *call)
+{
+    const char *file = option_value(call, "config");
+
+    if (file && option_given(call, "no-config"))
+        usage_error(call, "--config and --no-config exclude each other");
+    if (option_given(call, "no-config"))
+        json_add_bool(call->params, "config", false);
+    if (!file)
+        return;
+
+    /* Absolute, for the daemon. A mistake in it is told once, and not for each file. */
+    cJSON_AddStringToObject(call->params, "config", *file ? path_absolute(call->arena, file) : "");
+
+    struct config config =
+        config_find(&(struct dependencies){.arena = call->arena}, call->params, file);
+    config_apply(&(struct settings){0}, &config, rule_table);
+}
+
 static int choose(const struct invocation *call, const char *option, const char *const *choices)
 {
     const char *value = option_value(call, option);
@@ -174,6 +195,7 @@ void options_settle(struct invocation *call)
     add_words(call, "target", "targets");
     add_words(call, "select", "select");
     add_words(call, "ignore", "ignore");
+    add_config(call);
     if (option_given(call, "skip-weights"))
         json_add_bool(call->params, "skip_weights", true);
 

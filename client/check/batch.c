@@ -2,7 +2,6 @@
 
 #include "client/ask.h"
 #include "client/progress.h"
-#include "rules/table.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -48,10 +47,14 @@ static cJSON *check_file(struct asker *asker, const struct path *path)
 
     if (path->error)
         return api_failed_file(path->text, strerror(path->error));
-    if (path->is_found && api_is_excluded(&asker->arena, rule_table, path->text))
-        return NULL;
+    asker->heeds_exclusion = path->is_found;
     ask(asker, "check", path->text, &reply);
-    return reply.error ? api_failed_file(path->text, reply.message) : reply.result;
+    if (reply.error)
+        return api_failed_file(path->text, reply.message);
+    if (!json_get(reply.result, "excluded"))
+        return reply.result;
+    cJSON_Delete(reply.result);
+    return NULL;
 }
 
 static void hand_in(struct batch *batch, size_t number, struct outcome outcome)
@@ -134,6 +137,7 @@ void batch_run(const struct invocation *call, struct paths *paths, int n_threads
         .has_room = PTHREAD_COND_INITIALIZER,
     };
 
+    paths->params = call->params;
     work(&batch);
     for (int i = 0; i < batch.n_threads; i++)
         pthread_join(batch.threads[i], NULL);

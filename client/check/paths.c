@@ -104,8 +104,9 @@ static bool take(struct paths *paths, const char *text, const struct dirent *ent
     *path = (struct path){.text = strdup(text), .is_found = entry != NULL};
     if (!is_directory && (!entry || path_is_model(text)))
         return true;
-    if (is_directory && !(entry && (entry->d_name[0] == '.' ||
-                                    api_is_excluded(&paths->arena, rule_table, path->text))))
+    if (is_directory &&
+        !(entry && (entry->d_name[0] == '.' ||
+                    api_is_excluded(&paths->arena, rule_table, paths->params, path->text))))
         path->error = enter(paths, path->text, stamp_from_stat(&status));
     if (!path->error)
         free(path->text);

@@ -1,6 +1,7 @@
 /* The files that `check` is to read, one at a time, however many there are. */
 #pragma once
 
+#include "base/json.h"
 #include "lint/settings.h"
 
 #include <stdio.h>
@@ -10,6 +11,7 @@ struct paths {
     struct word_list operands;
     FILE *list; /* More paths, separated by newlines or by NULs; may be NULL. */
 
+    const cJSON *params; /* They may name the configuration. */
     size_t n_taken;
     struct directory *directory; /* The innermost one being walked. */
     int separator;

@@ -62,8 +62,8 @@ static void work(struct task *task, struct arena *arena)
     struct question *question = CONTAINER_OF(task, struct question, task);
     struct outcome *outcome = &question->outcome;
 
-    outcome->is_excluded =
-        api_is_excluded(arena, rule_table, json_get_text(question->params, "path"));
+    outcome->is_excluded = api_is_excluded(arena, rule_table, question->params,
+                                           json_get_text(question->params, "path"));
     outcome->answer = answer_compute(arena, question->method, question->params, task, false);
     outcome->result = json_parse(outcome->answer->json, outcome->answer->length, NULL);
 }

@@ -192,7 +192,7 @@ static void look_for_model(void *item, void *data)
 
     if (!model->is_confirmed &&
         (!is_the_users(model->lsp, model->path) || !stamp_of_path(model->path).inode ||
-         api_is_excluded(&sweep->scratch, rule_table, model->path)))
+         api_is_excluded(&sweep->scratch, rule_table, model->lsp->options.params, model->path)))
         *PUSH(&sweep->arena, sweep->gone, sweep->n_gone) = model;
 }
 

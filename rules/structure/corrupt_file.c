@@ -3,6 +3,7 @@
 const struct rule rule_corrupt_file = {
     .name = "corrupt-file",
     .severity = SEVERITY_ERROR,
+    .suggests_unfinished = true,
     .summary = "The file starts as an ONNX model, but is not valid protobuf.",
     .why = "No runtime can load it.",
     .help = "Get a fresh copy, and compare checksums. A transfer in text mode, or a checkout that "

@@ -3,6 +3,7 @@
 const struct rule rule_empty_file = {
     .name = "empty-file",
     .severity = SEVERITY_ERROR,
+    .suggests_unfinished = true,
     .summary = "The file has no bytes, or no graph.",
     .why = "Protobuf reads an empty file as a valid model with nothing in it, so the failure comes "
            "later and names something else.",

@@ -3,6 +3,7 @@
 const struct rule rule_external_data_missing = {
     .name = "external-data-missing",
     .severity = SEVERITY_ERROR,
+    .suggests_unfinished = true,
     .summary = "A file of external data does not exist or cannot be read.",
     .why = "The weights are in it, so the model cannot be loaded.",
     .help = "Copy or download the data file along with the model. It must keep the name that the "

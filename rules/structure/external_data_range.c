@@ -3,6 +3,7 @@
 const struct rule rule_external_data_range = {
     .name = "external-data-range",
     .severity = SEVERITY_ERROR,
+    .suggests_unfinished = true,
     .summary = "A tensor's bytes are not within its external data file.",
     .why = "The file is incomplete, is a pointer to the real one, or belongs to another export.",
     .help =

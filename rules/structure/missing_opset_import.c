@@ -71,6 +71,8 @@ static void check_model(struct lint *lint)
 const struct rule rule_missing_opset_import = {
     .name = "missing-opset-import",
     .severity = SEVERITY_ERROR,
+    /* The imports come last in a file, so a cut between two fields loses them first. */
+    .suggests_unfinished = true,
     .summary = "A node's domain has no opset import.",
     .why = "The import says which version of each operator is meant. Without it, runtimes refuse "
            "the model.",

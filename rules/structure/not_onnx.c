@@ -3,6 +3,7 @@
 const struct rule rule_not_onnx = {
     .name = "not-onnx",
     .severity = SEVERITY_ERROR,
+    .suggests_unfinished = true,
     .summary = "The file is not an ONNX model.",
     .why = "A failed download, a Git LFS pointer or another framework's checkpoint can carry the "
            "name, and loaders then say only that protobuf parsing failed.",

@@ -3,6 +3,7 @@
 const struct rule rule_text_syntax = {
     .name = "text-syntax",
     .severity = SEVERITY_ERROR,
+    .suggests_unfinished = true,
     .summary = "A model in ONNX's text syntax cannot be parsed.",
     .why = "Nothing else can be checked until it can.",
     .help = "`onnxlint-client print` shows any model in this syntax.",

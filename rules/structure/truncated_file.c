@@ -3,6 +3,7 @@
 const struct rule rule_truncated_file = {
     .name = "truncated-file",
     .severity = SEVERITY_ERROR,
+    .suggests_unfinished = true,
     .summary = "The file ends before its contents do.",
     .why = "Part of the model is lost, and no runtime can load the rest.",
     .help = "Download or copy the file again. If it was exported here, check that the export "

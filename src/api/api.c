@@ -5,6 +5,7 @@
 #include "config/config.h"
 #include "config/request.h"
 #include "format/load.h"
+#include "lint/lint.h"
 
 #define ENTRY(stem) extern const struct method method_##stem;
 #include "methods.inc"
@@ -47,7 +48,9 @@ static bool guarded(void (*work)(struct job *job), struct job *job)
 
 static void read_config(struct job *job)
 {
-    config_apply(&job->settings, job->dependencies, job->request->rules, job->path);
+    job->config = config_find(job->dependencies, job->params, job->path);
+    config_apply(&job->settings, &job->config, job->request->rules);
+    job->n_rules_off = lint_count_off(&job->settings, job->request->rules);
 }
 
 static void run(struct job *job)
@@ -60,6 +63,10 @@ static void run(struct job *job)
     if (!job->path || !*job->path)
         arena_refuse(job->arena, REFUSAL_BAD_REQUEST, "'path' is missing or empty");
     read_config(job);
+    if (job->settings.is_excluded && job->request->heeds_exclusion) {
+        json_add_bool(job->result, "excluded", true);
+        return;
+    }
     request_apply(&job->settings, &params, job->request->rules);
 
     const char *text = job_text(job, "text");
@@ -131,9 +138,11 @@ void api_call(struct arena *arena, const struct api_request *request, struct api
     reply->is_unstable = true;
 }
 
-bool api_is_excluded(struct arena *arena, const struct rule *const *rules, const char *path)
+bool api_is_excluded(struct arena *arena, const struct rule *const *rules, const cJSON *params,
+                     const char *path)
 {
     struct job job = {.arena = arena,
+                      .params = params,
                       .request = &(struct api_request){.rules = rules},
                       .path = path,
                       .dependencies = &(struct dependencies){.arena = arena}};

@@ -36,6 +36,7 @@ struct api_request {
     const struct rule *const *rules; /* NULL ends it. */
     const atomic_bool *cancel;       /* Optional. */
     size_t memory;                   /* The budget in bytes; 0 for LIMIT_MEMORY. */
+    bool heeds_exclusion;            /* The result for an excluded path is {"excluded": true}. */
     struct scan_options scan;
     FILE *out;                          /* For print, which streams its text. */
     void (*opened)(void *data, int fd); /* Optional: sees each file before it is read. */
@@ -62,9 +63,11 @@ bool api_is_served(const char *method);
 
 /*
  * Whether the configuration leaves the path out of directory walks and watching. A configuration
- * that cannot be read excludes nothing: checking the model reports it. Resets the arena.
+ * that cannot be read excludes nothing: checking the model reports it. `params` may be NULL, or
+ * have `config`. Resets the arena.
  */
-bool api_is_excluded(struct arena *arena, const struct rule *const *rules, const char *path);
+bool api_is_excluded(struct arena *arena, const struct rule *const *rules, const cJSON *params,
+                     const char *path);
 
 /* What stands for the result of `check` on a file that could not be checked. */
 cJSON *api_failed_file(const char *path, const char *failure);

@@ -56,6 +56,7 @@ struct findings job_lint(struct job *job, struct model *model, const struct infe
     if (model->graph && !job->settings.skip_weights)
         model_count_payloads(model);
     lint_run(&lint, job->request->rules);
+    job->n_suppressed = lint.n_suppressed;
     fix_mark_findings(&lint);
     return lint.findings;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/api.h"
+#include "config/find.h"
 #include "dims/printer.h"
 
 struct job {
@@ -9,7 +10,9 @@ struct job {
     const struct api_request *request;
     const cJSON *params;
     const char *path;
+    struct config config;
     struct settings settings;
+    size_t n_rules_off, n_suppressed; /* By the configuration; the second after job_lint. */
     struct dependencies *dependencies;
     struct model *model; /* Loaded from `path`. Its graph is NULL only if the method allows that. */
     cJSON *result;       /* An empty object, for the method to fill. */

@@ -1,12 +1,11 @@
 #include "config/config.h"
 
-#include "base/files.h"
 #include "config/contract.h"
 #include "config/path_glob.h"
 #include "config/reader.h"
 #include "targets/registry.h"
 
-enum { CONFIG_VERSION = 1, CONFIG_MOST_BYTES = 1000000 };
+enum { CONFIG_VERSION = 1 };
 
 #define LAYER_KEYS WORDS("rules", "suppress", "targets", "skip_weights", "contract")
 
@@ -101,20 +100,9 @@ static void read_config(struct settings *settings, const struct entry *root,
     }
 }
 
-void config_apply(struct settings *settings, struct dependencies *dependencies,
-                  const struct rule *const *rules, const char *path)
+void config_apply(struct settings *settings, const struct config *config,
+                  const struct rule *const *rules)
 {
-    struct arena *arena = dependencies->arena;
-
-    path = path_absolute(arena, path);
-    for (const char *directory = path; !same_text(directory, "/");) {
-        directory = path_directory(arena, directory);
-
-        struct entry root = entry_of_file(dependencies, path_join(arena, directory, CONFIG_NAME),
-                                          CONFIG_MOST_BYTES);
-        if (root.item) {
-            read_config(settings, &root, rules, path_within(directory, path));
-            return;
-        }
-    }
+    if (config->root.item)
+        read_config(settings, &config->root, rules, config->subject);
 }

@@ -1,15 +1,8 @@
 /* The configuration file. docs/configuration.md describes it. */
 #pragma once
 
-#include "base/stamp.h"
-#include "lint/rule.h"
-#include "lint/settings.h"
+#include "config/find.h"
 
-#define CONFIG_NAME ".onnxlint.json"
-
-/*
- * Fills zeroed settings from the nearest file at or above the directory that holds `path`, and
- * records each place it looked. A file with any mistake in it refuses the job.
- */
-void config_apply(struct settings *settings, struct dependencies *dependencies,
-                  const struct rule *const *rules, const char *path);
+/* Fills zeroed settings. A configuration with any mistake in it refuses the job. */
+void config_apply(struct settings *settings, const struct config *config,
+                  const struct rule *const *rules);

@@ -4,7 +4,8 @@
 #include "targets/registry.h"
 
 const char *const request_keys[] = {"path",   "input_shapes", "dims", "targets", "select",
-                                    "ignore", "skip_weights", "text", "expect",  NULL};
+                                    "ignore", "skip_weights", "text", "expect",  "config",
+                                    NULL};
 
 static void read_input_shapes(struct inference_options *sizes, const struct entry *object)
 {

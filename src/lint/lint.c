@@ -48,14 +48,16 @@ static bool matches(const char *glob, const char *text)
     return !glob || same_text(glob, text) || fnmatch(glob, text, 0) == 0;
 }
 
-/* What the settings make of a rule. */
-static struct rule_setting setting_for(const struct lint *lint, const struct rule *rule)
+/* The sizes were not applied, so the model was not analysed as asked. */
+static bool is_of_request(enum fault fault)
 {
-    const struct settings *settings = lint->settings;
-    /* What could not be analysed as asked must not pass for clean because other rules were chosen.
-     */
-    bool is_vital = !lint->model->graph || rule->fault == FAULT_UNKNOWN_INPUT ||
-                    rule->fault == FAULT_INPUT_SHAPE_MISMATCH;
+    return fault == FAULT_UNKNOWN_INPUT || fault == FAULT_INPUT_SHAPE_MISMATCH;
+}
+
+/* What the settings make of a rule. A fault of the request goes off only by its own name. */
+static struct rule_setting setting_for(const struct settings *settings, const struct rule *rule)
+{
+    bool is_vital = is_of_request(rule->fault);
     struct rule_setting result = {.is_off = settings->select.count && !is_vital};
 
     for (size_t i = 0; i < settings->select.count; i++)
@@ -66,7 +68,7 @@ static struct rule_setting setting_for(const struct lint *lint, const struct rul
     for (size_t i = 0; is_selected && i < settings->n_rules; i++) {
         const struct rule_setting *entry = &settings->rules[i];
 
-        if (!matches(entry->rule, rule->name))
+        if (is_vital ? !same_text(entry->rule, rule->name) : !matches(entry->rule, rule->name))
             continue;
         result.is_off = entry->is_off;
         if (entry->severity)
@@ -75,31 +77,13 @@ static struct rule_setting setting_for(const struct lint *lint, const struct rul
     return result;
 }
 
-static void take_faults(struct lint *lint, const struct findings *faults)
+size_t lint_count_off(const struct settings *settings, const struct rule *const *rules)
 {
-    for (size_t i = 0; i < faults->count; i++) {
-        const struct node *node = faults->items[i]->node;
+    size_t count = 0;
 
-        if (faults->items[i]->fault != lint->rule->fault)
-            continue;
-        /* A newer opset than the tables know may allow what its predecessor forbade. */
-        if (faults != &lint->model->faults && node && node_is_ahead(node))
-            continue;
-
-        /* A copy, since the same inference may be linted again under other settings. */
-        struct finding *copy = arena_copy(lint->arena, faults->items[i], 1, sizeof *copy);
-        copy->rule = lint->rule;
-        *PUSH(lint->arena, lint->findings.items, lint->findings.count) = copy;
-    }
-}
-
-static void take_all_faults(struct lint *lint)
-{
-    if (!lint->rule->fault)
-        return;
-    take_faults(lint, &lint->model->faults);
-    if (lint->inference)
-        take_faults(lint, &lint->inference->faults);
+    for (; settings->n_rules && *rules; rules++)
+        count += setting_for(settings, *rules).is_off;
+    return count;
 }
 
 static void check_nodes(struct lint *lint, const char *op_type)
@@ -183,49 +167,117 @@ static void sort_findings(struct findings *findings)
         qsort(findings->items, findings->count, sizeof *findings->items, compare_findings);
 }
 
-void lint_run(struct lint *lint, const struct rule *const *rules)
+/* Gives a finding its severity, and says whether it stays. */
+static bool admit(struct lint *lint, struct finding *finding, struct rule_setting setting)
+{
+    bool is_dropped = is_suppressed(lint->settings, finding);
+
+    finding->severity = setting.severity ? setting.severity : own_severity(finding);
+    lint->n_suppressed += is_dropped;
+    return !is_dropped;
+}
+
+/* How the faults of one kind are reported. */
+struct outlet {
+    const struct rule *rule;
+    struct rule_setting setting;
+    bool is_vital; /* Its errors stand, whatever the settings. */
+};
+
+static void take_faults(struct lint *lint, const struct outlet *outlets,
+                        const struct findings *faults)
+{
+    for (size_t i = 0; i < faults->count; i++) {
+        const struct outlet *outlet = &outlets[faults->items[i]->fault];
+        const struct node *node = faults->items[i]->node;
+
+        if (!outlet->rule || (outlet->setting.is_off && !outlet->is_vital))
+            continue;
+        /* A newer opset than the tables know may allow what its predecessor forbade. */
+        if (faults != &lint->model->faults && node && node_is_ahead(node))
+            continue;
+
+        /* A copy, since the same inference may be linted again under other settings. */
+        struct finding *copy = arena_copy(lint->arena, faults->items[i], 1, sizeof *copy);
+        copy->rule = outlet->rule;
+        copy->severity = own_severity(copy);
+        if ((outlet->is_vital && copy->severity == SEVERITY_ERROR) ||
+            (!outlet->setting.is_off && admit(lint, copy, outlet->setting)))
+            *PUSH(lint->arena, lint->findings.items, lint->findings.count) = copy;
+    }
+}
+
+static void finish(struct lint *lint, const struct outlet *outlets)
+{
+    take_faults(lint, outlets, &lint->model->faults);
+    if (lint->inference)
+        take_faults(lint, outlets, &lint->inference->faults);
+    limit_findings(&lint->findings);
+    sort_findings(&lint->findings);
+}
+
+static void run_rule(struct lint *lint, struct rule_setting setting)
 {
     struct findings *findings = &lint->findings;
+    size_t n_kept = findings->count;
 
-    findings->arena = lint->arena;
-    for (; (lint->rule = *rules); rules++) {
-        struct rule_setting setting = setting_for(lint, lint->rule);
-        size_t n_kept = findings->count;
+    run_checks(lint);
+    for (size_t i = n_kept; i < findings->count; i++)
+        if (admit(lint, findings->items[i], setting))
+            findings->items[n_kept++] = findings->items[i];
+    findings->count = n_kept;
+    limit_findings(findings);
+}
 
-        if (setting.is_off)
-            continue;
-        take_all_faults(lint);
-        if (lint->model->graph)
-            run_checks(lint);
-        for (size_t i = n_kept; i < findings->count; i++) {
-            struct finding *finding = findings->items[i];
+/* Whether some stored data could not be read, and a rule that is on would have used it. */
+static bool lacks_data(const struct lint *lint, const struct outlet *outlets)
+{
+    const struct model *model = lint->model;
+    bool uses_sizes = false;
 
-            finding->severity = setting.severity ? setting.severity : own_severity(finding);
-            if (!is_suppressed(lint->settings, finding))
-                findings->items[n_kept++] = finding;
-        }
-        findings->count = n_kept;
-        limit_findings(findings);
+    if (!model->faults.count || lint->settings->skip_weights)
+        return false;
+    for (enum fault fault = FAULT_FIRST_OF_SIZES; fault < FAULT_COUNT; fault++)
+        uses_sizes |= outlets[fault].rule && !outlets[fault].setting.is_off;
+    for (uint32_t i = 0; uses_sizes && i < model->n_tensors; i++) {
+        const struct tensor *tensor = model->tensors[i];
+
+        if (!tensor->is_readable && dtype_is_integer(tensor->dtype) &&
+            tensor->count <= LIMIT_TRACKED_ELEMENTS)
+            return true;
     }
-    sort_findings(findings);
+    return weights_were_missed(lint->weights);
+}
+
+void lint_run(struct lint *lint, const struct rule *const *rules)
+{
+    struct outlet outlets[FAULT_COUNT] = {0};
+    bool is_loaded = lint->model->graph;
+
+    lint->findings.arena = lint->arena;
+    for (; (lint->rule = *rules); rules++) {
+        struct rule_setting setting = setting_for(lint->settings, lint->rule);
+
+        if (lint->rule->fault)
+            outlets[lint->rule->fault] = (struct outlet){lint->rule, setting, !is_loaded};
+        if (is_loaded && !setting.is_off)
+            run_rule(lint, setting);
+    }
+    /* What could not be read must not pass for clean because of the choice of rules. */
+    if (is_loaded && lacks_data(lint, outlets))
+        for (enum fault fault = FAULT_EXTERNAL_DATA_LOCATION; fault <= FAULT_TENSOR_STORAGE;
+             fault++)
+            outlets[fault].is_vital = true;
+    finish(lint, outlets);
 }
 
 void lint_faults(struct lint *lint, const struct rule *const *rules)
 {
-    struct findings *findings = &lint->findings;
-    size_t n_kept = 0;
+    struct outlet outlets[FAULT_COUNT] = {0};
 
-    findings->arena = lint->arena;
-    for (; (lint->rule = *rules); rules++)
-        take_all_faults(lint);
-    for (size_t i = 0; i < findings->count; i++) {
-        struct finding *finding = findings->items[i];
-
-        finding->severity = own_severity(finding);
-        if (finding->severity == SEVERITY_ERROR)
-            findings->items[n_kept++] = finding;
-    }
-    findings->count = n_kept;
-    limit_findings(findings);
-    sort_findings(findings);
+    lint->findings.arena = lint->arena;
+    for (; *rules; rules++)
+        if ((*rules)->fault)
+            outlets[(*rules)->fault] = (struct outlet){*rules, {.is_off = true}, true};
+    finish(lint, outlets);
 }

@@ -9,6 +9,9 @@ const struct rule *rule_named(const struct rule *const *rules, const char *name)
 const char *rule_unknown_text(struct arena *arena, const struct rule *const *rules,
                               const char *pattern);
 
+/* How many of the rules the settings turn off by name or glob. */
+size_t lint_count_off(const struct settings *settings, const struct rule *const *rules);
+
 /*
  * Fills lint->findings: what the settings select and do not suppress, each with its rule and
  * severity, the gravest first and then in file order. The caller has set the fields before `rule`.

@@ -15,6 +15,7 @@ struct lint {
     struct weights *weights;
     const struct rule *rule; /* The one running. */
     struct findings findings;
+    size_t n_suppressed;
     struct lint_shared *shared;
 };
 
@@ -30,6 +31,8 @@ struct rule {
      * line) or configuration that it needs. A fault that text cannot express is told in words.
      */
     const char *example, *example_options, *example_config, *example_in_words;
+
+    bool suggests_unfinished; /* A model that is still being written can have this fault. */
 
     /* Any of the following. The functions run only if the model has a graph. */
     enum fault fault; /* Reports what loading or inference found of this kind. */

@@ -1,6 +1,7 @@
 #include "service/answer.h"
 
 #include "base/machine.h"
+#include "lint/lint.h"
 #include "rules/table.h"
 #include "service/heap.h"
 
@@ -51,14 +52,10 @@ static void keep_dependencies(struct answer *answer, const struct dependencies *
 
 static bool has_damage(const cJSON *result)
 {
-    /* The opset imports come last in a file, so a cut between two fields loses them first. */
-    const char *const *rules =
-        WORDS("empty-file", "truncated-file", "corrupt-file", "not-onnx", "text-syntax",
-              "missing-opset-import", "external-data-missing", "external-data-range");
     const cJSON *diagnostic;
 
     cJSON_ArrayForEach (diagnostic, json_get(result, "diagnostics"))
-        if (word_index(rules, json_get_text(diagnostic, "rule")) >= 0)
+        if (rule_named(rule_table, json_get_text(diagnostic, "rule"))->suggests_unfinished)
             return true;
     return false;
 }

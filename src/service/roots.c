@@ -21,6 +21,11 @@ static char *check_params_fault(cJSON *params)
     struct arena arena = {0};
     struct api_reply reply;
 
+    /* A file may be mended later; until then, each verdict tells of it. */
+    if (!json_get(params, "config") || json_get_text(params, "config")) {
+        cJSON_DeleteItemFromObjectCaseSensitive(params, "config");
+        json_add_bool(params, "config", false);
+    }
     json_add_text(params, "path", "/.onnxtxt");
     json_add_text(params, "text", "");
     api_call(&arena,
@@ -35,10 +40,12 @@ static char *check_params_fault(cJSON *params)
 
 char *watch_fault(const cJSON *watch)
 {
-    const char *hook = hook_fault(watch);
+    const char *hook = hook_fault(watch), *config = json_get_text(watch, "config");
 
     if (hook)
         return must(strdup(hook));
+    if (config && *config != '/')
+        return heap_printf("'config' must be an absolute path");
     if (json_get(watch, "text"))
         return heap_printf("a watch takes no 'text'");
 

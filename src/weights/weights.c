@@ -10,7 +10,7 @@ struct weights {
     struct arena *arena;
     const struct model *model;
     struct scan_options options;
-    bool skips_large;
+    bool skips_large, has_missed;
     struct tensor_stats *stats;
     uint32_t *entry_of_tensor; /* By tensor id: an index into `stats` plus one, or 0. */
     struct arena *scratch;
@@ -54,6 +54,7 @@ static void scan_model(struct weights *weights)
 
 struct tensor_stats weights_stats(struct weights *weights, const struct tensor *tensor)
 {
+    weights->has_missed |= !tensor->is_readable;
     if (!is_numeric(tensor))
         return (struct tensor_stats){0};
     if (tensor->bytes) {
@@ -69,6 +70,11 @@ struct tensor_stats weights_stats(struct weights *weights, const struct tensor *
 
     uint32_t entry = weights->entry_of_tensor[tensor->id];
     return entry ? weights->stats[entry - 1] : (struct tensor_stats){0};
+}
+
+bool weights_were_missed(const struct weights *weights)
+{
+    return weights->has_missed;
 }
 
 struct tally weights_find(struct weights *weights, const struct tensor *tensor,

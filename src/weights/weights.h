@@ -42,6 +42,8 @@ struct weights *weights_open(struct arena *arena, const struct model *model,
 
 /* The first call for a large tensor scans them all. */
 struct tensor_stats weights_stats(struct weights *weights, const struct tensor *tensor);
+/* Whether that was ever asked of a tensor whose data cannot be read. */
+bool weights_were_missed(const struct weights *weights);
 
 /*
  * A second look at a tensor whose statistics are known, an element at a time: the elements from

@@ -51,6 +51,14 @@ static const struct {
     {"{'rules': {'dead-node': 'error'}}", "'select': ['dead-node']", "error[dead-node]"},
     {"{'rules': {'dead-node': 'error'}}", "'ignore': ['dead-node']", UNUSED},
     {"{'exclude': ['runs']}", NULL, UNUSED DEAD},
+    {"{'rules': {'dead-node': 'off'}}", "'config': false", UNUSED DEAD},
+    {"not even JSON", "'config': {'rules': {'dead-node': 'off'}}", UNUSED},
+    {"{}", "'config': {'overrides': [{'paths': ['runs/a'], 'rules': {'dead-node': 'off'}}]}",
+     UNUSED},
+    {"{'rules': {'dead-node': 'off'}}", "'config': '.onnxlint.json'", UNUSED},
+    {"{}", "'config': 'absent.json'", "absent.json: there is no such configuration file"},
+    {"{}", "'config': 3", "config: expected the path of a file, an object, or false for none"},
+    {"{}", "'config': {'rule': {}}", "config: unknown key 'rule'; did you mean 'rules'?"},
 };
 
 START_TEST(settings_choose_the_findings)

@@ -20,6 +20,10 @@ static const char *resolved(struct visit *visit, const char *path)
 /* A configuration in any directory above may come to exclude the path, or cease to. */
 static void follow_configurations(struct visit *visit)
 {
+    const char *chosen = json_get_text(visit->params, "config");
+
+    if (chosen)
+        route_follow(&visit->route, chosen, false);
     for (const char *slash = visit->path; slash; slash = strchr(slash + 1, '/')) {
         int length = (int)(slash - visit->path);
 
@@ -128,7 +132,7 @@ static enum sighting classify(struct visit *visit, struct arena *arena)
     if (S_ISDIR(status.st_mode) ? is_link && !is_worth_following(visit)
                                 : !S_ISREG(status.st_mode) || !path_is_model(visit->path))
         return SIGHTING_NOTHING;
-    if (api_is_excluded(arena, rule_table, visit->path)) {
+    if (api_is_excluded(arena, rule_table, visit->params, visit->path)) {
         follow_configurations(visit);
         route_follow(&visit->route, visit->path, false);
         return SIGHTING_DORMANT;
