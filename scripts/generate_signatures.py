@@ -1,19 +1,34 @@
 #!/usr/bin/env python3
 """Writes src/ops/signatures.inc from the installed onnx and onnxruntime packages.
 
-To learn a new opset, upgrade both packages and run this again.
+To learn a new opset, upgrade both packages and run this again. With --check, it
+only compares.
 """
 
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 import onnx
 import onnxruntime
-from c_tables import DOMAINS, SOURCE_DIR, Pool, braced
 from onnxruntime.capi import _pybind_state as runtime
+
+OUTPUT = Path(__file__).resolve().parent.parent / "src/ops/signatures.inc"
+
+# In the order of enum op_domain.
+DOMAINS = {
+    "": "DOMAIN_ONNX",
+    "ai.onnx.ml": "DOMAIN_ML",
+    "ai.onnx.preview": "DOMAIN_PREVIEW",
+    "ai.onnx.preview.training": "DOMAIN_TRAINING",
+    "com.microsoft": "DOMAIN_MICROSOFT",
+    "com.microsoft.nchwc": "DOMAIN_NCHWC",
+    "com.ms.internal.nhwc": "DOMAIN_NHWC",
+}
 
 # In the order of enum type_form.
 FORMS = [
@@ -35,6 +50,40 @@ REFUSALS = (
     runtime.Fail,
     runtime.NotImplemented,
 )
+
+
+def braced(*fields: object) -> str:
+    return f"{{{', '.join(map(str, fields))}}}"
+
+
+def quoted(name: str, room: int) -> str:
+    """C would silently drop the terminator of a name that just fills its array."""
+    if len(name) >= room:
+        raise SystemExit(f"'{name}' outgrows its array in signature.h")
+    return f'"{name}"'
+
+
+class Pool:
+    """A C array in which equal runs of entries are stored once."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.runs: dict[tuple[str, ...], int] = {}
+        self.length = 0
+
+    def add(self, entries: Iterable[str]) -> int:
+        """Where these entries start."""
+        run = tuple(entries)
+        if run and run not in self.runs:
+            self.runs[run] = self.length
+            self.length += len(run)
+        return self.runs.get(run, 0)
+
+    def definition(self) -> str:
+        rows = "".join(
+            f"/* {at} */ {', '.join(run)},\n" for run, at in self.runs.items()
+        )
+        return f"const struct {self.name} {self.name}_pool[] = {{\n{rows}}};\n"
 
 
 def allowed_masks(types: Iterable[str]) -> str:
@@ -102,14 +151,14 @@ def refused_output_counts(schema: Any) -> int:
 
 class Tables:
     def __init__(self) -> None:
-        self.formals = Pool("struct op_formal", "formals")
-        self.attributes = Pool("struct op_attribute", "attributes")
-        self.constraints = Pool("struct op_constraint", "constraints")
+        self.formals = Pool("op_formal")
+        self.attributes = Pool("op_attribute")
+        self.constraints = Pool("op_constraint")
 
     def signature(self, schema: Any, is_runtime_only: bool) -> str:
         variables = [c.type_param_str for c in schema.type_constraints]
         constraints = [
-            braced(f'"{c.type_param_str}"', allowed_masks(c.allowed_type_strs))
+            braced(quoted(c.type_param_str, 12), allowed_masks(c.allowed_type_strs))
             for c in schema.type_constraints
         ]
 
@@ -126,12 +175,12 @@ class Tables:
                 int(parameter.option),
                 int(homogeneous),
             ]
-            return braced(f'"{parameter.name}"', *fields)
+            return braced(quoted(parameter.name, 33), *fields)
 
         inputs = [formal(parameter) for parameter in schema.inputs]
         outputs = [formal(parameter) for parameter in schema.outputs]
         attributes = [
-            braced(f'"{name}"', int(attribute.type), int(attribute.required))
+            braced(quoted(name, 35), int(attribute.required), int(attribute.type))
             for name, attribute in sorted(schema.attributes.items())
         ]
         if len(attributes) > 64 or len(constraints) > 32:
@@ -144,7 +193,7 @@ class Tables:
             schema.max_output,
         ]
         fields = [
-            f'"{schema.name}"',
+            quoted(schema.name, 36),
             DOMAINS[schema.domain],
             schema.since_version,
             *("OP_UNBOUNDED" if count == UNBOUNDED else count for count in arity),
@@ -202,7 +251,11 @@ def main() -> None:
         tables.constraints.definition(),
         f"const struct op_signature op_signatures[] = {{\n{rows}}};\n",
     ]
-    (SOURCE_DIR / "ops/signatures.inc").write_text("\n".join(parts))
+    text = "\n".join(parts)
+    if sys.argv[1:] != ["--check"]:
+        OUTPUT.write_text(text)
+    elif text != OUTPUT.read_text():
+        raise SystemExit(f"{OUTPUT} is out of date: run {sys.argv[0]}")
 
 
 if __name__ == "__main__":

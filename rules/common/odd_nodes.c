@@ -101,7 +101,7 @@ const char *intended_attribute(const struct node *node, uint32_t index)
     struct suggestion nearest = {.word = node->attrs[index].name->text};
 
     for (size_t i = 0; index < MOST_SPELLINGS && i < node->signature->n_attributes; i++)
-        suggest_offer(&nearest, node->signature->attributes[i].name);
+        suggest_offer(&nearest, op_attributes(node->signature)[i].name);
     return nearest.best && !node_attr(node, nearest.best) ? nearest.best : NULL;
 }
 

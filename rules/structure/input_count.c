@@ -19,8 +19,8 @@ static struct finding *report(struct lint *lint, const struct node *node, bool o
     const char *range = of_inputs
                             ? range_text(arena, op->min_inputs, most, false)
                             : range_text(arena, op->min_outputs, most, op->refused_output_counts);
-    const char *formals = of_inputs ? formals_text(arena, op->inputs, op->n_inputs)
-                                    : formals_text(arena, op->outputs, op->n_outputs);
+    const char *formals = of_inputs ? formals_text(arena, op_inputs(op), op->n_inputs)
+                                    : formals_text(arena, op_outputs(op), op->n_outputs);
     struct finding *finding = lint_report(
         lint, at_node(node), "%s has %u %s%s; %s %s %s%s", op->name, count,
         of_inputs ? "input" : "output", plural(count), authority_text(arena, node),

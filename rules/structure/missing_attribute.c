@@ -23,7 +23,7 @@ static void check_node(struct lint *lint, const struct node *node)
     const struct op_signature *signature = binding_signature(node);
 
     for (size_t i = 0; signature && node->is_misfit && i < signature->n_attributes; i++) {
-        const struct op_attribute *wanted = &signature->attributes[i];
+        const struct op_attribute *wanted = &op_attributes(signature)[i];
 
         if (!wanted->is_required || node_attr(node, wanted->name) ||
             is_misplaced(node, wanted->name))

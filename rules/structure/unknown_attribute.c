@@ -40,14 +40,14 @@ static void advise(struct lint *lint, struct finding *finding, uint32_t index)
     if (advise_other_opset(finding, node, name))
         return;
     for (size_t slot = 0; slot < signature->n_inputs; slot++) {
-        if (same_text(signature->inputs[slot].name, name)) {
+        if (same_text(op_inputs(signature)[slot].name, name)) {
             finding_help(finding, "Pass it as input %zu.", slot);
             return;
         }
     }
     for (size_t i = 0; i < signature->n_attributes; i++) {
         buffer_separate(&known, i, signature->n_attributes, " and ");
-        buffer_puts(&known, signature->attributes[i].name);
+        buffer_puts(&known, op_attributes(signature)[i].name);
     }
     if (intended)
         finding_help(finding, "Did you mean '%s'?", intended);

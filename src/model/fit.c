@@ -56,14 +56,14 @@ static bool attributes_fit(const struct node *node, const struct op_signature *s
         const struct attr *attr = &node->attrs[i];
         const struct op_attribute *expected =
             signature ? op_attribute(signature, attr->name->text) : NULL;
-        uint64_t bit = expected ? UINT64_C(1) << (expected - signature->attributes) : 0;
+        uint64_t bit = expected ? UINT64_C(1) << (expected - op_attributes(signature)) : 0;
 
         if (given & bit || flaw_against(node, attr, signature, expected))
             return false;
         given |= bit;
     }
     for (size_t i = 0; signature && i < signature->n_attributes; i++)
-        if (signature->attributes[i].is_required && !(given >> i & 1))
+        if (op_attributes(signature)[i].is_required && !(given >> i & 1))
             return false;
     return true;
 }

@@ -8,7 +8,7 @@ static int slot_named(const struct op_signature *signature, const char *attribut
     if (same_text(signature->name, "Pad") && same_text(attribute, "value"))
         attribute = "constant_value";
     for (int slot = 1; slot < signature->n_inputs; slot++)
-        if (strcasecmp(signature->inputs[slot].name, attribute) == 0)
+        if (strcasecmp(op_inputs(signature)[slot].name, attribute) == 0)
             return slot;
     return -1;
 }
@@ -17,8 +17,9 @@ static enum dtype input_dtype(const struct op_signature *signature, int slot, en
 {
     if (type == ATTR_INT || type == ATTR_INTS)
         return DTYPE_INT64;
-    return signature->inputs[slot].constraint == signature->inputs[0].constraint ? DTYPE_UNKNOWN
-                                                                                 : DTYPE_FLOAT;
+    return op_inputs(signature)[slot].constraint == op_inputs(signature)[0].constraint
+               ? DTYPE_UNKNOWN
+               : DTYPE_FLOAT;
 }
 
 /* Searches the operator's history for the version at which the attribute gave way to an input. */
@@ -41,7 +42,7 @@ static bool find_move(const struct node *node, const char *name, struct moved_op
         bool is_single = attribute->type == ATTR_INT || attribute->type == ATTR_FLOAT;
         *moved = (struct moved_operand){
             .attribute = attribute->name,
-            .input = versions[i].inputs[slot].name,
+            .input = op_inputs(&versions[i])[slot].name,
             .attr_type = attribute->type,
             .slot = (uint32_t)slot,
             .opset = versions[i].since,
@@ -70,7 +71,7 @@ bool moved_to_attribute(const struct node *node, uint32_t slot, struct moved_ope
     if (node->status != NODE_OPERATOR || slot < node->signature->max_inputs)
         return false;
     for (size_t i = 0; i < node->signature->n_attributes; i++)
-        if (attribute_moves_later(node, node->signature->attributes[i].name, moved) &&
+        if (attribute_moves_later(node, op_attributes(node->signature)[i].name, moved) &&
             moved->slot == slot)
             return true;
     return false;

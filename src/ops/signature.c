@@ -1,7 +1,7 @@
 #include "ops/signature.h"
 
 struct domain {
-    const char *name;
+    char name[28];
     int newest_opset;
 };
 
@@ -75,18 +75,18 @@ static const struct op_formal *formal_at(const struct op_formal *list, uint32_t 
 
 const struct op_formal *op_input(const struct op_signature *signature, uint32_t slot)
 {
-    return formal_at(signature->inputs, signature->n_inputs, slot);
+    return formal_at(op_inputs(signature), signature->n_inputs, slot);
 }
 
 const struct op_formal *op_output(const struct op_signature *signature, uint32_t slot)
 {
-    return formal_at(signature->outputs, signature->n_outputs, slot);
+    return formal_at(op_outputs(signature), signature->n_outputs, slot);
 }
 
 const struct op_attribute *op_attribute(const struct op_signature *signature, const char *name)
 {
     for (size_t i = 0; i < signature->n_attributes; i++) {
-        const struct op_attribute *attribute = &signature->attributes[i];
+        const struct op_attribute *attribute = &op_attributes(signature)[i];
 
         if (attribute->name[0] == name[0] && same_text(attribute->name, name))
             return attribute;

@@ -1,4 +1,7 @@
-/* What each version of each operator takes and gives. The tables are generated. */
+/*
+ * What each version of each operator takes and gives. The tables are generated, and hold no
+ * pointers, which the loader would have to relocate at every start.
+ */
 #pragma once
 
 #include "ops/attr_type.h"
@@ -31,29 +34,29 @@ enum type_form {
 
 /* A type variable. A formal with a fixed type has a constraint of its own, with an empty name. */
 struct op_constraint {
-    const char *name;
+    char name[12];
     uint32_t allowed[FORM_COUNT]; /* Bit 1 << dtype. */
 };
 
 enum op_presence { FORMAL_SINGLE, FORMAL_OPTIONAL, FORMAL_VARIADIC };
 
 struct op_formal {
-    const char *name;
+    char name[33];
     uint8_t constraint; /* Index into the signature's. */
     uint8_t presence;   /* enum op_presence */
     bool is_homogeneous;
 };
 
 struct op_attribute {
-    const char *name;
-    enum attr_type type;
+    char name[35];
     bool is_required;
+    enum attr_type type;
 };
 
 enum { OP_UNBOUNDED = INT32_MAX, OP_MOST_CONSTRAINTS = 32 };
 
 struct op_signature {
-    const char *name;
+    char name[36];
     enum op_domain domain;
     int32_t since;
     uint32_t min_inputs, max_inputs, min_outputs, max_outputs;
@@ -62,10 +65,32 @@ struct op_signature {
     bool takes_any_attribute;
     uint8_t refused_output_counts; /* Bit 1 << count, for gaps between the two bounds. */
     uint8_t n_inputs, n_outputs, n_attributes, n_constraints;
-    const struct op_formal *inputs, *outputs;
-    const struct op_attribute *attributes;
-    const struct op_constraint *constraints;
+    uint16_t first_input, first_output, first_attribute, first_constraint; /* In the pools. */
 };
+
+extern const struct op_formal op_formal_pool[];
+extern const struct op_attribute op_attribute_pool[];
+extern const struct op_constraint op_constraint_pool[];
+
+static inline const struct op_formal *op_inputs(const struct op_signature *signature)
+{
+    return op_formal_pool + signature->first_input;
+}
+
+static inline const struct op_formal *op_outputs(const struct op_signature *signature)
+{
+    return op_formal_pool + signature->first_output;
+}
+
+static inline const struct op_attribute *op_attributes(const struct op_signature *signature)
+{
+    return op_attribute_pool + signature->first_attribute;
+}
+
+static inline const struct op_constraint *op_constraints(const struct op_signature *signature)
+{
+    return op_constraint_pool + signature->first_constraint;
+}
 
 /* Sorted by domain, name and version. A signature's position is a dense id. */
 extern const struct op_signature op_signatures[];

@@ -104,7 +104,7 @@ static int opset_allowing(const struct op_signature *signature, uint32_t slot,
 
         if (formal && !later->is_deprecated &&
             same_text(formal->name, op_input(signature, slot)->name) &&
-            is_allowed(&later->constraints[formal->constraint], fact))
+            is_allowed(&op_constraints(later)[formal->constraint], fact))
             return later->since;
     }
     return 0;
@@ -260,8 +260,8 @@ static void bind_input(struct infer *in, struct bindings *bindings, uint32_t slo
         return;
 
     uint32_t bit = 1U << formal->constraint, *binder = &bindings->slots[formal->constraint];
-    if (!is_allowed(&signature->constraints[formal->constraint], input)) {
-        fail_not_allowed(in, slot, &signature->constraints[formal->constraint]);
+    if (!is_allowed(&op_constraints(signature)[formal->constraint], input)) {
+        fail_not_allowed(in, slot, &op_constraints(signature)[formal->constraint]);
         bindings->broken |= bit;
     } else if (!binds_type(formal) || (input->kind == TYPE_TENSOR && !input->dtype)) {
         return;
@@ -294,7 +294,7 @@ void types_apply_signature(struct infer *in)
                 fact_type(in->arena, infer_input(in, bindings.slots[formal->constraint]));
         else
             *infer_output(in, i) =
-                implied_type(in->arena, &signature->constraints[formal->constraint]);
+                implied_type(in->arena, &op_constraints(signature)[formal->constraint]);
     }
 }
 
@@ -303,12 +303,12 @@ void types_check_output(struct infer *in, uint32_t slot, const struct fact *fact
     const struct op_signature *signature = in->node->signature;
     const struct op_formal *formal = op_output(signature, slot);
 
-    if (!formal || is_allowed(&signature->constraints[formal->constraint], fact))
+    if (!formal || is_allowed(&op_constraints(signature)[formal->constraint], fact))
         return;
     /* Runtimes load a Constant as an initializer, of any type. The rule warns once. */
     if (in->opset < OPSET_OF_INTEGER_CONSTANTS && node_is(in->node, "Constant"))
         return;
     infer_fail(in, FAULT_TYPE_NOT_ALLOWED, "output %s of %s would be %s, expected %s", formal->name,
                signature->name, fact_type_text(in->arena, fact),
-               allowed_text(in->arena, &signature->constraints[formal->constraint], fact));
+               allowed_text(in->arena, &op_constraints(signature)[formal->constraint], fact));
 }

@@ -16,7 +16,7 @@ static bool binds(const struct op_signature *signature, const struct op_formal *
                   const char *variable)
 {
     return formal && formal->is_homogeneous &&
-           (same_text(signature->constraints[formal->constraint].name, variable) ||
+           (same_text(op_constraints(signature)[formal->constraint].name, variable) ||
             same_text(formal->name, variable));
 }
 

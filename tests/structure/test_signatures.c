@@ -11,9 +11,9 @@ START_TEST(every_version_is_found_at_its_own_opset)
         ck_assert_ptr_ne(op_find(op->domain, op->name, op->since - 1), op);
         ck_assert_int_le(op->since, op_newest_opset(op->domain));
         for (size_t k = 0; k < op->n_inputs; k++)
-            ck_assert_uint_lt(op->inputs[k].constraint, op->n_constraints);
+            ck_assert_uint_lt(op_inputs(op)[k].constraint, op->n_constraints);
         for (size_t k = 0; k < op->n_outputs; k++)
-            ck_assert_uint_lt(op->outputs[k].constraint, op->n_constraints);
+            ck_assert_uint_lt(op_outputs(op)[k].constraint, op->n_constraints);
     }
 }
 END_TEST
@@ -28,8 +28,9 @@ START_TEST(a_signature_has_formals_types_and_attributes)
     ck_assert_ptr_null(op_output(concat, 1));
     ck_assert(op_attribute(concat, "axis")->is_required);
     ck_assert_ptr_null(op_attribute(concat, "axes"));
-    ck_assert_uint_eq(reshape->constraints[op_input(reshape, 1)->constraint].allowed[FORM_TENSOR],
-                      1U << DTYPE_INT64);
+    ck_assert_uint_eq(
+        op_constraints(reshape)[op_input(reshape, 1)->constraint].allowed[FORM_TENSOR],
+        1U << DTYPE_INT64);
     ck_assert(op_find(DOMAIN_MICROSOFT, "FastGelu", 1)->is_runtime_only);
     ck_assert_ptr_null(op_find(DOMAIN_ML, "Concat", 12));
 }

@@ -61,7 +61,7 @@ static void describe_formals(struct buffer *text, const struct op_signature *op,
 
     buffer_puts(text, "(");
     for (size_t i = 0; i < count; i++) {
-        const struct op_constraint *type = &op->constraints[formals[i].constraint];
+        const struct op_constraint *type = &op_constraints(op)[formals[i].constraint];
 
         buffer_printf(text, "%s%s%s: %s", i ? ", " : "", formals[i].name,
                       endings[formals[i].presence],
@@ -75,23 +75,23 @@ static void add_signature(struct arena *arena, cJSON *lines, const struct op_sig
     struct buffer text = {.arena = arena};
 
     buffer_printf(&text, "%s ", op->name);
-    describe_formals(&text, op, op->inputs, op->n_inputs);
+    describe_formals(&text, op, op_inputs(op), op->n_inputs);
     buffer_puts(&text, " => ");
-    describe_formals(&text, op, op->outputs, op->n_outputs);
+    describe_formals(&text, op, op_outputs(op), op->n_outputs);
     json_add_text(lines, NULL, buffer_text(&text));
     json_add_text(lines, NULL,
                   arena_printf(arena, "%s, %s opset %d", op_domain_name(op->domain),
                                op->is_deprecated ? "withdrawn in" : "as of", op->since));
     for (size_t i = 0; i < op->n_attributes; i++)
         json_add_text(lines, NULL,
-                      arena_printf(arena, "attribute %s%s: %s", op->attributes[i].name,
-                                   op->attributes[i].is_required ? "" : "?",
-                                   attr_type_name(op->attributes[i].type)));
+                      arena_printf(arena, "attribute %s%s: %s", op_attributes(op)[i].name,
+                                   op_attributes(op)[i].is_required ? "" : "?",
+                                   attr_type_name(op_attributes(op)[i].type)));
     for (size_t i = 0; i < op->n_constraints; i++)
-        if (*op->constraints[i].name)
+        if (*op_constraints(op)[i].name)
             json_add_text(lines, NULL,
-                          arena_printf(arena, "%s is %s", op->constraints[i].name,
-                                       constraint_text(arena, &op->constraints[i])));
+                          arena_printf(arena, "%s is %s", op_constraints(op)[i].name,
+                                       constraint_text(arena, &op_constraints(op)[i])));
 }
 
 static void describe_names(struct buffer *text, const struct declaration *list, uint32_t count)

@@ -66,7 +66,7 @@ static void infer_constant(struct infer *in)
         return;
     }
     for (int i = 0; i < signature->n_attributes; i++) {
-        const struct attr *attr = infer_attr(in, signature->attributes[i].name);
+        const struct attr *attr = infer_attr(in, op_attributes(signature)[i].name);
 
         count += attr != NULL;
         value = attr ? attr : value;

@@ -197,10 +197,10 @@ static void put_operator(struct editor *editor, const struct op_signature *op)
         buffer_printf(&editor->out, "%s.", op_domain_name(op->domain));
     buffer_puts(&editor->out, op->name);
     for (size_t i = 0; i < op->n_attributes; i++) {
-        if (!op->attributes[i].is_required && dice_roll(editor->dice, 3))
+        if (!op_attributes(op)[i].is_required && dice_roll(editor->dice, 3))
             continue;
         buffer_puts(&editor->out, count++ ? ", " : " <");
-        put_attribute(editor, &op->attributes[i]);
+        put_attribute(editor, &op_attributes(op)[i]);
     }
     buffer_puts(&editor->out, count ? ">" : "");
 }
