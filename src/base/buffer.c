@@ -52,18 +52,11 @@ const char *buffer_text(const struct buffer *buffer)
     return buffer->data;
 }
 
-const char *int_text(char digits[static INT_TEXT_BYTES], int64_t value)
+const char *text_of_real(struct arena *arena, double value, bool is_single)
 {
-    uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
-    char *start = digits + INT_TEXT_BYTES - 1;
+    char digits[REAL_TEXT_BYTES];
 
-    *start = '\0';
-    do
-        *--start = (char)('0' + rest % 10);
-    while (rest /= 10);
-    if (value < 0)
-        *--start = '-';
-    return start;
+    return arena_strdup(arena, real_text(digits, value, is_single));
 }
 
 const char *text_of_ints(struct arena *arena, const int64_t *values, size_t count)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/number.h"
 
 /* Start with `struct buffer text = {.arena = arena};`. */
 struct buffer {
@@ -33,9 +34,8 @@ void buffer_separate(struct buffer *buffer, size_t index, size_t count, const ch
 /* The contents with a NUL after them; never NULL. */
 const char *buffer_text(const struct buffer *buffer);
 
-/* In decimal, somewhere within `digits`. Several times faster than printf. */
-enum { INT_TEXT_BYTES = 21 };
-const char *int_text(char digits[static INT_TEXT_BYTES], int64_t value);
+/* real_text, in the arena. */
+const char *text_of_real(struct arena *arena, double value, bool is_single);
 /* "[1,3,224,224]"; a long list ends in "...". */
 const char *text_of_ints(struct arena *arena, const int64_t *values, size_t count);
 /* "512 bytes", "1.5 MB": powers of 1000. */

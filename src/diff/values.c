@@ -4,20 +4,10 @@
 #include "format/payload.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { SHOWN_VALUES = 12 };
 
 /* With all the digits only where six would not tell it from its neighbours. */
-static const char *text_of_real(struct arena *arena, double value, bool is_double)
-{
-    const char *text = arena_printf(arena, "%g", value);
-
-    if (is_double ? strtod(text, NULL) == value : strtof(text, NULL) == (float)value)
-        return text;
-    return arena_printf(arena, "%.*g", is_double ? 17 : 9, value);
-}
-
 /* The elements of a tiny tensor say more than statistics of them. NULL for a larger one. */
 static const char *elements_text(struct arena *arena, const struct tensor *tensor)
 {
@@ -32,7 +22,7 @@ static const char *elements_text(struct arena *arena, const struct tensor *tenso
         if (ints)
             buffer_printf(&text, "%" PRId64, ints[i]);
         else
-            buffer_puts(&text, text_of_real(arena, reals[i], tensor->dtype == DTYPE_DOUBLE));
+            buffer_puts(&text, text_of_real(arena, reals[i], tensor->dtype != DTYPE_DOUBLE));
     }
     return arena_printf(arena, tensor->rank ? "[%s]" : "%s", buffer_text(&text));
 }
@@ -105,7 +95,7 @@ static const char *entry_text(struct arena *arena, const struct attr *attr, uint
         return arena_printf(arena, "%" PRId64, attr->ints[i]);
     case ATTR_FLOAT:
     case ATTR_FLOATS:
-        return text_of_real(arena, attr->floats[i], false);
+        return text_of_real(arena, attr->floats[i], true);
     case ATTR_STRING:
     case ATTR_STRINGS:
         return arena_printf(arena, "\"%s\"", attr->strings[i]->text);

@@ -8,21 +8,10 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 
 enum { FLOAT16_BITS = 11, NEWTON_STEPS = 7 };
 
 #define ONE "281474976710656"
-
-static const char *constant_text(struct arena *arena, float value)
-{
-    const char *text = arena_printf(arena, "%g", value);
-
-    for (int digits = FLT_DIG + 1; digits <= FLT_DECIMAL_DIG && strtof(text, NULL) != value;
-         digits++)
-        text = arena_printf(arena, "%.*g", digits, value);
-    return text;
-}
 
 static const char *operand_text(struct arena *arena, struct dim_printer *printer,
                                 const struct formula *a)
@@ -47,7 +36,7 @@ const char *formula_text(struct arena *arena, struct dim_printer *printer,
     if (formula->op == FORMULA_SIZE)
         return dim_print(printer, formula->size);
     if (formula->op == FORMULA_CONSTANT)
-        return constant_text(arena, formula->lowest);
+        return text_of_real(arena, formula->lowest, true);
     if (formula->op <= FORMULA_DIV) {
         const char *left = operand_text(arena, printer, formula->a);
 

@@ -88,18 +88,17 @@ void put_name(struct printer *p, const struct name *name)
 void put_real(FILE *out, double value, bool is_single, bool is_brief)
 {
     int enough = is_single ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG;
-    char text[40];
+    char text[REAL_TEXT_BYTES];
 
     /* onnx.parser refuses a subnormal number unless every digit of it is there. */
     if (value != 0 && fabs(value) < (is_single ? FLT_MIN : DBL_MIN)) {
         fprintf(out, "%.800g", value);
         return;
     }
-    for (int digits = !is_brief ? enough : is_single ? FLT_DIG : DBL_DIG;; digits++) {
-        snprintf(text, sizeof text, "%.*g", digits, value);
-        if (digits == enough || (is_single ? strtof(text, NULL) : strtod(text, NULL)) == value)
-            break;
-    }
+    if (is_brief)
+        real_text(text, value, is_single);
+    else
+        snprintf(text, sizeof text, "%.*g", enough, value);
     fputs_unlocked(text, out);
     if (!strpbrk(text, ".en"))
         fputs_unlocked(".0", out);

@@ -28,7 +28,7 @@ static const struct {
     {NET("{ t = Relu(x) y = Relu(t) }"), NET("{ y = Relu(x) }"),
      "Operator counts\n  ~ Relu: 2 -> 1\nNodes\n  - Relu t\n  ~ Relu y: input 0 t -> x\n"},
     {NET("{ y = Selu<alpha = 0.1>(x) }"), NET("{ y = Selu<alpha = 0.10000001, gamma = 2.0>(x) }"),
-     "Nodes\n  ~ Selu y: attribute alpha 0.1 -> 0.100000009\n  ~ Selu y: attribute gamma (none) -> "
+     "Nodes\n  ~ Selu y: attribute alpha 0.1 -> 0.10000001\n  ~ Selu y: attribute gamma (none) -> "
      "2\n"},
     {NET("<float[2] w1 = {1, 2}> { t1 = Add(x, w1) y = Neg(t1) }"),
      NET("<float[2] w7 = {1, 3}> { t7 = Add(x, w7) y = Neg(t7) }"),

@@ -1,5 +1,6 @@
 #include "format/text/scan.h"
 
+#include "base/number.h"
 #include "base/suggest.h"
 #include "base/unicode.h"
 
@@ -314,20 +315,20 @@ uint64_t scan_unsigned(struct scanner *in)
 float scan_float(struct scanner *in)
 {
     size_t length = need_number(in, false, "a number");
-    float value = strtof(in->next, NULL);
+    double value;
 
-    if (errno && isinf(value))
+    if (!real_parse(in->next, true, &value))
         scan_expected(in, "a number that fits in a float");
     advance(in, length);
-    return value;
+    return (float)value;
 }
 
 double scan_double(struct scanner *in)
 {
     size_t length = need_number(in, false, "a number");
-    double value = strtod(in->next, NULL);
+    double value;
 
-    if (errno && isinf(value))
+    if (!real_parse(in->next, false, &value))
         scan_expected(in, "a number that fits in a double");
     advance(in, length);
     return value;
