@@ -1,7 +1,7 @@
 #include "client/help.h"
 
 #include "client/options.h"
-#include "client/render/terminal.h"
+#include "render/page.h"
 
 void help_overview(FILE *out)
 {
@@ -23,7 +23,7 @@ void help_command(struct arena *arena, const struct command *command)
     printf("%s.\n\nUsage: onnxlint-client %s [OPTION]...%s%s\n\n", command->summary, command->name,
            command->operands ? " " : "", command->operands ? command->operands : "");
     if (command->description) {
-        print_wrapped(command->description, 0, 0);
+        print_wrapped(stdout, command->description, 0, 0);
         putchar('\n');
     }
     puts("Options:");
@@ -32,6 +32,6 @@ void help_command(struct arena *arena, const struct command *command)
 
         width += printf("--%s %s", spec->name, spec->value ? spec->value : "");
         width += printf("%*s", MAX(COLUMN - width, 1), "");
-        print_wrapped(spec->help, width, COLUMN);
+        print_wrapped(stdout, spec->help, width, COLUMN);
     }
 }

@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "client/manage.h"
-#include "client/render/diagnostics.h"
-#include "client/render/terminal.h"
+#include "render/diagnostics.h"
+#include "render/page.h"
 #include "service/hook.h"
 #include "service/stopper.h"
 
@@ -66,8 +66,10 @@ static void show(struct live *live, const char *absolute, cJSON *file)
 
     remote_respell(json_owned(&live->arena, file), path);
     if (same_text(live->call->format, "text")) {
-        render_diagnostics(&live->arena, &(struct text_style){stdout, live->call->colour, false},
-                           path, file);
+        render_diagnostics(
+            &(struct page){
+                .arena = &live->arena, .out = stdout, .colour = live->call->colour, .path = path},
+            file);
         print_summary(live, path, file);
     } else {
         puts(json_print(&live->arena, file));

@@ -1,6 +1,6 @@
 #include "client/manage.h"
 
-#include "client/render/terminal.h"
+#include "render/page.h"
 #include "service/heap.h"
 #include "service/paths.h"
 

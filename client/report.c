@@ -2,7 +2,7 @@
 
 #include "client/ask.h"
 #include "client/progress.h"
-#include "client/render/diagnostics.h"
+#include "render/diagnostics.h"
 
 #include <unistd.h>
 
@@ -28,27 +28,45 @@ static int status_of(const cJSON *result)
     return json_get_int(result, "errors", 0) ? STATUS_FINDINGS : STATUS_CLEAN;
 }
 
+struct page report_page(const struct invocation *call)
+{
+    return (struct page){.arena = call->arena,
+                         .out = stdout,
+                         .colour = call->colour,
+                         .aside = stderr,
+                         .flush = flush_output,
+                         .aside_colour = call->colour && isatty(STDERR_FILENO),
+                         .remark_prefix = "onnxlint-client: ",
+                         .path = call->operands.count ? call->operands.items[0] : NULL,
+                         .params = call->params,
+                         .shows_all = option_given(call, "all")};
+}
+
 int report_faults(struct invocation *call, const cJSON *result)
 {
-    struct text_style style = {.out = stderr, .colour = call->colour && isatty(STDERR_FILENO)};
+    struct page page = report_page(call);
 
-    flush_output();
-    render_diagnostics(call->arena, &style, call->operands.items[0], result);
+    render_faults(&page, result);
     return status_of(result);
 }
 
-int report(struct invocation *call, const char *method,
-           void (*render)(struct invocation *call, const cJSON *result))
+int report_result(struct invocation *call, const struct page *page, const char *method,
+                  const cJSON *result)
 {
-    const cJSON *result = report_ask(call, method, NULL);
-
-    if (same_text(call->format, "json")) {
+    if (same_text(call->format, "json"))
         puts(json_print(call->arena, result));
-        return status_of(result);
-    }
-    if (!json_get_bool(result, "damaged"))
-        render(call, result);
-    return report_faults(call, result);
+    else if (json_get_bool(result, "damaged"))
+        report_faults(call, result);
+    else
+        render_result(page, method, call->format, result);
+    return status_of(result);
+}
+
+int report(struct invocation *call, const char *method)
+{
+    struct page page = report_page(call);
+
+    return report_result(call, &page, method, report_ask(call, method, NULL));
 }
 
 void report_expect_bulk(struct invocation *call)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "client/command.h"
+#include "render/render.h"
 
 /*
  * Calls the method on the first operand with call->params. A failure ends the program. `out` is for
@@ -11,12 +12,13 @@ const cJSON *report_ask(struct invocation *call, const char *method, FILE *out);
 /* Shows the result's `diagnostics`, if it has any, on standard error. Returns the exit status. */
 int report_faults(struct invocation *call, const cJSON *result);
 
-/*
- * Asks, and prints the result: as it is for --format json, and otherwise through `render`, which is
- * skipped for a result marked `damaged`, and report_faults. Returns the exit status.
- */
-int report(struct invocation *call, const char *method,
-           void (*render)(struct invocation *call, const cJSON *result));
+/* Standard output and standard error, as the options want them. */
+struct page report_page(const struct invocation *call);
+/* Prints the result in the format asked for. Returns the exit status. */
+int report_result(struct invocation *call, const struct page *page, const char *method,
+                  const cJSON *result);
+/* report_ask, then report_result. */
+int report(struct invocation *call, const char *method);
 
 /*
  * For a result with an entry for each node or tensor. Printing and parsing that much JSON takes

@@ -1,6 +1,6 @@
 #include "base/files.h"
 #include "client/check/output.h"
-#include "client/source_file.h"
+#include "render/source_file.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -2,10 +2,7 @@
 #pragma once
 
 #include "client/command.h"
-
-struct totals {
-    int64_t files, failures, errors, warnings, notes, fixable, baselined;
-};
+#include "render/render.h"
 
 struct output {
     const struct invocation *call;

@@ -2,9 +2,9 @@
 #include "base/hash.h"
 #include "base/unicode.h"
 #include "client/check/output.h"
-#include "client/render/diagnostics.h"
-#include "client/source_file.h"
 #include "client/uri.h"
+#include "render/diagnostics.h"
+#include "render/source_file.h"
 #include "rules/table.h"
 
 static void add_message(cJSON *parent, const char *key, const char *text)

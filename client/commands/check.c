@@ -12,19 +12,6 @@ struct check {
     struct baseline *baseline;
 };
 
-static void count(struct totals *totals, const cJSON *file)
-{
-    const cJSON *diagnostics = json_get(file, "diagnostics"), *item;
-
-    totals->files++;
-    totals->failures += json_get(file, "failure") != NULL;
-    totals->errors += json_get_int(file, "errors", 0);
-    totals->warnings += json_get_int(file, "warnings", 0);
-    totals->notes += json_get_int(file, "notes", 0);
-    cJSON_ArrayForEach (item, diagnostics)
-        totals->fixable += json_get_bool(item, "fixable");
-}
-
 static bool deliver(void *data, const char *path, cJSON *file)
 {
     struct check *check = data;
@@ -38,7 +25,7 @@ static bool deliver(void *data, const char *path, cJSON *file)
     if (check->baseline)
         output->totals.baselined += baseline_apply(check->baseline, path, file);
     check->format->add(output, path, file);
-    count(&output->totals, file);
+    totals_add(&output->totals, file);
     arena_reset(&output->arena);
     return !ferror(stdout);
 }

@@ -1,6 +1,6 @@
-#include "client/command.h"
-#include "client/render/rule_reference.h"
+#include "client/report.h"
 #include "lint/lint.h"
+#include "render/rules.h"
 #include "rules/table.h"
 
 static int run(struct invocation *call)
@@ -14,7 +14,9 @@ static int run(struct invocation *call)
         usage_error(call, "%s", mistake ? mistake : "explain takes one rule's name, and no glob");
     }
     if (same_text(call->format, "text")) {
-        rule_print_text(call->arena, rule, call->colour);
+        struct page page = report_page(call);
+
+        rule_print_text(&page, rule);
         return STATUS_CLEAN;
     }
 

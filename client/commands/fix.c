@@ -1,9 +1,4 @@
-#include "base/buffer.h"
-#include "client/render/diagnostics.h"
-#include "client/render/terminal.h"
 #include "client/report.h"
-
-enum { MOST_SHOWN = 10 };
 
 static const struct option_spec options[] = {
     {"output", "FILE", "Write the repaired model here", 'o'},
@@ -17,64 +12,6 @@ static const struct option_spec options[] = {
     {"all", NULL, "List every change, however many are alike", 0},
     {0},
 };
-
-/* Returns the first change by another repair. */
-static const cJSON *print_repair(struct invocation *call, const cJSON *change)
-{
-    const char *repair = json_get_text(change, "repair");
-    size_t most = option_given(call, "all") ? SIZE_MAX : MOST_SHOWN, count = 0;
-
-    puts(painted(call->arena, call->colour, BOLD, repair));
-    for (; change && same_text(json_get_text(change, "repair"), repair); change = change->next)
-        if (count++ < most)
-            printf("  %s\n", painted(call->arena, false, PLAIN, json_get_text(change, "message")));
-    if (count > most)
-        printf("  and %s more (--all lists them)\n", text_of_count(call->arena, count - most));
-    return change;
-}
-
-static const char *outcome_text(struct invocation *call, const cJSON *result, size_t n_changes)
-{
-    struct arena *arena = call->arena;
-    int64_t errors = json_get_int(result, "errors", 0),
-            warnings = json_get_int(result, "warnings", 0);
-    struct buffer text = {.arena = arena};
-
-    if (json_get_bool(result, "refused"))
-        return arena_printf(arena, "Wrote nothing: this would add %s.",
-                            counts_text(arena, errors, 0, 0));
-    if (n_changes)
-        buffer_printf(&text, "%s %s change%s",
-                      option_given(call, "dry-run") ? "Would make" : "Made",
-                      text_of_count(arena, n_changes), plural(n_changes));
-    else
-        buffer_puts(&text, "Nothing to mend");
-    if (json_get_bool(result, "written"))
-        buffer_printf(&text, "; wrote %s", json_get_text(result, "output"));
-    if (errors || warnings)
-        buffer_printf(&text, "; %s left", counts_text(arena, errors, warnings, 0));
-    buffer_puts(&text, ".");
-    return text.data;
-}
-
-static int render(struct invocation *call, const cJSON *result)
-{
-    const cJSON *changes = json_get(result, "changes");
-
-    for (const cJSON *change = changes->child; change;)
-        change = print_repair(call, change);
-    if (changes->child)
-        putchar('\n');
-
-    /* Lines and columns are those of the file that was written. */
-    if (json_get_bool(result, "written"))
-        call->operands.items[0] = json_get_text(result, "output");
-
-    int status = report_faults(call, result);
-    puts(painted(call->arena, call->colour, BOLD,
-                 outcome_text(call, result, (size_t)cJSON_GetArraySize(changes))));
-    return status;
-}
 
 static int run(struct invocation *call)
 {
@@ -96,11 +33,7 @@ static int run(struct invocation *call)
     json_add_bool(params, "safe_names", option_given(call, "safe-names"));
     json_add_bool(params, "strip_docs", option_given(call, "strip-docs"));
     option_pass_values(call, "expose", "expose");
-    if (same_text(call->format, "json"))
-        return report(call, "fix", NULL);
-
-    const cJSON *result = report_ask(call, "fix", NULL);
-    return json_get_bool(result, "damaged") ? report_faults(call, result) : render(call, result);
+    return report(call, "fix");
 }
 
 const struct command command_fix = {

@@ -1,4 +1,3 @@
-#include "client/render/dot.h"
 #include "client/report.h"
 
 #include <signal.h>
@@ -19,26 +18,16 @@ static void render_svg(struct invocation *call, const cJSON *result)
                     n_boxes, MOST_LAID_OUT);
     signal(SIGPIPE, SIG_IGN);
 
-    FILE *dot = popen("dot -Tsvg", "we");
-    if (dot)
-        render_dot(call->arena, dot, result);
+    struct page page = {.arena = call->arena, .out = popen("dot -Tsvg", "we")};
+    if (page.out)
+        render_graph(&page, result);
 
-    int status = dot ? pclose(dot) : -1;
+    int status = page.out ? pclose(page.out) : -1;
     if (status)
         arena_refuse(call->arena, REFUSAL_UNREADABLE, "Graphviz's `dot` %s",
                      WIFEXITED(status) && WEXITSTATUS(status) == NOT_FOUND_BY_SHELL
                          ? "is missing; install graphviz, or use --format dot"
                          : "could not draw or write the picture");
-}
-
-static void render(struct invocation *call, const cJSON *result)
-{
-    if (!json_get(result, "nodes")->child && option_given(call, "findings"))
-        complain("no node has a finding, so the picture is empty");
-    if (same_text(call->format, "svg"))
-        render_svg(call, result);
-    else
-        render_dot(call->arena, stdout, result);
 }
 
 static int run(struct invocation *call)
@@ -48,7 +37,16 @@ static int run(struct invocation *call)
         json_add_bool(call->params, "findings", true);
     if (option_given(call, "radius"))
         json_add_int(call->params, "radius", option_int(call, "radius", 0, 0, 100));
-    return report(call, "graph", render);
+
+    const cJSON *result = report_ask(call, "graph", NULL), *boxes = json_get(result, "nodes");
+    struct page page = report_page(call);
+    if (boxes && !boxes->child && option_given(call, "findings") &&
+        !same_text(call->format, "json"))
+        complain("no node has a finding, so the picture is empty");
+    if (!boxes || !same_text(call->format, "svg"))
+        return report_result(call, &page, "graph", result);
+    render_svg(call, result);
+    return report_faults(call, result);
 }
 
 static const struct option_spec options[] = {

@@ -1,9 +1,9 @@
 #include "base/buffer.h"
 #include "base/files.h"
 #include "client/manage.h"
-#include "client/render/amounts.h"
-#include "client/render/diagnostics.h"
-#include "client/render/terminal.h"
+#include "render/amounts.h"
+#include "render/diagnostics.h"
+#include "render/page.h"
 
 #include <time.h>
 
@@ -71,7 +71,7 @@ static void print_root(struct invocation *call, const cJSON *root, const cJSON *
         printf(", %s", painted(arena, call->colour, RED,
                                arena_printf(arena, "%s failing", text_of_count(arena, n_failing))));
     putchar('\n');
-    table_print(&table, 2, false);
+    table_print(stdout, &table, 2, false);
 }
 
 static void print_status(struct invocation *call, const cJSON *status)

@@ -6,8 +6,8 @@
 #include "client/lsp/python.h"
 #include "client/lsp/stand_in.h"
 #include "client/lsp/target.h"
-#include "client/render/diagnostics.h"
 #include "format/load.h"
+#include "render/diagnostics.h"
 
 static void add_remark(cJSON *findings, const char *severity, char *message)
 {

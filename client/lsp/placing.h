@@ -3,7 +3,7 @@
 
 #include "client/lsp/lines.h"
 #include "client/lsp/workspace.h"
-#include "client/source_file.h"
+#include "render/source_file.h"
 
 enum { LIMIT_LSP_FINDINGS = 1000 }; /* Of one model. */
 

@@ -1,7 +1,7 @@
 /* Comma-separated values that are safe to open in a spreadsheet. */
 #pragma once
 
-#include "base/arena.h"
+#include "render/page.h"
 
 /* Prints one record. A NULL cell is empty. */
-void csv_row(struct arena *arena, const char *const *cells, size_t count);
+void csv_row(const struct page *page, const char *const *cells, size_t count);

@@ -1,7 +1,7 @@
 /* The sizes, shapes and types of a result, as text. */
 #pragma once
 
-#include "client/command.h"
+#include "render/page.h"
 
 /* "3", "2*batch", or "?" for null. */
 const char *size_text(struct arena *arena, const cJSON *size);
@@ -12,5 +12,4 @@ const char *value_type_text(struct arena *arena, const cJSON *value);
 const char *value_shape_text(struct arena *arena, const cJSON *value);
 
 /* Explains those of a result's `symbols` that need it, under a heading. */
-void print_symbols(const struct invocation *call, const cJSON *symbols);
-void print_heading(const struct invocation *call, const char *text);
+void print_symbols(const struct page *page, const cJSON *symbols);

@@ -1,4 +1,4 @@
-#include "client/render/expansion.h"
+#include "render/expansion.h"
 
 #include "base/buffer.h"
 
@@ -8,9 +8,14 @@ enum { LONGEST = 1000 };
 static const char word_letters[] =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
 
-struct expansion expansion_of(struct arena *arena, const cJSON *symbols,
-                              void (*define)(const char *name, const char *expression))
+static void define(const struct page *page, const char *name, const char *expression)
 {
+    print_remark(page, arena_printf(page->arena, "%s = %s", name, expression));
+}
+
+struct expansion expansion_of(const struct page *page, const cJSON *symbols)
+{
+    struct arena *arena = page->arena;
     struct expansion expansion = {
         {.arena = arena}, NEW_ARRAY(arena, const char *, (size_t)cJSON_GetArraySize(symbols))};
     const cJSON *symbol;
@@ -19,12 +24,12 @@ struct expansion expansion_of(struct arena *arena, const cJSON *symbols,
         const char *name = json_get_text(symbol, "name"), *text = json_get_text(symbol, "expr");
 
         if (json_get(symbol, "formula"))
-            define(name, expansion_apply(&expansion, json_get_text(symbol, "formula")));
+            define(page, name, expansion_apply(&expansion, json_get_text(symbol, "formula")));
         if (!text || json_get(symbol, "formula") || json_get_bool(symbol, "step"))
             continue;
         text = expansion_apply(&expansion, text);
         if (strlen(text) > LONGEST)
-            define(name, text);
+            define(page, name, text);
         else
             expansion.texts[names_intern_text(&expansion.names, name)->id] = text;
     }

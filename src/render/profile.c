@@ -1,9 +1,8 @@
-#include "client/render/profile.h"
-
 #include "base/buffer.h"
-#include "client/render/diagnostics.h"
-#include "client/render/shape.h"
-#include "client/render/terminal.h"
+#include "base/names.h"
+#include "render/diagnostics.h"
+#include "render/render.h"
+#include "render/values.h"
 
 #include <ctype.h>
 
@@ -42,55 +41,55 @@ static const char *node_name(const cJSON *node)
     return *name ? name : json_get_text(node, "output");
 }
 
-struct page {
-    const struct invocation *call;
+struct sheet {
+    const struct page *page;
     bool is_overview;
     bool is_symbolic;   /* Expressions are too long to line up, so tables end with the MACs. */
     struct names words; /* Those shown so far, to tell which symbols need explaining. */
 };
 
-static void note_words(struct page *page, const char *text)
+static void note_words(struct sheet *sheet, const char *text)
 {
     static const char separators[] = " +-*/%(),[]<>=!";
 
     for (size_t length; text && *(text += strspn(text, separators)); text += length) {
         length = strcspn(text, separators);
         if (!isdigit((unsigned char)*text))
-            names_intern(&page->words, text, length);
+            names_intern(&sheet->words, text, length);
     }
 }
 
-static void note_cells(struct page *page, const struct table *table)
+static void note_cells(struct sheet *sheet, const struct table *table)
 {
     for (size_t i = 0; i < table->n_cells; i++)
-        note_words(page, table->cells[i]);
+        note_words(sheet, table->cells[i]);
 }
 
-static void print_table(struct page *page, const struct table *table)
+static void print_table(struct sheet *sheet, const struct table *table)
 {
     if (table->n_cells == strlen(table->align))
         return;
-    note_cells(page, table);
-    table_print(table, 0, page->call->colour);
-    putchar('\n');
+    note_cells(sheet, table);
+    table_print(sheet->page->out, table, 0, sheet->page->colour);
+    print_line(sheet->page, "");
 }
 
 /* An abbreviation is defined in terms of earlier ones only. */
-static void print_used_symbols(struct page *page, const cJSON *symbols)
+static void print_used_symbols(struct sheet *sheet, const cJSON *symbols)
 {
-    cJSON *used = json_owned(page->call->arena, cJSON_CreateArray());
+    cJSON *used = json_owned(sheet->page->arena, cJSON_CreateArray());
 
     for (const cJSON *symbol = symbols->child; symbol;) {
         symbol = symbol->prev; /* That of the first is the last. */
-        if (names_find(&page->words, json_get_text(symbol, "name"))) {
-            note_words(page, json_get_text(symbol, "expr"));
-            note_words(page, json_get_text(symbol, "highest"));
+        if (names_find(&sheet->words, json_get_text(symbol, "name"))) {
+            note_words(sheet, json_get_text(symbol, "expr"));
+            note_words(sheet, json_get_text(symbol, "highest"));
             cJSON_InsertItemInArray(used, 0, cJSON_Duplicate(symbol, true));
         }
         if (symbol == symbols->child)
             break;
     }
-    print_symbols(page->call, used);
+    print_symbols(sheet->page, used);
 }
 
 static struct table totals_table(struct arena *arena, const cJSON *result)
@@ -132,27 +131,27 @@ static bool is_minor(const cJSON *group)
            (json_get(group, "depth") || !json_get_int(group, "element_ops", 1));
 }
 
-static void print_groups(struct page *page, const cJSON *groups, const char *heading)
+static void print_groups(struct sheet *sheet, const cJSON *groups, const char *heading)
 {
-    struct arena *arena = page->call->arena;
-    struct table table = {.arena = arena, .align = page->is_symbolic ? "lrrrl" : "lrrrrrr"};
+    struct arena *arena = sheet->page->arena;
+    struct table table = {.arena = arena, .align = sheet->is_symbolic ? "lrrrl" : "lrrrrrr"};
     const cJSON *group;
 
     TABLE_ROW(&table, heading, "nodes", "parameters", "share", "MACs", "element ops",
               "activations");
     cJSON_ArrayForEach (group, groups)
-        if (!page->is_overview || !is_minor(group))
+        if (!sheet->is_overview || !is_minor(group))
             TABLE_ROW(&table, group_name(arena, group), amount_text(arena, group, "nodes"),
                       amount_text(arena, group, "parameters"), share_text(arena, group),
                       amount_text(arena, group, "macs"), amount_text(arena, group, "element_ops"),
                       amount_text(arena, group, "activation_bytes"));
-    print_table(page, &table);
+    print_table(sheet, &table);
 }
 
-static void print_nodes(struct page *page, const cJSON *nodes, const char *heading)
+static void print_nodes(struct sheet *sheet, const cJSON *nodes, const char *heading)
 {
-    struct arena *arena = page->call->arena;
-    struct table table = {.arena = arena, .align = page->is_symbolic ? "llrrl" : "llrrrrrrl"};
+    struct arena *arena = sheet->page->arena;
+    struct table table = {.arena = arena, .align = sheet->is_symbolic ? "llrrl" : "llrrrrrrl"};
     const cJSON *node;
 
     TABLE_ROW(&table, heading, "operator", "parameters", "share", "MACs", "element ops",
@@ -164,7 +163,7 @@ static void print_nodes(struct page *page, const cJSON *nodes, const char *headi
                   amount_text(arena, node, "activation_bytes"),
                   amount_text(arena, node, "live_bytes"),
                   shape_text(arena, json_get(node, "shape")));
-    print_table(page, &table);
+    print_table(sheet, &table);
 }
 
 /* The nodes of one operator that are left out for one reason. */
@@ -179,9 +178,9 @@ static bool is_alike(const cJSON *a, const cJSON *b)
            same_text(json_get_text(a, "reason"), json_get_text(b, "reason"));
 }
 
-static void print_uncounted(const struct invocation *call, const cJSON *nodes)
+static void print_uncounted(const struct page *page, const cJSON *nodes)
 {
-    struct table table = {.arena = call->arena, .align = "ll"};
+    struct table table = {.arena = page->arena, .align = "ll"};
     struct omitted kinds[UNCOUNTED_KINDS];
     size_t n_kinds = 0, n_others = 0;
     const cJSON *node;
@@ -201,41 +200,43 @@ static void print_uncounted(const struct invocation *call, const cJSON *nodes)
     if (!n_kinds)
         return;
     for (size_t i = 0; i < n_kinds; i++) {
-        const char *label = node_text(call->arena, kinds[i].first);
+        const char *label = node_text(page->arena, kinds[i].first);
 
         if (kinds[i].count > 1)
-            label = arena_printf(call->arena, "%s and %" PRIu64 " more", label, kinds[i].count - 1);
+            label = arena_printf(page->arena, "%s and %" PRIu64 " more", label, kinds[i].count - 1);
         TABLE_ROW(&table, label, json_get_text(kinds[i].first, "reason"));
     }
     if (n_others)
-        TABLE_ROW(&table, arena_printf(call->arena, "and %zu more", n_others),
+        TABLE_ROW(&table, arena_printf(page->arena, "and %zu more", n_others),
                   "--format json lists them all");
-    print_heading(call, "Not counted (*)");
-    table_print(&table, 2, false);
-    putchar('\n');
+    print_heading(page, "Not counted (*)");
+    table_print(page->out, &table, 2, false);
+    print_line(page, "");
 }
 
-void render_profile(const struct invocation *call, const cJSON *result, enum view view)
+void render_profile(const struct page *page, const cJSON *result)
 {
+    enum view view = page->view;
     const cJSON *modules = json_get(result, "modules");
-    struct table totals = totals_table(call->arena, result);
-    struct page page = {call,
-                        view == VIEW_OVERVIEW,
-                        json_get_text(json_get(result, "total"), "macs"),
-                        {.arena = call->arena}};
+    struct table totals = totals_table(page->arena, result);
+    struct sheet sheet = {page,
+                          view == VIEW_OVERVIEW,
+                          json_get_text(json_get(result, "total"), "macs"),
+                          {.arena = page->arena}};
 
-    if (page.is_overview || view == VIEW_OP)
-        print_groups(&page, json_get(result, "operators"), "operator");
-    if (page.is_overview || view == VIEW_MODULE)
-        print_groups(&page, modules, "module");
+    if (sheet.is_overview || view == VIEW_OP)
+        print_groups(&sheet, json_get(result, "operators"), "operator");
+    if (sheet.is_overview || view == VIEW_MODULE)
+        print_groups(&sheet, modules, "module");
     if (view == VIEW_MODULE && !modules->child)
-        printf("The model records no modules.\n\n");
-    print_nodes(&page, json_get(result, "nodes"),
-                json_get(call->params, "top") ? "heaviest nodes" : "node");
-    print_uncounted(call, json_get(result, "uncounted"));
-    note_cells(&page, &totals);
-    print_used_symbols(&page, json_get(result, "symbols"));
-    table_print(&totals, 0, false);
-    if (page.is_symbolic)
-        printf("\nSome sizes are dynamic. For numbers, fix them with --dim or --input-shape.\n");
+        fprintf(page->out, "The model records no modules.\n\n");
+    print_nodes(&sheet, json_get(result, "nodes"),
+                json_get(page->params, "top") ? "heaviest nodes" : "node");
+    print_uncounted(page, json_get(result, "uncounted"));
+    note_cells(&sheet, &totals);
+    print_used_symbols(&sheet, json_get(result, "symbols"));
+    table_print(page->out, &totals, 0, false);
+    if (sheet.is_symbolic)
+        fprintf(page->out,
+                "\nSome sizes are dynamic. For numbers, fix them with --dim or --input-shape.\n");
 }

@@ -1,4 +1,4 @@
-#include "client/source_file.h"
+#include "render/source_file.h"
 
 #include "base/files.h"
 

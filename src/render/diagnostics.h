@@ -1,19 +1,12 @@
 /* Diagnostics for people to read. */
 #pragma once
 
-#include "base/json.h"
-
-#include <stdio.h>
-
-struct text_style {
-    FILE *out;
-    bool colour;
-    bool unfolded; /* Show each repeat of a finding in full. */
-};
+#include "render/page.h"
 
 /* The `diagnostics` of a result, if it has any. Each ends in a blank line. */
-void render_diagnostics(struct arena *arena, const struct text_style *style, const char *path,
-                        const cJSON *result);
+void render_diagnostics(const struct page *page, const cJSON *result);
+/* The same on the aside, for a result whose subject is something else. */
+void render_faults(const struct page *page, const cJSON *result);
 /* "2 errors, 1 warning", or "no findings". */
 const char *counts_text(struct arena *arena, int64_t errors, int64_t warnings, int64_t notes);
 /* "Conv '/stem/Conv' in Loop.body", for a diagnostic's `node`. Not yet inert. */

@@ -1,8 +1,8 @@
 /* Expressions with their abbreviations written out, for output that has no place to define them. */
 #pragma once
 
-#include "base/json.h"
 #include "base/names.h"
+#include "render/page.h"
 
 struct expansion {
     struct names names;
@@ -11,9 +11,8 @@ struct expansion {
 
 /*
  * Of a result's `symbols`. A formula's symbol, or an abbreviation that would be very long, stays in
- * use and is passed to `define`.
+ * use and is defined in a remark.
  */
-struct expansion expansion_of(struct arena *arena, const cJSON *symbols,
-                              void (*define)(const char *name, const char *expression));
+struct expansion expansion_of(const struct page *page, const cJSON *symbols);
 /* Takes an expression or a shape. */
 const char *expansion_apply(const struct expansion *expansion, const char *text);

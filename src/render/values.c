@@ -1,7 +1,6 @@
-#include "client/render/shape.h"
+#include "render/values.h"
 
 #include "base/buffer.h"
-#include "client/render/terminal.h"
 
 const char *size_text(struct arena *arena, const cJSON *size)
 {
@@ -64,11 +63,6 @@ const char *value_shape_text(struct arena *arena, const cJSON *value)
                         value_shape_text(arena, element));
 }
 
-void print_heading(const struct invocation *call, const char *text)
-{
-    printf("%s\n", painted(call->arena, call->colour, BOLD, text));
-}
-
 /* NULL for a symbol that needs no explanation. */
 static const char *symbol_meaning(struct arena *arena, const cJSON *symbol)
 {
@@ -92,20 +86,20 @@ static const char *symbol_meaning(struct arena *arena, const cJSON *symbol)
     return "is known only at run time";
 }
 
-void print_symbols(const struct invocation *call, const cJSON *symbols)
+void print_symbols(const struct page *page, const cJSON *symbols)
 {
-    struct table table = {.arena = call->arena, .align = "ll"};
+    struct table table = {.arena = page->arena, .align = "ll"};
     const cJSON *symbol;
 
     cJSON_ArrayForEach (symbol, symbols) {
-        const char *meaning = symbol_meaning(call->arena, symbol);
+        const char *meaning = symbol_meaning(page->arena, symbol);
 
         if (meaning)
             TABLE_ROW(&table, json_get_text(symbol, "name"), meaning);
     }
     if (!table.n_cells)
         return;
-    print_heading(call, "Symbols");
-    table_print(&table, 2, false);
-    putchar('\n');
+    print_heading(page, "Symbols");
+    table_print(page->out, &table, 2, false);
+    print_line(page, "");
 }

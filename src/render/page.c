@@ -1,9 +1,7 @@
-#include "client/render/terminal.h"
+#include "render/page.h"
 
 #include "base/buffer.h"
 #include "base/unicode.h"
-
-#include <stdio.h>
 
 const char *painted(struct arena *arena, bool is_on, enum colour colour, const char *text)
 {
@@ -14,7 +12,43 @@ const char *painted(struct arena *arena, bool is_on, enum colour colour, const c
     return is_on && colour ? arena_printf(arena, "\x1b[%sm%s\x1b[0m", codes[colour], text) : text;
 }
 
-void print_wrapped(const char *text, int column, int indent)
+const char *paint(const struct page *page, enum colour colour, const char *text)
+{
+    return painted(page->arena, page->colour, colour, text);
+}
+
+void print_line(const struct page *page, const char *text)
+{
+    fputs(text, page->out);
+    putc('\n', page->out);
+}
+
+void print_heading(const struct page *page, const char *text)
+{
+    print_line(page, paint(page, BOLD, text));
+}
+
+struct page page_aside(const struct page *page)
+{
+    struct page aside = *page;
+
+    if (page->aside) {
+        page->flush();
+        aside.out = page->aside;
+        aside.colour = page->aside_colour;
+    }
+    return aside;
+}
+
+void print_remark(const struct page *page, const char *text)
+{
+    struct page aside = page_aside(page);
+
+    fprintf(aside.out, "%s%s\n", page->remark_prefix ? page->remark_prefix : "",
+            text_inert(page->arena, text));
+}
+
+void print_wrapped(FILE *out, const char *text, int column, int indent)
 {
     enum { WIDTH = 80 };
 
@@ -22,17 +56,17 @@ void print_wrapped(const char *text, int column, int indent)
         int spaces = (int)strspn(text, " "), length = (int)strcspn(text + spaces, " \n");
 
         if (!starts_line && column + spaces + length > WIDTH) {
-            column = printf("\n%*s", indent, "") - 1;
+            column = fprintf(out, "\n%*s", indent, "") - 1;
             text += spaces;
             spaces = 0;
         }
-        column += printf("%.*s", spaces + length, text);
+        column += fprintf(out, "%.*s", spaces + length, text);
         text += spaces + length;
         starts_line = *text == '\n';
         if (starts_line && *++text)
-            column = printf("\n%*s", indent, "") - 1;
+            column = fprintf(out, "\n%*s", indent, "") - 1;
     }
-    putchar('\n');
+    putc('\n', out);
 }
 
 void table_row(struct table *table, const char *const *cells)
@@ -73,7 +107,7 @@ static void add_spaces(struct buffer *line, size_t count)
     }
 }
 
-void table_print(const struct table *table, int indent, bool bold_heading)
+void table_print(FILE *out, const struct table *table, int indent, bool bold_heading)
 {
     size_t n_columns = strlen(table->align);
     const size_t *widths = column_widths(table, n_columns);
@@ -96,7 +130,9 @@ void table_print(const struct table *table, int indent, bool bold_heading)
             }
             owed += slack - before + 2;
         }
-        puts(bold_heading && !row ? painted(table->arena, true, BOLD, buffer_text(&line))
-                                  : buffer_text(&line));
+        fputs(bold_heading && !row ? painted(table->arena, true, BOLD, buffer_text(&line))
+                                   : buffer_text(&line),
+              out);
+        putc('\n', out);
     }
 }

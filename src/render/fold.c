@@ -1,4 +1,4 @@
-#include "client/render/fold.h"
+#include "render/fold.h"
 
 #include "base/buffer.h"
 #include "base/names.h"

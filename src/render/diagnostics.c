@@ -1,19 +1,11 @@
-#include "client/render/diagnostics.h"
+#include "render/diagnostics.h"
 
 #include "base/buffer.h"
 #include "base/files.h"
 #include "base/unicode.h"
-#include "client/render/fold.h"
-#include "client/render/terminal.h"
-#include "client/source_file.h"
 #include "findings/finding.h"
-
-struct page {
-    struct arena *arena;
-    const struct text_style *style;
-    const char *path;
-    struct source_files sources;
-};
+#include "render/fold.h"
+#include "render/source_file.h"
 
 const char *counts_text(struct arena *arena, int64_t errors, int64_t warnings, int64_t notes)
 {
@@ -56,17 +48,12 @@ const char *diagnostic_text(struct arena *arena, const cJSON *diagnostic)
     return buffer_text(&text);
 }
 
-static const char *paint(const struct page *page, enum colour colour, const char *text)
-{
-    return painted(page->arena, page->style->colour, colour, text);
-}
-
 static void print_field(const struct page *page, enum colour colour, const char *label,
                         const char *text)
 {
     enum { LABEL_WIDTH = 8 };
 
-    fprintf(page->style->out, "%*s%s %s\n", LABEL_WIDTH + 1 - (int)strlen(label), "",
+    fprintf(page->out, "%*s%s %s\n", LABEL_WIDTH + 1 - (int)strlen(label), "",
             paint(page, colour, label), paint(page, PLAIN, text));
 }
 
@@ -110,15 +97,16 @@ static void print_excerpt(const struct page *page, enum colour colour, const cha
 
     size_t width = MAX(text_width(text_inert(arena, marked)), 1);
     char *marks = memset(arena_alloc(arena, width + 1, 1), '^', width);
-    fprintf(page->style->out, "        %s %*s%s\n", paint(page, FAINT, "|"),
+    fprintf(page->out, "        %s %*s%s\n", paint(page, FAINT, "|"),
             (int)text_width(text_inert(arena, before)), "", paint(page, colour, marks));
 }
 
-static void print_range(struct page *page, const cJSON *diagnostic)
+static void print_range(const struct page *page, struct source_files *sources,
+                        const cJSON *diagnostic)
 {
     const cJSON *range = json_get(diagnostic, "range");
     int64_t number = json_get_int(range, "line", 0), column = json_get_int(range, "column", 1);
-    const char *line = range ? source_line(&page->sources, page->path, number) : NULL;
+    const char *line = range ? source_line(sources, page->path, number) : NULL;
     int64_t end = json_get_int(range, "end_line", 0) == number
                       ? json_get_int(range, "end_column", 0)
                       : INT32_MAX;
@@ -127,12 +115,12 @@ static void print_range(struct page *page, const cJSON *diagnostic)
         print_excerpt(page, colour_of(diagnostic), line, number, column, MAX(end - column, 1));
 }
 
-static void print_source(struct page *page, const cJSON *source)
+static void print_source(const struct page *page, struct source_files *sources, const cJSON *source)
 {
-    const char *found = source_find(&page->sources, source, page->path, ".");
+    const char *found = source_find(sources, source, page->path, ".");
     const char *file = json_get_text(source, "file"), *module = json_get_text(source, "module");
     int64_t number = json_get_int(source, "line", 0);
-    bool matches = found && source_matches(&page->sources, source, found, page->path);
+    bool matches = found && source_matches(sources, source, found, page->path);
 
     if (matches) {
         const char *near = path_within(path_absolute(page->arena, "."), found);
@@ -143,7 +131,7 @@ static void print_source(struct page *page, const cJSON *source)
                 arena_printf(page->arena, "%s:%" PRId64 "%s%s", file, number, module ? " in " : "",
                              module ? module : ""));
     if (matches)
-        print_excerpt(page, PLAIN, source_line(&page->sources, found, number), number, 1, 0);
+        print_excerpt(page, PLAIN, source_line(sources, found, number), number, 1, 0);
 }
 
 static const char *subject_of(struct arena *arena, const cJSON *diagnostic)
@@ -182,7 +170,7 @@ static void print_repeats(const struct page *page, const struct fold *fold)
     print_field(page, CYAN, "also:", buffer_text(&text));
 }
 
-static void print_heading(const struct page *page, const cJSON *diagnostic)
+static void print_headline(const struct page *page, const cJSON *diagnostic)
 {
     const cJSON *range = json_get(diagnostic, "range");
     const char *place = page->path;
@@ -190,27 +178,28 @@ static void print_heading(const struct page *page, const cJSON *diagnostic)
     if (range)
         place = arena_printf(page->arena, "%s:%" PRId64 ":%" PRId64, place,
                              json_get_int(range, "line", 0), json_get_int(range, "column", 0));
-    fprintf(page->style->out, "%s: %s: %s\n", paint(page, BOLD, place),
+    fprintf(page->out, "%s: %s: %s\n", paint(page, BOLD, place),
             paint(page, colour_of(diagnostic),
                   arena_printf(page->arena, "%s[%s]", json_get_text(diagnostic, "severity"),
                                json_get_text(diagnostic, "rule"))),
             paint(page, BOLD, json_get_text(diagnostic, "message")));
 }
 
-static void print_fold(struct page *page, const struct fold *fold)
+static void print_fold(const struct page *page, struct source_files *sources,
+                       const struct fold *fold)
 {
     const cJSON *diagnostic = fold->first, *item;
     const cJSON *calls = json_get(diagnostic, "called_from"),
                 *notes = json_get(diagnostic, "notes");
 
-    print_heading(page, diagnostic);
-    print_range(page, diagnostic);
+    print_headline(page, diagnostic);
+    print_range(page, sources, diagnostic);
     if ((item = json_get(diagnostic, "node")) && !json_get(diagnostic, "range"))
         print_field(page, CYAN, "node:", node_text(page->arena, item));
     cJSON_ArrayForEach (item, calls)
         print_field(page, CYAN, "caller:", node_text(page->arena, item));
     if ((item = json_get(diagnostic, "source")))
-        print_source(page, item);
+        print_source(page, sources, item);
     cJSON_ArrayForEach (item, notes)
         print_field(page, CYAN, "note:", item->valuestring);
     if (fold->n_repeats)
@@ -219,23 +208,30 @@ static void print_fold(struct page *page, const struct fold *fold)
         print_field(page, GREEN, "help:", json_get_text(diagnostic, "help"));
     if (json_get_bool(diagnostic, "fixable"))
         print_field(page, GREEN, "fix:", "`onnxlint-client fix` mends this.");
-    fputc('\n', page->style->out);
+    fputc('\n', page->out);
 }
 
-void render_diagnostics(struct arena *arena, const struct text_style *style, const char *path,
-                        const cJSON *result)
+void render_diagnostics(const struct page *page, const cJSON *result)
 {
-    struct page page = {arena, style, path, {.paths.arena = arena}};
+    struct source_files sources = {.paths.arena = page->arena};
     const cJSON *diagnostics = json_get(result, "diagnostics"), *item;
     size_t count;
 
-    if (style->unfolded) {
+    if (page->shows_all) {
         cJSON_ArrayForEach (item, diagnostics)
-            print_fold(&page, &(struct fold){.first = item});
+            print_fold(page, &sources, &(struct fold){.first = item});
         return;
     }
 
-    const struct fold *folds = fold_diagnostics(arena, diagnostics, &count);
+    const struct fold *folds = fold_diagnostics(page->arena, diagnostics, &count);
     for (size_t i = 0; i < count; i++)
-        print_fold(&page, &folds[i]);
+        print_fold(page, &sources, &folds[i]);
+}
+
+void render_faults(const struct page *page, const cJSON *result)
+{
+    struct page aside = page_aside(page);
+
+    aside.shows_all = false;
+    render_diagnostics(&aside, result);
 }

@@ -1,33 +1,31 @@
-#include "client/render/csv.h"
+#include "render/csv.h"
 
 #include "base/unicode.h"
 
-#include <stdio.h>
-
-static void print_cell(const char *text)
+static void print_cell(FILE *out, const char *text)
 {
     /* Some spreadsheets split at semicolons too. */
     bool is_quoted = strpbrk(text, ",;\"");
     char first = text[strspn(text, " ")];
 
     if (is_quoted)
-        putchar('"');
+        putc('"', out);
     if (first && strchr("=+-@", first)) /* A spreadsheet would run it as a formula. */
-        putchar('\'');
+        putc('\'', out);
     for (; *text; text++) {
         if (*text == '"')
-            putchar('"');
-        putchar(*text);
+            putc('"', out);
+        putc(*text, out);
     }
     if (is_quoted)
-        putchar('"');
+        putc('"', out);
 }
 
-void csv_row(struct arena *arena, const char *const *cells, size_t count)
+void csv_row(const struct page *page, const char *const *cells, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         if (cells[i])
-            print_cell(text_inert(arena, cells[i]));
-        putchar(i + 1 < count ? ',' : '\n');
+            print_cell(page->out, text_inert(page->arena, cells[i]));
+        putc(i + 1 < count ? ',' : '\n', page->out);
     }
 }
