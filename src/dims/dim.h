@@ -120,5 +120,7 @@ bool dim_evaluate(struct dim_pool *pool, struct dim a, const int64_t *values, in
 
 /* For messages: Python syntax, "?" when unknown, cut short when very long. */
 const char *dim_text(struct dim_pool *pool, struct dim a);
+/* NULL where that would be cut short. */
+const char *dim_whole_text(struct dim_pool *pool, struct dim a);
 /* "[batch,3,224,224]". */
 const char *dims_text(struct dim_pool *pool, const struct dim *dims, int count);

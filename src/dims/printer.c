@@ -27,14 +27,28 @@ struct dim_printer {
     unsigned last_number, last_step;
 };
 
-const char *dim_text(struct dim_pool *pool, struct dim a)
+static struct buffer message_text(struct dim_pool *pool, struct dim a)
 {
     struct writer writer = {.pool = pool, .text.arena = pool->arena, .limit = MESSAGE_LIMIT};
 
     write_dim(&writer, a);
-    if (writer.text.length > MESSAGE_LIMIT)
-        return arena_printf(pool->arena, "%.*s...", MESSAGE_LIMIT - 3, writer.text.data);
-    return buffer_text(&writer.text);
+    return writer.text;
+}
+
+const char *dim_text(struct dim_pool *pool, struct dim a)
+{
+    struct buffer text = message_text(pool, a);
+
+    if (text.length > MESSAGE_LIMIT)
+        return arena_printf(pool->arena, "%.*s...", MESSAGE_LIMIT - 3, text.data);
+    return buffer_text(&text);
+}
+
+const char *dim_whole_text(struct dim_pool *pool, struct dim a)
+{
+    struct buffer text = message_text(pool, a);
+
+    return text.length > MESSAGE_LIMIT ? NULL : buffer_text(&text);
 }
 
 const char *dims_text(struct dim_pool *pool, const struct dim *dims, int count)

@@ -4,6 +4,36 @@
 
 static const char *const severity_names[] = {"", "note", "warning", "error", NULL};
 
+enum { SIZE_FAILURE = FAULT_OF_SIZES | FAULT_STOPS_NODE };
+
+static const uint8_t fault_traits[FAULT_COUNT] = {
+    [FAULT_INPUT_RANK] = SIZE_FAILURE,
+    [FAULT_SHAPE_MISMATCH] = SIZE_FAILURE,
+    [FAULT_INPUT_VALUE] = SIZE_FAILURE,
+    [FAULT_WINDOW_TOO_LARGE] = SIZE_FAILURE,
+    [FAULT_CONV_CHANNELS] = SIZE_FAILURE,
+    [FAULT_PARAMETER_SHAPE] = SIZE_FAILURE,
+    [FAULT_RESHAPE_COUNT] = SIZE_FAILURE,
+    [FAULT_BROADCAST] = SIZE_FAILURE,
+    [FAULT_MATMUL_INNER_DIM] = SIZE_FAILURE,
+    [FAULT_CONCAT_SHAPE] = SIZE_FAILURE,
+    [FAULT_SPLIT_SIZES] = SIZE_FAILURE,
+    [FAULT_SQUEEZE_NOT_ONE] = SIZE_FAILURE,
+    [FAULT_AXIS_OUT_OF_RANGE] = SIZE_FAILURE,
+    [FAULT_INDEX_OUT_OF_RANGE] = SIZE_FAILURE,
+    [FAULT_TOPK_TOO_LARGE] = SIZE_FAILURE,
+    [FAULT_RESIZE_ARGUMENTS] = SIZE_FAILURE,
+    [FAULT_QUANT_PARAM_SHAPE] = SIZE_FAILURE,
+    [FAULT_DECLARED_SHAPE_MISMATCH] = FAULT_OF_SIZES | FAULT_OF_CLAIM,
+    [FAULT_OUTPUT_DIM_STATIC] = FAULT_OF_SIZES | FAULT_OF_CLAIM,
+    [FAULT_IF_BRANCH_RANK] = FAULT_OF_SIZES,
+};
+
+bool fault_has(enum fault fault, enum fault_trait trait)
+{
+    return fault_traits[fault] & trait;
+}
+
 const char *severity_name(enum severity severity)
 {
     return severity_names[severity];

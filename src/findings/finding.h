@@ -35,7 +35,7 @@ enum fault {
     FAULT_INPUT_SHAPE_MISMATCH,
     FAULT_DIM_NAME_CONFLICT,
 
-    /* Wrong whatever the sizes, and so in any branch. */
+    /* Types and attributes. */
     FAULT_TYPE_MISMATCH,
     FAULT_TYPE_NOT_ALLOWED,
     FAULT_DECLARED_TYPE_MISMATCH,
@@ -47,9 +47,8 @@ enum fault {
     FAULT_EINSUM_EQUATION,
     FAULT_TREE_ENSEMBLE,
 
-    /* Wrong at these sizes: in a branch, they count only if it is taken. */
-    FAULT_FIRST_OF_SIZES,
-    FAULT_INPUT_RANK = FAULT_FIRST_OF_SIZES,
+    /* Shapes. */
+    FAULT_INPUT_RANK,
     FAULT_SHAPE_MISMATCH, /* Where no kind below is closer. */
     FAULT_INPUT_VALUE,    /* A known input value that the operator forbids. */
     FAULT_WINDOW_TOO_LARGE,
@@ -67,13 +66,19 @@ enum fault {
     FAULT_RESIZE_ARGUMENTS,
     FAULT_QUANT_PARAM_SHAPE,
     FAULT_DECLARED_SHAPE_MISMATCH,
-
-    /* Warnings. */
     FAULT_OUTPUT_DIM_STATIC,
     FAULT_IF_BRANCH_RANK,
 
     FAULT_COUNT,
 };
+
+enum fault_trait {
+    FAULT_OF_SIZES = 1 << 0,   /* True at these sizes: in a branch, it counts only if that runs. */
+    FAULT_STOPS_NODE = 1 << 1, /* Its node cannot run at these sizes. */
+    FAULT_OF_CLAIM = 1 << 2,   /* A declared shape is not the one computed. */
+};
+
+bool fault_has(enum fault fault, enum fault_trait trait);
 
 /* Every part is optional. */
 struct place {
@@ -104,6 +109,7 @@ struct finding {
     const struct rule *rule; /* Set by lint. */
     enum severity severity;  /* SEVERITY_DEFAULT takes the rule's. */
     bool fixable;            /* `fix` mends it without being asked. */
+    bool is_stale; /* Of a declaration that inference contradicts: the nodes look right. */
     const struct node *node;
     struct span span;
     const struct call_site *called_from;

@@ -13,7 +13,7 @@ static const struct type *refined(struct lint *lint, const struct declaration *d
 /* Inference has decided whether the declaration or the node is more likely to be wrong. */
 static bool is_stale(struct lint *lint, const struct finding *finding)
 {
-    return finding->fixable && site_of(lint, finding);
+    return finding->is_stale && site_of(lint, finding);
 }
 
 static void correct_value(struct fixer *fixer, const struct value *value)

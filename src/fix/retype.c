@@ -9,13 +9,12 @@ static void *new_params(struct lint *lint)
 static const struct name *name_for_size(struct lint *lint, struct dim size)
 {
     int symbol = dim_as_symbol(lint->pool, size);
-    const char *text = "";
+    const char *text = NULL;
 
     if (dim_is_known(size) && !dim_depends_on(lint->pool, size, SYMBOL_DATA))
         text = symbol >= 0 ? dim_symbol_at(lint->pool, (size_t)symbol)->label
-                           : dim_text(lint->pool, size);
-    return names_intern(lint_shared(lint, new_params), text,
-                        symbol < 0 && strstr(text, "...") ? 0 : strlen(text));
+                           : dim_whole_text(lint->pool, size);
+    return names_intern_text(lint_shared(lint, new_params), text ? text : "");
 }
 
 static bool number_may_hold(struct dim_pool *pool, int64_t number, struct dim size)

@@ -237,8 +237,9 @@ static bool lacks_data(const struct lint *lint, const struct outlet *outlets)
 
     if (!model->faults.count || lint->settings->skip_weights)
         return false;
-    for (enum fault fault = FAULT_FIRST_OF_SIZES; fault < FAULT_COUNT; fault++)
-        uses_sizes |= outlets[fault].rule && !outlets[fault].setting.is_off;
+    for (enum fault fault = FAULT_NONE; fault < FAULT_COUNT; fault++)
+        uses_sizes |= fault_has(fault, FAULT_OF_SIZES) && outlets[fault].rule &&
+                      !outlets[fault].setting.is_off;
     for (uint32_t i = 0; uses_sizes && i < model->n_tensors; i++) {
         const struct tensor *tensor = model->tensors[i];
 

@@ -1,8 +1,8 @@
 #include "profile/memory.h"
 
 #include "profile/peak.h"
+#include "shapes/infer.h"
 #include "shapes/nn/samples.h"
-#include "shapes/walk.h"
 
 /* What holds a value: constant data, or an activation's buffer, which views of it share. */
 struct holder {
@@ -152,8 +152,7 @@ static struct holder *read_inputs(struct memory *memory, struct infer *in, struc
     for (uint32_t i = 0; i < in->node->n_inputs; i++) {
         if (!infer_has_input(in, i))
             continue;
-        struct holder *holder =
-            holder_of(memory, in->walk->facts, in->node->inputs[i], row->called_from);
+        struct holder *holder = holder_of(memory, in->facts, in->node->inputs[i], row->called_from);
         first = i == 0 ? holder : first;
         if (holder && holder->is_constant) {
             claim(in, row, holder, values_per_element(in, i));
@@ -187,7 +186,7 @@ static void return_from_call(struct memory *memory, struct infer *in, const stru
     for (uint32_t i = 0; i < MIN(in->node->n_outputs, body->n_outputs); i++)
         if (in->node->outputs[i])
             memory->holders[in->node->outputs[i]->id] =
-                holder_of(memory, in->walk->facts, body->outputs[i].value, &site);
+                holder_of(memory, in->facts, body->outputs[i].value, &site);
 }
 
 void memory_visit(struct memory *memory, struct infer *in)

@@ -1,7 +1,7 @@
 /* Watches inference, and makes a row for each node that it passes. */
 #include "profile/memory.h"
 #include "profile/work.h"
-#include "shapes/walk.h"
+#include "shapes/infer.h"
 
 enum { PROBE_SIZE = 64, PROBE_BOOST = 32 };
 
@@ -110,9 +110,9 @@ static void observe(struct infer *in, void *data)
     struct profile_row *row = PUSH(in->arena, profile->rows, profile->n_rows);
     profile->pool = in->pool;
     row->node = in->node;
-    row->called_from = in->walk->frame ? in->walk->frame->site : NULL;
+    row->called_from = infer_called_from(in);
     row->output = *infer_output(in, 0);
-    row->depth = in->walk->depth;
+    row->depth = infer_depth(in);
     memory_visit(observer->memory, in);
 
     bool is_call =

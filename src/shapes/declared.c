@@ -166,13 +166,13 @@ void declared_check(struct walk *walk, const struct value *value, bool has_faile
     } else if (fault) {
         dispute = open_dispute(walk, value, declaration, fault);
         /* At a node with a fault, the declaration may well be what was meant. */
-        dispute->finding->fixable = !has_failed;
+        dispute->finding->is_stale = !has_failed;
         if (!has_failed)
             walk_report(walk, dispute->finding);
     }
     /* Callers would see another type, so that is for the user to decide. */
     if (fault == FAULT_DECLARED_TYPE_MISMATCH && declaration == value->output)
-        dispute->finding->fixable = false;
+        dispute->finding->is_stale = false;
     record_dispute(walk, value, dispute, fault != FAULT_NONE);
 }
 
@@ -189,7 +189,7 @@ void declared_yield_to(struct walk *walk, struct finding *failure, const struct 
     finding_note(failure, "the value_info of '%s' says %s, so the weight was probably replaced",
                  value->name->text, type_text(walk->arena, value->info->type));
     dispute->finding->fault = FAULT_NONE;
-    dispute->finding->fixable = false;
+    dispute->finding->is_stale = false;
 }
 
 static struct dispute *type_dispute(const struct infer *in, uint32_t slot)
@@ -206,7 +206,7 @@ bool declared_explains_type(struct infer *in, uint32_t slot, uint32_t wanted)
 
     if (!dispute || !dispute->declared || !(wanted >> dispute->declared & 1))
         return false;
-    if (dispute->finding->fixable) {
+    if (dispute->finding->is_stale) {
         finding_note(dispute->finding, "%s needs %s too, so the declaration looks right",
                      node_label(in->arena, in->node), dtype_name(dispute->declared));
         if (!dispute->finding->help)
@@ -214,7 +214,7 @@ bool declared_explains_type(struct infer *in, uint32_t slot, uint32_t wanted)
                          "Find the input, weight or Cast that brings in %s, and make it %s.",
                          dtype_name(dispute->inferred), dtype_name(dispute->declared));
     }
-    dispute->finding->fixable = false;
+    dispute->finding->is_stale = false;
     in->has_failed = true;
     return true;
 }

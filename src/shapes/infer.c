@@ -3,6 +3,16 @@
 
 #include "base/suggest.h"
 
+const struct call_site *infer_called_from(const struct infer *in)
+{
+    return in->walk->frame ? in->walk->frame->site : NULL;
+}
+
+int infer_depth(const struct infer *in)
+{
+    return in->walk->depth;
+}
+
 bool infer_has_input(const struct infer *in, uint32_t slot)
 {
     const struct node *node = in->node;

@@ -16,13 +16,17 @@ struct infer {
     struct arena *arena;
     struct dim_pool *pool;
     const struct node *node;
-    int opset;         /* Imported for the node's domain. */
-    bool has_failed;   /* A fault was found at this node. */
-    struct walk *walk; /* The engine's own state, with the next two. */
-    struct fact *facts;
+    int opset;          /* Imported for the node's domain. */
+    bool has_failed;    /* A fault was found at this node. */
+    struct fact *facts; /* By value id. */
+    struct walk *walk;  /* The engine's own state, with the next. */
     uint32_t position;
     struct dim trips; /* For observers: how often a Loop, Scan or SequenceMap runs its body. */
 };
+
+/* For observers: the calls that led to the node, or NULL; and how many graphs enclose it. */
+const struct call_site *infer_called_from(const struct infer *in);
+int infer_depth(const struct infer *in);
 
 struct shape_function {
     enum op_domain domain;

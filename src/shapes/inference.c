@@ -69,8 +69,7 @@ static struct walk *walk_model(struct model *model, const struct inference_optio
 
 bool finding_is_size_failure(const struct finding *finding)
 {
-    return finding->fault >= FAULT_FIRST_OF_SIZES &&
-           finding->fault < FAULT_DECLARED_SHAPE_MISMATCH && finding->severity == SEVERITY_DEFAULT;
+    return fault_has(finding->fault, FAULT_STOPS_NODE) && finding->severity == SEVERITY_DEFAULT;
 }
 
 struct finding *inference_first_failure(const struct inference *inference)
@@ -84,8 +83,7 @@ struct finding *inference_first_failure(const struct inference *inference)
 /* A declaration does not match the sizes. */
 static bool is_size_claim(const struct finding *finding)
 {
-    return finding->fault == FAULT_DECLARED_SHAPE_MISMATCH ||
-           finding->fault == FAULT_OUTPUT_DIM_STATIC ||
+    return fault_has(finding->fault, FAULT_OF_CLAIM) ||
            (finding->fault == FAULT_DIM_NAME_CONFLICT && finding->node);
 }
 

@@ -33,7 +33,7 @@ static void record_condition(struct infer *in, struct dim holds)
         !is_new(walk, KEY_CONDITION, holds.expr, (uint64_t)holds.constant))
         return;
     *PUSH(in->arena, result->conditions, result->n_conditions) =
-        (struct condition){holds, in->node, walk->frame ? walk->frame->site : NULL};
+        (struct condition){holds, in->node, infer_called_from(in)};
     if (walk->assumes && walk_is_certain(walk))
         dim_assume(in->pool, holds);
 }
@@ -122,7 +122,7 @@ void walk_report(struct walk *walk, struct finding *finding)
 
     if (walk->pass == PASS_TRIAL || is_repeat(walk, finding))
         return;
-    if (walk->fails_on_empty_input && finding->fault >= FAULT_FIRST_OF_SIZES)
+    if (walk->fails_on_empty_input && fault_has(finding->fault, FAULT_OF_SIZES))
         return;
     for (const struct call_site *site = finding->called_from; site; site = site->outer)
         if (site->node->n_outputs && (site == finding->called_from || !site->outer))
@@ -139,7 +139,7 @@ void walk_raise(struct infer *in, struct finding *finding)
     if (in->has_failed)
         return;
     in->has_failed = true;
-    if (!region || finding->fault < FAULT_FIRST_OF_SIZES)
+    if (!region || !fault_has(finding->fault, FAULT_OF_SIZES))
         walk_report(in->walk, finding);
     else if (!region->failure)
         region->failure = finding;

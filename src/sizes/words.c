@@ -145,21 +145,16 @@ struct set_words set_words(struct arena *arena, const struct size_set *set)
                               members};
 }
 
-static bool is_cut_short(const char *text)
-{
-    return strstr(text, "...") != NULL;
-}
-
 struct set_words constraint_words(const struct sizes *sizes, const struct demand *constraint)
 {
     const struct demand *usual = demand_usual(sizes->pool, constraint);
-    const char *rule = dim_text(sizes->pool, usual->holds);
-    const char *exactly = dim_text(sizes->pool, constraint->holds);
+    const char *rule = dim_whole_text(sizes->pool, usual->holds);
+    const char *exactly = dim_whole_text(sizes->pool, constraint->holds);
 
-    if (is_cut_short(rule))
+    if (!rule)
         rule = arena_printf(sizes->arena, "a long constraint on %s",
                             sizes_symbols_text(sizes, constraint));
-    return (struct set_words){rule, usual == constraint || is_cut_short(exactly) ? NULL : exactly};
+    return (struct set_words){rule, usual == constraint ? NULL : exactly};
 }
 
 const char *words_text(struct arena *arena, struct set_words words)
