@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "rules/table.h"
+#include "service/delegate.h"
 
 /* Once the daemon has failed one thread, the others need not each wait to learn it. */
 static atomic_bool is_daemon_useless;
@@ -63,27 +64,36 @@ static cJSON *params_for_daemon(struct asker *asker, const char *path)
     json_add_members(params, asker->call->params);
     if (!asker->call->socket)
         json_add_bool(params, "wait", false);
-    json_add_text(remote_expect(params, path), "version", ONNXLINT_VERSION);
+    delegate_expect(params, path, !asker->call->socket);
     return params;
 }
 
-static void ask_daemon(struct asker *asker, const char *method, const char *path,
+/* False if the work is to be done here. With --socket, the daemon's failure is ours. */
+static bool ask_daemon(struct asker *asker, const char *method, const char *path,
                        struct api_reply *reply)
 {
+    *reply = (struct api_reply){.error = API_UNREADABLE, .message = asker->remote.problem};
+    if (!reach_daemon(asker))
+        return asker->call->socket;
+    /* A daemon checks whatever it is given. */
+    if (asker->heeds_exclusion &&
+        api_is_excluded(&asker->arena, rule_table, asker->call->params, path))
+        return false;
     arena_reset(&asker->arena);
 
     cJSON *answer = remote_call(&asker->remote, method, params_for_daemon(asker, path));
     const cJSON *error = json_get(json_owned(&asker->arena, answer), "error");
     if (!answer) {
         lose_daemon(asker);
-    } else if (error) {
+    } else if ((reply->result = delegate_take_result(answer))) {
+        reply->error = API_OK;
+        remote_respell(reply->result, path);
+        return true;
+    } else {
         reply->error = (enum api_error)json_get_int(error, "code", API_INTERNAL_ERROR);
         reply->message = json_get_text(error, "message");
-    } else {
-        reply->error = API_OK;
-        reply->result = cJSON_DetachItemFromObjectCaseSensitive(answer, "result");
-        remote_respell(reply->result, path);
     }
+    return asker->call->socket && !delegate_is_doubtful(answer);
 }
 
 /* Among many files, a small one is checked in less time than the trip to the daemon takes. */
@@ -97,24 +107,11 @@ static bool is_worth_the_trip(struct asker *asker, const char *path)
 
 void ask(struct asker *asker, const char *method, const char *path, struct api_reply *reply)
 {
-    if (!asker->call->no_daemon && !asker->out && api_is_served(method) &&
-        is_worth_the_trip(asker, path)) {
-        *reply = (struct api_reply){.error = API_UNREADABLE, .message = asker->remote.problem};
-        bool is_reached = reach_daemon(asker);
+    bool may_delegate = !asker->call->no_daemon && !asker->out && api_is_served(method) &&
+                        is_worth_the_trip(asker, path);
 
-        /* A daemon checks whatever it is given. */
-        if (is_reached && asker->heeds_exclusion &&
-            api_is_excluded(&asker->arena, rule_table, asker->call->params, path)) {
-            ask_engine(asker, method, path, reply);
-            return;
-        }
-        if (is_reached)
-            ask_daemon(asker, method, path, reply);
-        /* Even "unreadable" is tried again here: the daemon may have fewer rights than we do. */
-        if (!reply->error || asker->call->socket)
-            return;
-    }
-    ask_engine(asker, method, path, reply);
+    if (!may_delegate || !ask_daemon(asker, method, path, reply))
+        ask_engine(asker, method, path, reply);
 }
 
 void asker_close(struct asker *asker)

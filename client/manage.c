@@ -75,6 +75,10 @@ int manage_roots(struct invocation *call, const char *method, const cJSON *optio
         if (json_get_bool(result, "replaced"))
             complain("%s was watched already; its earlier options and hook no longer apply",
                      directory);
+        if (json_get_text(result, "overlaps"))
+            complain("%s is watched with other options; a model in both gets the options of the "
+                     "inner directory, and the hooks of both",
+                     json_get_text(result, "overlaps"));
         if (json_get_text(result, "unsaved"))
             complain("this lasts only until the daemon stops: %s",
                      json_get_text(result, "unsaved"));

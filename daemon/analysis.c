@@ -52,7 +52,7 @@ static void conclude(struct analysis *analysis, const struct answer *answer)
     if (session) {
         leave_session(analysis);
         reply_with(&analysis->call, answer, &analysis->expected);
-        session_resume(session);
+        session->on_room(session);
     }
     free_analysis(analysis);
 }

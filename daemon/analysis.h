@@ -1,7 +1,7 @@
 /* The requests that read a model: answered from the cache, or else on the pool. */
 #pragma once
 
-#include "daemon/rpc.h"
+#include "daemon/call.h"
 
 /* Takes the call, and the members of `params`. */
 void analysis_start(struct call *call, const char *method, cJSON *params,

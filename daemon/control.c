@@ -108,6 +108,14 @@ static void add_figures(cJSON *result, const struct service *service)
     json_add_int(result, "polled_paths", (int64_t)watching.polled);
 }
 
+static void add_problems(cJSON *result, const struct service *service)
+{
+    cJSON *list = json_add(result, "problems", cJSON_Duplicate(service->store_problems, true));
+
+    watcher_list_problems(service->roots.watcher, list);
+    hooks_list_problems(service->hooks, list);
+}
+
 static void status(struct call *call, cJSON *params)
 {
     const struct service *service = call->session->service;
@@ -120,6 +128,7 @@ static void status(struct call *call, cJSON *params)
     json_add_int(result, "connections", (int64_t)service->n_sessions);
     roots_list(&service->roots, result);
     watcher_each(service->roots.watcher, add_model, json_add_array(result, "models"));
+    add_problems(result, service);
     add_figures(result, service);
     call_return(call, result);
 }
@@ -162,44 +171,35 @@ static void keep_root(struct call *call, const cJSON *watch)
     struct root *root = map_find(&service->roots.by_path, json_get_text(watch, "path"));
     bool replaces = root && root->is_kept && !cJSON_Compare(root->watch, watch, true);
 
-    root = roots_add(&service->roots, watch);
-    root->is_kept = true;
+    root = roots_keep(&service->roots, watch);
     log_line("watching %s", root->path);
 
     cJSON *result = roots_result(call, save(service, root->path, watch));
     if (replaces)
         json_add_bool(result, "replaced", true);
+
+    const struct root *rival = roots_rival(&service->roots, root);
+    json_add_text(result, "overlaps", rival ? rival->path : NULL);
     call_return(call, result);
-}
-
-static bool has_same_checks(const cJSON *a, const cJSON *b)
-{
-    cJSON *first = watch_check_params(a), *second = watch_check_params(b);
-    bool is_same = cJSON_Compare(first, second, true);
-
-    cJSON_Delete(first);
-    cJSON_Delete(second);
-    return is_same;
 }
 
 static void hold_root(struct call *call, const cJSON *watch)
 {
     struct session *session = call->session;
     struct roots *roots = &session->service->roots;
-    struct root *root = map_find(&roots->by_path, json_get_text(watch, "path"));
-    const struct root *covering = root ? root : roots_keeper(roots, json_get_text(watch, "path"));
+    const struct root *root = map_find(&roots->by_path, json_get_text(watch, "path"));
+    const struct root *keeper = roots_keeper(roots, json_get_text(watch, "path"));
+    const struct root *covering = keeper ? keeper : root;
 
     if (session->n_held_roots == LIMIT_SUBSCRIPTIONS) {
         call_fail(call, API_LIMIT, "a connection may have at most %d temporary watches",
                   LIMIT_SUBSCRIPTIONS);
     } else if (json_get(watch, "exec")) {
         call_fail(call, API_INVALID_PARAMS, "a temporary watch takes no 'exec'");
-    } else if (covering && !has_same_checks(covering->watch, watch)) {
+    } else if (covering && !watch_checks_alike(covering->watch, watch)) {
         call_fail(call, API_INVALID_PARAMS, "the daemon already watches it, with other options");
     } else {
-        root = root ? root : roots_add(roots, watch);
-        root->holders++;
-        session->held_roots[session->n_held_roots++] = root;
+        session->held_roots[session->n_held_roots++] = roots_hold(roots, watch);
         call_return(call, roots_result(call, NULL));
     }
 }
@@ -243,8 +243,7 @@ static void unwatch(struct call *call, cJSON *params)
         char *unsaved = save(service, root->path, NULL);
 
         log_line("no longer watching %s", root->path);
-        root->is_kept = false;
-        roots_prune(&service->roots, root);
+        roots_unkeep(&service->roots, root);
         call_return(call, roots_result(call, unsaved));
     } else {
         call_fail(call, API_INVALID_PARAMS, "that directory is not on the watch list");

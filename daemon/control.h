@@ -1,7 +1,7 @@
 /* The methods that concern the daemon itself. Each answers at once, on the loop. */
 #pragma once
 
-#include "daemon/rpc.h"
+#include "daemon/call.h"
 
 typedef void control_method(struct call *call, cJSON *params);
 

@@ -121,7 +121,13 @@ static char *claim(struct listener *listener, const char *path)
     char *fault = same_text(path, socket_standard_path(standard)) ? privacy_fault(path) : NULL;
     fault = fault ? fault : take_lock(listener);
     fault = fault ? fault : remove_stale(path);
-    return fault ? fault : bind_socket(listener, &address);
+    if (fault)
+        return fault;
+
+    char *marker = heap_printf("%s" SOCKET_IDLE_SUFFIX, path);
+    unlink(marker);
+    free(marker);
+    return bind_socket(listener, &address);
 }
 
 char *listener_open(struct listener *listener, const char *path)

@@ -49,7 +49,7 @@ static void add_watches(struct roots *roots, const cJSON *watches)
 
     cJSON_ArrayForEach (watch, watches) {
         if (!map_find(&roots->by_path, json_get_text(watch, "path"))) {
-            roots_add(roots, watch)->is_kept = true;
+            roots_keep(roots, watch);
             log_line("watching %s", json_get_text(watch, "path"));
         }
     }

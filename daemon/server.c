@@ -1,7 +1,8 @@
 #include "daemon/server.h"
 
+#include "daemon/call.h"
+#include "daemon/intake.h"
 #include "daemon/log.h"
-#include "daemon/rpc.h"
 #include "service/address.h"
 #include "service/heap.h"
 

@@ -1,7 +1,7 @@
-/* One client's conversation: bytes in, lines of JSON-RPC out, over any transport. */
+/* One client's conversation, over any transport: its state, and the way out. */
 #pragma once
 
-#include "daemon/service.h"
+#include "daemon/state.h"
 #include "service/bounds.h"
 #include "service/inbox.h"
 
@@ -19,6 +19,7 @@ struct transport {
 struct session {
     struct service *service;
     struct transport transport;
+    void (*on_room)(struct session *session); /* Call it when a request has been answered late. */
     LIST_ENTRY(session) link;
 
     struct inbox input;
@@ -35,19 +36,9 @@ struct session {
     size_t n_subscriptions, n_held_roots;
 };
 
-struct session *session_new(struct service *service, const struct transport *transport);
-/* Cancels what it has asked for. Nothing more is sent. */
-void session_free(struct session *session);
-
-/* Any part of the stream. Replies may be sent at once, or later from the loop. */
-void session_feed(struct session *session, const char *bytes, size_t length);
-void session_end_input(struct session *session);
-/* Goes on with the input that was held back. Call it when the backlog has shrunk. */
-void session_resume(struct session *session);
-
-bool session_wants_input(const struct session *session);
-/* Nothing more will be sent; with `is_dropped`, the backlog is to be thrown away too. */
-bool session_is_over(const struct session *session);
+size_t session_backlog(const struct session *session);
+/* Calls the transport's `on_change`. */
+void session_announce(const struct session *session);
 
 /* For the methods: sends what the client asked for. */
 void session_send(struct session *session, const uv_buf_t *parts, unsigned n_parts);

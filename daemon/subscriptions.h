@@ -1,7 +1,7 @@
 /* Telling clients what the watcher finds. */
 #pragma once
 
-#include "daemon/rpc.h"
+#include "daemon/call.h"
 
 /* Replies, then sends the current verdicts at or below `path`, which is normal. */
 void subscription_start(struct call *call, const char *path);

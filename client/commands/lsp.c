@@ -1,6 +1,6 @@
 #include "client/command.h"
 #include "client/lsp/streams.h"
-#include "service/roots.h"
+#include "service/watch/params.h"
 
 #include <stdlib.h>
 
@@ -14,14 +14,17 @@ static int run(struct invocation *call)
     arena_defer(call->arena, free, fault);
     if (fault)
         usage_error(call, "%s", fault);
-    return lsp_serve((struct lsp_options){.socket = call->socket,
-                                          .no_daemon = call->no_daemon,
-                                          .params = call->params,
-                                          .pause_ms = PAUSE_MS});
+    return lsp_serve((struct lsp_options){
+        .socket = call->socket,
+        .no_daemon = call->no_daemon,
+        .editor_pid = (int)option_int(call, "clientProcessId", 0, 0, INT32_MAX),
+        .params = call->params,
+        .pause_ms = PAUSE_MS});
 }
 
 static const struct option_spec options[] = {
     {"stdio", NULL, "Has no effect; some editors pass it", 0},
+    {"clientProcessId", "PID", "End when that process, the editor, does", 0},
     {0},
 };
 

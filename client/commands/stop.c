@@ -1,7 +1,22 @@
 #include "client/manage.h"
+#include "service/address.h"
+
+/* Connecting would have systemd start a daemon, and run its hooks, only to stop it. */
+static void refuse_if_idle(struct invocation *call)
+{
+    char usual[PATH_MAX];
+    const char *socket = call->socket ? call->socket : socket_default_path(usual);
+
+    if (stamp_of_path(arena_printf(call->arena, "%s" SOCKET_IDLE_SUFFIX, socket)).inode)
+        arena_refuse(call->arena, REFUSAL_UNREADABLE,
+                     "no daemon is running; systemd would start one at the next request on %s",
+                     socket);
+}
 
 static int run(struct invocation *call)
 {
+    refuse_if_idle(call);
+
     struct remote *remote = manage_connect(call);
     const cJSON *result = manage_call(call, remote, "shutdown", NULL, "stop");
 

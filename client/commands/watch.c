@@ -3,7 +3,7 @@
 #include "findings/finding.h"
 #include "service/hook.h"
 #include "service/paths.h"
-#include "service/roots.h"
+#include "service/watch/params.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 #include "client/lsp/link.h"
 #include "rules/table.h"
 #include "service/address.h"
+#include "service/delegate.h"
 #include "service/heap.h"
-#include "service/remote.h"
 #include "service/watch/watcher.h"
 
 struct question {
@@ -78,7 +78,7 @@ static void ask_daemon(struct backend *backend, struct question *question)
 {
     cJSON *params = cJSON_Duplicate(question->params, true);
 
-    remote_expect(params, json_get_text(params, "path"));
+    delegate_expect(params, json_get_text(params, "path"), true);
     question->remote_id = link_send(backend->link, question->method, params);
     LIST_INSERT_HEAD(&backend->with_daemon, question, entry);
     cJSON_Delete(params);
@@ -125,7 +125,6 @@ void question_cancel(struct question **holder)
     conclude(&question->task);
 }
 
-/* Even "unreadable" is tried again here: the daemon may have fewer rights than we do. */
 static void on_reply(void *data, int id, cJSON *result)
 {
     struct backend *backend = data;

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "client/lsp/lsp.h"
+#include "client/lsp/options.h"
 #include "service/answer.h"
 
 /* The callbacks run on the loop, and must not change the roots. */

@@ -1,5 +1,4 @@
-/* The Python files and text models that are open in the editor. A model is checked as it changes.
- */
+/* The Python files and text models that are open in the editor. */
 #pragma once
 
 #include "client/lsp/lines.h"
@@ -16,19 +15,19 @@ struct document {
     bool needs_check;
     struct question *check;
     struct answer *checked; /* The last check, for the files that it rests on. */
+
+    /* The brief marks of `annotate` for some lines, from 1, so that scrolling analyses nothing. */
+    struct {
+        cJSON *marks;
+        int64_t first_line, last_line;
+    } hints;
 };
 
-/* The handlers of the protocol's notifications. */
-void document_open(struct lsp *lsp, const cJSON *params);
-void document_change(struct lsp *lsp, const cJSON *params);
-void document_close(struct lsp *lsp, const cJSON *params);
-
+/* The path in the parameters' `textDocument`, or NULL. */
+const char *document_path_named(const struct lsp *lsp, struct arena *arena, const cJSON *params);
 /* The one that the parameters' `textDocument` names, or NULL. */
 struct document *document_named(const struct lsp *lsp, const cJSON *params);
 /* `path` and `text`, for the API. */
 cJSON *document_params(const struct document *document);
 
-/* Checks again each model whose configuration or external data has changed. */
-void documents_tick(struct lsp *lsp);
-bool documents_are_busy(const struct lsp *lsp);
-void documents_close(struct lsp *lsp);
+void document_forget_hints(struct document *document);

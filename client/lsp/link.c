@@ -1,5 +1,6 @@
 #include "client/lsp/link.h"
 
+#include "service/delegate.h"
 #include "service/heap.h"
 #include "service/remote.h"
 
@@ -27,7 +28,7 @@ int link_send(struct link *link, const char *method, const cJSON *params)
 static void send_for_root(struct link *link, const char *method, const cJSON *root, cJSON *params)
 {
     json_add(params, "path", cJSON_Duplicate(root, false));
-    remote_expect(params, root->valuestring);
+    delegate_expect(params, root->valuestring, true);
     link_send(link, method, params);
     cJSON_Delete(params);
 }
@@ -68,8 +69,7 @@ static const char *take_message(struct link *link, cJSON *message)
     if (method)
         link->events.on_notification(link->events.data, method, json_get(message, "params"));
     else if (id > link->n_greetings && id <= link->remote.last_id)
-        link->events.on_reply(link->events.data, (int)id,
-                              cJSON_DetachItemFromObjectCaseSensitive(message, "result"));
+        link->events.on_reply(link->events.data, (int)id, delegate_take_result(message));
     else if (error || !json_get(message, "result"))
         return error ? error : "what answers on the socket is not an onnxlint daemon";
     else if (--link->n_unanswered == 0)

@@ -10,7 +10,7 @@ struct link_events {
     /* The daemon sees the same files and has taken every root. Its verdicts follow. */
     void (*on_ready)(void *data);
     void (*on_notification)(void *data, const char *method, const cJSON *params);
-    /* Takes the result, which is NULL after an error. */
+    /* Takes the result, which is NULL if the work is to be done here. */
     void (*on_reply)(void *data, int id, cJSON *result);
     void (*on_lost)(void *data, const char *why);
     void *data;

@@ -2,6 +2,7 @@
 #include "client/lsp/lsp.h"
 
 #include "client/command.h"
+#include "client/lsp/editing.h"
 #include "client/lsp/methods.h"
 #include "client/lsp/query.h"
 #include "client/lsp/workspace.h"
@@ -103,20 +104,41 @@ static void take_message(struct lsp *lsp, const cJSON *message)
     free(id);
 }
 
-/* A buffer may hold NUL, which a C string cannot. U+FFFD takes the same room, here and there. */
-static void replace_nuls(char *text, size_t length)
+/* The code unit of a "\uXXXX" at that place, or -1. */
+static long escape_at(const char *text, size_t length, size_t at)
 {
-    for (size_t i = 0; i + 6 <= length; i++) {
+    char digits[5] = "";
+
+    if (at + 6 > length || text[at] != '\\' || text[at + 1] != 'u')
+        return -1;
+    memcpy(digits, text + at + 2, 4);
+    return strspn(digits, "0123456789abcdefABCDEF") == 4 ? strtol(digits, NULL, 16) : -1;
+}
+
+/*
+ * A buffer may hold NUL or half of a surrogate pair, which a C string in UTF-8 cannot. U+FFFD takes
+ * the same room, here and there.
+ */
+static void mend_escapes(char *text, size_t length)
+{
+    enum { HIGH = 0xd800 / 1024, LOW = 0xdc00 / 1024 };
+
+    for (size_t i = 0; i < length; i++) {
         if (text[i] != '\\')
             continue;
-        if (memcmp(text + ++i, "u0000", 5) == 0)
-            memcpy(text + i, (const char[5]){"ufffd"}, 5);
+
+        long unit = escape_at(text, length, i);
+        if (unit / 1024 == HIGH && escape_at(text, length, i + 6) / 1024 == LOW)
+            i += 6;
+        else if (unit == 0 || unit / 1024 == HIGH || unit / 1024 == LOW)
+            memcpy(text + i + 2, (const char[4]){"fffd"}, 4);
+        i++;
     }
 }
 
 static void take_body(struct lsp *lsp, struct frame frame)
 {
-    replace_nuls(frame.body, frame.length);
+    mend_escapes(frame.body, frame.length);
 
     cJSON *message = json_parse(frame.body, frame.length, NULL);
     if (message)
@@ -192,6 +214,7 @@ struct lsp *lsp_new(uv_loop_t *loop, const struct lsp_options *options)
     struct backend_events events = workspace_events(lsp);
 
     lsp->options = *options;
+    lsp_follow_editor(lsp, options->editor_pid);
     lsp->roots = must(cJSON_CreateArray());
     lsp->backend = backend_new(loop, &lsp->options, &events);
     for (uv_timer_t **timer = TIMERS(lsp); *timer; timer++) {

@@ -1,10 +1,9 @@
 #include "client/lsp/methods.h"
 
-#include "client/lsp/query.h"
+#include "client/lsp/answering.h"
+#include "client/lsp/editing.h"
 #include "client/lsp/workspace.h"
 #include "client/uri.h"
-
-#include <signal.h>
 
 static const cJSON *nested(const cJSON *item, const char *const *keys)
 {
@@ -18,7 +17,6 @@ static void meet_editor(struct lsp *lsp, const cJSON *params)
     const cJSON *formats =
         nested(params, WORDS("capabilities", "textDocument", "hover", "contentFormat"));
     const char *name = json_get_text(json_get(params, "clientInfo"), "name");
-    int64_t pid = json_get_int(params, "processId", 0);
     const cJSON *format;
 
     cJSON_ArrayForEach (format, formats)
@@ -27,9 +25,7 @@ static void meet_editor(struct lsp *lsp, const cJSON *params)
     lsp->editor.refreshes_hints = cJSON_IsTrue(
         nested(params, WORDS("capabilities", "workspace", "inlayHint", "refreshSupport")));
     lsp->editor.reads_targets = name && same_text(name, "Neovim");
-    /* From within a container, the editor cannot be seen at all. */
-    if (pid > 0 && pid <= INT32_MAX && kill((pid_t)pid, 0) == 0)
-        lsp->editor.pid = (int)pid;
+    lsp_follow_editor(lsp, json_get_int(params, "processId", 0));
 }
 
 static cJSON *introduction(void)
@@ -92,6 +88,14 @@ static void note_save(struct lsp *lsp, const cJSON *params)
     workspace_note_python(lsp);
 }
 
+static void start_query(struct lsp *lsp, enum query_kind kind, const char *id, const cJSON *params)
+{
+    struct query *query = query_new(lsp, kind, id, params);
+
+    if (query)
+        (query->document->is_model ? text_query_start : python_query_start)(query);
+}
+
 void lsp_dispatch(struct lsp *lsp, const char *method, const char *id, const cJSON *params)
 {
     static const struct {
@@ -111,7 +115,7 @@ void lsp_dispatch(struct lsp *lsp, const char *method, const char *id, const cJS
                                           NULL};
 
     if (id && word_index(queries, method) >= 0)
-        query_start(lsp, (enum query_kind)word_index(queries, method), id, params);
+        start_query(lsp, (enum query_kind)word_index(queries, method), id, params);
     else if (id)
         lsp_fail(lsp, id, API_UNKNOWN_METHOD, "the server has no such method");
     for (size_t i = 0; !id && i < ARRAY_LEN(notifications); i++)

@@ -148,7 +148,7 @@ static void place_cluster(struct arena *arena, struct known_model *model,
 
     /* Editors show the first line beside the code. */
     buffer_printf(&message, "%.*s (%s)", n_first, text,
-                  text_inert(arena, workspace_name_of(model->lsp, model->path)));
+                  text_inert(arena, lsp_name_of(model->lsp, model->path)));
     if (module)
         buffer_printf(&message, "\nmodule: %s", text_inert(arena, module));
     buffer_puts(&message, text + n_first);

@@ -1,8 +1,8 @@
 /* From the engine's findings to the protocol's diagnostics, each on its file. */
 #pragma once
 
+#include "client/lsp/known_model.h"
 #include "client/lsp/lines.h"
-#include "client/lsp/workspace.h"
 #include "render/source_file.h"
 
 enum { LIMIT_LSP_FINDINGS = 1000 }; /* Of one model. */

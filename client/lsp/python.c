@@ -1,7 +1,5 @@
 #include "client/lsp/python.h"
 
-#include "client/lsp/workspace.h"
-
 struct python_finder python_finder_of(const struct lsp *lsp, const char *model_path,
                                       struct source_files *texts)
 {
@@ -28,7 +26,7 @@ static int shared_names(const char *path, const char *recorded)
 static const char *find_file(struct python_finder *finder, const cJSON *source)
 {
     return source_find(&finder->places, source, finder->model_path,
-                       workspace_root_of(finder->lsp, finder->model_path));
+                       lsp_root_of(finder->lsp, finder->model_path));
 }
 
 static const struct document *document_at(const struct python_finder *finder, const char *path)
@@ -38,7 +36,7 @@ static const struct document *document_at(const struct python_finder *finder, co
 
 static bool is_in_workspace(const struct python_finder *finder, const char *path)
 {
-    return path && workspace_root_of(finder->lsp, path);
+    return path && lsp_root_of(finder->lsp, path);
 }
 
 /* Without recorded code, the saved file vouches for the line, and the buffer must agree with it. */

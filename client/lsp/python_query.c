@@ -1,7 +1,7 @@
 /* Shapes on Python lines, from the `origins` of the models that were exported from them. */
 #include "base/buffer.h"
 #include "base/unicode.h"
-#include "client/lsp/query.h"
+#include "client/lsp/answering.h"
 #include "client/lsp/survey.h"
 
 /* What one model made on one line of the document. */
@@ -66,7 +66,7 @@ static cJSON *hover(const struct query *query, const struct sightings *found)
         int64_t n_omitted = json_get_int(found->items[i].record, "omitted", 0);
 
         buffer_printf(&text, "%sIn %s", i ? "\n\n" : "",
-                      text_inert(found->arena, workspace_name_of(model->lsp, model->path)));
+                      text_inert(found->arena, lsp_name_of(model->lsp, model->path)));
         cJSON_ArrayForEach (tensor, tensors)
             describe_tensor(&text, tensor);
         if (n_omitted)
@@ -118,7 +118,7 @@ static cJSON *hints(const struct query *query, const struct sightings *found)
     return list;
 }
 
-void python_query_advance(struct query *query)
+static void advance(struct query *query)
 {
     struct arena arena = {0};
     struct source_files texts = {.paths.arena = &arena};
@@ -132,4 +132,10 @@ void python_query_advance(struct query *query)
                      query->kind == QUERY_HINTS ? hints(query, &found) : hover(query, &found));
     }
     arena_free(&arena);
+}
+
+void python_query_start(struct query *query)
+{
+    query->resume = advance;
+    advance(query);
 }

@@ -23,22 +23,19 @@ static void fail(struct query *query, int code, const char *message)
     free_query(query);
 }
 
-static void begin(struct lsp *lsp, struct query wanted)
+static struct query *begin(struct lsp *lsp, struct query wanted)
 {
     struct query *query = HEAP_NEW(struct query);
 
     *query = wanted;
     LIST_INSERT_HEAD(&lsp->queries, query, entry);
     lsp->n_queries++;
-    if (query->document->is_model)
-        text_query_start(query);
-    else
-        python_query_advance(query);
+    return query;
 }
 
-void query_start(struct lsp *lsp, enum query_kind kind, const char *id, const cJSON *params)
+struct query *query_new(struct lsp *lsp, enum query_kind kind, const char *id, const cJSON *params)
 {
-    const struct document *document = document_named(lsp, params);
+    struct document *document = document_named(lsp, params);
     const cJSON *range = json_get(params, "range"), *position = json_get(params, "position");
     const cJSON *start = kind == QUERY_HINTS ? json_get(range, "start") : position;
     const cJSON *end = kind == QUERY_HINTS ? json_get(range, "end") : position;
@@ -51,10 +48,12 @@ void query_start(struct lsp *lsp, enum query_kind kind, const char *id, const cJ
     else if (lsp->n_queries == LIMIT_LSP_QUERIES)
         lsp_fail(lsp, id, LSP_REQUEST_FAILED, "too many requests are waiting; try again");
     else
-        begin(lsp, (struct query){.id = must(strdup(id)),
-                                  .kind = kind,
-                                  .document = document,
-                                  .range = {position_from_json(start), position_from_json(end)}});
+        return begin(lsp,
+                     (struct query){.id = must(strdup(id)),
+                                    .kind = kind,
+                                    .document = document,
+                                    .range = {position_from_json(start), position_from_json(end)}});
+    return NULL;
 }
 
 void query_cancel(struct lsp *lsp, const cJSON *params)
@@ -84,8 +83,8 @@ void queries_resume(struct lsp *lsp)
 {
     for (struct query *query = LIST_FIRST(&lsp->queries), *next; query; query = next) {
         next = LIST_NEXT(query, entry);
-        if (!query->document->is_model)
-            python_query_advance(query);
+        if (query->resume)
+            query->resume(query);
     }
 }
 

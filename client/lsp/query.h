@@ -11,12 +11,15 @@ struct query {
     LIST_ENTRY(query) entry;
     char *id; /* As JSON. */
     enum query_kind kind;
-    const struct document *document; /* The query ends if it changes. */
-    struct lsp_range range;          /* Empty for a position. */
+    struct document *document; /* The query ends if it changes. */
+    struct lsp_range range;    /* Empty for a position. */
     struct question *question;
+    void (*resume)(struct query *query); /* Optional: for queries_resume. */
+    int64_t margin;                      /* The lines beyond its range that the question covers. */
 };
 
-void query_start(struct lsp *lsp, enum query_kind kind, const char *id, const cJSON *params);
+/* NULL if the request has been answered already. */
+struct query *query_new(struct lsp *lsp, enum query_kind kind, const char *id, const cJSON *params);
 /* Replies, takes the result, which may be NULL, and frees the query. */
 void query_answer(struct query *query, cJSON *result);
 
@@ -26,10 +29,6 @@ void query_cancel(struct lsp *lsp, const cJSON *params);
 void queries_outdate(struct lsp *lsp, const struct document *document);
 /* Goes on with those that wait for the workspace's models. */
 void queries_resume(struct lsp *lsp);
-
-/* Each ends in query_answer, now or later. The second is repeated by queries_resume. */
-void text_query_start(struct query *query);
-void python_query_advance(struct query *query);
 
 /* The protocol's results. `text` is inert lines. */
 cJSON *hover_of(const struct query *query, const char *text, struct lsp_range range);

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "client/lsp/workspace.h"
+#include "client/lsp/known_model.h"
 
 enum { LARGEST_DIRECT_MODEL = 2 << 20 };
 

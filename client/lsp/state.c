@@ -4,6 +4,7 @@
 #include "client/uri.h"
 
 #include <limits.h>
+#include <signal.h>
 
 enum { MESSAGE_WARNING = 2, MESSAGE_INFO = 3 };
 
@@ -86,6 +87,13 @@ void lsp_warn(struct lsp *lsp, const char *text)
     tell(lsp, "window/showMessage", MESSAGE_WARNING, text);
 }
 
+void lsp_follow_editor(struct lsp *lsp, int64_t pid)
+{
+    /* From within a container, the editor cannot be seen at all. */
+    if (pid > 0 && pid <= INT32_MAX && kill((pid_t)pid, 0) == 0)
+        lsp->editor.pid = (int)pid;
+}
+
 const char *lsp_path(const struct lsp *lsp, struct arena *arena, const char *uri)
 {
     const char *path = uri_to_path(arena, uri);
@@ -101,4 +109,22 @@ const char *file_key(struct arena *arena, const char *path)
     if (!realpath(path_directory(arena, path), real))
         return path;
     return path_join(arena, real, basename(path));
+}
+
+const char *lsp_root_of(const struct lsp *lsp, const char *path)
+{
+    const char *outermost = NULL;
+    const cJSON *root;
+
+    cJSON_ArrayForEach (root, lsp->roots)
+        if (path_within(root->valuestring, outermost ? outermost : path))
+            outermost = root->valuestring;
+    return outermost;
+}
+
+const char *lsp_name_of(const struct lsp *lsp, const char *path)
+{
+    const char *root = lsp_root_of(lsp, path);
+
+    return root ? path_within(root, path) : path;
 }

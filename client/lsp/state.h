@@ -49,7 +49,15 @@ void lsp_fail(struct lsp *lsp, const char *id, int code, const char *message);
 void lsp_log(struct lsp *lsp, const char *text);
 void lsp_warn(struct lsp *lsp, const char *text);
 
+/* The session is to end with that process. */
+void lsp_follow_editor(struct lsp *lsp, int64_t pid);
+
 /* The path that a URI from the editor names, or NULL. */
 const char *lsp_path(const struct lsp *lsp, struct arena *arena, const char *uri);
 /* The same for every spelling of a file's directory. The file need not exist. */
 const char *file_key(struct arena *arena, const char *path);
+
+/* The outermost folder that holds the path, or NULL. */
+const char *lsp_root_of(const struct lsp *lsp, const char *path);
+/* From its folder. */
+const char *lsp_name_of(const struct lsp *lsp, const char *path);

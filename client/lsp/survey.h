@@ -1,8 +1,8 @@
 /* Finding the models that were exported from a Python file, by reading as few as will do. */
 #pragma once
 
+#include "client/lsp/known_model.h"
 #include "client/lsp/python.h"
-#include "client/lsp/workspace.h"
 
 enum { LIMIT_LSP_EXPORTS = 4 };
 

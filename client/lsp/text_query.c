@@ -1,7 +1,12 @@
 /* Queries about a text model, answered from the marks of `annotate`. */
 #include "base/buffer.h"
 #include "base/unicode.h"
-#include "client/lsp/query.h"
+#include "client/lsp/answering.h"
+
+enum {
+    MARGIN_LINES = 2000, /* Hints are worked out this far around the screen. */
+    MOST_HINTS = 20000,  /* Some editors ask for those of the whole buffer. */
+};
 
 static struct lsp_range range_of(const struct query *query, const cJSON *mark, const char *key)
 {
@@ -51,19 +56,39 @@ static cJSON *definition(const struct query *query, const cJSON *mark)
     return location;
 }
 
-static cJSON *hints(struct arena *arena, const struct query *query, const cJSON *marks)
+static void answer_with_hints(struct query *query, const cJSON *marks)
 {
+    struct arena arena = {0};
     cJSON *list = cJSON_CreateArray();
     const cJSON *mark;
 
     cJSON_ArrayForEach (mark, marks) {
         const char *type = json_get_text(mark, "type");
+        int64_t line = json_get_int(json_get(mark, "range"), "end_line", 0) - 1;
 
-        if (!same_text(type, "?"))
+        if (line >= query->range.start.line && line <= query->range.end.line &&
+            !same_text(type, "?"))
             add_hint(list, query, range_of(query, mark, "range").end,
-                     arena_printf(arena, ": %s", text_inert(arena, type)));
+                     arena_printf(&arena, ": %s", text_inert(&arena, type)));
     }
-    return list;
+    query_answer(query, list);
+    arena_free(&arena);
+}
+
+static void ask(struct query *query, int64_t margin,
+                void (*on_answer)(void *query, const struct outcome *outcome))
+{
+    cJSON *params = document_params(query->document);
+
+    query->margin = margin;
+    json_add_int(params, "first_line", query->range.start.line + 1 - margin);
+    json_add_int(params, "last_line", query->range.end.line + 1 + margin);
+    if (query->kind == QUERY_HINTS) {
+        json_add_bool(params, "brief", true);
+        json_add_int(params, "most", MOST_HINTS);
+    }
+    query->question =
+        backend_ask(query->document->lsp->backend, "annotate", params, on_answer, query);
 }
 
 /* Text that does not parse has no marks, and its diagnostic says why. */
@@ -71,26 +96,50 @@ static void on_marks(void *data, const struct outcome *outcome)
 {
     struct query *query = data;
     struct arena arena = {0};
-    const cJSON *marks = json_get(json_owned(&arena, outcome->result), "marks");
-    const cJSON *mark = query->kind == QUERY_HINTS ? NULL : mark_under_cursor(query, marks);
+    const cJSON *mark =
+        mark_under_cursor(query, json_get(json_owned(&arena, outcome->result), "marks"));
 
     query->question = NULL;
-    if (query->kind == QUERY_HINTS)
-        query_answer(query, hints(&arena, query, marks));
-    else if (query->kind == QUERY_DEFINITION)
+    if (query->kind == QUERY_DEFINITION)
         query_answer(query, definition(query, mark));
     else
         query_answer(query, mark ? hover(&arena, query, mark) : NULL);
     arena_free(&arena);
 }
 
+static void on_hint_marks(void *data, const struct outcome *outcome)
+{
+    struct query *query = data;
+    struct document *document = query->document;
+    bool is_cut = json_get_bool(outcome->result, "truncated");
+    cJSON *marks = json_get(outcome->result, "marks");
+
+    query->question = NULL;
+    if (!is_cut) {
+        document_forget_hints(document);
+        document->hints.marks = cJSON_DetachItemViaPointer(outcome->result, marks);
+        document->hints.first_line = query->range.start.line + 1 - query->margin;
+        document->hints.last_line = query->range.end.line + 1 + query->margin;
+    }
+    /* The margin may have used up what was meant for the screen. */
+    if (is_cut && query->margin)
+        ask(query, 0, on_hint_marks);
+    else
+        answer_with_hints(query, marks);
+    cJSON_Delete(outcome->result);
+}
+
 void text_query_start(struct query *query)
 {
-    cJSON *params = document_params(query->document);
+    const struct document *document = query->document;
+    struct lsp_range range = query->range;
 
-    json_add_int(params, "first_line", query->range.start.line + 1);
-    json_add_int(params, "last_line", query->range.end.line + 1);
-    json_add_bool(params, "brief", query->kind == QUERY_HINTS);
-    query->question =
-        backend_ask(query->document->lsp->backend, "annotate", params, on_marks, query);
+    if (query->kind != QUERY_HINTS)
+        ask(query, 0, on_marks);
+    else if (document->hints.marks && document->hints.first_line <= range.start.line + 1 &&
+             range.end.line + 1 <= document->hints.last_line)
+        answer_with_hints(query, document->hints.marks);
+    else
+        ask(query, range.end.line - range.start.line < MARGIN_LINES ? MARGIN_LINES : 0,
+            on_hint_marks);
 }

@@ -121,7 +121,7 @@ static void remove_model(struct known_model *model)
 /* The onnx package alone brings thousands of test models into a virtual environment. */
 static bool is_the_users(const struct lsp *lsp, const char *path)
 {
-    const char *root = workspace_root_of(lsp, path);
+    const char *root = lsp_root_of(lsp, path);
 
     return root && !strstr(path + strlen(root), "/site-packages/") &&
            !strstr(path + strlen(root), "/node_modules/");
@@ -268,22 +268,4 @@ void workspace_change_folders(struct lsp *lsp, const cJSON *added, const cJSON *
     on_handover(lsp);
     sweep_models(lsp);
     backend_follow(lsp->backend, lsp->roots);
-}
-
-const char *workspace_root_of(const struct lsp *lsp, const char *path)
-{
-    const char *outermost = NULL;
-    const cJSON *root;
-
-    cJSON_ArrayForEach (root, lsp->roots)
-        if (path_within(root->valuestring, outermost ? outermost : path))
-            outermost = root->valuestring;
-    return outermost;
-}
-
-const char *workspace_name_of(const struct lsp *lsp, const char *path)
-{
-    const char *root = workspace_root_of(lsp, path);
-
-    return root ? path_within(root, path) : path;
 }

@@ -20,3 +20,6 @@ enum { LONGEST_SOCKET_PATH = sizeof((struct sockaddr_un *)0)->sun_path - 1 };
 int socket_connect(const char *path);
 /* The uid is -1 if it cannot be had. */
 struct ucred socket_peer(int fd);
+
+/* While SOCKET.idle exists, systemd listens with no daemon behind it, and connecting starts one. */
+#define SOCKET_IDLE_SUFFIX ".idle"

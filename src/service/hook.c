@@ -25,6 +25,7 @@ struct hooks {
     void *data;
     TAILQ_HEAD(, hook_run) waiting, running;
     size_t n_waiting, n_running;
+    cJSON *failures; /* By program: the latest, and how many there were. */
 };
 
 #define SEVERITY_NAMES WORDS("error", "warning", "note")
@@ -83,6 +84,15 @@ const char *hook_fault(const cJSON *hook)
     return NULL;
 }
 
+bool hook_equal(const cJSON *a, const cJSON *b)
+{
+    for (const char *const *key = WORDS("exec", "exec_directory", "fail_on"); *key; key++)
+        if ((json_get(a, *key) || json_get(b, *key)) &&
+            !cJSON_Compare(json_get(a, *key), json_get(b, *key), true))
+            return false;
+    return true;
+}
+
 static bool fails(const char *verdict, const char *fail_on)
 {
     cJSON *file = json_parse(verdict, strlen(verdict), NULL);
@@ -95,6 +105,18 @@ static bool fails(const char *verdict, const char *fail_on)
     return has_failed;
 }
 
+static void note_failure(struct hooks *hooks, const char *program, const char *text)
+{
+    int64_t count = json_get_int(json_get(hooks->failures, program), "count", 0);
+    cJSON *failure = must(cJSON_CreateObject());
+
+    json_add_text(failure, "message", text);
+    json_add_int(failure, "count", count + 1);
+    json_add_int(failure, "at", time(NULL));
+    cJSON_DeleteItemFromObjectCaseSensitive(hooks->failures, program);
+    cJSON_AddItemToObject(hooks->failures, program, failure);
+}
+
 /* Frees `what`. */
 static void complain(const struct hook_run *run, char *what)
 {
@@ -102,6 +124,7 @@ static void complain(const struct hook_run *run, char *what)
     char *text =
         heap_printf("%s: the hook %s %s", program->prev->valuestring, program->valuestring, what);
 
+    note_failure(run->hooks, program->valuestring, text);
     run->hooks->on_notice(run->hooks->data, text);
     free(text);
     free(what);
@@ -169,6 +192,16 @@ static int input_of(const char *verdict)
     return fd;
 }
 
+/* An alert is not lost because the directory in which the hook was given has gone. */
+static const char *working_directory(const struct hook_run *run)
+{
+    const char *program = run->words->child->valuestring;
+    bool is_relative = program[0] != '/' && strchr(program, '/');
+
+    return !run->directory || is_relative || access(run->directory, X_OK) == 0 ? run->directory
+                                                                               : "/";
+}
+
 static int spawn(struct hook_run *run, int input)
 {
     char **arguments = must(calloc((size_t)cJSON_GetArraySize(run->words) + 1, sizeof(char *)));
@@ -185,7 +218,7 @@ static int spawn(struct hook_run *run, int input)
     const uv_process_options_t options = {.exit_cb = on_exit_of_hook,
                                           .file = arguments[0],
                                           .args = arguments,
-                                          .cwd = run->directory,
+                                          .cwd = working_directory(run),
                                           .stdio = streams,
                                           .stdio_count = ARRAY_LEN(streams)};
     int error = uv_spawn(run->hooks->loop, &run->process, &options);
@@ -232,6 +265,7 @@ struct hooks *hooks_new(uv_loop_t *loop, void (*on_notice)(void *data, const cha
     struct hooks *hooks = HEAP_NEW(struct hooks);
 
     *hooks = (struct hooks){.loop = loop, .on_notice = on_notice, .data = data};
+    hooks->failures = must(cJSON_CreateObject());
     TAILQ_INIT(&hooks->waiting);
     TAILQ_INIT(&hooks->running);
     return hooks;
@@ -245,6 +279,7 @@ void hooks_close(struct hooks *hooks)
     }
     while (!TAILQ_EMPTY(&hooks->running))
         retire(TAILQ_FIRST(&hooks->running));
+    cJSON_Delete(hooks->failures);
     free(hooks);
 }
 
@@ -274,4 +309,12 @@ void hooks_run(struct hooks *hooks, const cJSON *hook, const char *path, const c
 size_t hooks_count(const struct hooks *hooks)
 {
     return hooks->n_waiting + hooks->n_running;
+}
+
+void hooks_list_problems(const struct hooks *hooks, cJSON *list)
+{
+    const cJSON *failure;
+
+    cJSON_ArrayForEach (failure, hooks->failures)
+        json_add_members(json_add_object(list, NULL), failure);
 }

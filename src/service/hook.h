@@ -13,6 +13,8 @@
 const char *hook_parse(const char *command, cJSON *hook);
 /* NULL if the `exec`, `exec_directory` and `fail_on` of the object are in order, or absent. */
 const char *hook_fault(const cJSON *hook);
+/* Whether two objects have the same three. */
+bool hook_equal(const cJSON *a, const cJSON *b);
 
 struct hooks *hooks_new(uv_loop_t *loop, void (*on_notice)(void *data, const char *text),
                         void *data);
@@ -23,3 +25,5 @@ void hooks_close(struct hooks *hooks);
 void hooks_run(struct hooks *hooks, const cJSON *hook, const char *path, const char *verdict);
 /* Running or waiting. */
 size_t hooks_count(const struct hooks *hooks);
+/* Adds {message, count, at} for each program that has failed or could not be run. */
+void hooks_list_problems(const struct hooks *hooks, cJSON *list);

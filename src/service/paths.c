@@ -1,5 +1,6 @@
 #include "service/paths.h"
 
+#include "format/load.h"
 #include "service/heap.h"
 
 #include <errno.h>
@@ -42,4 +43,17 @@ int make_parents(const char *path)
     }
     free(copy);
     return error;
+}
+
+bool entry_is_model(const char *name)
+{
+    return path_is_model(name) && !starts_with(name, "._") && !starts_with(name, ".#");
+}
+
+bool entry_may_lead_to_models(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    bool has_extension = dot && !strpbrk(dot, "0123456789");
+
+    return entry_is_model(name) || (!has_extension && name[0] != '.');
 }

@@ -12,3 +12,8 @@ char *path_normalised(const char *path);
 int directory_error(const char *path);
 /* Makes the missing directories above a file, private to the user. 0 or a negative errno. */
 int make_parents(const char *path);
+
+/* Whether a directory's entry is a model: not macOS's "._NAME" or an editor's lock, ".#NAME". */
+bool entry_is_model(const char *name);
+/* Whether a link of that name that leads nowhere could have led to models, unlike "debug.log". */
+bool entry_may_lead_to_models(const char *name);

@@ -1,7 +1,8 @@
 /* Parts that are used on their own, with no socket and no directory. */
 #include "daemons.h"
 
-#include "daemon/session.h"
+#include "daemon/intake.h"
+#include "daemon/service.h"
 #include "service/watch/settle.h"
 
 static void collect(void *output, const uv_buf_t *parts, unsigned n_parts)

@@ -53,6 +53,13 @@ static const struct step {
     const char *command, *news;
 } stories[][7] = {
     {
+        {"cp good w/a.onnx", "w/a.onnx: ok"},
+        {"ln w/a.onnx w/best.onnx", "w/best.onnx: ok"},
+        {"cat bad > w/best.onnx", "w/a.onnx" BAD "; w/best.onnx" BAD},
+        {"ln w/a.onnx outside; cat good > outside", "w/a.onnx: ok; w/best.onnx: ok"},
+        {"cp bad w/._a.onnx; ln -s me@host.1 'w/.#a.onnxtxt'", ""},
+    },
+    {
         {"cp good w/a.onnx; mkdir -p w/x/y; cp bad w/x/y/b.ONNX; cp good.txt w/c.OnnxTxt",
          "w/a.onnx: ok; w/c.OnnxTxt: ok; w/x/y/b.ONNX: undefined-input"},
         {"cp bad w/a.onnx", "w/a.onnx: undefined-input"},

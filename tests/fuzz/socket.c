@@ -1,6 +1,7 @@
 /* One client's bytes, through a session of the daemon. Every reply must be one line of JSON. */
 #include "base/buffer.h"
-#include "daemon/session.h"
+#include "daemon/intake.h"
+#include "daemon/service.h"
 #include "libfuzzer.h"
 #include "scratch.h"
 

@@ -155,6 +155,15 @@ START_TEST(a_binary_buffer_is_ignored)
 }
 END_TEST
 
+START_TEST(half_a_surrogate_pair_takes_one_unit)
+{
+    editor_begin("--clientProcessId=1", "");
+    notify("textDocument/didOpen", "'textDocument':{'uri':'file://@/m.onnxtxt','text':"
+                                   "'# \\ud83d \\ud83d\\ude00 \\ude00 \\\\ud83d\\n\\ud83d'}");
+    await_shown("m.onnxtxt", "1:0-1:1 text-syntax");
+}
+END_TEST
+
 START_TEST(a_change_past_the_limit_leaves_the_saved_file_in_charge)
 {
     const char *head = formatted("Content-Length: %d\r\n\r\n", LIMIT_LSP_MESSAGE_BYTES + 1);
@@ -183,6 +192,7 @@ SUITE(session)
     tcase_add_loop_test(tc, an_end_without_shutdown_is_a_failure, 0, 5);
     tcase_add_test(tc, a_bad_message_leaves_the_session_usable);
     ADD_TABLE(a_script_gets_all_its_answers, runs);
+    tcase_add_test(tc, half_a_surrogate_pair_takes_one_unit);
     tcase_add_test(tc, a_binary_buffer_is_ignored);
     tcase_add_test(tc, a_change_past_the_limit_leaves_the_saved_file_in_charge);
 }

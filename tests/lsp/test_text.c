@@ -163,6 +163,26 @@ START_TEST(outputs_have_hints_while_the_text_parses)
 }
 END_TEST
 
+START_TEST(hints_follow_the_screen_through_a_long_buffer)
+{
+    struct buffer text = {.arena = test_arena()};
+
+    buffer_puts(&text, "g (float[2] v0) => (float[2] y) {\n");
+    for (int i = 1; i < 30000; i++)
+        buffer_printf(&text, "v%d = Neg(v%d)\n", i, i - 1);
+    buffer_puts(&text, "y = Neg(v29999) }");
+    begin(model_at(17, buffer_text(&text)));
+
+    const char *all = hints_of(FILE_NAME, 0, 40000);
+    assert_contains(all, "\n20000:6 : float[2]\n");
+    assert_lacks(all, "\n25000:6");
+    ck_assert_str_eq(hints_of(FILE_NAME, 25000, 25000), "25000:6 : float[2]\n");
+    ck_assert_str_eq(hints_of(FILE_NAME, 26000, 26000), "26000:6 : float[2]\n");
+    edit_buffer(FILE_NAME, "26000:0-26000:0", " ");
+    ck_assert_str_eq(hints_of(FILE_NAME, 26000, 26000), "26000:7 : float[2]\n");
+}
+END_TEST
+
 START_TEST(a_name_stays_inert_in_markdown)
 {
     editor_begin("", "'capabilities':{'textDocument':{'hover':{'contentFormat':['markdown']}}}");
@@ -214,6 +234,7 @@ SUITE(text)
     tcase_add_test(tc, a_keystroke_ends_the_check_before_it);
     ADD_TABLE(a_name_has_a_hover_and_a_definition, places);
     tcase_add_test(tc, outputs_have_hints_while_the_text_parses);
+    tcase_add_test(tc, hints_follow_the_screen_through_a_long_buffer);
     tcase_add_test(tc, a_name_stays_inert_in_markdown);
     tcase_add_loop_test(tc, a_request_ends_when_it_is_cancelled_or_outdated, 0, 2);
     tcase_add_test(tc, only_so_many_findings_are_shown);

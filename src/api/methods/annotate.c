@@ -8,14 +8,15 @@ struct annotator {
     const struct model *model;
     const struct inference *inference;
     int64_t first_line, last_line;
+    int64_t room; /* For more marks; negative once one was left out. */
     bool is_brief;
     cJSON *marks;
 };
 
-/* NULL if the range lies outside the lines. */
-static cJSON *add_mark(const struct annotator *a, const char *kind, struct text_range range)
+/* NULL if the range lies outside the lines, or there is no room. */
+static cJSON *add_mark(struct annotator *a, const char *kind, struct text_range range)
 {
-    if (range.end_line < a->first_line || range.line > a->last_line)
+    if (range.end_line < a->first_line || range.line > a->last_line || a->room-- <= 0)
         return NULL;
 
     cJSON *mark = json_add_object(a->marks, NULL);
@@ -36,7 +37,7 @@ static bool locate_definition(const struct text_map *map, const struct value *va
     return value->sparse_initializer && text_locate(map, value->sparse_initializer->span, range);
 }
 
-static void mark_value(const struct annotator *a, const char *kind, const struct value *value,
+static void mark_value(struct annotator *a, const char *kind, const struct value *value,
                        struct text_range range)
 {
     struct arena *arena = a->model->arena;
@@ -104,7 +105,7 @@ static void describe_names(struct buffer *text, const struct declaration *list, 
     buffer_puts(text, count > MOST_NAMES ? ", ...)" : ")");
 }
 
-static void add_callee(const struct annotator *a, cJSON *mark, const struct function *callee)
+static void add_callee(struct annotator *a, cJSON *mark, const struct function *callee)
 {
     struct buffer text = {.arena = a->model->arena};
     cJSON *lines = json_add_array(mark, "signature");
@@ -122,7 +123,7 @@ static void add_callee(const struct annotator *a, cJSON *mark, const struct func
         json_add_range(mark, "definition", range);
 }
 
-static void mark_node(const struct annotator *a, const struct node *node)
+static void mark_node(struct annotator *a, const struct node *node)
 {
     const struct text_map *map = a->model->text;
     struct text_range range;
@@ -144,7 +145,7 @@ static void mark_node(const struct annotator *a, const struct node *node)
         add_signature(a->model->arena, json_add_array(mark, "signature"), node->signature);
 }
 
-static void mark_declaration(const struct annotator *a, const struct value *value, struct span span)
+static void mark_declaration(struct annotator *a, const struct value *value, struct span span)
 {
     struct text_range range;
 
@@ -152,15 +153,15 @@ static void mark_declaration(const struct annotator *a, const struct value *valu
         mark_value(a, "declaration", value, range);
 }
 
-static void mark_list(const struct annotator *a, const struct declaration *list, uint32_t count)
+static void mark_list(struct annotator *a, const struct declaration *list, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
         mark_declaration(a, list[i].value, list[i].span);
 }
 
-static void mark_graph(const struct annotator *a, const struct graph *graph)
+static void mark_graph(struct annotator *a, const struct graph *graph)
 {
-    for (uint32_t i = 0; i < graph->n_nodes; i++)
+    for (uint32_t i = 0; i < graph->n_nodes && a->room >= 0; i++)
         mark_node(a, graph->nodes[i]);
     if (a->is_brief)
         return;
@@ -183,6 +184,7 @@ static void run(struct job *job)
         .model = job->model,
         .first_line = job_int(job, "first_line", 1),
         .last_line = job_int(job, "last_line", INT64_MAX),
+        .room = MAX(job_int(job, "most", INT64_MAX), 0),
         .is_brief = job_flag(job, "brief"),
     };
 
@@ -193,11 +195,13 @@ static void run(struct job *job)
     annotator.marks = json_add_array(job->result, "marks");
     for (uint32_t id = 0; id < job->model->n_graphs; id++)
         mark_graph(&annotator, job->model->graphs[id]);
+    if (annotator.room < 0)
+        json_add_bool(job->result, "truncated", true);
 }
 
 const struct method method_annotate = {
     .name = "annotate",
     .run = run,
-    .params = WORDS("first_line", "last_line", "brief"),
+    .params = WORDS("first_line", "last_line", "brief", "most"),
     .is_served = true,
 };

@@ -13,7 +13,11 @@ enum {
     REST_MS = 5,
     ENTRY_EVENTS = IN_CREATE | IN_DELETE | IN_MOVE | IN_CLOSE_WRITE | IN_ATTRIB,
     SELF_EVENTS = IN_DELETE_SELF | IN_MOVE_SELF | IN_UNMOUNT,
+    FILE_EVENTS = IN_MODIFY | IN_CLOSE_WRITE | IN_ATTRIB,
 };
+
+/* The spot of a file that is followed itself. No entry has this name. */
+#define ITSELF "/"
 
 struct directory {
     char *key; /* The watch descriptor, in decimal. */
@@ -76,6 +80,8 @@ static void deliver(struct notifier *notifier, const struct inotify_event *event
         fire(notifier, map_find(&directory->spots, event->name), NULL, event->mask);
     } else if (directory && (event->mask & SELF_EVENTS)) {
         map_each(&directory->spots, fire_gone, notifier);
+    } else if (directory && (event->mask & FILE_EVENTS)) {
+        fire(notifier, map_find(&directory->spots, ITSELF), NULL, event->mask);
     }
 }
 
@@ -172,13 +178,15 @@ int notifier_add(struct notifier *notifier, struct triggers *triggers, void *own
                  const char *directory, const char *name)
 {
     /* Single names are mostly in busy places such as /tmp, where each write would wake us. */
-    uint32_t mask = ENTRY_EVENTS | SELF_EVENTS | (*name ? 0 : IN_MODIFY);
+    uint32_t mask =
+        name ? ENTRY_EVENTS | SELF_EVENTS | IN_ONLYDIR | IN_EXCL_UNLINK | (*name ? 0 : IN_MODIFY)
+             : FILE_EVENTS;
 
+    name = name ? name : ITSELF;
     if (notifier->fd < 0)
         return notifier->fd;
 
-    int descriptor = inotify_add_watch(notifier->fd, directory,
-                                       mask | IN_MASK_ADD | IN_ONLYDIR | IN_EXCL_UNLINK);
+    int descriptor = inotify_add_watch(notifier->fd, directory, mask | IN_MASK_ADD);
     if (descriptor < 0)
         return -errno;
 

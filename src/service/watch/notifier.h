@@ -28,7 +28,10 @@ struct notifier *notifier_new(uv_loop_t *loop, const struct notifier_events *eve
 /* Every trigger must have been cleared. */
 void notifier_close(struct notifier *notifier);
 
-/* Listens to one name in a directory, or with "" to all. 0 or a negative errno. */
+/*
+ * Listens to one name in a directory, or with "" to all. With NULL, `directory` is a file, whose
+ * writes are heard under whichever name they are made. 0 or a negative errno.
+ */
 int notifier_add(struct notifier *notifier, struct triggers *triggers, void *owner,
                  const char *directory, const char *name);
 void notifier_clear(struct notifier *notifier, struct triggers *triggers);

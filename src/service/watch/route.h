@@ -5,7 +5,7 @@
 
 struct waypoint {
     const char *directory; /* With no link in it. */
-    const char *name;      /* "" for every entry. */
+    const char *name;      /* "" for every entry; NULL if `directory` is a file, followed itself. */
 };
 
 /* Set `arena` in a zeroed route before use. */

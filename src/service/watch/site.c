@@ -34,7 +34,7 @@ static void start_visit(uv_timer_t *timer)
     site->visit->previous = site->must_read ? NULL : answer_hold(site->settling.latest);
     site->visit->settle_ms = site->watcher->options.settle_ms;
     site->visit->task.priority = site->priority;
-    site->visit->task.done = site_after_visit;
+    site->visit->task.done = site->watcher->after_visit;
     pool_submit(site->watcher->pool, &site->visit->task);
 }
 

@@ -32,7 +32,7 @@ struct site {
     struct triggers triggers;
     bool is_polled;
     struct stamp identity;
-    int listing_error;
+    int error; /* As in its last visit. */
     struct settling settling;
     struct answer *verdict;
     int64_t verdict_time;
@@ -43,6 +43,8 @@ struct watcher {
     struct pool *pool;
     struct watcher_options options;
     struct notifier *notifier;
+    struct mounts *mounts;
+    void (*after_visit)(struct task *task); /* Applies what a visit found. */
     struct map sites;
     uv_timer_t poll_timer;
     size_t n_polled;
@@ -65,5 +67,3 @@ void site_schedule(struct site *site, uint64_t delay_ms, enum priority priority)
 void site_reread(struct site *site);
 void site_set_polled(struct site *site, bool is_polled);
 bool site_is_pending(const struct site *site);
-/* In watcher.c: applies what a visit found. */
-void site_after_visit(struct task *task);

@@ -2,9 +2,9 @@
 
 #include "base/files.h"
 #include "config/config.h"
-#include "format/load.h"
 #include "rules/table.h"
 #include "service/heap.h"
+#include "service/paths.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -50,13 +50,13 @@ static void list_folder(struct visit *visit)
     DIR *folder = opendir(visit->path);
 
     if (!folder) {
-        visit->listing_error = errno;
+        visit->error = errno;
         return;
     }
     for (const struct dirent *entry; (entry = readdir(folder));) {
         const char *name = entry->d_name;
 
-        if (path_is_model(name) || (name[0] != '.' && entry->d_type != DT_REG))
+        if (entry_is_model(name) || (name[0] != '.' && entry->d_type != DT_REG))
             *PUSH(&visit->arena, visit->entries, visit->n_entries) =
                 arena_strdup(&visit->arena, name);
     }
@@ -74,7 +74,17 @@ static bool is_being_written(struct visit *visit, const char *path)
     return has_writer || stamp.changed_ns > wall_clock_ns() - (int64_t)visit->settle_ms * 1000000;
 }
 
-/* rsync, browsers and download tools write NAME as .NAME.x1Yz, NAME.part or the like. */
+static bool is_temporary_of_rsync(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+
+    return name[0] == '.' && dot != name && strlen(dot) == strlen(".XXXXXX");
+}
+
+/*
+ * rsync, browsers and download tools write NAME as .NAME.x1Yz, NAME.part or the like. While rsync
+ * is busy with another file of the directory, the turn of this one may be yet to come.
+ */
 static bool is_arriving(struct visit *visit, const char *missing)
 {
     const char *directory = path_directory(&visit->arena, missing);
@@ -84,7 +94,8 @@ static bool is_arriving(struct visit *visit, const char *missing)
     if (!folder)
         return false;
     for (const struct dirent *entry; !found && (entry = readdir(folder));) {
-        if (strstr(entry->d_name, strrchr(missing, '/') + 1)) {
+        if (strstr(entry->d_name, strrchr(missing, '/') + 1) ||
+            is_temporary_of_rsync(entry->d_name)) {
             const char *path = arena_printf(&visit->arena, "%s/%s", directory, entry->d_name);
 
             found = is_being_written(visit, path);
@@ -94,10 +105,17 @@ static bool is_arriving(struct visit *visit, const char *missing)
     return found;
 }
 
+static bool has_other_names(const char *path)
+{
+    struct stat status;
+
+    return stat(path, &status) == 0 && status.st_nlink > 1;
+}
+
 static void check_model(struct visit *visit, struct arena *arena)
 {
-    enum { MOST_SEARCHES = 8 };
-    int searches = 0;
+    enum { MOST_SEARCHES = 8, FEW_FILES = 4 };
+    int searches = 0, n_followed = 0;
 
     if (!visit->previous || !answer_is_current(visit->previous))
         visit->answer = answer_compute(arena, "check", visit->params, &visit->task, true);
@@ -109,6 +127,10 @@ static void check_model(struct visit *visit, struct arena *arena)
         if (file->path[0] != '/')
             continue;
         route_follow(&visit->route, file->path, false);
+        /* A write through a hard link is an event of the file, and of no directory of ours. */
+        if ((file->role == DEPENDENCY_MODEL || file->role == DEPENDENCY_DATA) &&
+            file->stamp.inode && (n_followed++ < FEW_FILES || has_other_names(file->path)))
+            route_add(&visit->route, file->path, NULL);
         if (file->role == DEPENDENCY_DATA && !file->stamp.inode && searches++ < MOST_SEARCHES)
             visit->awaits_data |= is_arriving(visit, file->path);
     }
@@ -120,17 +142,27 @@ static enum sighting classify(struct visit *visit, struct arena *arena)
     struct stat status;
     bool exists = lstat(visit->path, &status) == 0;
     bool is_link = exists && S_ISLNK(status.st_mode);
+    int error = !exists || (is_link && stat(visit->path, &status) != 0) ? errno : 0;
 
     if (is_root || is_link)
         route_follow(&visit->route, visit->path, true);
-    if (!exists || (is_link && stat(visit->path, &status) != 0))
-        return is_root || is_link ? SIGHTING_DORMANT : SIGHTING_NOTHING;
+    if (error && !is_root && !is_link && (error == ENOENT || error == ENOTDIR))
+        return SIGHTING_NOTHING;
+    if (error) {
+        if (is_root || (entry_may_lead_to_models(basename(visit->path)) &&
+                        !api_is_excluded(arena, rule_table, visit->params, visit->path)))
+            visit->error = error;
+        return SIGHTING_DORMANT;
+    }
     visit->identity = stamp_from_stat(&status);
+    if (is_root && !S_ISDIR(status.st_mode))
+        visit->error = ENOTDIR;
     if (is_root)
         return S_ISDIR(status.st_mode) ? SIGHTING_FOLDER : SIGHTING_DORMANT;
 
-    if (S_ISDIR(status.st_mode) ? is_link && !is_worth_following(visit)
-                                : !S_ISREG(status.st_mode) || !path_is_model(visit->path))
+    if (S_ISDIR(status.st_mode)
+            ? is_link && !is_worth_following(visit)
+            : !S_ISREG(status.st_mode) || !entry_is_model(basename(visit->path)))
         return SIGHTING_NOTHING;
     if (api_is_excluded(arena, rule_table, visit->params, visit->path)) {
         follow_configurations(visit);

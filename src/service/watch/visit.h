@@ -27,7 +27,7 @@ struct visit {
     struct stamp identity; /* Of a folder. */
     const char **entries;  /* Those of a folder that may matter. */
     size_t n_entries;
-    int listing_error;
+    int error; /* An errno: why a folder cannot be listed, or a dormant path cannot be reached. */
     struct answer *answer; /* For a model; NULL if `previous` holds. */
     bool awaits_data;      /* A missing data file is being copied in under another name. */
 };

@@ -1,7 +1,8 @@
 #include "service/watch/watcher.h"
 
-#include "format/load.h"
 #include "service/heap.h"
+#include "service/paths.h"
+#include "service/watch/mounts.h"
 #include "service/watch/site.h"
 
 #include <errno.h>
@@ -30,7 +31,7 @@ static void on_event(void *owner, const char *entry, uint32_t mask)
     if (entry) {
         bool appeared = (mask & (IN_CREATE | IN_MOVED_TO)) && entry[0] != '.';
 
-        site = site_child(site, entry, appeared || path_is_model(entry));
+        site = site_child(site, entry, appeared || entry_is_model(entry));
         if (!site)
             return;
     }
@@ -57,6 +58,20 @@ static void on_overflow(void *data)
 
     notice(watcher, heap_printf("changes came faster than inotify could report them; rescanning"));
     map_each(&watcher->sites, rescan, NULL);
+}
+
+/* A model that is being read is not started again: a busy host mounts all the time. */
+static void look_again(void *item, void *unused)
+{
+    struct site *site = item;
+
+    if (site->sighting == SIGHTING_FOLDER || !site_is_pending(site))
+        rescan(site, unused);
+}
+
+static void on_mount(void *watcher)
+{
+    map_each(&((struct watcher *)watcher)->sites, look_again, NULL);
 }
 
 /* The outcome of a visit */
@@ -99,18 +114,16 @@ static bool set_triggers(struct site *site, const struct route *route)
 
 static void update_folder(struct site *site, const struct visit *visit, bool has_new_triggers)
 {
-    int error = visit->listing_error;
+    int error = visit->error;
 
-    if (error && error != site->listing_error && error != ENOENT && error != ENOTDIR)
+    if (error && error != site->error && error != ENOENT && error != ENOTDIR)
         notice(site->watcher, heap_printf("cannot read %s: %s", site->path, strerror(error)));
     /* It may be another directory of the same name, which can even have the same inode. */
-    if (has_new_triggers || error != site->listing_error ||
-        visit->identity.inode != site->identity.inode)
+    if (has_new_triggers || error != site->error || visit->identity.inode != site->identity.inode)
         for (struct site *child = LIST_FIRST(&site->children); child;
              child = LIST_NEXT(child, siblings))
             if (!site_is_pending(child))
                 site_schedule(child, 0, site->priority);
-    site->listing_error = error;
     site->identity = visit->identity;
     for (size_t i = 0; i < visit->n_entries; i++)
         site_child(site, visit->entries[i], true);
@@ -152,6 +165,7 @@ static void update(struct site *site, const struct visit *visit)
         update_folder(site, visit, must_confirm);
     else
         site_drop_children(site);
+    site->error = visit->error;
     if (visit->sighting == SIGHTING_MODEL)
         delay = update_model(site, visit);
     else
@@ -165,7 +179,7 @@ static void update(struct site *site, const struct visit *visit)
         site_schedule(site, site->is_polled ? MIN(delay, POLL_MS) : delay, PRIORITY_CHANGE);
 }
 
-void site_after_visit(struct task *task)
+static void after_visit(struct task *task)
 {
     struct visit *visit = CONTAINER_OF(task, struct visit, task);
     struct site *site = visit->site;
@@ -192,6 +206,8 @@ struct watcher *watcher_new(uv_loop_t *loop, struct pool *pool,
     watcher->options = *options;
     watcher->notifier =
         notifier_new(loop, &(struct notifier_events){on_event, on_overflow, watcher});
+    watcher->after_visit = after_visit;
+    watcher->mounts = mounts_follow(loop, on_mount, watcher);
     watcher->poll_timer.data = watcher;
     uv_timer_init(loop, &watcher->poll_timer);
     return watcher;
@@ -210,6 +226,7 @@ void watcher_close(struct watcher *watcher)
         site->params = NULL;
         site_drop(site);
     }
+    mounts_close(watcher->mounts);
     notifier_close(watcher->notifier);
     uv_close((uv_handle_t *)&watcher->poll_timer, free_watcher);
 }
@@ -251,7 +268,8 @@ static void list_model(void *item, void *data)
     const struct site *site = item;
     const struct listing *listing = data;
 
-    if (site->sighting == SIGHTING_MODEL || (!site->sighting && path_is_model(site->path))) {
+    if (site->sighting == SIGHTING_MODEL ||
+        (!site->sighting && entry_is_model(basename(site->path)))) {
         struct watched model = describe(site);
 
         listing->visit(listing->data, &model);
@@ -262,6 +280,23 @@ void watcher_each(const struct watcher *watcher, void (*visit)(void *data, const
                   void *data)
 {
     map_each(&watcher->sites, list_model, &(struct listing){visit, data});
+}
+
+static void list_problem(void *item, void *list)
+{
+    const struct site *site = item;
+
+    if (!site->error)
+        return;
+
+    char *text = heap_printf("cannot watch %s: %s", site->path, strerror(site->error));
+    json_add_text(json_add_object(list, NULL), "message", text);
+    free(text);
+}
+
+void watcher_list_problems(const struct watcher *watcher, cJSON *list)
+{
+    map_each(&watcher->sites, list_problem, list);
 }
 
 static void count_pending(void *site, void *count)

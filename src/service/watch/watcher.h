@@ -47,6 +47,9 @@ void watcher_remove(struct watcher *watcher, const char *root);
 void watcher_each(const struct watcher *watcher, void (*visit)(void *data, const struct watched *),
                   void *data);
 
+/* Adds a {message} for each path that may hold models and cannot be read now. */
+void watcher_list_problems(const struct watcher *watcher, cJSON *list);
+
 struct watcher_load {
     size_t pending; /* Paths that are yet to be looked at, or to settle. */
     size_t polled;  /* Paths that inotify cannot cover. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "service/map.h"
+#include "service/watch/params.h"
 #include "service/watch/watcher.h"
 
 struct root {
@@ -16,17 +17,17 @@ struct roots {
     struct watcher *watcher;
 };
 
-/*
- * What is wrong with the options in the parameters of a `watch`, for the caller to free; or NULL.
- */
-char *watch_fault(const cJSON *watch);
-/* Those of its parameters that are for `check`. The caller deletes them. */
-cJSON *watch_check_params(const cJSON *watch);
-
-/* Watches the `path` of `watch`, which is copied, or replaces its options. */
-struct root *roots_add(struct roots *roots, const cJSON *watch);
+/* Watches the `path` of `watch`, which is copied, until `unwatch`; or replaces its options. */
+struct root *roots_keep(struct roots *roots, const cJSON *watch);
+void roots_unkeep(struct roots *roots, struct root *root);
+/* Watches it for one more connection. A kept root above it has the say over the options. */
+struct root *roots_hold(struct roots *roots, const cJSON *watch);
 /* The nearest kept root at or above the path, or NULL. */
 const struct root *roots_keeper(const struct roots *roots, const char *path);
+/* The nearest kept root strictly above that one, or NULL. */
+const struct root *roots_outer(const struct roots *roots, const struct root *root);
+/* A kept root within or around that one which has other options for `check`, or NULL. */
+const struct root *roots_rival(const struct roots *roots, const struct root *root);
 /* Stops watching the root if it is neither kept nor held. */
 void roots_prune(struct roots *roots, struct root *root);
 /* Adds `roots`, a list of paths. */

@@ -1,6 +1,6 @@
-#include "service/roots.h"
+#include "service/watch/params.h"
 
-#include "base/files.h"
+#include "api/api.h"
 #include "rules/table.h"
 #include "service/heap.h"
 #include "service/hook.h"
@@ -55,63 +55,12 @@ char *watch_fault(const cJSON *watch)
     return fault;
 }
 
-struct root *roots_add(struct roots *roots, const cJSON *watch)
+bool watch_checks_alike(const cJSON *a, const cJSON *b)
 {
-    const char *path = json_get_text(watch, "path");
-    struct root *root = map_find(&roots->by_path, path);
-    cJSON *params = watch_check_params(watch);
+    cJSON *first = watch_check_params(a), *second = watch_check_params(b);
+    bool is_same = cJSON_Compare(first, second, true);
 
-    if (!root) {
-        root = HEAP_NEW(struct root);
-        root->path = must(strdup(path));
-        map_add(&roots->by_path, root);
-    }
-    cJSON_Delete(root->watch);
-    root->watch = must(cJSON_Duplicate(watch, true));
-    watcher_add(roots->watcher, root->path, params);
-    cJSON_Delete(params);
-    return root;
-}
-
-const struct root *roots_keeper(const struct roots *roots, const char *path)
-{
-    struct arena arena = {0};
-    const struct root *root;
-
-    while (!((root = map_find(&roots->by_path, path)) && root->is_kept) && !same_text(path, "/"))
-        path = path_directory(&arena, path);
-    arena_free(&arena);
-    return root && root->is_kept ? root : NULL;
-}
-
-static void free_root(struct roots *roots, struct root *root)
-{
-    map_remove(&roots->by_path, root);
-    cJSON_Delete(root->watch);
-    free(root->path);
-    free(root);
-}
-
-void roots_prune(struct roots *roots, struct root *root)
-{
-    if (root->is_kept || root->holders > 0)
-        return;
-    watcher_remove(roots->watcher, root->path);
-    free_root(roots, root);
-}
-
-static void list_root(void *root, void *list)
-{
-    json_add_text(list, NULL, ((const struct root *)root)->path);
-}
-
-void roots_list(const struct roots *roots, cJSON *object)
-{
-    map_each(&roots->by_path, list_root, json_add_array(object, "roots"));
-}
-
-void roots_free(struct roots *roots)
-{
-    for (struct root *root; (root = map_any(&roots->by_path));)
-        free_root(roots, root);
+    cJSON_Delete(first);
+    cJSON_Delete(second);
+    return is_same;
 }

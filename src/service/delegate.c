@@ -1,0 +1,66 @@
+#include "service/delegate.h"
+
+#include "api/api.h"
+#include "base/buffer.h"
+#include "lint/lint.h"
+#include "rules/table.h"
+#include "service/heap.h"
+#include "service/remote.h"
+
+#include <unistd.h>
+
+static int compare_groups(const void *a, const void *b)
+{
+    gid_t first = *(const gid_t *)a, second = *(const gid_t *)b;
+
+    return (first > second) - (first < second);
+}
+
+char *groups_text(void)
+{
+    struct arena arena = {0};
+    struct buffer text = {.arena = &arena};
+    int room = getgroups(0, NULL);
+    gid_t *groups = NEW_ARRAY(&arena, gid_t, room + 2);
+    int count = getgroups(room, groups + 1) + 1;
+
+    groups[0] = getegid();
+    qsort(groups, (size_t)count, sizeof *groups, compare_groups);
+    for (int i = 0; i < count; i++)
+        if (!i || groups[i] != groups[i - 1])
+            buffer_printf(&text, "%s%u", i ? "," : "", groups[i]);
+
+    char *copy = must(strdup(buffer_text(&text)));
+    arena_free(&arena);
+    return copy;
+}
+
+void delegate_expect(cJSON *params, const char *path, bool is_strict)
+{
+    cJSON *expect = remote_expect(params, path);
+    char *groups = is_strict ? groups_text() : NULL;
+
+    json_add_text(expect, "version", ONNXLINT_VERSION);
+    json_add_text(expect, "groups", groups);
+    free(groups);
+}
+
+bool delegate_is_doubtful(const cJSON *reply)
+{
+    const cJSON *diagnostics = json_get(json_get(reply, "result"), "diagnostics"), *item;
+
+    cJSON_ArrayForEach (item, diagnostics) {
+        const char *name = json_get_text(item, "rule");
+        const struct rule *rule = name ? rule_named(rule_table, name) : NULL;
+
+        if (rule && rule->fault == FAULT_EXTERNAL_DATA_MISSING)
+            return true;
+    }
+    return json_get_int(json_get(reply, "error"), "code", API_OK) == API_UNREADABLE;
+}
+
+cJSON *delegate_take_result(cJSON *reply)
+{
+    return delegate_is_doubtful(reply) ? NULL
+                                       : cJSON_DetachItemFromObjectCaseSensitive(reply, "result");
+}

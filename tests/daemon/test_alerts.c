@@ -1,0 +1,132 @@
+/* No alert is lost, and `status` tells of whatever could not be watched or run. */
+#include "daemons.h"
+
+#include <sched.h>
+#include <sys/mount.h>
+
+static void write_samples(void)
+{
+    write_model("good", GOOD);
+    write_model("bad", BROKEN);
+    write_text("hook", formatted("#!/bin/sh\necho \"$1\" >> %s\n", test_path("alerts")));
+    shell("chmod +x hook; mkdir -p w/inner");
+}
+
+static void await_text(const char *command, const char *part)
+{
+    while (!strstr(run_shell("%s", command).out, part))
+        usleep(20000);
+}
+
+static const char *const status = "onnxlint-client status --socket sock";
+
+START_TEST(a_mount_on_a_watched_directory_is_seen)
+{
+    write_samples();
+    /* Only a privileged user can mount. The namespace ends with the test. */
+    if (unshare(CLONE_NEWNS) != 0 || mount("none", "/", NULL, MS_REC | MS_PRIVATE, NULL) != 0)
+        return;
+    await_figure(serve("--watch w --exec ./hook"), "queue", "paths", 0);
+    ck_assert_int_eq(mount("none", "w", "tmpfs", 0, "size=1m"), 0);
+    shell("cp bad w/a.onnx");
+    await_text("cat alerts", "w/a.onnx");
+    ck_assert_int_eq(umount2("w", MNT_DETACH), 0);
+    await_text(status, "w: 0 models");
+}
+END_TEST
+
+START_TEST(every_watch_above_a_model_runs_its_hook_once)
+{
+    write_samples();
+
+    struct peer *peer = serve("");
+    shell("mkdir w/inner/most; onnxlint-client watch --detach w w/inner --exec './hook outer' "
+          "--socket sock; onnxlint-client watch --detach w/inner/most --exec './hook inmost' "
+          "--socket sock; cp bad w/inner/most/a.onnx");
+    await_text("cat alerts", "inmost");
+    await_figure(peer, "queue", "hooks", 0);
+    ck_assert_str_eq(run_shell("sort alerts").out, "inmost\nouter\n");
+    ck_assert_str_eq(
+        json_get_text(result_of(peer, "watch", "'path':'@/w/inner/most','dims':{'N':1}"),
+                      "overlaps"),
+        test_path("w/inner"));
+}
+END_TEST
+
+START_TEST(an_editor_does_not_override_a_later_watch)
+{
+    write_samples();
+
+    struct peer *editor = serve("");
+    result_of(editor, "watch", "'path':'@/w/inner','temporary':true");
+    shell("onnxlint-client watch --detach w --input-shape x=1,3 --exec ./hook --socket sock;"
+          "cp good w/inner/a.onnx");
+    await_text("cat alerts", "w/inner/a.onnx");
+    shell("onnxlint-client unwatch w --socket sock");
+    await_text(status, "no findings");
+}
+END_TEST
+
+START_TEST(a_hook_outlives_its_directory_or_status_says_why_not)
+{
+    write_samples();
+    serve("");
+    shell(
+        "mkdir gone; cp hook gone; cd gone; c='onnxlint-client watch --socket ../sock --detach';"
+        "$c ../w --exec %s; $c ../w/inner --exec ./hook; cd ..; rm -r gone; cp bad w/inner/a.onnx",
+        test_path("hook"));
+    await_text("cat alerts", "w/inner/a.onnx");
+    await_text("onnxlint-client status --socket sock --format json", "./hook could not be started");
+}
+END_TEST
+
+static const char *problems(struct peer *peer)
+{
+    await_figure(peer, "queue", "paths", 0);
+    return shortened(json_print(test_arena(), json_get(result_of(peer, "status", ""), "problems")));
+}
+
+START_TEST(status_lists_what_cannot_be_watched)
+{
+    write_text("state/watches.json", "{\"version\":1,\"watches\":[{\"path\":\"/da");
+    shell("mkdir w; ln -s ../volume w/runs; ln -s nowhere w/debug.log");
+
+    struct peer *peer = serve("--state-dir state --watch w");
+    assert_contains(problems(peer), "watches.json is not valid JSON");
+    assert_contains(problems(peer), "cannot watch @/w/runs: No such file");
+    assert_lacks(problems(peer), "debug.log");
+    shell("mkdir volume");
+    while (strstr(problems(peer), "w/runs"))
+        usleep(20000);
+}
+END_TEST
+
+START_TEST(a_daemon_in_other_groups_declines)
+{
+    write_model("a.onnx", GOOD);
+    ck_assert_int_eq(
+        error_code(exchange(serve(""), "check", "'path':'@/a.onnx','expect':{'groups':'7,8,9'}")),
+        API_MISMATCH);
+}
+END_TEST
+
+START_TEST(stop_starts_no_daemon)
+{
+    write_text("sock.idle", "");
+    assert_contains(run_shell("onnxlint-client stop --socket sock").err, "no daemon is running");
+    serve("");
+    ck_assert_int_ne(access("sock.idle", F_OK), 0);
+}
+END_TEST
+
+SUITE(alerts)
+{
+    use_daemons(tc);
+    tcase_add_test(tc, a_mount_on_a_watched_directory_is_seen);
+    tcase_add_test(tc, every_watch_above_a_model_runs_its_hook_once);
+    tcase_add_test(tc, an_editor_does_not_override_a_later_watch);
+    tcase_add_test(tc, a_hook_outlives_its_directory_or_status_says_why_not);
+    tcase_add_test(tc, status_lists_what_cannot_be_watched);
+    tcase_add_test(tc, a_daemon_in_other_groups_declines);
+    tcase_add_test(tc, stop_starts_no_daemon);
+}
