@@ -13,7 +13,11 @@ find_program(PROTOC protoc REQUIRED)
 add_custom_command(OUTPUT ${generated}/onnx.pb-c.c ${generated}/onnx.pb-c.h DEPENDS format/onnx.proto
                    COMMAND ${PROTOC} --c_out=${generated} onnx.proto
                    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/format)
-add_custom_target(schema DEPENDS ${generated}/onnx.pb-c.h)
+file(GLOB target_data CONFIGURE_DEPENDS targets/data/*.txt)
+add_custom_command(OUTPUT ${generated}/target_texts.inc DEPENDS targets/embed.cmake ${target_data}
+                   COMMAND ${CMAKE_COMMAND} -DOUTPUT=${generated}/target_texts.inc -P targets/embed.cmake
+                   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+add_custom_target(schema DEPENDS ${generated}/onnx.pb-c.h ${generated}/target_texts.inc)
 
 # Its loops are written for the vectoriser, which -O2 hardly uses.
 set_source_files_properties(weights/extremes.c PROPERTIES COMPILE_OPTIONS -O3)

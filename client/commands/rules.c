@@ -11,7 +11,7 @@ static int run(struct invocation *call)
 
         json_add_int(result, "version", 1);
         if (lists_targets)
-            targets_fill_json(result);
+            targets_fill_json(call->arena, result);
         else
             rules_fill_json(call->arena, result);
         puts(json_print(call->arena, result));

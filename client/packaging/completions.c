@@ -30,8 +30,11 @@ static const char *choices_for(struct arena *arena, const struct command *comman
         add_word(&words, *format++);
     for (const struct rule *const *rule = rule_table; starts_with(placeholder, "RULE") && *rule;)
         add_word(&words, (*rule++)->name);
-    for (size_t i = 0; same_text(placeholder, "NAME[@VERSION]") && i < target_count; i++)
-        add_word(&words, target_table[i].name);
+
+    size_t n_targets;
+    const struct target *targets = target_list(arena, &n_targets);
+    for (size_t i = 0; same_text(placeholder, "NAME[@VERSION]") && i < n_targets; i++)
+        add_word(&words, targets[i].name);
     return buffer_text(&words);
 }
 

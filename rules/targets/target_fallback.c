@@ -1,13 +1,15 @@
 #include "rules/common/breaches.h"
 
-static void report_operator(struct lint *lint, const struct target_release *release,
+static void report_operator(struct lint *lint, const struct evaluation *evaluation,
                             const struct breach *breach)
 {
     const struct node *node = breach->subject.node;
-    bool is_for_other_opsets = target_listed_op(release->facts, node);
+    bool is_for_other_opsets = target_releases_listing(evaluation->facts, node->domain->text,
+                                                       node->op_type->text, 0, true) &
+                               evaluation->release->surveyed;
 
     lint_report(lint, at_node(node), "%s leaves %s %s node%s to the CPU: it lacks the operator%s",
-                release->label, text_of_count(lint->arena, breach->count),
+                evaluation->release->label, text_of_count(lint->arena, breach->count),
                 operator_text(lint->arena, node), plural(breach->count),
                 is_for_other_opsets ? " at this opset" : "");
 }
@@ -16,7 +18,7 @@ static void check_target(struct lint *lint, const struct evaluation *evaluation)
 {
     for (size_t i = 0; i < evaluation->n_breaches; i++)
         if (!evaluation->breaches[i].limit && evaluation->breaches[i].outcome == OUTCOME_FALLBACK)
-            report_operator(lint, evaluation->release, &evaluation->breaches[i]);
+            report_operator(lint, evaluation, &evaluation->breaches[i]);
     report_broken_limits(lint, evaluation, OUTCOME_FALLBACK);
 }
 

@@ -10,7 +10,7 @@ struct gaps {
 static struct finding *report(struct lint *lint, const struct target_release *release,
                               const struct node *node, const struct kernel_gap *gap)
 {
-    const char *surveyed = release->facts->kernels->version;
+    const char *surveyed = cpu_kernels->version;
     const char *op = operator_text(lint->arena, node);
     struct finding *finding;
 
@@ -37,7 +37,7 @@ static void check_node(struct lint *lint, const struct target_release *release,
 {
     struct kernel_gap gap;
 
-    if (!find_kernel_gap(release->facts->kernels, lint->inference, node, &gap))
+    if (!find_kernel_gap(cpu_kernels, lint->inference, node, &gap))
         return;
 
     struct gaps **gaps = &by_signature[node->signature - op_signatures];
@@ -49,7 +49,7 @@ static void check_node(struct lint *lint, const struct target_release *release,
 
 static void check_target(struct lint *lint, const struct evaluation *evaluation)
 {
-    if (!evaluation->release->facts->kernels)
+    if (!evaluation->facts->has_kernels)
         return;
 
     struct gaps **gaps = NEW_ARRAY(lint->arena, struct gaps *, op_signature_count);

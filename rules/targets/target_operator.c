@@ -1,42 +1,41 @@
 #include "rules/common/breaches.h"
 
 /* The first later release of the target that has the operator, or NULL. */
-static const struct target_release *release_with(const struct target_release *release,
-                                                 const struct node *node)
+static const struct target_release *
+release_with(struct arena *arena, const struct target_facts *facts, const struct node *node)
 {
-    const struct target *target = release->target;
+    const struct target_release *release = facts->release;
+    uint64_t having = node->callee ? facts->takes_functions : target_releases_with(facts, node);
 
-    while (++release < target->releases + target->n_releases) {
-        const struct listed_op *op = target_listed_op(release->facts, node);
-
-        if (node->callee ? release->facts->takes_functions : op && op->is_supported)
-            return release;
-    }
+    for (size_t i = 0; i < release->target->n_versions; i++)
+        if (!(release->surveyed >> i) && having >> i & 1)
+            return target_release_at(arena, release->target, i);
     return NULL;
 }
 
-static const char *first_remedy(struct lint *lint, const struct node *node)
+static const char *first_remedy(struct judge *judge, const struct node *node)
 {
     const struct value *output = node_output(node, 0);
 
     if (node->callee)
         return "Inline the model's functions (onnx.inliner)";
-    if (output && is_foldable(lint, output) == TRUTH_YES)
+    if (output && is_foldable(judge, output) == TRUTH_YES)
         return "Fold constants (onnxsim, polygraphy surgeon), which removes it";
     if (node_is(node, "Shape") || node_is(node, "Size"))
         return "Fix the input sizes and fold constants (onnxsim, polygraphy surgeon)";
     return "Write the step in other operators";
 }
 
-static void report(struct lint *lint, const struct target_release *release,
+static void report(struct lint *lint, const struct evaluation *evaluation,
                    const struct breach *breach)
 {
     const struct node *node = breach->subject.node;
-    const struct target_release *later = release_with(release, node);
+    const struct target_release *later = release_with(lint->arena, evaluation->facts, node);
     bool takes_plugin = breach->outcome == OUTCOME_NEEDS_PLUGIN;
     struct buffer help = {.arena = lint->arena};
-    struct finding *finding = lint_report(lint, at_node(node), "%s has no operator %s",
-                                          release->label, operator_text(lint->arena, node));
+    struct finding *finding =
+        lint_report(lint, at_node(node), "%s has no operator %s", evaluation->release->label,
+                    operator_text(lint->arena, node));
 
     if (breach->count > 1)
         finding_note(finding, "the model has %zu such nodes", breach->count);
@@ -45,7 +44,7 @@ static void report(struct lint *lint, const struct target_release *release,
         (node->signature ? strstr(node->signature->name, "_TRT") != NULL
                          : node->status == NODE_CUSTOM))
         finding->severity = SEVERITY_WARNING;
-    buffer_puts(&help, first_remedy(lint, node));
+    buffer_puts(&help, first_remedy(evaluation->judge, node));
     if (takes_plugin && !node->callee)
         buffer_puts(&help, ", or load a plugin of this name");
     if (later)
@@ -57,7 +56,7 @@ static void check_target(struct lint *lint, const struct evaluation *evaluation)
 {
     for (size_t i = 0; i < evaluation->n_breaches; i++)
         if (!evaluation->breaches[i].limit && evaluation->breaches[i].outcome != OUTCOME_FALLBACK)
-            report(lint, evaluation->release, &evaluation->breaches[i]);
+            report(lint, evaluation, &evaluation->breaches[i]);
 }
 
 static void check_model(struct lint *lint)

@@ -1,3 +1,4 @@
+#include "rules/common/breaches.h"
 #include "targets/partition.h"
 
 static const char *const verdict_words[] = {
@@ -16,7 +17,7 @@ static const char *share_text(struct arena *arena, struct partitioning estimate)
 
 static void check_target(struct lint *lint, const struct evaluation *evaluation)
 {
-    if (!evaluation->release->facts->n_verdicts)
+    if (!evaluation->facts->n_verdicts)
         return;
 
     struct partitioning as_is = estimate_partitions(lint->arena, evaluation, false);

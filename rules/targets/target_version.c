@@ -1,12 +1,12 @@
 #include "model/needs.h"
-#include "targets/evaluate.h"
+#include "rules/common/breaches.h"
 
 /* ", or use ONNX Runtime 1.17 or later", if a later release admits the model. */
 static const char *upgrade_text(struct lint *lint, const struct target_release *release)
 {
     const struct target_release *oldest = target_oldest_release(release->target, lint->model);
 
-    return oldest && oldest > release
+    return oldest && oldest->surveyed > release->surveyed
                ? arena_printf(lint->arena, ", or use %s or later", oldest->label)
                : "";
 }
@@ -24,9 +24,9 @@ static int lowest_ir_version(const struct model *model)
     return version;
 }
 
-static void report_ir_version(struct lint *lint, const struct target_release *release)
+static void report_ir_version(struct lint *lint, const struct target_release *release, int last)
 {
-    int last = release->facts->last_ir, lowest = lowest_ir_version(lint->model);
+    int lowest = lowest_ir_version(lint->model);
     struct finding *finding =
         lint_report(lint, AT_MODEL, "the model has IR version %" PRId64 "; %s reads up to %d",
                     lint->model->ir_version, release->label, last);
@@ -60,10 +60,10 @@ static void report_opset(struct lint *lint, const struct target_release *release
 static void check_target(struct lint *lint, const struct evaluation *evaluation)
 {
     const struct model *model = lint->model;
-    const struct target_facts *facts = evaluation->release->facts;
+    const struct target_facts *facts = evaluation->facts;
 
     if (facts->last_ir && model->ir_version > facts->last_ir)
-        report_ir_version(lint, evaluation->release);
+        report_ir_version(lint, evaluation->release, facts->last_ir);
     for (uint32_t i = 0; i < model->n_opsets; i++) {
         const struct opset_limit *limit = target_opset_limit_broken(facts, &model->opsets[i]);
 

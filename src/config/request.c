@@ -45,7 +45,8 @@ static void add_targets(struct word_list *targets, const struct entry *list)
         bool is_new = true;
 
         for (size_t i = 0; i < targets->count; i++)
-            is_new &= target_find(list->arena, targets->items[i]) != release;
+            is_new &=
+                !same_text(target_find(list->arena, targets->items[i])->label, release->label);
         if (is_new)
             *PUSH(list->arena, targets->items, targets->count) = entry_text(&item);
     }

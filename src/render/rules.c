@@ -98,23 +98,24 @@ void rules_fill_json(struct arena *arena, cJSON *result)
         rule_fill_json(json_add_object(rules, NULL), *rule);
 }
 
-void targets_fill_json(cJSON *result)
+void targets_fill_json(struct arena *arena, cJSON *result)
 {
+    size_t count;
+    const struct target *all = target_list(arena, &count);
     cJSON *targets = json_add_array(result, "targets");
 
-    for (const struct target *target = target_table; target < target_table + target_count;
-         target++) {
+    for (const struct target *target = all; target < all + count; target++) {
         cJSON *object = json_add_object(targets, NULL);
 
         json_add_text(object, "name", target->name);
         json_add_text(object, "description", target->description);
-        if (!*target->default_release->version)
+        if (!target->n_versions)
             continue;
-        json_add_text(object, "default_version", target->default_release->version);
+        json_add_text(object, "default_version", target->versions[target->default_index]);
 
         cJSON *versions = json_add_array(object, "versions");
-        for (size_t i = 0; i < target->n_releases; i++)
-            json_add_text(versions, NULL, target->releases[i].version);
+        for (size_t i = 0; i < target->n_versions; i++)
+            json_add_text(versions, NULL, target->versions[i]);
     }
 }
 
@@ -131,15 +132,16 @@ void render_rules(const struct page *page)
 void render_targets(const struct page *page)
 {
     enum { INDENT = 4 };
+    size_t count;
+    const struct target *all = target_list(page->arena, &count);
 
-    for (const struct target *target = target_table; target < target_table + target_count;
-         target++) {
+    for (const struct target *target = all; target < all + count; target++) {
         struct buffer text = {.arena = page->arena};
 
         buffer_puts(&text, target->description);
-        for (size_t i = 0; i < target->n_releases && *target->releases[i].version; i++)
-            buffer_printf(&text, "%s%s%s", i ? ", " : "\nVersions: ", target->releases[i].version,
-                          &target->releases[i] == target->default_release ? " (default)" : "");
+        for (size_t i = 0; i < target->n_versions; i++)
+            buffer_printf(&text, "%s%s%s", i ? ", " : "\nVersions: ", target->versions[i],
+                          i == target->default_index ? " (default)" : "");
         print_line(page, paint(page, BOLD, target->name));
         print_wrapped(page->out, buffer_text(&text), fprintf(page->out, "%*s", INDENT, ""), INDENT);
     }

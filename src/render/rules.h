@@ -11,4 +11,4 @@ void render_targets(const struct page *page);
 
 void rule_fill_json(cJSON *object, const struct rule *rule);
 void rules_fill_json(struct arena *arena, cJSON *result);
-void targets_fill_json(cJSON *result);
+void targets_fill_json(struct arena *arena, cJSON *result);

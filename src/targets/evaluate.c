@@ -1,21 +1,16 @@
 #include "targets/evaluate.h"
 
-#include "model/unused.h"
-
-#include <stdlib.h>
-
 struct evaluator {
-    struct lint *lint;
+    struct judge *judge;
+    const struct model *model;
     const struct target_facts *facts;
     struct evaluation *result;
     bool *is_seen; /* By graph id. */
-    int64_t default_opset;
 };
 
-/* A target that goes by op_type alone takes a call for an operator, unless it knows functions. */
 static bool expands_calls(const struct target_facts *facts)
 {
-    return facts->takes_functions || !facts->ignores_domain;
+    return facts->takes_functions & facts->release->surveyed;
 }
 
 static void see_graph(struct evaluator *evaluator, const struct graph *graph)
@@ -23,7 +18,7 @@ static void see_graph(struct evaluator *evaluator, const struct graph *graph)
     struct evaluation *result = evaluator->result;
 
     if (!evaluator->is_seen[graph->id])
-        *PUSH(evaluator->lint->arena, result->graphs, result->n_graphs) = graph;
+        *PUSH(evaluator->judge->arena, result->graphs, result->n_graphs) = graph;
     evaluator->is_seen[graph->id] = true;
 }
 
@@ -46,44 +41,37 @@ static void record(struct evaluator *evaluator, struct breach breach, uint32_t *
     struct evaluation *result = evaluator->result;
 
     if (!*joined) {
-        *PUSH(evaluator->lint->arena, result->breaches, result->n_breaches) = breach;
+        *PUSH(evaluator->judge->arena, result->breaches, result->n_breaches) = breach;
         *joined = (uint32_t)result->n_breaches;
     }
     result->breaches[*joined - 1].count++;
 }
 
-static int compare_listed(const void *name, const void *entry)
+uint64_t target_releases_with(const struct target_facts *facts, const struct node *node)
 {
-    return strcmp(name, ((const struct listed_op *)entry)->name);
-}
-
-const struct listed_op *target_listed_op(const struct target_facts *facts, const struct node *node)
-{
-    const char *name = node->op_type->text;
-    const char *domain = node->domain->length ? node->domain->text : op_domain_name(DOMAIN_ONNX);
-    const struct listed_op *op =
-        facts->n_ops ? bsearch(name, facts->ops, facts->n_ops, sizeof *op, compare_listed) : NULL;
-
-    while (op && op > facts->ops && same_text(op[-1].name, name))
-        op--;
-    for (; op && op < facts->ops + facts->n_ops && same_text(op->name, name); op++)
-        if (facts->ignores_domain || same_text(op->domain, domain))
-            return op;
-    return NULL;
+    return target_releases_listing(facts, node->domain->text, node->op_type->text, node->opset,
+                                   true);
 }
 
 /* OUTCOME_UNKNOWN also for an operator that the target has. */
-static enum outcome operator_outcome(const struct target_facts *facts, const struct node *node)
+static enum outcome operator_outcome(struct evaluator *evaluator, const struct node *node)
 {
-    const struct listed_op *op = target_listed_op(facts, node);
+    const struct target_facts *facts = evaluator->facts;
+    uint64_t surveyed = facts->release->surveyed;
 
     /* Kernels are judged apart, but no release has any for a custom domain. */
-    if (facts->kernels && node->status == NODE_CUSTOM &&
-        op_domain_from_name(node->domain->text) == DOMAIN_CUSTOM)
-        return OUTCOME_NEEDS_PLUGIN;
-    if (!op || node->opset < op->first_opset || node->opset > op->last_opset)
-        return facts->unlisted;
-    return op->is_supported ? OUTCOME_UNKNOWN : OUTCOME_REFUSED;
+    if (facts->has_kernels)
+        return node->status == NODE_CUSTOM &&
+                       op_domain_from_name(node->domain->text) == DOMAIN_CUSTOM
+                   ? OUTCOME_NEEDS_PLUGIN
+                   : OUTCOME_UNKNOWN;
+    if (target_releases_with(facts, node) & surveyed)
+        return OUTCOME_UNKNOWN;
+    if (!(surveyed & ~target_releases_listing(facts, node->domain->text, node->op_type->text,
+                                              node->opset, false)))
+        return OUTCOME_REFUSED;
+    evaluator->result->is_unjudged[node->id] = !facts->unlisted;
+    return facts->unlisted;
 }
 
 static bool is_fused_normalization(const struct node *node)
@@ -95,12 +83,12 @@ static bool is_fused_normalization(const struct node *node)
 }
 
 /* ONNX Runtime optimises a graph before it offers the nodes to an accelerator. */
-static enum placement placement_after_optimising(struct lint *lint, const struct node *node)
+static enum placement placement_after_optimising(struct judge *judge, const struct node *node)
 {
     const struct value *output = node_output(node, 0);
 
     if (!node->is_live ||
-        (output && is_foldable(lint, output) == TRUTH_YES && !node_is(node, "DequantizeLinear")))
+        (output && is_foldable(judge, output) == TRUTH_YES && !node_is(node, "DequantizeLinear")))
         return PLACED_FOLDED;
     if (node_is(node, "Identity") || node_is(node, "Dropout") || is_fused_normalization(node))
         return PLACED_MERGED;
@@ -112,13 +100,13 @@ static enum placement place_node(struct evaluator *evaluator, const struct node 
 {
     const struct target_facts *facts = evaluator->facts;
     enum placement placement = facts->unlisted == OUTCOME_FALLBACK
-                                   ? placement_after_optimising(evaluator->lint, node)
+                                   ? placement_after_optimising(evaluator->judge, node)
                                    : PLACED_ON_TARGET;
 
     if (node->callee && expands_calls(facts))
         return PLACED_MERGED;
 
-    enum outcome outcome = operator_outcome(facts, node);
+    enum outcome outcome = operator_outcome(evaluator, node);
     if (placement != PLACED_ON_TARGET || !outcome || !node->op_type->length)
         return placement;
 
@@ -132,8 +120,8 @@ static enum placement place_node(struct evaluator *evaluator, const struct node 
 static void check_operators(struct evaluator *evaluator)
 {
     struct evaluation *result = evaluator->result;
-    const struct model *model = evaluator->lint->model;
-    uint32_t *breach_of_op = NEW_ARRAY(evaluator->lint->arena, uint32_t, model->n_linked_names);
+    const struct model *model = evaluator->model;
+    uint32_t *breach_of_op = NEW_ARRAY(evaluator->judge->arena, uint32_t, model->n_linked_names);
 
     see_graph(evaluator, model->graph);
     for (size_t g = 0; g < result->n_graphs; g++) {
@@ -158,9 +146,9 @@ static void check_node(struct evaluator *evaluator, const struct target_limit *l
         node->status != NODE_OPERATOR || node->is_misfit)
         return;
 
-    int64_t opset = node->signature->domain == DOMAIN_ONNX ? node->opset : evaluator->default_opset;
-    if (opset < limit->first_opset || opset > limit->last_opset ||
-        !limit_is_broken(evaluator->lint, limit, &subject))
+    enum truth is_broken = limit_is_broken(evaluator->judge, limit, &subject);
+    evaluator->result->is_unjudged[node->id] |= is_broken == TRUTH_UNDECIDED;
+    if (is_broken != TRUTH_YES)
         return;
     if (limit->outcome == OUTCOME_FALLBACK)
         *placement = limit->demand->test == TEST_STATIC ? PLACED_IF_STATIC : PLACED_ELSEWHERE;
@@ -175,7 +163,7 @@ static void check_nodes(struct evaluator *evaluator, const struct target_limit *
     uint32_t joined = 0;
 
     for (const char *const *op = limit->ops; op && *op; op++)
-        for (const struct node *node = model_nodes_of(evaluator->lint->model, *op); node;
+        for (const struct node *node = model_nodes_of(evaluator->model, *op); node;
              node = node->next_of_op)
             check_node(evaluator, limit, node, &joined);
     for (size_t g = 0; !limit->ops && g < result->n_graphs; g++)
@@ -221,8 +209,13 @@ static void check_values(struct evaluator *evaluator, const struct target_limit 
         for (uint32_t i = 0; i < result->graphs[g]->n_values; i++) {
             struct subject subject = {.value = result->graphs[g]->values[i]};
 
-            if (!is_in_scope(evaluator->lint->model, subject.value, limit->scope) ||
-                !limit_is_broken(evaluator->lint, limit, &subject))
+            if (!is_in_scope(evaluator->model, subject.value, limit->scope))
+                continue;
+
+            enum truth is_broken = limit_is_broken(evaluator->judge, limit, &subject);
+            if (is_broken == TRUTH_UNDECIDED && subject.value->producer)
+                result->is_unjudged[subject.value->producer->id] = true;
+            if (is_broken != TRUTH_YES)
                 continue;
             if (!has_one_cause(limit))
                 joined = 0;
@@ -236,53 +229,34 @@ static void check_limits(struct evaluator *evaluator, bool on_static_shapes)
     for (size_t i = 0; i < evaluator->facts->n_limits; i++) {
         const struct target_limit *limit = &evaluator->facts->limits[i];
 
-        arena_poll(evaluator->lint->arena);
+        arena_poll(evaluator->judge->arena);
         if ((limit->demand->test == TEST_STATIC) == on_static_shapes)
-            (limit->scope == SCOPE_NODE ? check_nodes : check_values)(evaluator, limit);
+            (limit->scope == SCOPE_NODE || limit->ops ? check_nodes : check_values)(evaluator,
+                                                                                    limit);
     }
 }
 
-static void evaluate(struct lint *lint, struct evaluation *result)
+const struct evaluation *target_evaluate(struct judge *judge, const struct target_release *release)
 {
-    const struct model *model = lint->model;
+    struct arena *arena = judge->arena;
+    const struct model *model = judge->inference->model;
+    struct evaluation *result = NEW(arena, struct evaluation);
     struct evaluator evaluator = {
-        .lint = lint,
-        .facts = result->release->facts,
+        .judge = judge,
+        .model = model,
+        .facts = target_facts(arena, release, model),
         .result = result,
-        .is_seen = NEW_ARRAY(lint->arena, bool, model->n_graphs),
-        .default_opset = opset_version(model->opsets, model->n_opsets, ""),
+        .is_seen = NEW_ARRAY(arena, bool, model->n_graphs),
     };
 
-    result->placements = NEW_ARRAY(lint->arena, uint8_t, model->n_nodes);
+    result->judge = judge;
+    result->release = release;
+    result->facts = evaluator.facts;
+    result->placements = NEW_ARRAY(arena, uint8_t, model->n_nodes);
+    result->is_unjudged = NEW_ARRAY(arena, bool, model->n_nodes);
     check_operators(&evaluator);
     /* Shapes come last, so that a node is put down to them only if nothing else is in its way. */
     check_limits(&evaluator, false);
     check_limits(&evaluator, true);
-}
-
-/* An entry with no release ends the list. */
-static void *evaluate_all(struct lint *lint)
-{
-    const struct word_list *targets = &lint->settings->targets;
-    struct evaluation *all = NEW_ARRAY(lint->arena, struct evaluation, targets->count + 1);
-
-    for (size_t i = 0; i < targets->count; i++) {
-        const struct target_release *release = target_find(lint->arena, targets->items[i]);
-        struct evaluation *slot = all;
-
-        while (slot->release && slot->release != release)
-            slot++;
-        if (slot->release || !release->facts)
-            continue;
-        slot->release = release;
-        evaluate(lint, slot);
-    }
-    return all;
-}
-
-void each_evaluation(struct lint *lint,
-                     void (*visit)(struct lint *lint, const struct evaluation *evaluation))
-{
-    for (const struct evaluation *next = lint_shared(lint, evaluate_all); next->release; next++)
-        visit(lint, next);
+    return result;
 }

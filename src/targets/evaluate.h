@@ -1,6 +1,7 @@
-/* Holds a model against the targets that the settings name. The target rules put it into words. */
+/* Holds a model against a target. The target rules put it into words. */
 #pragma once
 
+#include "targets/facts.h"
 #include "targets/predicate.h"
 
 /* A broken limit, or an operator that the target lacks. */
@@ -21,16 +22,17 @@ enum placement {
 };
 
 struct evaluation {
+    struct judge *judge;
     const struct target_release *release;
+    const struct target_facts *facts;
     const struct graph **graphs; /* Those that the target gets to see. */
     struct breach *breaches;
     size_t n_graphs, n_breaches;
     uint8_t *placements; /* By node id. */
+    /* By node id: nothing is known of its operator, or a limit rests on something unknown. */
+    bool *is_unjudged;
 };
 
-/* Calls `visit` once for each distinct release that has a table. Each is evaluated once a check. */
-void each_evaluation(struct lint *lint,
-                     void (*visit)(struct lint *lint, const struct evaluation *evaluation));
-
-/* The table's entry for the node's operator, or NULL. */
-const struct listed_op *target_listed_op(const struct target_facts *facts, const struct node *node);
+const struct evaluation *target_evaluate(struct judge *judge, const struct target_release *release);
+/* The target's releases that have the node's operator at its opset. */
+uint64_t target_releases_with(const struct target_facts *facts, const struct node *node);

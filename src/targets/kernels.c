@@ -2,6 +2,10 @@
 
 #include <stdlib.h>
 
+#include "targets/kernels.inc"
+
+const struct kernel_table *const cpu_kernels = kernel_tables;
+
 static int compare_op(const void *key, const void *entry)
 {
     const struct op_signature *signature = key;

@@ -91,7 +91,7 @@ static void partition_graph(struct arena *arena, const struct graph *graph, stru
 struct partitioning estimate_partitions(struct arena *arena, const struct evaluation *evaluation,
                                         bool as_if_static)
 {
-    const struct target_facts *facts = evaluation->release->facts;
+    const struct target_facts *facts = evaluation->facts;
     struct rounds rounds = {.placements = evaluation->placements, .as_if_static = as_if_static};
     struct partitioning total = {0};
 

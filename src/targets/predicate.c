@@ -1,7 +1,5 @@
 #include "targets/predicate.h"
 
-#include "weights/weights.h"
-
 #include <math.h>
 #include <stdlib.h>
 
@@ -24,6 +22,17 @@ static struct operand attribute_operand(const struct attr *attr, const char *abs
     return operand;
 }
 
+static struct operand slot_operand(const struct predicate *predicate, struct subject subject)
+{
+    uint32_t slot =
+        predicate->takes_slot ? subject.slot : (uint32_t)__builtin_ctz(predicate->slots);
+    struct operand operand = value_operand(
+        (predicate->operand == OPERAND_INPUT ? node_input : node_output)(subject.node, slot));
+
+    operand.slot = slot;
+    return operand;
+}
+
 struct operand operand_of(const struct predicate *predicate, struct subject subject)
 {
     const struct tensor *stored = subject.value ? subject.value->initializer : NULL;
@@ -33,13 +42,15 @@ struct operand operand_of(const struct predicate *predicate, struct subject subj
         return value_operand(subject.value);
     case OPERAND_LOCATION:
         return (struct operand){
+            .is_present = stored && stored->data_file,
             .text = stored && stored->data_file ? stored->data_file->location->text : NULL};
     case OPERAND_INPUT:
-        return value_operand(node_input(subject.node, predicate->slot));
-    case OPERAND_EACH_INPUT:
-        return value_operand(node_input(subject.node, subject.slot));
     case OPERAND_OUTPUT:
-        return value_operand(node_output(subject.node, predicate->slot));
+        return slot_operand(predicate, subject);
+    case OPERAND_DOMAIN:
+        return (struct operand){.is_present = true,
+                                .text = subject.node->domain->length ? subject.node->domain->text
+                                                                     : op_domain_name(DOMAIN_ONNX)};
     case OPERAND_ATTRIBUTE:
         return attribute_operand(node_attr(subject.node, predicate->attribute),
                                  predicate->absent_value);
@@ -51,7 +62,7 @@ struct operand operand_of(const struct predicate *predicate, struct subject subj
 }
 
 /* What TEST_COUNT compares; -1 if that is not known. */
-static int64_t operand_count(struct lint *lint, const struct predicate *predicate,
+static int64_t operand_count(struct judge *judge, const struct predicate *predicate,
                              struct subject subject)
 {
     struct operand operand = operand_of(predicate, subject);
@@ -65,16 +76,9 @@ static int64_t operand_count(struct lint *lint, const struct predicate *predicat
     if (operand.attr)
         return operand.attr->count;
 
-    struct dim count = fact_count(lint->pool, lint_fact(lint, operand.value));
+    struct dim count =
+        fact_count(judge->inference->pool, inference_fact(judge->inference, operand.value));
     return dim_is_const(count) ? count.constant : -1;
-}
-
-/* Negative quantities are unknown. */
-static enum truth is_within(const struct predicate *predicate, int64_t quantity)
-{
-    if (quantity < 0)
-        return TRUTH_UNDECIDED;
-    return truth_of((double)quantity >= predicate->min && (double)quantity <= predicate->max);
 }
 
 static bool number_fits(const struct predicate *predicate, double number)
@@ -84,6 +88,12 @@ static bool number_fits(const struct predicate *predicate, double number)
     for (size_t i = 0; i < predicate->n_numbers; i++)
         is_listed |= number == predicate->numbers[i];
     return is_listed && number >= predicate->min && number <= predicate->max;
+}
+
+/* Negative quantities are unknown. */
+static enum truth is_within(const struct predicate *predicate, int64_t quantity)
+{
+    return quantity < 0 ? TRUTH_UNDECIDED : truth_of(number_fits(predicate, (double)quantity));
 }
 
 static const double *attribute_numbers(struct arena *arena, const struct attr *attr)
@@ -102,10 +112,10 @@ static const double *attribute_numbers(struct arena *arena, const struct attr *a
 enum { STAND_INS = 4 };
 
 /* The extremes stand in for a tensor's elements, since limits on tensors are intervals. */
-static const double *stand_ins(struct lint *lint, const struct tensor *tensor,
+static const double *stand_ins(struct judge *judge, const struct tensor *tensor,
                                double room[STAND_INS], size_t *count)
 {
-    struct tensor_stats stats = weights_stats(lint->weights, tensor);
+    struct tensor_stats stats = weights_stats(judge->weights, tensor);
 
     if (stats.nans.count)
         room[(*count)++] = NAN;
@@ -118,7 +128,7 @@ static const double *stand_ins(struct lint *lint, const struct tensor *tensor,
     return stats.is_known ? room : NULL;
 }
 
-enum truth operand_numbers_fit(struct lint *lint, const struct predicate *predicate,
+enum truth operand_numbers_fit(struct judge *judge, const struct predicate *predicate,
                                struct operand operand, double *outlier)
 {
     double room[STAND_INS];
@@ -126,12 +136,12 @@ enum truth operand_numbers_fit(struct lint *lint, const struct predicate *predic
     size_t count = 0;
 
     if (operand.tensor && !predicate->mask) {
-        numbers = stand_ins(lint, operand.tensor, room, &count);
+        numbers = stand_ins(judge, operand.tensor, room, &count);
     } else if (operand.attr) {
-        numbers = attribute_numbers(lint->arena, operand.attr);
+        numbers = attribute_numbers(judge->arena, operand.attr);
         count = operand.attr->count;
     } else if (operand.value) {
-        numbers = fact_reals(lint->arena, lint_fact(lint, operand.value), &count);
+        numbers = fact_reals(judge->arena, inference_fact(judge->inference, operand.value), &count);
     } else if (operand.text) {
         room[count++] = strtod(operand.text, NULL);
         numbers = room;
@@ -170,7 +180,9 @@ static bool text_fits(const struct predicate *predicate, const char *text)
     case TEST_CONTAINS:
         return strstr(text, predicate->words[0]);
     case TEST_CHARACTERS:
-        return !text[strspn(text, predicate->words[0])];
+        while (*text && (*text == ' ' || strchr(predicate->words[0], *text)))
+            text++;
+        return !*text;
     default:
         return path_escapes(text);
     }
@@ -198,33 +210,41 @@ static enum truth axes_are_named(const struct value *value)
     return TRUTH_YES;
 }
 
-static void *find_foldable(struct lint *lint)
+enum truth is_foldable(struct judge *judge, const struct value *value)
 {
-    return (void *)find_foldable_values(lint->inference);
+    if (!judge->foldable)
+        judge->foldable = find_foldable_values(judge->inference);
+    return judge->foldable[value->id];
 }
 
-enum truth is_foldable(struct lint *lint, const struct value *value)
+/* That of the default domain, for a node of another. */
+static int64_t default_opset(const struct model *model, const struct node *node)
 {
-    return ((const uint8_t *)lint_shared(lint, find_foldable))[value->id];
+    return node && node->signature && node->signature->domain == DOMAIN_ONNX
+               ? node->opset
+               : opset_version(model->opsets, model->n_opsets, "");
 }
 
-static enum truth run_test(struct lint *lint, const struct predicate *predicate,
-                           struct subject subject)
+static enum truth run_test(struct judge *judge, const struct predicate *predicate,
+                           struct subject subject, struct operand operand)
 {
-    struct operand operand = operand_of(predicate, subject);
-    const struct fact *fact = lint_fact(lint, operand.value);
+    const struct fact *fact = inference_fact(judge->inference, operand.value);
     double outlier;
 
     /* In a function, only the call says whether such an attribute is there, and what it holds. */
     if (operand.attr && operand.attr->reference)
         return TRUTH_UNDECIDED;
+    if (predicate->operand == OPERAND_OPSET)
+        return is_within(predicate, default_opset(judge->inference->model, subject.node));
     switch (predicate->test) {
+    case TEST_TENSOR:
+        return fact->kind ? truth_of(fact->kind == TYPE_TENSOR) : TRUTH_UNDECIDED;
     case TEST_PRESENT:
         return truth_of(operand.is_present);
     case TEST_CONSTANT:
         return operand.value ? is_constant(operand.value) : TRUTH_UNDECIDED;
     case TEST_FOLDABLE:
-        return operand.value ? is_foldable(lint, operand.value) : TRUTH_UNDECIDED;
+        return operand.value ? is_foldable(judge, operand.value) : TRUTH_UNDECIDED;
     case TEST_DTYPE:
         return dtype_fits(predicate, operand, fact);
     case TEST_STORAGE:
@@ -233,36 +253,68 @@ static enum truth run_test(struct lint *lint, const struct predicate *predicate,
     case TEST_RANK:
         return is_within(predicate, operand.tensor ? operand.tensor->rank : fact->rank);
     case TEST_COUNT:
-        return is_within(predicate, operand_count(lint, predicate, subject));
+        return is_within(predicate, operand_count(judge, predicate, subject));
     case TEST_STATIC:
-        return is_static(lint->inference, operand.value, (int)predicate->min);
+        return is_static(judge->inference, operand.value, (int)predicate->min);
     case TEST_NAMED:
         return axes_are_named(operand.value);
     case TEST_NUMBERS:
-        return operand_numbers_fit(lint, predicate, operand, &outlier);
+        return operand_numbers_fit(judge, predicate, operand, &outlier);
     default:
         return operand.text ? truth_of(text_fits(predicate, operand.text)) : TRUTH_UNDECIDED;
     }
 }
 
-static bool is_proved(struct lint *lint, const struct predicate *predicate, struct subject subject,
-                      bool wanted)
+/* Nothing but its presence is true or false of an operand that is absent. */
+static enum truth comes_out(struct judge *judge, const struct predicate *predicate,
+                            struct subject subject, bool wanted)
 {
-    return run_test(lint, predicate, subject) == truth_of(wanted != predicate->is_negated);
+    struct operand operand = operand_of(predicate, subject);
+
+    if (!operand.is_present && !operand.text && predicate->test != TEST_PRESENT)
+        return TRUTH_NO;
+
+    enum truth truth = run_test(judge, predicate, subject, operand);
+    return truth == TRUTH_UNDECIDED
+               ? truth
+               : truth_of((truth == TRUTH_YES) == (wanted != predicate->is_negated));
 }
 
-bool limit_is_broken(struct lint *lint, const struct target_limit *limit, struct subject *subject)
+static enum truth is_broken_at(struct judge *judge, const struct target_limit *limit,
+                               struct subject subject)
 {
-    uint32_t n_slots = limit->demand->operand == OPERAND_EACH_INPUT ? subject->node->n_inputs : 1;
+    enum truth truth = TRUTH_YES;
 
-    for (subject->slot = 0; subject->slot < n_slots; subject->slot++) {
-        size_t n_met = 0;
+    /* The demand comes last, since it may read weights. */
+    for (size_t i = limit->n_conditions + 1; i-- && truth != TRUTH_NO;) {
+        enum truth part = comes_out(judge, &limit->demand[i], subject, i > 0);
 
-        while (n_met < limit->n_conditions &&
-               is_proved(lint, &limit->demand[n_met + 1], *subject, true))
-            n_met++;
-        if (n_met == limit->n_conditions && is_proved(lint, limit->demand, *subject, false))
-            return true;
+        truth = MIN(truth, part);
     }
-    return false;
+    return truth;
+}
+
+enum truth limit_is_broken(struct judge *judge, const struct target_limit *limit,
+                           struct subject *subject)
+{
+    const struct predicate *demand = limit->demand;
+    enum truth truth = TRUTH_NO;
+
+    if (!demand->slots)
+        return is_broken_at(judge, limit, *subject);
+
+    uint32_t end =
+        demand->operand == OPERAND_INPUT ? subject->node->n_inputs : subject->node->n_outputs;
+    if (!(demand->slots >> LAST_SLOT))
+        end = 32 - (uint32_t)__builtin_clz(demand->slots);
+    for (; subject->slot < end; subject->slot++) {
+        if (!(demand->slots >> MIN(subject->slot, LAST_SLOT) & 1))
+            continue;
+
+        enum truth here = is_broken_at(judge, limit, *subject);
+        if (here == TRUTH_YES)
+            return here;
+        truth = MAX(truth, here);
+    }
+    return truth;
 }

@@ -1,20 +1,29 @@
 /* Tests one limit of a target on one node or value. */
 #pragma once
 
-#include "lint/rule.h"
-#include "targets/facts.h"
 #include "targets/folding.h"
+#include "targets/limit.h"
+#include "weights/weights.h"
+
+/* What is known of a model, for any number of targets. Start with the first three. */
+struct judge {
+    struct arena *arena;
+    const struct inference *inference;
+    struct weights *weights;
+    const uint8_t *foldable;
+};
 
 /* What a limit is applied to: a node, or a value in the other scopes. */
 struct subject {
     const struct node *node;
     const struct value *value;
-    uint32_t slot; /* The input in hand, for a limit on each input. */
+    uint32_t slot; /* The input or output that the demand is about. */
 };
 
 /* What a predicate looks at. Parts that do not apply are NULL. */
 struct operand {
     bool is_present;
+    uint32_t slot;
     const struct value *value;
     const struct attr *attr;
     const struct tensor *tensor; /* The stored elements of either. */
@@ -23,10 +32,11 @@ struct operand {
 
 struct operand operand_of(const struct predicate *predicate, struct subject subject);
 /* Whether TEST_NUMBERS holds. If it does not, `outlier` is an element that fails it. */
-enum truth operand_numbers_fit(struct lint *lint, const struct predicate *predicate,
+enum truth operand_numbers_fit(struct judge *judge, const struct predicate *predicate,
                                struct operand operand, double *outlier);
 
 /* Whether the value follows from constants and fixed shapes alone. */
-enum truth is_foldable(struct lint *lint, const struct value *value);
-/* True only on proof. For a limit on each input, sets the slot of the first that breaks it. */
-bool limit_is_broken(struct lint *lint, const struct target_limit *limit, struct subject *subject);
+enum truth is_foldable(struct judge *judge, const struct value *value);
+/* Looks from `subject->slot` on, and leaves that at the first slot that breaks the limit. */
+enum truth limit_is_broken(struct judge *judge, const struct target_limit *limit,
+                           struct subject *subject);

@@ -3,23 +3,92 @@
 #include "base/buffer.h"
 #include "base/suggest.h"
 #include "targets/facts.h"
+#include "targets/statement.h"
 
-#include <math.h>
+#include <stdlib.h>
 
-struct onnx_release {
-    int ir_version, opset, ml_opset;
+struct embedded {
+    char name[24];
+    uint32_t offset;
 };
 
-#include "targets/targets.inc"
+#include "target_texts.inc"
 
-const size_t target_count = ARRAY_LEN(target_table);
-
-static const struct target *target_named(const char *name)
+static void read_versions(struct statements *in, struct target *target)
 {
-    for (size_t i = 0; i < target_count; i++)
-        if (same_text(target_table[i].name, name))
-            return &target_table[i];
+    const char **versions = NEW_ARRAY(in->arena, const char *, MOST_RELEASES + 1);
+
+    for (struct word word; (word = statement_word(in)).length;) {
+        if (target->n_versions == MOST_RELEASES)
+            statement_refuse(in, word);
+        versions[target->n_versions++] = word_text(in->arena, word);
+    }
+    target->versions = versions;
+    target->default_index = target->n_versions - 1;
+}
+
+static void read_header(struct arena *arena, const struct embedded *entry, struct target *target)
+{
+    static const char *const none[] = {NULL};
+
+    *target = (struct target){
+        .name = entry->name, .versions = none, .text = (const char *)embedded_text + entry->offset};
+    for (struct statements in = statements_of(arena, target); statement_next(&in);) {
+        if (word_is(in.keyword, "label"))
+            target->label = statement_prose(&in, NULL);
+        else if (word_is(in.keyword, "about"))
+            target->description = statement_prose(&in, NULL);
+        else if (word_is(in.keyword, "releases"))
+            read_versions(&in, target);
+        else if (word_is(in.keyword, "default"))
+            target->default_index =
+                (size_t)statement_choice(&in, statement_word(&in), target->versions);
+        else if (word_is(in.keyword, "final"))
+            target->is_final = true;
+        else
+            return;
+    }
+}
+
+const struct target *target_list(struct arena *arena, size_t *count)
+{
+    struct target *targets = NEW_ARRAY(arena, struct target, *count = ARRAY_LEN(embedded));
+
+    for (size_t i = 0; i < *count; i++)
+        read_header(arena, &embedded[i], &targets[i]);
+    return targets;
+}
+
+static const struct target *target_named(struct arena *arena, const char *name)
+{
+    for (size_t i = 0; i < ARRAY_LEN(embedded); i++) {
+        if (same_text(embedded[i].name, name)) {
+            struct target *target = NEW(arena, struct target);
+
+            read_header(arena, &embedded[i], target);
+            return target;
+        }
+    }
     return NULL;
+}
+
+static struct target_release *new_release(struct arena *arena, const struct target *target,
+                                          const char *version, uint64_t surveyed)
+{
+    struct target_release *release = NEW(arena, struct target_release);
+    const char *label = target->label, *gap = strstr(label, "{}");
+
+    if (gap)
+        label = arena_printf(arena, "%.*s%s%s", (int)(gap - label), label, version, gap + 2);
+    *release = (struct target_release){target, version, label, surveyed, NULL};
+    return release;
+}
+
+const struct target_release *target_release_at(struct arena *arena, const struct target *target,
+                                               size_t index)
+{
+    return new_release(arena, target, target->n_versions ? target->versions[index] : "",
+                       UINT64_C(1) << index);
 }
 
 static const char *unknown_name_text(struct arena *arena, const char *name)
@@ -27,10 +96,10 @@ static const char *unknown_name_text(struct arena *arena, const char *name)
     struct buffer known = {.arena = arena};
     struct suggestion nearest = {.word = name};
 
-    for (size_t i = 0; i < target_count; i++) {
-        buffer_separate(&known, i, target_count, " and ");
-        buffer_puts(&known, target_table[i].name);
-        suggest_offer(&nearest, target_table[i].name);
+    for (size_t i = 0; i < ARRAY_LEN(embedded); i++) {
+        buffer_separate(&known, i, ARRAY_LEN(embedded), " and ");
+        buffer_puts(&known, embedded[i].name);
+        suggest_offer(&nearest, embedded[i].name);
     }
     return arena_printf(arena, "unknown target '%.80s'%s; the targets are %s", name,
                         nearest.best ? arena_printf(arena, " (did you mean '%s'?)", nearest.best)
@@ -43,24 +112,77 @@ static const char *unknown_version_text(struct arena *arena, const struct target
 {
     struct buffer known = {.arena = arena};
 
-    if (!*target->default_release->version)
+    if (!target->n_versions)
         return arena_printf(arena, "target %s has no versions", target->name);
-    for (size_t i = 0; i < target->n_releases; i++) {
-        buffer_separate(&known, i, target->n_releases, " and ");
-        buffer_puts(&known, target->releases[i].version);
+    for (size_t i = 0; i < target->n_versions; i++) {
+        buffer_separate(&known, i, target->n_versions, " and ");
+        buffer_puts(&known, target->versions[i]);
     }
     return arena_printf(arena, "unknown version '%.80s' of %s; the known %s %s", version,
-                        target->name, target->n_releases == 1 ? "version is" : "versions are",
+                        target->name, target->n_versions == 1 ? "version is" : "versions are",
                         buffer_text(&known));
 }
 
-static bool is_version(const char *asked, const char *version)
-{
-    if (!*version || !starts_with(asked, version))
-        return false;
+enum { MOST_PARTS = 4, MOST_DIGITS = 6 };
 
-    const char *patch = asked + strlen(version);
-    return !*patch || (patch[0] == '.' && patch[1] && !patch[strspn(patch, ".0123456789")]);
+struct number {
+    long parts[MOST_PARTS];
+    size_t count; /* 0 if the text is no release number. */
+};
+
+static struct number read_number(const char *text)
+{
+    struct number number = {0};
+
+    for (size_t digits; number.count < MOST_PARTS; text += digits + 1) {
+        digits = strspn(text, "0123456789");
+        if (!digits || digits > MOST_DIGITS || (text[digits] && text[digits] != '.'))
+            break;
+        number.parts[number.count++] = strtol(text, NULL, 10);
+        if (!text[digits])
+            return number;
+    }
+    return (struct number){0};
+}
+
+/* Equal where one starts with the other. */
+static long compare_numbers(struct number a, struct number b)
+{
+    for (size_t i = 0; i < MIN(a.count, b.count); i++)
+        if (a.parts[i] != b.parts[i])
+            return a.parts[i] - b.parts[i];
+    return 0;
+}
+
+/* NULL if the target cannot have such a release. */
+static const struct target_release *
+release_numbered(struct arena *arena, const struct target *target, const char *version)
+{
+    struct number asked = read_number(version);
+    size_t n_older = 0, n_equal = 0;
+
+    for (size_t i = 0; i < target->n_versions; i++) {
+        struct number known = read_number(target->versions[i]);
+
+        if (!asked.count || !known.count)
+            return NULL;
+        n_older += compare_numbers(known, asked) < 0;
+        n_equal += compare_numbers(known, asked) == 0;
+    }
+    if (n_equal == 1)
+        return target_release_at(arena, target, n_older);
+    if (n_equal)
+        return new_release(arena, target, version,
+                           UINT64_MAX >> (MOST_RELEASES - n_equal) << n_older);
+    if (n_older && n_older < target->n_versions)
+        return new_release(arena, target, version, UINT64_C(3) << (n_older - 1));
+    if (!target->n_versions || (n_older && target->is_final))
+        return NULL;
+
+    size_t nearest = n_older ? n_older - 1 : 0;
+    struct target_release *release = new_release(arena, target, version, UINT64_C(1) << nearest);
+    release->stand_in = target->versions[nearest];
+    return release;
 }
 
 /* Gives the release, or else words for the mistake. */
@@ -69,19 +191,17 @@ static const char *look_up(struct arena *arena, const char *request,
 {
     size_t length = strcspn(request, "@");
     const char *name = arena_strndup(arena, request, length);
-    const struct target *target = target_named(name);
+    const struct target *target = target_named(arena, name);
 
     if (!target)
         return unknown_name_text(arena, name);
-    *release = target->default_release;
-    if (!request[length])
-        return NULL;
 
     const char *version = request + length + 1;
-    for (*release = target->releases; *release < target->releases + target->n_releases; ++*release)
-        if (is_version(version, (*release)->version))
-            return NULL;
-    return unknown_version_text(arena, target, version);
+    int index =
+        request[length] ? word_index(target->versions, version) : (int)target->default_index;
+    *release = index >= 0 ? target_release_at(arena, target, (size_t)index)
+                          : release_numbered(arena, target, arena_strdup(arena, version));
+    return *release ? NULL : unknown_version_text(arena, target, version);
 }
 
 const char *target_mistake(struct arena *arena, const char *request)
@@ -101,21 +221,6 @@ const struct target_release *target_find(struct arena *arena, const char *reques
     return release;
 }
 
-const struct opset_limit *target_opset_limit_broken(const struct target_facts *facts,
-                                                    const struct opset_import *import)
-{
-    const char *domain =
-        import->domain->length ? import->domain->text : op_domain_name(DOMAIN_ONNX);
-
-    for (size_t i = 0; i < facts->n_opsets; i++) {
-        const struct opset_limit *limit = &facts->opsets[i];
-
-        if (same_text(limit->domain, domain))
-            return import->version < limit->first || import->version > limit->last ? limit : NULL;
-    }
-    return NULL;
-}
-
 static bool admits(const struct target_facts *facts, const struct model *model)
 {
     for (uint32_t i = 0; i < model->n_opsets; i++)
@@ -127,28 +232,19 @@ static bool admits(const struct target_facts *facts, const struct model *model)
 const struct target_release *target_oldest_release(const struct target *target,
                                                    const struct model *model)
 {
-    for (size_t i = 0; i < target->n_releases; i++)
-        if (!target->releases[i].facts || admits(target->releases[i].facts, model))
-            return &target->releases[i];
+    for (size_t i = 0; i < target->n_versions; i++) {
+        const struct target_release *release = target_release_at(model->arena, target, i);
+
+        if (admits(target_version_facts(model->arena, release), model))
+            return release;
+    }
     return NULL;
 }
 
 const char *oldest_runtime_version(const struct model *model)
 {
     const struct target_release *release =
-        target_oldest_release(target_named("onnxruntime"), model);
+        target_oldest_release(target_named(model->arena, "onnxruntime"), model);
 
     return release ? release->version : NULL;
-}
-
-int ir_version_of_opset(enum op_domain domain, int64_t opset)
-{
-    for (size_t i = 0; i < ARRAY_LEN(onnx_releases); i++) {
-        const struct onnx_release *release = &onnx_releases[i];
-
-        if ((domain == DOMAIN_ONNX && opset <= release->opset) ||
-            (domain == DOMAIN_ML && opset <= release->ml_opset))
-            return release->ir_version;
-    }
-    return 0;
 }

@@ -3,29 +3,36 @@
 
 #include "model/model.h"
 
-/* One version of a target. */
-struct target_release {
-    const struct target *target;
-    const char *version;              /* "" for a target without versions. */
-    const char *label;                /* For messages: "TensorRT 8.6". */
-    const struct target_facts *facts; /* NULL for a target whose rule needs no table. */
-};
+enum { MOST_RELEASES = 64 };
 
 struct target {
     const char *name;
     const char *description;
-    const struct target_release *releases; /* Oldest first. */
-    size_t n_releases;
-    const struct target_release *default_release;
+    const char *label;           /* With "{}" for the version. */
+    const char *const *versions; /* The surveyed releases, oldest first; NULL ends them. */
+    size_t n_versions, default_index;
+    bool is_final;    /* No release will follow the last. */
+    const char *text; /* Its statements. */
+};
+
+/* One version of a target. Two are the same if their labels are. */
+struct target_release {
+    const struct target *target;
+    const char *version; /* "" for a target without versions. */
+    const char *label;   /* For messages: "TensorRT 8.6". */
+    /* Bits over `target->versions`: those that it is judged by. A limit must hold in them all. */
+    uint64_t surveyed;
+    /* If it is older or newer than all that were surveyed, the one that stands in for it. */
+    const char *stand_in;
 };
 
 /* Sorted by name. */
-extern const struct target target_table[];
-extern const size_t target_count;
-
+const struct target *target_list(struct arena *arena, size_t *count);
+const struct target_release *target_release_at(struct arena *arena, const struct target *target,
+                                               size_t index);
 /*
- * Reads "NAME" or "NAME@VERSION"; a patch release such as 8.6.1 stands for 8.6. Anything else is
- * refused as a bad request that lists the known names or versions.
+ * Reads "NAME" or "NAME@VERSION". 8.6.1 stands for 8.6, and 8 for every surveyed 8.x. Anything but
+ * a release number is refused as a bad request that lists the known names or versions.
  */
 const struct target_release *target_find(struct arena *arena, const char *request);
 /* The words with which target_find would refuse the request, or NULL. */

@@ -16,7 +16,7 @@ static const struct {
      "--format takes text, json, jsonl, sarif or github, not 'xml'"},
     {"check m.onnx --skip-weights=yes", 2, "--skip-weights takes no value"},
     {"check m.onnx --select dead-nod", 2, "did you mean 'dead-node'?"},
-    {"check m.onnx --target tensorrt@1", 2, "8.6"},
+    {"check m.onnx --target tensorrt@new", 2, "8.6"},
     {"check m.onnx -j 0", 2, "--jobs takes a whole number from 1"},
     {"check m.onnx --socket s --no-daemon", 2, "exclude each other"},
     {"check m.onnx --input-shape x=2,4", 0, "m.onnx: no findings\n"},

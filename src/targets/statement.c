@@ -1,0 +1,172 @@
+#include "targets/statement.h"
+
+#include "base/buffer.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+struct word word_cut(struct word *word, char separator)
+{
+    const char *found = memchr(word->start, separator, word->length);
+    struct word head = {word->start, found ? (size_t)(found - word->start) : word->length};
+    size_t skipped = head.length + (found != NULL);
+
+    *word = (struct word){word->start + skipped, word->length - skipped};
+    return head;
+}
+
+const char *word_text(struct arena *arena, struct word word)
+{
+    return arena_strndup(arena, word.start, word.length);
+}
+
+void statement_refuse(const struct statements *in, struct word word)
+{
+    arena_refuse(in->arena, REFUSAL_UNREADABLE, "the data of %s has a mistake at '%.*s' in: %.*s",
+                 in->target->name, (int)word.length, word.start, (int)strcspn(in->start, "\n"),
+                 in->start);
+}
+
+struct word statement_word(struct statements *in)
+{
+    while (in->at < in->end && (*in->at == ' ' || *in->at == '\n'))
+        in->at++;
+
+    const char *start = in->at;
+    while (in->at < in->end && *in->at != ' ' && *in->at != '\n')
+        in->at++;
+    return (struct word){start, (size_t)(in->at - start)};
+}
+
+bool statement_takes(struct statements *in, const char *word)
+{
+    const char *before = in->at;
+
+    if (word_is(statement_word(in), word))
+        return true;
+    in->at = before;
+    return false;
+}
+
+static const char *next_line(const char *text)
+{
+    const char *end = strchr(text, '\n');
+
+    return end ? end + 1 : text + strlen(text);
+}
+
+bool statement_next(struct statements *in)
+{
+    while (*in->end == '\n' || *in->end == '#')
+        in->end = next_line(in->end);
+    if (!*in->end)
+        return false;
+    in->start = in->at = in->end;
+    do
+        in->end = next_line(in->end);
+    while (*in->end == ' ');
+    in->releases = (struct word){in->at, 0};
+    if (*in->at == '@') {
+        in->at++;
+        in->releases = statement_word(in);
+    }
+    in->keyword = statement_word(in);
+    return true;
+}
+
+int word_find(struct word word, const char *const *choices)
+{
+    for (int i = 0; choices[i]; i++)
+        if (word_is(word, choices[i]))
+            return i;
+    return -1;
+}
+
+int statement_choice(const struct statements *in, struct word word, const char *const *choices)
+{
+    int index = word_find(word, choices);
+
+    if (index < 0)
+        statement_refuse(in, word);
+    return index;
+}
+
+const char *statement_prose(struct statements *in, const char *const *stops)
+{
+    struct buffer text = {.arena = in->arena};
+
+    for (;;) {
+        const char *before = in->at;
+        struct word word = statement_word(in);
+
+        if (!word.length || (*before == '\n' && stops && word_find(word, stops) >= 0)) {
+            in->at = before;
+            return buffer_text(&text);
+        }
+        buffer_append(&text, " ", text.length > 0);
+        buffer_append(&text, word.start, word.length);
+    }
+}
+
+/* Both are the whole word if it has no "..". */
+static void split_range(struct word word, struct word *first, struct word *last)
+{
+    *first = *last = word;
+    for (size_t i = 0; i + 1 < word.length; i++) {
+        if (word.start[i] == '.' && word.start[i + 1] == '.') {
+            first->length = i;
+            *last = (struct word){word.start + i + 2, word.length - i - 2};
+        }
+    }
+}
+
+uint64_t statement_releases(const struct statements *in)
+{
+    const struct target *target = in->target;
+    uint64_t releases = in->releases.length ? 0 : UINT64_MAX;
+
+    for (struct word list = in->releases, first, last; list.length;) {
+        split_range(word_cut(&list, ','), &first, &last);
+
+        int from = first.length ? statement_choice(in, first, target->versions) : 0;
+        int to = last.length ? statement_choice(in, last, target->versions) : MOST_RELEASES - 1;
+        releases |= UINT64_MAX << from & UINT64_MAX >> (MOST_RELEASES - 1 - to);
+    }
+    return releases;
+}
+
+/* Not strtod, which follows the locale of a program that embeds the library. */
+static double read_number(const struct statements *in, struct word word)
+{
+    struct word exponent = word, fraction = word_cut(&exponent, 'e');
+    struct word whole = word_cut(&fraction, '.');
+    char digits[64], *end;
+    long power = (exponent.length ? strtol(exponent.start, NULL, 10) : 0) - (long)fraction.length;
+
+    if (whole.length == word.length && word.length < 16) {
+        long long integer = strtoll(word.start, &end, 10);
+
+        if (end != word.start + word.length)
+            statement_refuse(in, word);
+        return (double)integer;
+    }
+    snprintf(digits, sizeof digits, "%.*s%.*se%ld", (int)whole.length, whole.start,
+             (int)fraction.length, fraction.start, power);
+
+    double number = strtod(digits, &end);
+    if (*end)
+        statement_refuse(in, word);
+    return number;
+}
+
+void statement_range(const struct statements *in, struct word word, double *min, double *max)
+{
+    struct word first, last;
+
+    if (!word.length)
+        statement_refuse(in, word);
+    split_range(word, &first, &last);
+    *min = first.length ? read_number(in, first) : -INFINITY;
+    *max = last.length ? read_number(in, last) : INFINITY;
+}
