@@ -15,11 +15,45 @@ static bool works_unshared(const struct lint *lint)
     return !inference_first_failure(inference) && !sizes_solve(inference)->conflict.count;
 }
 
+/* The longest way from an input to each node of the main graph, by node id. */
+static const uint32_t *node_depths(const struct lint *lint)
+{
+    const struct graph *graph = lint->model->graph;
+    uint32_t *depths = NEW_ARRAY(lint->arena, uint32_t, lint->model->n_nodes);
+
+    for (uint32_t i = 0; i < graph->n_nodes; i++) {
+        const struct node *node = graph->order[i];
+
+        for (uint32_t slot = 0; slot < node->n_inputs; slot++)
+            if (node->inputs[slot] && node->inputs[slot]->producer)
+                depths[node->id] =
+                    MAX(depths[node->id], depths[node->inputs[slot]->producer->id] + 1);
+    }
+    return depths;
+}
+
+/* The demand that lies furthest downstream, whichever way the nodes are listed. */
+static const struct demand *last_demand(const struct lint *lint, const struct sizes *sizes)
+{
+    const uint32_t *depths = node_depths(lint);
+    const struct demand *last = sizes->conflict.items[0];
+
+    for (size_t i = 1; i < sizes->conflict.count; i++) {
+        const struct demand *other = sizes->conflict.items[i];
+        uint32_t depth = depths[other->origin->node->id], deepest = depths[last->origin->node->id];
+
+        if (depth > deepest || (depth == deepest && strcmp(dim_text(sizes->pool, other->holds),
+                                                           dim_text(sizes->pool, last->holds)) > 0))
+            last = other;
+    }
+    return last;
+}
+
 /* The way out that the solver's own terms leave aside, in words; NULL if there is none. */
-static const char *loophole(const struct lint *lint, const struct sizes *sizes)
+static const char *loophole(const struct lint *lint, const struct sizes *sizes,
+                            const struct demand *last)
 {
     const struct inference_options *options = &lint->settings->sizes;
-    const struct demand *last = sizes->conflict.items[sizes->conflict.count - 1];
 
     if (works_unshared(lint))
         return "input axes that share a name differ in size";
@@ -41,9 +75,9 @@ static void check_model(struct lint *lint)
         return;
 
     const struct demands *conflict = &sizes->conflict;
-    const struct demand *last = conflict->items[conflict->count - 1];
+    const struct demand *last = last_demand(lint, sizes);
     const char *names = last->n_symbols ? sizes_symbols_text(sizes, last) : "the inputs";
-    const char *unless = loophole(lint, sizes);
+    const char *unless = loophole(lint, sizes, last);
     struct finding *finding =
         lint_report_demand(lint, last, "no size of %s works%s%s%s", names,
                            lint_has_sizes(lint) ? " with the sizes asked for" : "",

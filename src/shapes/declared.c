@@ -51,7 +51,7 @@ static enum fault judge(struct walk *walk, const struct declaration *declaration
         return FAULT_NONE;
     if (type_differs(declaration->type, fact))
         return FAULT_DECLARED_TYPE_MISMATCH;
-    if (walk_may_run(walk) && !walk->has_rival_ranks &&
+    if (walk_may_run(walk) && !(fact->lineage.doubts & DOUBT_READING) &&
         shape_differs(walk->pool, declaration->type, fact))
         return FAULT_DECLARED_SHAPE_MISMATCH;
     return FAULT_NONE;
@@ -220,8 +220,8 @@ bool declared_explains_type(struct infer *in, uint32_t slot, uint32_t wanted)
 }
 
 /*
- * A shape with fewer free axes than the inputs have may date from before those were made dynamic.
- * Its numbers still hold if nothing that the node reads can vary.
+ * A shape with fewer free axes than the inputs upstream have may date from before those were made
+ * dynamic. Its numbers still hold if nothing that the node reads can vary.
  */
 static bool numbers_hold(const struct infer *in, const struct type *type)
 {
@@ -229,7 +229,7 @@ static bool numbers_hold(const struct infer *in, const struct type *type)
 
     for (int i = 0; i < type->rank; i++)
         n_free += !type->dims[i].has_value || type->dims[i].value < 0;
-    if (n_free >= MIN(in->walk->most_free_axes, MAX(type->rank - 1, 1)))
+    if (n_free >= MIN(in->lineage.free_axes, MAX(type->rank - 1, 1)))
         return true;
     if (in->walk->has_fixed_axes)
         return false;

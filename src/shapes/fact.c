@@ -91,6 +91,8 @@ struct fact fact_join(struct arena *arena, struct dim_pool *pool, const struct f
 {
     struct fact joined = {.rank = -1, .is_tainted = a->is_tainted || b->is_tainted};
 
+    joined.lineage = a->lineage;
+    lineage_add(&joined.lineage, b->lineage);
     if (a->kind != b->kind)
         return joined;
     joined.kind = a->kind;

@@ -5,11 +5,31 @@
 #include "model/model.h"
 #include "shapes/contents.h"
 
+enum doubt {
+    DOUBT_READING = 1 << 0,     /* Tools read an operator upstream in another way. */
+    DOUBT_RANK_VARIES = 1 << 1, /* Other input sizes may give it another rank. */
+    DOUBT_RANK_LOST = 1 << 2,   /* A rank upstream is one of several. */
+    DOUBT_EMPTY_INPUT = 1 << 3, /* An input upstream is declared with a size of 0. */
+};
+
+/* What a value inherits from all that it is computed from. The engine passes it on. */
+struct lineage {
+    uint8_t doubts;    /* Bits of enum doubt. */
+    uint8_t free_axes; /* The most that one input upstream declares. */
+};
+
+static inline void lineage_add(struct lineage *to, struct lineage from)
+{
+    to->doubts |= from.doubts;
+    to->free_axes = MAX(to->free_axes, from.free_axes);
+}
+
 struct fact {
     enum type_kind kind;
     enum dtype dtype; /* Of the elements, or of a map's keys. */
     int rank;         /* -1 when unknown, and for anything but a tensor. */
     bool is_tainted;  /* It lies downstream of a reported fault. */
+    struct lineage lineage;
     const struct dim *dims;
     const struct contents *contents; /* Of a tensor; NULL when nothing is known of its elements. */
     const struct container *container; /* Of a sequence, an optional or a map; never NULL then. */

@@ -216,6 +216,12 @@ void infer_copy_shape(struct infer *in, uint32_t output, uint32_t input)
     to->dims = from->dims;
 }
 
+void infer_rank_varies(struct infer *in)
+{
+    if (in->lineage.free_axes)
+        in->lineage.doubts |= DOUBT_RANK_VARIES;
+}
+
 void infer_same_shape(struct infer *in)
 {
     infer_copy_shape(in, 0, 0);

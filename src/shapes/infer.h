@@ -16,11 +16,13 @@ struct infer {
     struct arena *arena;
     struct dim_pool *pool;
     const struct node *node;
-    int opset;          /* Imported for the node's domain. */
-    bool has_failed;    /* A fault was found at this node. */
-    struct fact *facts; /* By value id. */
-    struct walk *walk;  /* The engine's own state, with the next. */
+    int opset;              /* Imported for the node's domain. */
+    bool has_failed;        /* A fault was found at this node. */
+    struct lineage lineage; /* Of the inputs together. The outputs inherit it. */
+    struct fact *facts;     /* By value id. */
+    struct walk *walk;      /* The engine's own state, with the next two. */
     uint32_t position;
+    bool is_foreseen; /* An earlier fork has found all that the node asks of the sizes. */
     struct dim trips; /* For observers: how often a Loop, Scan or SequenceMap runs its body. */
 };
 
@@ -84,6 +86,8 @@ void infer_copy_shape(struct infer *in, uint32_t output, uint32_t input);
 #define INFER_SHAPE(in, slot, ...)                                                                 \
     infer_set_shape(in, slot, (const struct dim[]){__VA_ARGS__},                                   \
                     (int)ARRAY_LEN(((const struct dim[]){__VA_ARGS__})))
+/* Says that the outputs' ranks follow the inputs' sizes. */
+void infer_rank_varies(struct infer *in);
 /* A fresh symbol for a size that depends on the data. Bounds are inclusive, and may be unknown. */
 struct dim infer_data_dependent(struct infer *in, struct dim lowest, struct dim highest);
 

@@ -162,7 +162,8 @@ static struct fact tensor_fact(struct binder *binder, const struct declaration *
 
     for (int i = 0; has_shape && i < type->rank; i++)
         n_free += !declared_is_fixed(&type->dims[i]);
-    binder->walk->most_free_axes = MAX(binder->walk->most_free_axes, n_free);
+    fact.lineage.free_axes = (uint8_t)MIN(n_free, LIMIT_RANK);
+    fact.lineage.doubts = declares_zero_size(input) ? DOUBT_EMPTY_INPUT : 0;
     if (!request && !has_shape)
         return fact;
     fact.rank = request ? request->rank : type->rank;
@@ -190,8 +191,12 @@ static struct fact input_fact(struct binder *binder, const struct declaration *i
     if (type && type->kind == TYPE_TENSOR)
         return tensor_fact(binder, input, type, request);
     /* The items of a sequence need not agree on a named size, so they get no symbols. */
-    if (!request)
-        return fact_of_type(arena, type);
+    if (!request) {
+        struct fact fact = fact_of_type(arena, type);
+
+        fact.lineage.free_axes = LIMIT_RANK;
+        return fact;
+    }
     if (!type || !type->kind)
         return tensor_fact(binder, input, NULL, request);
 

@@ -1,4 +1,5 @@
 /* Sizes in the declared outputs that are legal, but tell callers something untrue. */
+#include "dims/expr.h"
 #include "shapes/walk.h"
 
 static const int64_t samples[] = {64, 448, 3840};
@@ -113,8 +114,8 @@ static bool ignores_input(const struct walk *walk, struct dim of_input, struct d
 {
     int symbol = dim_as_symbol(walk->pool, of_input);
 
-    if (symbol < 0 || !dim_is_const(size) || walk->result->incomplete_at || walk->has_fixed_axes ||
-        walk->has_failure)
+    if (symbol < 0 || !dim_is_const(size) || walk->has_fixed_axes ||
+        walk->unvouched & dim_symbol_bits(walk->pool, of_input))
         return false;
     for (size_t i = 0; i < walk->result->n_conditions; i++)
         if (dim_mentions(walk->pool, walk->result->conditions[i].holds, (uint32_t)symbol))

@@ -2,6 +2,7 @@
 #include "shapes/walk.h"
 
 #include "base/hash.h"
+#include "dims/expr.h"
 
 enum key_kind { KEY_CONDITION, KEY_CALL, KEY_MESSAGE };
 
@@ -12,12 +13,32 @@ static bool is_new(struct walk *walk, enum key_kind kind, uint64_t a, uint64_t b
     return names_add(&walk->seen, key, sizeof key);
 }
 
+/* The node may hold the sizes that it reads to values that no condition tells. */
+static void mark_unvouched(struct walk *walk, const struct node *node)
+{
+    for (uint32_t i = 0; i < node->n_inputs; i++) {
+        const struct fact *input = inference_fact(walk->result, node->inputs[i]);
+
+        if (input->rank < 0 && input->lineage.free_axes)
+            walk->unvouched = UINT64_MAX;
+        for (int axis = 0; axis < input->rank; axis++)
+            walk->unvouched |= dim_symbol_bits(walk->pool, input->dims[axis]);
+    }
+}
+
 void walk_mark_incomplete(const struct infer *in)
 {
-    const struct walk *walk = in->walk;
+    struct walk *walk = in->walk;
 
-    if (!walk->result->incomplete_at && walk->pass != PASS_TRIAL && walk_may_run(walk))
+    if (in->is_foreseen || !walk_may_run(walk))
+        return;
+    if (walk->attempt)
+        walk->attempt->needs = DIM_UNKNOWN;
+    if (walk->pass == PASS_TRIAL)
+        return;
+    if (!walk->result->incomplete_at)
         walk->result->incomplete_at = in->node;
+    mark_unvouched(walk, in->node);
 }
 
 static void record_condition(struct infer *in, struct dim holds)
@@ -44,6 +65,12 @@ bool infer_require(struct infer *in, struct dim condition)
         return condition.constant != 0;
     if (in->walk->pass != PASS_TRIAL && !in->has_failed)
         record_condition(in, condition);
+
+    /* Within a body, it may be a guess on the way to a fixed point. */
+    struct attempt *attempt = in->walk->attempt;
+    if (attempt)
+        attempt->needs =
+            attempt->node == in->node ? dim_and(in->pool, attempt->needs, condition) : DIM_UNKNOWN;
     return true;
 }
 
@@ -93,43 +120,58 @@ static bool is_repeat(struct walk *walk, const struct finding *finding)
     return !is_new(walk, KEY_MESSAGE, place, message) || (finding->node && !is_new_call);
 }
 
-static const struct declaration *empty_input(const struct graph *graph)
+static const struct value *first_input_with(const struct walk *walk, const struct node *node,
+                                            enum doubt doubt)
 {
-    for (uint32_t i = 0; i < graph->n_inputs; i++)
-        if (declares_zero_size(&graph->inputs[i]))
-            return &graph->inputs[i];
+    for (uint32_t i = 0; node && i < node->n_inputs; i++)
+        if (inference_fact(walk->result, node->inputs[i])->lineage.doubts & doubt)
+            return node->inputs[i];
     return NULL;
 }
 
-/* A 0 that was meant as "unknown" breaks every layer in turn, and the first is enough to show. */
-static void note_first_failure(struct walk *walk, struct finding *finding)
+static void note_empty_input(struct walk *walk, struct finding *finding)
 {
-    const struct declaration *input = empty_input(walk->model->graph);
+    const struct value *value = first_input_with(walk, finding->node, DOUBT_EMPTY_INPUT);
 
-    walk->has_failure = true;
-    walk->n_conditions_at_failure = walk->result->n_conditions;
-    walk->fails_on_empty_input = input;
-    if (!input)
+    for (uint32_t i = 0; i < walk->model->n_nodes && value && value->producer; i++)
+        value = first_input_with(walk, value->producer, DOUBT_EMPTY_INPUT);
+    if (!value || !value->input || value->graph != walk->model->graph)
         return;
     finding_note(finding, "input '%s' is declared %s, and that 0 may be the cause",
-                 input->name->text, type_text(walk->arena, input->type));
-    finding_tensor(finding, input->name);
+                 value->name->text, type_text(walk->arena, value->input->type));
+    finding_tensor(finding, value->name);
+}
+
+/* A 0 that was meant as "unknown" breaks every layer in turn, and the first is enough to show. */
+static bool follows_empty_failure(const struct walk *walk, const struct finding *finding)
+{
+    const struct value *input = first_input_with(walk, finding->node, DOUBT_EMPTY_INPUT);
+
+    return input && walk->facts[input->id].is_tainted && fault_has(finding->fault, FAULT_OF_SIZES);
+}
+
+static void note_failure(struct walk *walk, struct finding *finding)
+{
+    if (!walk->has_failure)
+        walk->n_conditions_at_failure = walk->result->n_conditions;
+    walk->has_failure = true;
+    mark_unvouched(walk, finding->node);
+    note_empty_input(walk, finding);
 }
 
 void walk_report(struct walk *walk, struct finding *finding)
 {
     struct findings *faults = &walk->result->faults;
 
-    if (walk->pass == PASS_TRIAL || is_repeat(walk, finding))
-        return;
-    if (walk->fails_on_empty_input && fault_has(finding->fault, FAULT_OF_SIZES))
+    if (walk->pass == PASS_TRIAL || follows_empty_failure(walk, finding) ||
+        is_repeat(walk, finding))
         return;
     for (const struct call_site *site = finding->called_from; site; site = site->outer)
         if (site->node->n_outputs && (site == finding->called_from || !site->outer))
             finding_tensor(finding, site->node->output_names[0]);
     *PUSH(walk->arena, faults->items, faults->count) = finding;
-    if (!walk->has_failure && finding_is_size_failure(finding))
-        note_first_failure(walk, finding);
+    if (finding_is_size_failure(finding))
+        note_failure(walk, finding);
 }
 
 void walk_raise(struct infer *in, struct finding *finding)

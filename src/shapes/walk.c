@@ -4,7 +4,7 @@
 #include "model/fit.h"
 #include "shapes/control/fork.h"
 
-enum { POLL_INTERVAL = 1024, MOST_NODES_AHEAD = 256 };
+enum { POLL_INTERVAL = 1024 };
 
 #define FACT_TAINTED ((struct fact){.rank = -1, .is_tainted = true})
 
@@ -82,11 +82,25 @@ static bool infer_early_operator(struct infer *in)
     return true;
 }
 
-/* Whether any input is tainted. Shape functions pass over an unknown rank without a word. */
-static bool survey_inputs(const struct infer *in)
+/* Whether the node takes that input at any shape: it has no other operand that is not a scalar. */
+static bool takes_any_shape(const struct infer *in, uint32_t slot)
 {
     const struct node *node = in->node;
-    bool is_tainted = false;
+
+    if (!node_has(node, OP_ELEMENTWISE | OP_READS_SHAPE) ||
+        (slot > 0 && !node_has(node, OP_COMMUTATIVE | OP_COMPARISON)))
+        return false;
+    for (uint32_t i = 0; i < node->n_inputs; i++)
+        if (i != slot && infer_has_input(in, i) && infer_input(in, i)->rank != 0)
+            return false;
+    return true;
+}
+
+/* Whether any input is tainted. Shape functions pass over an unknown rank without a word. */
+static bool survey_inputs(struct infer *in)
+{
+    const struct node *node = in->node;
+    bool is_tainted = false, is_incomplete = false;
 
     for (uint32_t i = 0; i < node->n_inputs; i++) {
         if (!node->inputs[i])
@@ -94,9 +108,12 @@ static bool survey_inputs(const struct infer *in)
 
         const struct fact *input = &in->facts[node->inputs[i]->id];
         is_tainted |= input->is_tainted;
-        if (input->rank < 0 && !input->container && infer_has_input(in, i))
-            walk_mark_incomplete(in);
+        lineage_add(&in->lineage, input->lineage);
+        if (input->rank < 0 && !input->container && !is_incomplete && infer_has_input(in, i))
+            is_incomplete = !takes_any_shape(in, i);
     }
+    if (is_incomplete)
+        walk_mark_incomplete(in);
     return is_tainted;
 }
 
@@ -120,6 +137,10 @@ static void visit_node(struct walk *walk, const struct graph *graph, uint32_t po
         .facts = walk->facts,
         .position = position,
     };
+
+    if (walk->forks)
+        fork_recall_needs(&in);
+
     bool is_tainted = survey_inputs(&in);
     bool is_sound = !node->is_misfit && !node->in_cycle;
 
@@ -142,7 +163,8 @@ static void visit_node(struct walk *walk, const struct graph *graph, uint32_t po
         if (!node->outputs[i])
             continue;
         walk->facts[node->outputs[i]->id].is_tainted |= is_tainted || in.has_failed;
-        if (walk->rejoined)
+        lineage_add(&walk->facts[node->outputs[i]->id].lineage, in.lineage);
+        if (walk->forks)
             fork_rejoin(walk, node->outputs[i]);
         settle_value(walk, node->outputs[i], in.has_failed);
     }
@@ -287,33 +309,35 @@ void walk_region(struct infer *in, const struct graph *graph, struct region *reg
     while (walk->frame && walk->frame->function != graph->function)
         walk->frame = walk->frame->outer;
 
+    for (uint32_t i = 0; i < graph->n_inputs; i++)
+        if (graph->inputs[i].value)
+            lineage_add(&walk->facts[graph->inputs[i].value->id].lineage, in->lineage);
     walk_graph(walk, graph);
+    for (uint32_t i = 0; i < graph->n_outputs; i++)
+        lineage_add(&in->lineage, walk_result(walk, graph, i)->lineage);
 
     walk->region = outer;
     walk->pass = outer_pass;
     walk->frame = frame;
 }
 
-const struct finding *walk_ahead(struct infer *in, uint32_t *reached)
+struct attempt walk_try(struct infer *in, uint32_t position)
 {
     struct walk *walk = in->walk;
     const struct graph *graph = in->node->graph;
     struct region trial = {.runs = dim_const(1), .guard = dim_const(1)}, *outer = walk->region;
-    uint32_t end = MIN(graph->n_nodes, in->position + MOST_NODES_AHEAD);
+    struct attempt attempt = {.node = graph->order[position], .needs = dim_const(1)};
     enum pass pass = walk->pass;
 
     walk->region = &trial;
     walk->pass = PASS_TRIAL;
-    for (*reached = in->position + 1; *reached < end && !trial.failure && walk_can_explore(walk);
-         ++*reached) {
-        size_t before = walk->n_visits;
-
-        visit_node(walk, graph, *reached);
-        walk->n_explored += walk->n_visits - before + 1;
-    }
+    walk->attempt = &attempt;
+    visit_node(walk, graph, position);
     walk->region = outer;
     walk->pass = pass;
-    return trial.failure;
+    walk->attempt = NULL;
+    attempt.failure = trial.failure;
+    return attempt;
 }
 
 void walk_bind(struct walk *walk, const struct graph *graph, uint32_t slot, const struct fact *fact)

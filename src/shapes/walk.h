@@ -38,6 +38,13 @@ struct graph_state {
     bool is_active;
 };
 
+/* What came of trying a node ahead of its turn. */
+struct attempt {
+    const struct node *node;
+    const struct finding *failure; /* NULL if it may run. */
+    struct dim needs;              /* All that it asks of the sizes, as a truth value. */
+};
+
 struct walk {
     struct arena *arena;
     struct dim_pool *pool;
@@ -52,15 +59,15 @@ struct walk {
     const struct frame *frame; /* NULL outside functions. */
     int depth, call_depth, loop_depth;
     bool has_failure;               /* Some node cannot run. */
-    bool fails_on_empty_input;      /* And an input is declared with a size of 0. */
     size_t n_conditions_at_failure; /* Those recorded before the first such. */
     bool assumes;                   /* Later nodes may rely on the conditions of earlier ones. */
+    struct attempt *attempt; /* Of the node that is being tried ahead of its turn; else NULL. */
+    uint64_t unvouched; /* Symbol bits of the sizes that reach a failure or an unknown demand. */
     size_t n_visits, n_explored, n_data_symbols;
 
     /* The inputs. */
     bool unshares;       /* Asked for: each free axis gets a symbol of its own. */
     bool has_shared;     /* Some axis took its size from another of the same name. */
-    int most_free_axes;  /* On one input, as declared. */
     bool has_fixed_axes; /* The request narrowed a free axis. */
     struct names size_names;
     struct named_size *named_sizes; /* By id in `size_names`. */
@@ -70,11 +77,9 @@ struct walk {
     const struct shape_function **functions; /* By signature id; NULL until looked up. */
     bool *is_omitted;                        /* By value id; NULL in a model without functions. */
     struct dispute **disputes;               /* By value id; NULL until there is one. */
-    struct finding **mismatches;  /* Likewise: the first type mismatch that a value is in. */
-    struct names seen;            /* Keys of the findings and conditions so far. */
-    const struct fact **rejoined; /* By value id; NULL until there is a fork. */
-    bool has_rival_ranks;         /* Declarations may follow another reading of an operator. */
-    bool has_lost_rank;           /* To an If whose branches differ. */
+    struct finding **mismatches; /* Likewise: the first type mismatch that a value is in. */
+    struct names seen;           /* Keys of the findings and conditions so far. */
+    struct forks *forks;         /* NULL until there is one. */
     struct findings unreported;
     struct fact spare; /* Stands in for an omitted output. */
 };
@@ -89,11 +94,8 @@ void walk_graph(struct walk *walk, const struct graph *graph);
 /* The same for a subgraph of the node, which runs under that region's condition. */
 void walk_region(struct infer *in, const struct graph *graph, struct region *region,
                  enum pass pass);
-/*
- * Tries the next nodes on the outputs that this one has now. Gives the first failure, or NULL, and
- * the position at which it stopped.
- */
-const struct finding *walk_ahead(struct infer *in, uint32_t *reached);
+/* Infers a later node of the same graph from the facts as they are now, and reports nothing. */
+struct attempt walk_try(struct infer *in, uint32_t position);
 /* Gives a subgraph's or function's input its fact. */
 void walk_bind(struct walk *walk, const struct graph *graph, uint32_t slot,
                const struct fact *fact);
@@ -104,7 +106,7 @@ const struct graph *walk_subgraph(const struct infer *in, const char *name);
 /* Replaces the facts of the latest pass over each subgraph by what was true on every pass. */
 void walk_finish(struct walk *walk);
 
-/* Unrolling loops and looking ahead only sharpen the result, and share one budget of visits. */
+/* Unrolling loops only sharpens the result, and has a budget of visits. */
 static inline bool walk_can_explore(const struct walk *walk)
 {
     return walk->n_explored < 20000;

@@ -18,8 +18,8 @@ static const struct lint_case cases[] = {
      "error[broadcast] shapes [2] and [3] do not broadcast: axis -1 is 2 in one and 3 in the other",
      "was probably replaced"},
     {21,
-     "g (float[0] x) => (float[2] y) <int64[1] s = {2}> { a = Reshape(x, s) b = Reshape(x, s) y = "
-     "Add(a, b) }",
+     "g (float[0] x) => (float[2] y) <int64[1] s = {2}> { a = Reshape(x, s) b = Mul(a, x) y = "
+     "Reshape(b, s) }",
      "error[reshape-count] cannot reshape [0] (0 elements) to [2] (2 elements)\n"
      "warning[zero-dim] input 'x' is declared float[0], so only an empty tensor fits it",
      "that 0 may be the cause"},

@@ -20,11 +20,11 @@ static inline bool fork_is_possible(const struct infer *in)
 }
 
 /*
- * Tries the next nodes in each case, and requires that no dead end holds. Gives the only case that
- * is left, or NULL. The node's outputs are left for the caller to set.
+ * Tries each case on the nodes that depend on it, and requires that no dead end holds. Gives the
+ * only case that is left, or NULL. The node's outputs are left for the caller to set.
  */
 const struct fork_case *fork_explore(struct infer *in, struct fork_case *cases, size_t count);
-/* Whether the input comes from such a node, so that other input sizes may give it another rank. */
-bool fork_precedes(const struct infer *in, uint32_t slot);
+/* Before a node is inferred: requires what it asked in the cases of an earlier fork. */
+void fork_recall_needs(struct infer *in);
 /* Adds to a value that was just inferred what the cases of an earlier fork agreed on. */
 void fork_rejoin(struct walk *walk, const struct value *value);

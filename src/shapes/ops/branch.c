@@ -70,7 +70,8 @@ static void warn_of_ranks(struct infer *in, const struct branch *branches, uint3
     struct walk *walk = in->walk;
 
     /* Once a rank is lost, later tests of it look undecided although they may be constant. */
-    if (walk->has_lost_rank && !dim_is_known(branches[0].region.runs))
+    if (infer_input(in, 0)->lineage.doubts & DOUBT_RANK_LOST &&
+        !dim_is_known(branches[0].region.runs))
         return;
 
     struct finding *finding =
@@ -99,11 +100,10 @@ static void settle_ranks(struct infer *in, struct branch *branches)
 
     struct fork_case cases[] = {{.holds = branches[0].region.runs, .results = branches[0].results},
                                 {.holds = branches[1].region.runs, .results = branches[1].results}};
-    bool is_settled = fork_explore(in, cases, ARRAY_LEN(cases)) != NULL;
+    fork_explore(in, cases, ARRAY_LEN(cases));
     for (int i = 0; i < 2; i++)
         branches[i].dead_end = cases[i].dead_end;
     warn_of_ranks(in, branches, slot);
-    in->walk->has_lost_rank |= !is_settled;
 }
 
 static struct dim choose_size(struct infer *in, struct dim condition, struct dim a, struct dim b)
@@ -189,6 +189,7 @@ static void infer_if(struct infer *in)
     struct branch branches[2] = {0};
 
     expect_scalar(in, 0);
+    infer_rank_varies(in);
     run_branch(in, &branches[0], branch_names[0], condition);
     run_branch(in, &branches[1], branch_names[1], dim_not(in->pool, condition));
     if (!branches[0].graph || !branches[1].graph)

@@ -100,6 +100,7 @@ static void squeeze_every_one(struct infer *in, bool has_empty_list)
     int open[LIMIT_RANK], n_open = 0;
     uint64_t ones = 0;
 
+    infer_rank_varies(in);
     for (int i = 0; i < x->rank; i++) {
         struct dim is_one = dim_eq(in->pool, x->dims[i], dim_const(1));
 

@@ -1,5 +1,4 @@
 /* Matrix products: plain, fused and quantised. Also determinants, inverses and distances. */
-#include "shapes/control/fork.h"
 #include "shapes/nn/quantization.h"
 
 enum { A };
@@ -174,7 +173,7 @@ static struct dim gemm(struct infer *in, uint32_t b, uint32_t c)
         swap_b = infer_attr_int(in, "transB", 0) != 0;
     struct dim *dims = infer_set_rank(in, 0, 2);
     /* ONNX Runtime takes a batch of 1 that was squeezed away as one row. */
-    bool is_row = rank_of(in, A) == 1 && fork_precedes(in, A);
+    bool is_row = rank_of(in, A) == 1 && infer_input(in, A)->lineage.doubts & DOUBT_RANK_VARIES;
     if (!(is_row || expect_rank(in, A, 2, 2)) || !expect_rank(in, b, 2, 2))
         return DIM_UNKNOWN;
 

@@ -49,13 +49,15 @@ static bool may_pad_a_whole_kernel(const struct node *conv)
 static bool feeds_a_window(const struct infer *in)
 {
     const struct value *output = node_output(in->node, 0);
-    if (!output || output->n_uses == 0)
-        return false;
-    const struct node *reader = output->uses[0].node;
-    return reader->graph == in->node->graph && output->uses[0].slot == X &&
-           ((node_is(reader, "Conv") && !may_pad_a_whole_kernel(reader)) ||
-            node_is(reader, "MaxPool") || node_is(reader, "AveragePool") ||
-            node_is(reader, "GlobalAveragePool"));
+    for (uint32_t i = 0; output && i < output->n_uses; i++) {
+        const struct node *reader = output->uses[i].node;
+        if (reader->graph == in->node->graph && output->uses[i].slot == X &&
+            ((node_is(reader, "Conv") && !may_pad_a_whole_kernel(reader)) ||
+             node_is(reader, "MaxPool") || node_is(reader, "AveragePool") ||
+             node_is(reader, "GlobalAveragePool")))
+            return true;
+    }
+    return false;
 }
 
 static bool check_not_empty(struct infer *in, int axis)

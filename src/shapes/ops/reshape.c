@@ -203,6 +203,8 @@ static void infer_reshape(struct infer *in)
                         .rest = -1,
                         .dims = dims};
 
+    if (!(infer_input(in, 1)->lineage.doubts & DOUBT_RANK_VARIES))
+        in->lineage.doubts &= (uint8_t)~DOUBT_RANK_VARIES;
     if (!r.shape.is_present || r.shape.count < 0 || r.shape.count > LIMIT_RANK) {
         infer_require(in, DIM_UNKNOWN);
         return;

@@ -1,7 +1,6 @@
 /* From a tensor to a sequence of its parts, and back. */
 #include "shapes/control/sequence.h"
 #include "shapes/expect.h"
-#include "shapes/walk.h"
 
 static struct fact part_of(struct infer *in, int axis, struct dim size)
 {
@@ -115,7 +114,8 @@ static void infer_split_to_sequence(struct infer *in)
         !expect_axis(in, "axis", infer_attr_int(in, "axis", 0), input->rank, &axis))
         return;
 
-    in->walk->has_rival_ranks |= drops_axis(in) && infer_has_input(in, 1);
+    if (drops_axis(in) && infer_has_input(in, 1))
+        in->lineage.doubts |= DOUBT_READING;
     if (drops_axis(in))
         split_off_axis(in, axis);
     else if (!infer_has_input(in, 1))

@@ -19,7 +19,7 @@ bool fraction_of(double value, enum dtype dtype, struct ratio *out)
         previous_q = q;
         p = next_p;
         q = next_q;
-        if (p > MOST_NUMERATOR || q > MOST_DENOMINATOR)
+        if (p > (double)MOST_NUMERATOR || q > (double)MOST_DENOMINATOR)
             return false;
 
         double excess = fma(size, q, -p);
