@@ -20,9 +20,9 @@ struct directory {
 
 static int may_hold_a_model(const struct dirent *entry)
 {
-    if (entry->d_name[0] == '.' && !path_is_model(entry->d_name))
+    if (entry->d_name[0] == '.' && !path_may_be_model(entry->d_name))
         return false;
-    return entry->d_type != DT_REG || path_is_model(entry->d_name);
+    return entry->d_type != DT_REG || path_may_be_model(entry->d_name);
 }
 
 /* Returns an errno. A link back to a directory being walked is passed over. */

@@ -43,7 +43,7 @@ static const struct output_format *format_named(const char *name)
 
 static FILE *open_list(const struct invocation *call, const char *name)
 {
-    if (path_is_model(name))
+    if (encoding_of_name(name) || path_may_be_model(name))
         usage_error(call, "--files-from takes a list of paths, and '%s' is a model", name);
 
     FILE *list = same_text(name, "-") ? stdin : fopen(name, "re");
@@ -92,7 +92,7 @@ static int run(struct invocation *call)
     if (paths.list && ferror(paths.list))
         arena_refuse(call->arena, REFUSAL_UNREADABLE, "%s: cannot read the list of files", list);
     if (!check.output.totals.files)
-        complain("found no *.onnx or *.onnxtxt file to check");
+        complain("found no model to check");
     if (writes_baseline)
         baseline_write(check.baseline);
     return status_of(&check.output.totals, call->fail_on);
@@ -111,10 +111,9 @@ const struct command command_check = {
     .name = "check",
     .operands = "PATH...",
     .summary = "Report every fault in models, with its cause and remedy",
-    .description =
-        "A directory stands for the *.onnx and *.onnxtxt files under it. The exit status "
-        "is 0 with no finding at or above --fail-on, 1 with one, and 2 if a file could "
-        "not be checked.",
+    .description = "A directory stands for the models under it. The exit status "
+                   "is 0 with no finding at or above --fail-on, 1 with one, and 2 if a file could "
+                   "not be checked.",
     .max_operands = -1,
     .groups = OPTIONS_SIZES | OPTIONS_RULES | OPTIONS_FAIL_ON | OPTIONS_DAEMON,
     .formats = WORDS("text", "json", "jsonl", "sarif", "github"),

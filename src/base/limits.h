@@ -4,7 +4,9 @@
 #define LIMIT_MEMORY ((size_t)2 << 30)
 
 enum {
-    LIMIT_NESTING = 64,             /* Graphs within graphs, and types within types. */
+    LIMIT_NESTING = 64, /* Graphs within graphs, and types within types. */
+    /* A graph is three messages below the one around it, and a type two. */
+    LIMIT_MESSAGE_DEPTH = 5 * LIMIT_NESTING + 16,
     LIMIT_CALL_DEPTH = 128,         /* Functions calling functions. */
     LIMIT_NODE_VISITS = 5000000,    /* Nodes inferred, with calls and loop bodies expanded. */
     LIMIT_RANK = 64,                /* Of a declared or stored tensor. */

@@ -4,25 +4,6 @@
 #include "format/text/text.h"
 #include "format/wire.h"
 
-#include <strings.h>
-
-static bool has_suffix(const char *path, const char *suffix)
-{
-    size_t length = strlen(path), suffix_length = strlen(suffix);
-
-    return length >= suffix_length && strcasecmp(path + length - suffix_length, suffix) == 0;
-}
-
-bool path_is_text_model(const char *path)
-{
-    return has_suffix(path, ".onnxtxt");
-}
-
-bool path_is_model(const char *path)
-{
-    return has_suffix(path, ".onnx") || path_is_text_model(path);
-}
-
 static struct source *open_model(struct model *model, struct dependencies *dependencies)
 {
     struct source *source = NEW(model->arena, struct source);
@@ -36,13 +17,32 @@ static struct source *open_model(struct model *model, struct dependencies *depen
     return source;
 }
 
-static bool compile_file(struct model *model, const struct source *file)
+static bool compile_file(struct model *model, enum encoding encoding, const struct source *file)
 {
     char *text = arena_take(model->arena, file->size + 1);
 
     source_read(model->arena, file, 0, text, file->size);
     text[file->size] = '\0';
-    return text_compile(model, text, file->size);
+    return text_compile(model, encoding, text, file->size);
+}
+
+static enum encoding encoding_of_source(struct arena *arena, const struct source *source)
+{
+    char head[ENCODING_HEAD_BYTES];
+    size_t length = MIN(source->size, sizeof head);
+
+    if (encoding_of_name(source->path) == ENCODING_BINARY)
+        return ENCODING_BINARY;
+    source_read(arena, source, 0, head, length);
+    return encoding_of_file(source->path, head, length);
+}
+
+static enum encoding encoding_of_text(const char *path, const char *text, size_t length)
+{
+    enum encoding encoding = encoding_of_name(path);
+
+    encoding = encoding ? encoding : encoding_of_head(text, length);
+    return encoding ? encoding : ENCODING_TEXT;
 }
 
 /* False if the text does not compile. */
@@ -50,9 +50,12 @@ static bool find_source(struct model *model, const char *text, size_t text_lengt
                         struct dependencies *dependencies)
 {
     if (text)
-        return text_compile(model, text, text_length);
+        return text_compile(model, encoding_of_text(model->path, text, text_length), text,
+                            text_length);
     model->source = open_model(model, dependencies);
-    return !path_is_text_model(model->path) || compile_file(model, model->source);
+
+    enum encoding encoding = encoding_of_source(model->arena, model->source);
+    return encoding == ENCODING_BINARY || compile_file(model, encoding, model->source);
 }
 
 /* Leaves the model without a graph if the bytes are damaged. */

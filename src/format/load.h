@@ -2,10 +2,11 @@
 #pragma once
 
 #include "base/stamp.h"
+#include "format/encoding.h"
 #include "model/model.h"
 
 /*
- * Reads protobuf, or the text syntax if the name ends in .onnxtxt. With `text`, that is read in
+ * Reads a model in the encoding that its name says. With `text`, that is read in
  * place of the file. Every path consulted is added to `dependencies`. Damage goes to model->faults;
  * a file that cannot be read, or a limit, refuses the job.
  */
@@ -24,7 +25,3 @@ void model_count_payloads(struct model *model);
 /* A node's doc_string, or the value of one of its metadata_props, read on demand; else NULL. */
 const char *load_node_doc(const struct model *model, const struct node *node);
 const char *load_node_property(const struct model *model, const struct node *node, const char *key);
-
-/* Whether the name ends in .onnx or .onnxtxt, in any case. */
-bool path_is_model(const char *path);
-bool path_is_text_model(const char *path);

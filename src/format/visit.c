@@ -5,16 +5,13 @@
 
 #include <onnx.pb-c.h>
 
-/* A graph is three messages below the one around it, and a type two. */
-enum { DEEPEST = 5 * LIMIT_NESTING + 16 };
-
 static void visit_message(struct visit visit, struct span span, const struct visitor *visitor)
 {
     struct wire wire = wire_over(visit.window, span);
 
-    if (visit.depth > DEEPEST)
+    if (visit.depth > LIMIT_MESSAGE_DEPTH)
         arena_refuse(visit.window->arena, REFUSAL_LIMIT,
-                     "messages nest deeper than the limit of %d", DEEPEST);
+                     "messages nest deeper than the limit of %d", LIMIT_MESSAGE_DEPTH);
     while (wire_next(&wire, &visit.field)) {
         visit.schema = wire_describe(visit.message, &visit.field);
         if (!visitor->enter(&visit, visitor->data) || !visit.schema ||
@@ -53,4 +50,12 @@ bool visit_holds_name(const struct visit *visit)
                message == &onnx__tensor_proto__descriptor ||
                message == &onnx__graph_proto__descriptor;
     return word_index(WORDS("input", "output", "tensor_name"), field) >= 0;
+}
+
+bool field_is_binary(const ProtobufCMessageDescriptor *message,
+                     const ProtobufCFieldDescriptor *field)
+{
+    if (message == &onnx__attribute_proto__descriptor)
+        return same_text(field->name, "s") || same_text(field->name, "strings");
+    return message == &onnx__tensor_proto__descriptor && ends_with(field->name, "_data");
 }

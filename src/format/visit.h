@@ -35,3 +35,6 @@ static inline bool visit_is_in(const struct visit *visit, const char *message)
 
 /* Whether the field holds the name of a value, a node or a graph. */
 bool visit_holds_name(const struct visit *visit);
+/* Whether ONNX has that field of bytes as any bytes, and not as text. Our schema does not say. */
+bool field_is_binary(const ProtobufCMessageDescriptor *message,
+                     const ProtobufCFieldDescriptor *field);

@@ -1,4 +1,4 @@
-/* A model as text: in ONNX's text syntax, or in protobuf's. */
+/* A model as text: in ONNX's text syntax, in protobuf's, or in JSON. */
 #pragma once
 
 #include "shapes/inference.h"
@@ -24,6 +24,8 @@ struct print_options {
 
 void print_text(FILE *out, const struct model *model, struct print_options options);
 void print_pbtxt(FILE *out, const struct model *model, bool with_weights);
+/* As protobuf spells a message in JSON, with every element. */
+void print_json(FILE *out, const struct model *model);
 
 /* The names of the fields in the model that the text syntax cannot hold; NULL if there are none. */
 const char *print_omissions(const struct model *model);

@@ -131,7 +131,7 @@ void draft_finish(struct draft *draft)
     struct model model = {.arena = draft->arena, .names.arena = draft->arena};
     struct buffer header = {.arena = draft->arena};
 
-    if (!text_compile(&model, buffer_text(&draft->text), draft->text.length))
+    if (!text_compile(&model, ENCODING_TEXT, buffer_text(&draft->text), draft->text.length))
         errx(1, "%s: %s", draft->path, model.faults.items[0]->message);
     encode_int(&header, MODEL_IR_VERSION, 10);
     encode_header(&header, MODEL_GRAPH, draft->fields.length);

@@ -8,7 +8,7 @@ static struct source compile(const char *name, const char *text)
     struct model model = {
         .arena = arena, .names.arena = arena, .faults.arena = arena, .path = name};
 
-    if (!text_compile(&model, text, strlen(text)))
+    if (!text_compile(&model, ENCODING_TEXT, text, strlen(text)))
         ck_abort_msg("%s: %s", name, model.faults.items[0]->message);
     keep_seed("model.onnxtxt", text, strlen(text));
     return *model.source;

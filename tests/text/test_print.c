@@ -165,9 +165,9 @@ START_TEST(prints_protobuf_text)
     write_raw_tensor(DTYPE_FLOAT, 1);
     assert_same_lines(
         run_shell("onnxlint-client print m.onnx --format pbtxt").out,
-        "graph {\n  initializer {\n    dims: 1\n    data_type: 1\n    raw_data: "
-        "\"\\000<\\377\\277\"\n"
-        "    doc_string: \"a \\\"doc\\\"\\n\"\n    # unknown field 99\n  }\n}\nir_version: 10\n");
+        "ir_version: 10\ngraph {\n  initializer {\n    # unknown field 99\n    dims: 1\n"
+        "    data_type: 1\n    raw_data: \"\\000<\\377\\277\"\n"
+        "    doc_string: \"a \\\"doc\\\"\\n\"\n  }\n}\n");
 
     const char *graph =
         "g () => () <double[17] v = {1,2,3,4,5,6,7,8,9,1,2,3,4,5,6,7,0.5}> { y = A<i = -1>() }";

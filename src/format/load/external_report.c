@@ -30,7 +30,7 @@ static bool is_spoken_for(const struct resolver *resolver, const char *file_name
 {
     const struct model *model = resolver->loader->model;
 
-    return names_find(&model->names, file_name) || path_is_model(file_name);
+    return names_find(&model->names, file_name) || path_may_be_model(file_name);
 }
 
 static void close_directory(void *directory)

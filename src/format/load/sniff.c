@@ -1,15 +1,17 @@
 /* Names the files that get taken for a model, or saved in place of one. */
+#include "format/encoding.h"
 #include "format/load/loader.h"
 
 #include <stdlib.h>
 #include <strings.h>
 
-enum { HEAD_BYTES = 1024 };
+enum { HEAD_BYTES = ENCODING_HEAD_BYTES };
 
 #define EXPORT "Load it in PyTorch, and export it with torch.onnx.export."
 #define WEIGHTS_ONLY "Load the weights into their model, and export that to ONNX."
 #define TENSORFLOW "Convert it with tf2onnx."
 #define UNPACK "Unpack it, and check the model inside."
+#define RENAME(ending) "Give it a name that ends in " ending "."
 #define MAGIC(offset, bytes) offset, sizeof(bytes) - 1, bytes
 
 static const struct {
@@ -93,14 +95,16 @@ static struct foreign_format describe_text(struct arena *arena, const struct hea
             "If it came from a download, it may hold the server's error. "
             "An OpenVINO model cannot be checked.",
             true};
-    if (head_has(head, "ir_version:") && (*text == '<' || head_has(head, "=>")))
-        return (struct foreign_format){"in ONNX's text syntax",
-                                       "Give it a name that ends in .onnxtxt.", false};
-    if (starts_with(text, "ir_version:") ||
-        (*text == '{' && (head_has(head, "\"irVersion\"") || head_has(head, "\"ir_version\""))))
-        return (struct foreign_format){
-            *text == '{' ? "a model written as JSON" : "in protobuf's text format",
-            "Read it with onnx.load(path, format=...), and save it as binary.", false};
+    switch (encoding_of_head(head->bytes, head->length)) {
+    case ENCODING_TEXT:
+        return (struct foreign_format){"in ONNX's text syntax", RENAME(".onnxtxt"), false};
+    case ENCODING_PBTXT:
+        return (struct foreign_format){"in protobuf's text format", RENAME(".txtpb"), false};
+    case ENCODING_JSON:
+        return (struct foreign_format){"a model written as JSON", RENAME(".onnxjson"), false};
+    case ENCODING_BINARY:
+        break;
+    }
     return (struct foreign_format){
         *text == '{' || *text == '[' ? "JSON text" : "plain text",
         "Open it: a failed download leaves the server's message in place of the file.", true};

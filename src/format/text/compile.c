@@ -1,5 +1,5 @@
 /* The outermost level of the text syntax: headers, the main graph, then functions. */
-#include "format/text/parser.h"
+#include "format/text/message.h"
 #include "format/text/syntax.h"
 
 uint32_t parser_open(struct parser *p, uint32_t field, struct position from)
@@ -97,11 +97,8 @@ static void parse_header(struct parser *p, bool of_model)
     scan_need(in, ">", "',' or '>' after a property");
 }
 
-static bool parse_model(struct parser *p, struct slice text)
+static void parse_syntax(struct parser *p)
 {
-    if (setjmp(p->in.error->escape))
-        return false;
-    scan_start(&p->in, text);
     parse_header(p, true);
     parse_graph(p, MODEL_GRAPH);
     while (p->in.next < p->in.end) {
@@ -111,6 +108,19 @@ static bool parse_model(struct parser *p, struct slice text)
         parse_function(p);
         parser_close(p, mark);
     }
+}
+
+static bool parse_model(struct parser *p, struct slice text)
+{
+    if (setjmp(p->in.error->escape))
+        return false;
+    scan_start(&p->in, text);
+    if (p->map->encoding == ENCODING_JSON)
+        parse_json(p);
+    else if (p->map->encoding == ENCODING_PBTXT)
+        parse_pbtxt(p);
+    else
+        parse_syntax(p);
     return true;
 }
 
@@ -129,7 +139,7 @@ static void report_error(struct parser *p, const struct syntax_error *error)
         (struct text_mark){.offset = span.offset, .range = error->range};
 }
 
-bool text_compile(struct model *model, const char *text, size_t length)
+bool text_compile(struct model *model, enum encoding encoding, const char *text, size_t length)
 {
     struct arena *scratch = arena_scratch(model->arena);
     struct syntax_error error = {0};
@@ -143,6 +153,7 @@ bool text_compile(struct model *model, const char *text, size_t length)
     };
 
     map->arena = model->arena;
+    map->encoding = encoding;
     bool is_parsed = parse_model(&parser, (struct slice){text, length});
     if (!is_parsed)
         report_error(&parser, &error);

@@ -19,6 +19,7 @@ struct text_comment {
 
 struct text_map {
     struct arena *arena;
+    enum encoding encoding;
     struct text_mark *marks; /* In order of offset. */
     struct text_range *operands;
     struct text_comment *comments;

@@ -93,7 +93,7 @@ void scan_start(struct scanner *in, struct slice text)
 static size_t string_length(const struct scanner *in)
 {
     for (const char *p = in->next + 1; p < in->end; p++) {
-        if (*p == '"')
+        if (*p == *in->next)
             return (size_t)(p + 1 - in->next);
         p += *p == '\\' && p + 1 < in->end;
     }
@@ -237,21 +237,35 @@ struct slice scan_loose_word(struct scanner *in, bool with_dots)
     }
 }
 
-struct slice scan_string(struct scanner *in, const char *what)
+struct slice scan_bare(struct scanner *in)
 {
-    if (!scan_sees(in, '"'))
+    const char *p = in->next;
+
+    while (is_letter(*p) || is_digit(*p) || *p == '.' || *p == '-' || *p == '+')
+        p++;
+    return advance(in, (size_t)(p - in->next));
+}
+
+struct slice scan_quoted(struct scanner *in, const char *what)
+{
+    if (!scan_sees(in, '"') && !(scan_sees(in, '\'') && in->map->encoding == ENCODING_PBTXT))
         scan_expected(in, what);
 
     size_t length = string_length(in);
     if (!length)
         scan_fail(in, "this string has no closing quote");
+    return (struct slice){advance(in, length).text + 1, length - 2};
+}
 
-    struct slice raw = {advance(in, length).text + 1, length - 2};
+struct slice scan_string(struct scanner *in, const char *what)
+{
+    struct slice raw = scan_quoted(in, what);
+
     if (!memchr(raw.text, '\\', raw.length) && !memchr(raw.text, '\r', raw.length))
         return raw;
 
     char *text = arena_take(in->arena, raw.length);
-    length = 0;
+    size_t length = 0;
     for (const char *p = raw.text; p < raw.text + raw.length; p++) {
         /* A backslash only protects the next byte: \n is the letter n. */
         p += *p == '\\' || (in->is_crlf && p[0] == '\r' && p[1] == '\n');

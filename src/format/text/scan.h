@@ -1,4 +1,4 @@
-/* The words, strings, numbers and punctuation of the text syntax. */
+/* The words, strings, numbers and punctuation of a model written as text. */
 #pragma once
 
 #include "format/text/map.h"
@@ -52,6 +52,10 @@ struct slice scan_peek_word(const struct scanner *in);
 struct slice scan_word(struct scanner *in);
 /* Like a word, with the further characters that exporters put in operators and domains. */
 struct slice scan_loose_word(struct scanner *in, bool with_dots);
+/* A number in any notation, or a word. */
+struct slice scan_bare(struct scanner *in);
+/* What is between the quotes, as written; and the same with the text syntax's escapes undone. */
+struct slice scan_quoted(struct scanner *in, const char *what);
 struct slice scan_string(struct scanner *in, const char *what);
 /* A name is an identifier or a string. */
 bool scan_sees_name(const struct scanner *in);

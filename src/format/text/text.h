@@ -1,9 +1,10 @@
 /*
- * ONNX's text syntax. Text is compiled to protobuf bytes, which the one loader then reads; a map
- * leads from those bytes back to the text.
+ * Models written as text. Text is compiled to protobuf bytes, which the one loader then reads; a
+ * map leads from those bytes back to the text.
  */
 #pragma once
 
+#include "format/encoding.h"
 #include "model/model.h"
 
 /* From 1; columns count characters; the end is just past the last one. */
@@ -15,7 +16,7 @@ struct text_range {
  * Sets model->source (in memory) and model->text. On bad syntax it adds a FAULT_TEXT_SYNTAX to
  * model->faults, with a span that text_locate understands, and returns false.
  */
-bool text_compile(struct model *model, const char *text, size_t length);
+bool text_compile(struct model *model, enum encoding encoding, const char *text, size_t length);
 
 /* Where the message with that span was written. False if the map has no such span. */
 bool text_locate(const struct text_map *map, struct span span, struct text_range *range);
