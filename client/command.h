@@ -46,6 +46,7 @@ struct command {
     unsigned groups;                /* enum option_group */
     const char *const *formats;     /* For --format, the default first; may be NULL. */
     const struct option_spec *options;   /* Its own, ended by {0}; may be NULL. */
+    bool takes_axis_names;               /* In --input-shape. */
     int (*run)(struct invocation *call); /* Returns the exit status. main checks stdout after it. */
 };
 
@@ -59,6 +60,10 @@ const char *option_value(const struct invocation *call, const char *name);
 struct word_list option_values(const struct invocation *call, const char *name);
 /* Adds the values to `params` as a list, if there are any. */
 void option_pass_values(struct invocation *call, const char *name, const char *key);
+/* The same, with each value split at commas and spaces. */
+void option_pass_words(struct invocation *call, const char *option, const char *key);
+/* Values of the form KEY=VALUE, as an object under the option's name. */
+void option_pass_pairs(struct invocation *call, const char *option, const char *example);
 /* Refuses a value that is no whole number within the bounds. */
 int64_t option_int(const struct invocation *call, const char *name, int64_t fallback,
                    int64_t lowest, int64_t highest);

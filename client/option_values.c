@@ -6,6 +6,7 @@
 #include "config/request.h"
 #include "rules/table.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -48,6 +49,34 @@ static cJSON *read_shape(struct arena *arena, const char *text)
             return NULL;
         }
         json_add_int(shape, NULL, size);
+    }
+    return shape;
+}
+
+/* The same, or with names among the sizes: "batch,3,8,8". */
+static cJSON *read_named_shape(struct arena *arena, const char *text)
+{
+    cJSON *shape = read_shape(arena, text);
+    char *rest = arena_strdup(arena, text + strspn(text, "[("));
+
+    if (shape)
+        return shape;
+    shape = cJSON_CreateArray();
+    for (char *word; (word = strsep(&rest, ","));) {
+        const char *end = word += strspn(word, " ");
+        size_t length = strcspn(word, rest ? " " : " ])");
+        bool is_whole = !word[length + strspn(word + length, rest ? " " : " ])")];
+        int64_t size;
+
+        word[length] = '\0';
+        if (is_whole && read_size(&end, &size) && !*end) {
+            json_add_int(shape, NULL, size);
+        } else if (is_whole && (isalpha((unsigned char)*word) || *word == '_')) {
+            json_add_text(shape, NULL, word);
+        } else {
+            cJSON_Delete(shape);
+            return NULL;
+        }
     }
     return shape;
 }
@@ -102,8 +131,7 @@ void option_pass_values(struct invocation *call, const char *name, const char *k
         json_add_text(list, NULL, given.items[i]);
 }
 
-/* The same, with each value split at commas and spaces. */
-static void add_words(struct invocation *call, const char *option, const char *key)
+void option_pass_words(struct invocation *call, const char *option, const char *key)
 {
     struct word_list given = option_values(call, option);
     cJSON *list = given.count ? json_add_array(call->params, key) : NULL;
@@ -113,6 +141,24 @@ static void add_words(struct invocation *call, const char *option, const char *k
 
         for (char *word = strtok_r(copy, ", ", &state); word; word = strtok_r(NULL, ", ", &state))
             json_add_text(list, NULL, word);
+    }
+}
+
+void option_pass_pairs(struct invocation *call, const char *option, const char *example)
+{
+    struct word_list given = option_values(call, option);
+    cJSON *object = given.count ? json_add_object(call->params, option) : NULL;
+
+    for (size_t i = 0; i < given.count; i++) {
+        const char *word = given.items[i], *equals = strchr(word, '=');
+
+        if (!equals || equals == word)
+            usage_error(call, "cannot read --%s '%s'; write it as %s", option, word, example);
+
+        const char *key = arena_strndup(call->arena, word, (size_t)(equals - word));
+        if (json_get(object, key))
+            usage_error(call, "--%s gives '%s' twice", option, key);
+        json_add_text(object, key, equals + 1);
     }
 }
 
@@ -188,13 +234,17 @@ void options_settle(struct invocation *call)
         usage_error(call, "--socket and --no-daemon exclude each other");
 
     call->params = json_owned(call->arena, cJSON_CreateObject());
-    add_named(call, "input-shape", "input_shapes", read_shape,
-              "NAME=1,3,224,224 or NAME=1x3x224x224, with a number for each axis; "
-              "--dim fixes single axes");
+    if (call->command->takes_axis_names)
+        add_named(call, "input-shape", "input_shapes", read_named_shape,
+                  "NAME=1,3,224,224, or NAME=batch,3,224,224 to make an axis dynamic");
+    else
+        add_named(call, "input-shape", "input_shapes", read_shape,
+                  "NAME=1,3,224,224 or NAME=1x3x224x224, with a number for each axis; "
+                  "--dim fixes single axes");
     add_named(call, "dim", "dims", read_range, "NAME=4, or NAME=320..1280 for a range");
-    add_words(call, "target", "targets");
-    add_words(call, "select", "select");
-    add_words(call, "ignore", "ignore");
+    option_pass_words(call, "target", "targets");
+    option_pass_words(call, "select", "select");
+    option_pass_words(call, "ignore", "ignore");
     add_config(call);
     if (option_given(call, "skip-weights"))
         json_add_bool(call->params, "skip_weights", true);

@@ -4,6 +4,8 @@ file(GLOB families CONFIGURE_DEPENDS shapes/ops/*.c)
 list_file_stems(shape_families.inc ${families})
 file(GLOB methods CONFIGURE_DEPENDS api/methods/*.c)
 list_file_stems(methods.inc ${methods})
+file(GLOB passes CONFIGURE_DEPENDS fix/passes/*.c)
+list_file_stems(passes.inc ${passes})
 # rules/GROUP/NAME.c defines rule_NAME. What several rules share is in common/.
 file(GLOB rule_files CONFIGURE_DEPENDS ../rules/*/*.c)
 list(FILTER rule_files EXCLUDE REGEX "/rules/common/")

@@ -4,6 +4,14 @@ static const struct option_spec options[] = {
     {"output", "FILE", "Write the repaired model here", 'o'},
     {"in-place", NULL, "Replace the model with the repaired one", 0},
     {"dry-run", NULL, "List the changes, and write nothing", 'n'},
+    {"unsafe", NULL, "Also make the repairs that may change a result", 0},
+    {"simplify", NULL, "Fold shape arithmetic and constants; drop no-ops and repeats", 0},
+    {"fp16", NULL, "Convert to float16, but for the interface and risky nodes", 0},
+    {"opset", "N", "Convert to that ai.onnx opset", 0},
+    {"inputs", "A,B", "Start the graph at these tensors", 0},
+    {"outputs", "C,D", "End the graph at these tensors", 0},
+    {"rename", "OLD=NEW", "Rename a tensor; repeatable", 0},
+    {"metadata", "KEY=VALUE", "Set an entry of the model's metadata; repeatable", 0},
     {"infer-shapes", NULL, "Declare the inferred type and shape of every tensor", 0},
     {"expose", "TENSOR", "Make a tensor an output: a name or a glob; repeatable", 0},
     {"name-nodes", NULL, "Give every node a unique name", 0},
@@ -32,6 +40,15 @@ static int run(struct invocation *call)
     json_add_bool(params, "name_nodes", option_given(call, "name-nodes"));
     json_add_bool(params, "safe_names", option_given(call, "safe-names"));
     json_add_bool(params, "strip_docs", option_given(call, "strip-docs"));
+    json_add_bool(params, "unsafe", option_given(call, "unsafe"));
+    json_add_bool(params, "simplify", option_given(call, "simplify"));
+    json_add_bool(params, "fp16", option_given(call, "fp16"));
+    if (option_given(call, "opset"))
+        json_add_int(params, "opset", option_int(call, "opset", 0, 1, INT32_MAX));
+    option_pass_words(call, "inputs", "inputs");
+    option_pass_words(call, "outputs", "outputs");
+    option_pass_pairs(call, "rename", "OLD=NEW");
+    option_pass_pairs(call, "metadata", "KEY=VALUE");
     option_pass_values(call, "expose", "expose");
     return report(call, "fix");
 }
@@ -42,7 +59,8 @@ const struct command command_fix = {
     .summary = "Write a repaired copy of a model",
     .description =
         "It mends the findings that check marks as fixable, which never changes what the model "
-        "computes. --dim and --input-shape make dynamic sizes fixed. Nothing is written if "
+        "computes. Numbers in --dim and --input-shape make axes fixed, and names in --input-shape "
+        "make them dynamic. --target mends what that target refuses. Nothing is written if "
         "the result has an error that the model did not. The exit status is 1 then, and "
         "when errors are left.",
     .min_operands = 1,
@@ -50,5 +68,6 @@ const struct command command_fix = {
     .groups = OPTIONS_SIZES | OPTIONS_RULES | OPTIONS_DAEMON,
     .formats = WORDS("text", "json"),
     .options = options,
+    .takes_axis_names = true,
     .run = run,
 };

@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "model/unused.h"
 #include "rules/common/group.h"
 #include "rules/common/links.h"
@@ -94,4 +95,5 @@ const struct rule rule_dead_node = {
                "    spare = Neg(x)\n"
                "}\n",
     .check_graph = check_graph,
+    .repair = &repair_dead_node,
 };

@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "model/unused.h"
 #include "rules/common/declarations.h"
 #include "rules/common/group.h"
@@ -34,4 +35,5 @@ const struct rule rule_initializer_as_input = {
                "    y = Add(x, bias)\n"
                "}\n",
     .check_model = check_model,
+    .repair = &repair_initializer_as_input,
 };

@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "rules/common/declarations.h"
 #include "rules/common/group.h"
 #include "rules/common/links.h"
@@ -56,4 +57,5 @@ const struct rule rule_negative_dim = {
                "    y = Relu(x)\n"
                "}\n",
     .check_graph = check_graph,
+    .repair = &repair_negative_dim,
 };

@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "model/unused.h"
 #include "rules/common/group.h"
 #include "rules/common/links.h"
@@ -49,4 +50,5 @@ const struct rule rule_unused_initializer = {
                "    y = Relu(x)\n"
                "}\n",
     .check_graph = check_graph,
+    .repair = &repair_unused_initializer,
 };

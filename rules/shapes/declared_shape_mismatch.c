@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "lint/rule.h"
 
 const struct rule rule_declared_shape_mismatch = {
@@ -14,4 +15,5 @@ const struct rule rule_declared_shape_mismatch = {
                "  y = Transpose(x)\n"
                "}\n",
     .fault = FAULT_DECLARED_SHAPE_MISMATCH,
+    .repair = &repair_declared_shape_mismatch,
 };

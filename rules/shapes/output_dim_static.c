@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "lint/rule.h"
 
 const struct rule rule_output_dim_static = {
@@ -11,4 +12,5 @@ const struct rule rule_output_dim_static = {
                "  y = Relu(x)\n"
                "}\n",
     .fault = FAULT_OUTPUT_DIM_STATIC,
+    .repair = &repair_output_dim_static,
 };

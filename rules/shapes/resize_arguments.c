@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "lint/rule.h"
 
 const struct rule rule_resize_arguments = {
@@ -14,4 +15,5 @@ const struct rule rule_resize_arguments = {
                "  y = Resize(x, \"\", scales, sizes)\n"
                "}\n",
     .fault = FAULT_RESIZE_ARGUMENTS,
+    .repair = &repair_resize_arguments,
 };

@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "model/moved.h"
 #include "rules/common/odd_nodes.h"
 
@@ -70,4 +71,5 @@ const struct rule rule_attribute_moved_to_input = {
                "    y = Unsqueeze<axes = [0]>(x)\n"
                "}\n",
     .check_model = check_model,
+    .repair = &repair_attribute_moved_to_input,
 };

@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "model/unused.h"
 #include "rules/common/links.h"
 
@@ -58,4 +59,5 @@ const struct rule rule_duplicate_definition = {
                "    y = Relu(x)\n"
                "}\n",
     .check_graph = check_graph,
+    .repair = &repair_duplicate_definition,
 };

@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "format/compare.h"
 #include "format/payload.h"
 #include "rules/common/links.h"
@@ -64,4 +65,5 @@ const struct rule rule_duplicate_initializer = {
                "    y = Add(x, b)\n"
                "}\n",
     .check_graph = check_graph,
+    .repair = &repair_duplicate_initializer,
 };

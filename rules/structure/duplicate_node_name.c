@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "rules/common/repeats.h"
 
 static void report(struct lint *lint, const struct node *first, const struct node *second,
@@ -57,4 +58,5 @@ const struct rule rule_duplicate_node_name = {
                "    [layer] y = Relu(t)\n"
                "}\n",
     .check_graph = check_graph,
+    .repair = &repair_duplicate_node_name,
 };

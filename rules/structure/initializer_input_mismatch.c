@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "format/payload.h"
 #include "rules/common/declarations.h"
 
@@ -59,4 +60,5 @@ const struct rule rule_initializer_input_mismatch = {
                "    y = Add(x, bias)\n"
                "}\n",
     .check_graph = check_graph,
+    .repair = &repair_initializer_input_mismatch,
 };

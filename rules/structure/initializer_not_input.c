@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "rules/common/group.h"
 #include "rules/common/links.h"
 
@@ -34,4 +35,5 @@ const struct rule rule_initializer_not_input = {
                "    y = Add(x, bias)\n"
                "}\n",
     .check_graph = check_graph,
+    .repair = &repair_initializer_not_input,
 };

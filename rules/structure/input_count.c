@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "model/moved.h"
 #include "rules/common/odd_nodes.h"
 
@@ -97,4 +98,5 @@ const struct rule rule_input_count = {
                "    y = Resize(x, scales)\n"
                "}\n",
     .check_model = check_model,
+    .repair = &repair_input_count,
 };

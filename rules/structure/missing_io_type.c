@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "rules/common/declarations.h"
 
 /* What onnx.checker finds lacking, or NULL. */
@@ -55,4 +56,5 @@ const struct rule rule_missing_io_type = {
                "    y = Relu(x)\n"
                "}\n",
     .check_model = check_model,
+    .repair = &repair_missing_io_type,
 };

@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "model/moved.h"
 #include "rules/common/odd_nodes.h"
 
@@ -58,4 +59,5 @@ const struct rule rule_required_input_empty = {
                "    y = Resize(x, \"\", scales)\n"
                "}\n",
     .check_model = check_model,
+    .repair = &repair_required_input_empty,
 };

@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "rules/common/group.h"
 #include "rules/common/links.h"
 
@@ -60,4 +61,5 @@ const struct rule rule_topological_order = {
                "    t = Neg(x)\n"
                "}\n",
     .check_graph = check_graph,
+    .repair = &repair_topological_order,
 };

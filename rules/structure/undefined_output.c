@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "model/unused.h"
 #include "rules/common/declarations.h"
 #include "rules/common/links.h"
@@ -72,4 +73,5 @@ const struct rule rule_undefined_output = {
                "    y = Softmax(x)\n"
                "}\n",
     .check_graph = check_graph,
+    .repair = &repair_undefined_output,
 };

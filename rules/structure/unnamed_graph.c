@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "rules/common/links.h"
 
 static void check_graph(struct lint *lint, const struct graph *graph)
@@ -21,4 +22,5 @@ const struct rule rule_unnamed_graph = {
                "    y = Relu(x)\n"
                "}\n",
     .check_graph = check_graph,
+    .repair = &repair_unnamed_graph,
 };

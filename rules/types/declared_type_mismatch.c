@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "lint/rule.h"
 
 const struct rule rule_declared_type_mismatch = {
@@ -14,4 +15,5 @@ const struct rule rule_declared_type_mismatch = {
                "  y = Relu(x)\n"
                "}\n",
     .fault = FAULT_DECLARED_TYPE_MISMATCH,
+    .repair = &repair_declared_type_mismatch,
 };

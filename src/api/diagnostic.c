@@ -157,6 +157,8 @@ static void add_finding(struct arena *arena, cJSON *object, const struct finding
     add_tensors(object, *finding);
     if (finding->fixable)
         json_add_bool(object, "fixable", true);
+    if (finding->has_unsafe_fix)
+        json_add_bool(object, "unsafe_fix", true);
 }
 
 void json_add_diagnostics(struct arena *arena, cJSON *array, const struct model *model,

@@ -32,6 +32,11 @@ struct word_list job_words(struct job *job, const char *key)
 
 struct inference *job_infer(struct job *job, struct model *model)
 {
+    if (job->settings.n_named_axes)
+        arena_refuse(job->arena, REFUSAL_BAD_REQUEST,
+                     "input_shapes.%s: expected sizes; only fix gives an axis a name",
+                     job->settings.named_axes[0].input);
+
     struct inference *inference = inference_run(model, &job->settings.sizes);
 
     sizes_explain_faults(model, &job->settings.sizes, inference);

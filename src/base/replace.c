@@ -5,9 +5,15 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/fs.h>
+#include <linux/limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
+#include <sys/xattr.h>
 #include <unistd.h>
+
+static const char acl_key[] = "system.posix_acl_access";
 
 static void discard(void *data)
 {
@@ -55,16 +61,80 @@ struct replacement *replacement_open(struct arena *arena, const char *target)
     return file;
 }
 
+void replacement_limit_access(struct replacement *file, const char *template)
+{
+    struct stat from, to;
+
+    if (stat(template, &from) != 0 || fstat(file->fd, &to) != 0)
+        return;
+
+    /* With an ACL, the group's bits are only a mask; and another group is anyone else. */
+    mode_t allowed = from.st_mode;
+    if (getxattr(template, acl_key, NULL, 0) > 0 || from.st_gid != to.st_gid)
+        allowed = (allowed & ~(mode_t)S_IRWXG) | (allowed & S_IRWXO) << 3;
+    /* This fails only on a file system that has no permissions. */
+    (void)fchmod(file->fd, to.st_mode & (allowed | S_IRWXU) & 0777);
+}
+
+bool replacement_clone(struct replacement *file, int from)
+{
+    return ioctl(file->fd, FICLONE, from) == 0;
+}
+
+/* Only the ACL must carry over. Others may be for the system alone to set. */
+static int copy_attributes(struct replacement *file)
+{
+    char *keys = arena_take(file->arena, XATTR_LIST_MAX);
+    char *value = arena_take(file->arena, XATTR_SIZE_MAX);
+    ssize_t length = listxattr(file->target, keys, XATTR_LIST_MAX);
+
+    (void)fremovexattr(file->fd, acl_key); /* The directory's default. */
+    for (ssize_t at = 0; at < length; at += (ssize_t)strlen(keys + at) + 1) {
+        ssize_t size = getxattr(file->target, keys + at, value, XATTR_SIZE_MAX);
+
+        if ((size < 0 || fsetxattr(file->fd, keys + at, value, (size_t)size, 0) != 0) &&
+            same_text(keys + at, acl_key))
+            return -errno;
+    }
+    return 0;
+}
+
+static int copy_access(struct replacement *file, const struct stat *old)
+{
+    mode_t mode = old->st_mode & 0777;
+    int error = copy_attributes(file);
+
+    /* Only a privileged user can give a file away, but any member can give it to the group. */
+    if (fchown(file->fd, old->st_uid, old->st_gid) != 0 &&
+        fchown(file->fd, (uid_t)-1, old->st_gid) != 0)
+        mode = (mode & ~(mode_t)S_IRWXG) | (mode & (mode & S_IRWXO) << 3);
+    return error ? error : fchmod(file->fd, mode) == 0 ? 0 : -errno;
+}
+
+int replacement_publish_new(struct replacement *file)
+{
+    int error = fsync(file->fd) == 0 ? give_name(file) : -errno;
+    /* Creating the name claims it, on file systems with no links too. */
+    int fd = error ? -1 : open(file->target, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+
+    if (fd < 0)
+        return error ? error : -errno;
+    close(fd);
+    if (rename(file->temporary, file->target) != 0)
+        return -errno;
+    file->temporary = NULL;
+    return 0;
+}
+
 int replacement_publish(struct replacement *file)
 {
     struct stat old;
 
     if (stat(file->target, &old) == 0) {
-        /* Only a privileged user can give a file away, and then the mode still applies. */
-        if (fchown(file->fd, old.st_uid, old.st_gid) != 0 && errno != EPERM && errno != EINVAL)
-            return -errno;
-        if (fchmod(file->fd, old.st_mode & 0777) != 0)
-            return -errno;
+        int error = S_ISREG(old.st_mode) ? copy_access(file, &old) : -EEXIST;
+
+        if (error)
+            return error;
     }
 
     int error = fsync(file->fd) == 0 ? give_name(file) : -errno;

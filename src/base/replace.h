@@ -12,7 +12,14 @@ struct replacement {
 
 /* In the directory of `target`. Unless published, it is gone when the arena is reset. */
 struct replacement *replacement_open(struct arena *arena, const char *target);
-/* Flushes it to the disk, and puts it in the place of the target, with the target's permissions. */
+/* Lets no one in whom the file at `template` keeps out. */
+void replacement_limit_access(struct replacement *file, const char *template);
+/* Gives it the contents of an open file without copying them. False if the file system cannot. */
+bool replacement_clone(struct replacement *file, int from);
+/* Flushes it to the disk and gives it its name, which must be free. */
+int replacement_publish_new(struct replacement *file);
+/* Flushes it to the disk, and puts it in the place of the target, with the target's owner,
+ * permissions and extended attributes. Only a regular file or a link to one is replaced. */
 int replacement_publish(struct replacement *file);
 
 /* Both steps, for a small file. If `path` is a link, it stays one. */

@@ -7,14 +7,40 @@ const char *const request_keys[] = {"path",   "input_shapes", "dims", "targets",
                                     "ignore", "skip_weights", "text", "expect",  "config",
                                     NULL};
 
-static void read_input_shapes(struct inference_options *sizes, const struct entry *object)
+static bool has_name(const struct entry *shape)
 {
+    FOR_ITEMS (axis, shape)
+        if (cJSON_IsString(axis.item) && *entry_text(&axis))
+            return true;
+    return false;
+}
+
+static void read_named_axes(struct settings *settings, const struct entry *shape)
+{
+    int rank = cJSON_GetArraySize(shape->item);
+
+    FOR_ITEMS (axis, shape) {
+        const char *name =
+            cJSON_IsString(axis.item) && *entry_text(&axis) ? entry_text(&axis) : NULL;
+
+        *PUSH(shape->arena, settings->named_axes, settings->n_named_axes) = (struct named_axis){
+            shape->name, (int)axis.index, rank, name, name ? 0 : entry_size(&axis)};
+    }
+}
+
+static void read_input_shapes(struct settings *settings, const struct entry *object)
+{
+    struct inference_options *sizes = &settings->sizes;
     struct input_request *inputs = NULL;
 
     FOR_MEMBERS (shape, object) {
         int64_t *dims = NULL;
         int rank = 0;
 
+        if (has_name(&shape)) {
+            read_named_axes(settings, &shape);
+            continue;
+        }
         FOR_ITEMS (axis, &shape)
             *PUSH(object->arena, dims, rank) = entry_size(&axis);
         if (rank > LIMIT_RANK)
@@ -68,7 +94,7 @@ void request_apply(struct settings *settings, const struct entry *params,
     struct entry select = entry_member(params, "select"), ignore = entry_member(params, "ignore");
     struct entry skip_weights = entry_member(params, "skip_weights");
 
-    read_input_shapes(&settings->sizes, &input_shapes);
+    read_input_shapes(settings, &input_shapes);
     read_dims(&settings->sizes, &dims);
     add_targets(&settings->targets, &targets);
     settings->select = entry_words(&select);

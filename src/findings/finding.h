@@ -109,6 +109,7 @@ struct finding {
     const struct rule *rule; /* Set by lint. */
     enum severity severity;  /* SEVERITY_DEFAULT takes the rule's. */
     bool fixable;            /* `fix` mends it without being asked. */
+    bool has_unsafe_fix;     /* `fix --unsafe` does. */
     bool is_stale; /* Of a declaration that inference contradicts: the nodes look right. */
     const struct node *node;
     struct span span;

@@ -1,107 +1,193 @@
-#include "fix/fixer.h"
+/* Rounds: each one's edits make a draft in memory, which is read like any other model. */
+#include "fix/session.h"
 
-/* Removals go first, so that nothing is repaired only to be dropped. */
-static const struct repair *const families[] = {
-    removal_repairs,     order_repairs,       operand_repairs,
-    initializer_repairs, declaration_repairs, name_repairs,
-};
+#include "format/load.h"
+#include "format/splice.h"
+#include "lint/lint.h"
 
-static const struct repair *repair_for(const struct rule *rule)
+static struct lint *new_lint(struct session *session, const struct inference *inference,
+                             bool skips_weights)
 {
-    for (size_t i = 0; i < ARRAY_LEN(families); i++)
-        for (const struct repair *repair = families[i]; repair->rule; repair++)
-            if (same_text(repair->rule, rule->name))
-                return repair;
-    return NULL;
+    struct model *model = inference->model;
+    struct settings *settings = arena_copy(model->arena, &session->settings, 1, sizeof *settings);
+    struct lint lint = {
+        .arena = model->arena,
+        .model = model,
+        .settings = settings,
+        .inference = inference,
+        .pool = inference->pool,
+        .weights = weights_open(model->arena, model, session->fixer.request->scan, skips_weights)};
+
+    settings->skip_weights = skips_weights;
+    return arena_copy(model->arena, &lint, 1, sizeof lint);
 }
 
-void fix_mark_findings(struct lint *lint)
+void session_infer(struct session *session, const struct inference_options *sizes)
 {
-    const struct rule *rule = NULL;
-    const struct repair *repair = NULL;
+    struct fixer *fixer = &session->fixer;
 
-    for (size_t i = 0; i < lint->findings.count; i++) {
-        struct finding *finding = lint->findings.items[i];
-
-        if (finding->rule != rule)
-            repair = repair_for(rule = finding->rule);
-        finding->fixable =
-            repair && lint->inference && (!repair->can_mend || repair->can_mend(lint, finding));
-    }
+    session->result.inference = inference_run(fixer->model, sizes);
+    session->checked = NULL;
+    session->visits = (struct names){.arena = fixer->arena};
+    fixer->lint = new_lint(session, session->result.inference, false);
+    fixer->edit = edit_begin(fixer->model, fixer->store);
 }
 
-void mend_findings(struct fixer *fixer)
+void session_adopt(struct session *session, struct arena *arena, struct model *model)
 {
-    const struct findings *findings = &fixer->lint->findings;
+    if (!model->graph)
+        arena_refuse(session->arena, REFUSAL_UNREADABLE, "the repaired model cannot be read back");
+    if (session->draft_arena)
+        arena_free(session->draft_arena);
+    session->draft_arena = arena;
+    session->result.model = session->fixer.model = model;
+    session->fixer.arena = model->arena;
+    session_infer(session, &session->settings.sizes);
+}
 
-    for (size_t i = 0; i < ARRAY_LEN(families); i++) {
-        for (const struct repair *repair = families[i]; repair->rule; repair++) {
-            fixer->repair = repair->rule;
-            for (size_t k = 0; k < findings->count; k++)
-                if (findings->items[k]->fixable &&
-                    same_text(findings->items[k]->rule->name, repair->rule))
-                    repair->mend(fixer, findings->items[k]);
-        }
+struct dependencies *unwatched(struct arena *arena)
+{
+    return arena_copy(arena, &(struct dependencies){.arena = arena}, 1,
+                      sizeof(struct dependencies));
+}
+
+/* The original's data files stay open for the whole job, so recipes can refer to them. */
+static void attach_data(struct session *session, struct arena *arena, struct source *source)
+{
+    const struct model *original = session->original;
+    struct attachment *list = NULL;
+
+    *PUSH(arena, list, source->n_attachments) =
+        (struct attachment){STORE_LOCATION, pieces_source(session->fixer.store->large)};
+    for (uint32_t i = 0; i < original->n_data_files; i++)
+        if (original->data_files[i]->source)
+            *PUSH(arena, list, source->n_attachments) = (struct attachment){
+                original->data_files[i]->location->text, original->data_files[i]->source};
+    source->attachments = list;
+}
+
+static struct pieces *start_draft(struct session *session)
+{
+    return pieces_new(arena_scratch(session->arena));
+}
+
+static bool adopt_draft(struct session *session, struct pieces *draft)
+{
+    struct arena *arena = draft->bytes.arena;
+    struct source *source = pieces_source(draft);
+
+    if (source->size > INT32_MAX)
+        arena_refuse(arena, REFUSAL_LIMIT, "the result would pass protobuf's limit of 2 GiB");
+    attach_data(session, arena, source);
+    /* The draft rests on nothing of the last one's, so the two need not be loaded at once. */
+    if (session->draft_arena)
+        arena_free(session->draft_arena);
+    session->draft_arena = NULL;
+    session_adopt(session, arena,
+                  model_load_source(arena, session->original->path, source, unwatched(arena)));
+    session->n_commits++;
+    return true;
+}
+
+bool fixer_commit(struct fixer *fixer)
+{
+    if (edit_is_empty(fixer->edit) || fixer->session->result.added.count)
+        return false;
+
+    struct pieces *draft = start_draft(fixer->session);
+    edit_finish(fixer->edit, draft);
+    return adopt_draft(fixer->session, draft);
+}
+
+bool fixer_commit_splice(struct fixer *fixer, struct splice *splice)
+{
+    if (splice_is_empty(splice))
+        return false;
+
+    struct pieces *draft = start_draft(fixer->session);
+    splice_finish(splice, draft);
+    return adopt_draft(fixer->session, draft);
+}
+
+bool fixer_run(struct fixer *fixer, const struct pass *pass)
+{
+    struct session *session = fixer->session;
+    const struct pass *caller = session->pass;
+    const char *repair = fixer->repair;
+
+    fixer_commit(fixer);
+    if (session->result.added.count)
+        return false;
+    session->pass = pass;
+    fixer->repair = pass->name;
+    pass->run(fixer);
+    fixer_commit(fixer);
+    session->pass = caller;
+    fixer->repair = repair;
+    return !session->result.added.count;
+}
+
+const struct findings *fixer_findings(struct fixer *fixer)
+{
+    struct session *session = fixer->session;
+
+    if (!session->checked) {
+        session->checked = new_lint(session, fixer->lint->inference, true);
+        lint_run(session->checked, session->rules);
+        fix_mark_findings(session->checked);
     }
+    return &session->checked->findings;
 }
 
 void fixer_log(struct fixer *fixer, const char *format, ...)
 {
-    struct fix_result *result = fixer->result;
+    struct session *session = fixer->session;
     va_list arguments;
 
     va_start(arguments, format);
-    *PUSH(fixer->result_arena, result->changes, result->n_changes) =
-        (struct change){fixer->repair, arena_vprintf(fixer->result_arena, format, arguments)};
+    *PUSH(session->arena, session->result.changes, session->result.n_changes) =
+        (struct change){.repair = fixer->repair,
+                        .message = arena_vprintf(session->arena, format, arguments),
+                        .kind = names_intern_text(&session->kinds, format)->id};
     va_end(arguments);
 }
 
-bool fixer_claim(struct fixer *fixer, struct span span)
+void fixer_assume(struct fixer *fixer, const char *format, ...)
 {
-    return names_add(&fixer->claims, &span.offset, sizeof span.offset);
+    struct session *session = fixer->session;
+    va_list arguments;
+
+    va_start(arguments, format);
+    if (session->result.n_changes)
+        session->result.changes[session->result.n_changes - 1].assumption =
+            arena_vprintf(session->arena, format, arguments);
+    va_end(arguments);
 }
 
-bool fixer_first_visit(struct fixer *fixer, const struct graph *graph)
+struct finding *fixer_refuse(struct fixer *fixer, struct place place, const char *format, ...)
 {
-    const void *key[] = {fixer->repair, graph};
+    struct session *session = fixer->session;
+    struct rule rule = {.name = session->pass->name, .severity = SEVERITY_ERROR};
+    va_list arguments;
 
-    return names_add(&fixer->claims, key, sizeof key);
+    va_start(arguments, format);
+    struct finding *finding =
+        findings_vadd(&session->result.added, FAULT_NONE, place, format, arguments);
+    va_end(arguments);
+    finding->rule = arena_copy(session->arena, &rule, 1, sizeof rule);
+    finding->severity = SEVERITY_ERROR;
+    session->result.refused_by = rule.name;
+    return finding;
 }
 
-const struct name *fixer_fresh_name(struct fixer *fixer, const char *wanted)
+bool fixer_first_visit(struct fixer *fixer, const void *subject)
 {
-    struct names *names = &fixer->model->names;
-    uint32_t n_stems = fixer->stems.count;
-    uint32_t stem = names_intern_text(&fixer->stems, wanted)->id;
-    const char *text = wanted;
+    const void *key[] = {fixer->repair, subject};
 
-    /* Counting on from the last number keeps many clashes of one name linear. */
-    if (stem == n_stems)
-        PUSH(fixer->arena, fixer->last_suffix, n_stems);
-    while (names_find(names, text))
-        text = arena_printf(fixer->arena, "%s_%" PRIu32, wanted, ++fixer->last_suffix[stem]);
-    return names_intern_text(names, text);
+    return names_add(&fixer->session->visits, key, sizeof key);
 }
 
-void fixer_declare(struct fixer *fixer, const struct graph *graph, uint32_t field,
-                   const struct name *name, const struct type *type)
+bool fixer_claim(struct fixer *fixer, const void *subject)
 {
-    struct buffer *out = splice_back(fixer->splice, graph->span);
-    size_t start = encode_open(out, field);
-
-    encode_name(out, VALUE_INFO_NAME, name);
-    if (type)
-        encode_type(out, VALUE_INFO_TYPE, type);
-    encode_close(out, start);
-}
-
-const struct type *type_of_stored(struct arena *arena, enum dtype dtype, const int64_t *dims,
-                                  int rank)
-{
-    struct declared_dim *declared = NEW_ARRAY(arena, struct declared_dim, rank);
-    struct type type = {TYPE_TENSOR, dtype, (int32_t)dtype, rank, declared, NULL};
-
-    for (int i = 0; i < rank; i++)
-        declared[i] = (struct declared_dim){.has_value = true, .value = dims[i]};
-    return arena_copy(arena, &type, 1, sizeof type);
+    return names_add(&fixer->session->visits, &subject, sizeof subject);
 }

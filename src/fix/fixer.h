@@ -1,70 +1,98 @@
-/* What repairs work with. One round of them edits one model, which is then written and read again.
- */
+/* What passes and repairs work with. */
 #pragma once
 
+#include "edit/edit.h"
 #include "fix/fix.h"
-#include "format/splice.h"
 
 struct fixer {
-    struct arena *arena; /* Lasts for the round. */
-    struct lint *lint;
-    struct model *model;
-    struct splice *splice;
     const struct fix_request *request;
-    const char *repair; /* The one running. */
-    struct fix_result *result;
-    struct arena *result_arena;
-    struct names claims;
-    uint32_t *last_suffix; /* By the id of a stem: see fixer_fresh_name. */
-    struct names stems;
+    const struct settings *settings; /* The user's: sizes, targets, ranges, contract. */
+    struct store *store;             /* Its arena lasts as long as the job. */
+
+    /* The model as it stands. fixer_commit replaces these, and frees all that they led to. */
+    struct arena *arena;
+    struct model *model;
+    struct lint *lint; /* With inference and weights; its findings are empty. */
+    struct edit *edit;
+
+    const char *repair; /* The name that changes are listed under. */
+    struct session *session;
 };
 
-struct repair {
-    const char *rule;
-    /* Cheap, since `check` asks it of every finding of the rule. NULL: always. */
-    bool (*can_mend)(struct lint *lint, const struct finding *finding);
-    void (*mend)(struct fixer *fixer, const struct finding *finding);
+/* Passes run in this order. */
+enum stage {
+    STAGE_CUT,     /* --inputs, --outputs, --expose */
+    STAGE_SIZES,   /* Numbers in --input-shape and --dim */
+    STAGE_MEND,    /* The repairs of findings */
+    STAGE_DYNAMIC, /* Names in --input-shape, and undoing a trace */
+    STAGE_SIMPLIFY,
+    STAGE_OPSET,
+    STAGE_FP16,
+    STAGE_TARGET,
+    STAGE_TIDY, /* The repairs again, if one of the four above changed something */
+    STAGE_DECLARE,
+    STAGE_LABEL, /* Names, docs and metadata */
+    STAGE_SAFE_NAMES,
+    STAGE_COUNT,
 };
 
-/* Each list ends with an entry that has no rule. */
-extern const struct repair removal_repairs[], order_repairs[], operand_repairs[],
-    initializer_repairs[], declaration_repairs[], name_repairs[];
+/* fix/passes/NAME.c defines `pass_NAME`. Its last edits are committed for it. */
+struct pass {
+    const char *name; /* As its option is spelt. */
+    enum stage stage;
+    bool (*is_wanted)(const struct fixer *fixer);
+    void (*run)(struct fixer *fixer);
+};
 
-/* Runs the repair of each fixable finding. */
-void mend_findings(struct fixer *fixer);
+/* Applies the edits, loads the result and infers it. False, with nothing freed, if there are none.
+ */
+bool fixer_commit(struct fixer *fixer);
+/* Commits, then runs another pass, wanted or not. False if anything has been refused. */
+bool fixer_run(struct fixer *fixer, const struct pass *pass);
+/* The findings of the model as it stands, under the user's targets, contract and choice of rules.
+ */
+const struct findings *fixer_findings(struct fixer *fixer);
 
-/* The repairs on request. Each does nothing unless it was asked for. */
-void pin_sizes(struct fixer *fixer);
-void expose_values(struct fixer *fixer);
-void write_shapes(struct fixer *fixer);
-void name_nodes(struct fixer *fixer);
-void make_names_safe(struct fixer *fixer);
-void strip_docs(struct fixer *fixer);
-
+/*
+ * Lists a change. A long list is summed up by kind: changes are of one kind if they have the same
+ * `format`, and the first few of each are shown.
+ */
 PRINTF_LIKE(2) void fixer_log(struct fixer *fixer, const char *format, ...);
-/* True only the first time in a round: two repairs of one message take a round each. */
-bool fixer_claim(struct fixer *fixer, struct span span);
-/* True only the first time that this repair asks about that graph. */
-bool fixer_first_visit(struct fixer *fixer, const struct graph *graph);
-/* `wanted`, with a number after it if the model has that text anywhere. */
-const struct name *fixer_fresh_name(struct fixer *fixer, const char *wanted);
-/* Adds a ValueInfoProto to a graph. `type` may be NULL. */
-void fixer_declare(struct fixer *fixer, const struct graph *graph, uint32_t field,
-                   const struct name *name, const struct type *type);
-/* The type that describes a stored tensor. */
-const struct type *type_of_stored(struct arena *arena, enum dtype dtype, const int64_t *dims,
-                                  int rank);
+/* Says what the change just listed took for granted: "the batch is the first axis". */
+PRINTF_LIKE(2) void fixer_assume(struct fixer *fixer, const char *format, ...);
+/*
+ * Reports what cannot be done, as an error; call it for each such node. Nothing more is committed,
+ * run or written.
+ */
+PRINTF_LIKE(3)
+struct finding *fixer_refuse(struct fixer *fixer, struct place place, const char *format, ...);
 
-enum site_role { SITE_GRAPH, SITE_INPUT, SITE_OUTPUT, SITE_INFO, SITE_INITIALIZER, SITE_SPARSE };
-
-/* The part of the model that a span belongs to. */
-struct site {
-    uint32_t offset;
-    enum site_role role;
-    const struct graph *graph;
-    const struct declaration *declaration;
-    const struct tensor *tensor;
+enum safety {
+    REPAIR_NONE,
+    REPAIR_SAFE,   /* It keeps what the model computes, or is the only way to read it. */
+    REPAIR_UNSAFE, /* It may change a result, so it waits for --unsafe and calls fixer_assume. */
 };
 
-/* NULL if the finding is at no graph, declaration or initializer. */
-const struct site *site_of(struct lint *lint, const struct finding *finding);
+/* What a rule's `repair` points to. */
+struct repair {
+    /* Cheap, since `check` asks it of every finding of the rule. NULL: always safe. */
+    enum safety (*judge)(struct lint *lint, const struct finding *finding);
+    /* It does not commit. Rounds go on for as long as repairs make edits. */
+    void (*mend)(struct fixer *fixer, const struct finding *finding);
+    bool removes; /* It goes first, so that nothing is repaired only to be dropped. */
+};
+
+static inline enum safety safe_if(bool holds)
+{
+    return holds ? REPAIR_SAFE : REPAIR_NONE;
+}
+
+static inline enum safety unsafe_if(bool holds)
+{
+    return holds ? REPAIR_UNSAFE : REPAIR_NONE;
+}
+
+/* True only the first time in a round that this repair asks about that graph, node or whatever. */
+bool fixer_first_visit(struct fixer *fixer, const void *subject);
+/* The same for all repairs together: of two that would rewrite one thing, the second waits. */
+bool fixer_claim(struct fixer *fixer, const void *subject);

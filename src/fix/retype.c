@@ -80,94 +80,67 @@ const struct type *type_refined(struct lint *lint, const struct type *declared,
     return type;
 }
 
-static bool same_dim(const struct declared_dim *a, const struct declared_dim *b)
+const struct type *type_with_dim(struct arena *arena, const struct type *type, int axis,
+                                 struct declared_dim dim)
 {
-    return a->has_value == b->has_value &&
-           (a->has_value ? a->value == b->value : same_text(a->param->text, b->param->text));
+    struct type *copy = arena_copy(arena, type, 1, sizeof *type);
+    struct declared_dim *dims = arena_copy(arena, type->dims, (size_t)type->rank, sizeof dim);
+
+    dims[axis] = dim;
+    if (!dim.param)
+        dims[axis].param = arena_alloc(arena, 1, sizeof(struct name) + 1);
+    copy->dims = dims;
+    return copy;
 }
 
-static bool same_type(const struct type *a, const struct type *b)
+const struct type *inferred_type(struct fixer *fixer, const struct value *value)
 {
-    if (a == b || !a || !b)
-        return a == b;
-    if (a->kind != b->kind || a->dtype_number != b->dtype_number || a->rank != b->rank)
-        return false;
-    for (int i = 0; i < a->rank; i++)
-        if (!same_dim(&a->dims[i], &b->dims[i]))
-            return false;
-    return same_type(a->element, b->element);
-}
+    const struct fact *fact = lint_fact(fixer->lint, value);
+    const struct type *type = value->info ? value->info->type : NULL;
 
-/* False if the field is absent, or comes in parts to be merged. */
-static bool find_child(struct fixer *fixer, struct span parent, uint32_t number, struct span *child)
-{
-    struct wire wire;
-    bool is_found = wire_find_message(wire_over(fixer->model->window, parent), number, &wire);
-
-    *child = wire_span(wire);
-    return is_found && !wire.n_rest;
-}
-
-static void rewrite_shape(struct fixer *fixer, struct span kind, const struct type *old,
-                          const struct type *type)
-{
-    struct span shape;
-
-    if (old->rank != type->rank || !find_child(fixer, kind, KIND_SHAPE, &shape)) {
-        splice_clear(fixer->splice, kind, KIND_SHAPE);
-        encode_shape(splice_back(fixer->splice, kind), type);
-        return;
-    }
-
-    struct wire wire = wire_over(fixer->model->window, shape);
-    int axis = 0;
-    for (struct wire_field field; axis < type->rank && wire_next(&wire, &field);) {
-        if (field.tag != BYTES_TAG(SHAPE_DIM))
-            continue;
-        if (!same_dim(&old->dims[axis], &type->dims[axis])) {
-            splice_clear(fixer->splice, field.body, DIMENSION_VALUE);
-            splice_clear(fixer->splice, field.body, DIMENSION_PARAM);
-            encode_dimension(splice_front(fixer->splice, field.body), &type->dims[axis]);
-        }
-        axis++;
-    }
-}
-
-/* The TypeProto in field `number` of `holder`. */
-static void rewrite_type(struct fixer *fixer, struct span holder, uint32_t number,
-                         const struct type *old, const struct type *type)
-{
-    struct span message, kind;
-
-    if (!old || old->kind != type->kind || !find_child(fixer, holder, number, &message) ||
-        !find_child(fixer, message, field_of_kind(type->kind), &kind)) {
-        splice_clear(fixer->splice, holder, number);
-        encode_type(splice_back(fixer->splice, holder), number, type);
-        return;
-    }
-    if (old->dtype_number != type->dtype_number) {
-        splice_clear(fixer->splice, kind, KIND_ELEM_TYPE);
-        encode_int(splice_front(fixer->splice, kind), KIND_ELEM_TYPE, type->dtype_number);
-    }
-    if (type->element)
-        rewrite_type(fixer, kind, type->kind == TYPE_MAP ? KIND_MAP_VALUE : KIND_ELEM_TYPE,
-                     old->element, type->element);
-    else if ((type->kind == TYPE_TENSOR || type->kind == TYPE_SPARSE) && type->rank >= 0)
-        rewrite_shape(fixer, kind, old, type);
+    if (!fact->is_tainted)
+        type = type_refined(fixer->lint, type, fact, REFINE_ALL);
+    return type_is_whole(type) ? type : NULL;
 }
 
 void retype(struct fixer *fixer, const char *role, const struct declaration *declaration,
             const struct type *type)
 {
     const struct type *old = declaration->type;
+    const struct type *now = edit_declared_type(fixer->edit, declaration);
 
-    if (!type || same_type(old, type) || !fixer_claim(fixer, declaration->span))
+    if (!type || (old && !now) || types_are_same(old, type) || types_are_same(now, type))
         return;
-    rewrite_type(fixer, declaration->span, VALUE_INFO_TYPE, old, type);
-    if (old && old->kind)
+    edit_retype(fixer->edit, declaration, type);
+    if (now && now->kind)
         fixer_log(fixer, "changed %s '%s' from %s to %s", role, declaration->name->text,
-                  type_text(fixer->arena, old), type_text(fixer->arena, type));
+                  type_text(fixer->arena, now), type_text(fixer->arena, type));
     else
         fixer_log(fixer, "declared %s '%s' as %s", role, declaration->name->text,
                   type_text(fixer->arena, type));
+}
+
+void refine_list(struct fixer *fixer, const char *role, const struct declaration *list,
+                 uint32_t count, enum refinement refinement)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const struct declaration *entry = &list[i];
+        const struct fact *fact = lint_fact(fixer->lint, entry->value);
+
+        if (!fact->is_tainted &&
+            !(refinement == REFINE_SIZES && entry->value && entry->value->initializer))
+            retype(fixer, role, entry, type_refined(fixer->lint, entry->type, fact, refinement));
+    }
+}
+
+void refine_declarations(struct fixer *fixer, enum refinement refinement)
+{
+    for (uint32_t i = 0; i < fixer->model->n_graphs; i++) {
+        const struct graph *graph = fixer->model->graphs[i];
+
+        if (graph->function)
+            continue;
+        refine_list(fixer, "output", graph->outputs, graph->n_outputs, refinement);
+        refine_list(fixer, "value_info", graph->value_infos, graph->n_value_infos, refinement);
+    }
 }

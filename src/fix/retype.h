@@ -15,6 +15,15 @@ enum refinement {
 const struct type *type_refined(struct lint *lint, const struct type *declared,
                                 const struct fact *fact, enum refinement refinement);
 
-/* Changes only the parts that differ, so denotations stay. `role` is for the log: "output". */
+/* A value's type as inferred, over its value_info; NULL unless that makes a whole type. */
+const struct type *inferred_type(struct fixer *fixer, const struct value *value);
+const struct type *type_with_dim(struct arena *arena, const struct type *type, int axis,
+                                 struct declared_dim dim);
+
+/* Lists the change, if it is one. `role` is for that: "output". A NULL type does nothing. */
 void retype(struct fixer *fixer, const char *role, const struct declaration *declaration,
             const struct type *type);
+void refine_list(struct fixer *fixer, const char *role, const struct declaration *list,
+                 uint32_t count, enum refinement refinement);
+/* The outputs and value_info entries of every graph outside functions. */
+void refine_declarations(struct fixer *fixer, enum refinement refinement);

@@ -1,5 +1,5 @@
 /* From a finding's span back to what lies there. */
-#include "fix/fixer.h"
+#include "fix/repairs.h"
 
 #include <stdlib.h>
 

@@ -66,9 +66,14 @@ size_t encode_open(struct buffer *out, uint32_t field)
 
 size_t encode_close(struct buffer *out, size_t start)
 {
+    return encode_close_with(out, start, 0);
+}
+
+size_t encode_close_with(struct buffer *out, size_t start, uint64_t elsewhere)
+{
     uint8_t prefix[VARINT_BYTES];
     size_t length = out->length - start;
-    size_t shift = spell_varint(prefix, length) - 1;
+    size_t shift = spell_varint(prefix, length + elsewhere) - 1;
 
     if (shift) {
         buffer_append(out, prefix, shift);
@@ -76,6 +81,26 @@ size_t encode_close(struct buffer *out, size_t start)
     }
     memcpy(out->data + start - 1, prefix, shift + 1);
     return shift;
+}
+
+static void encode_external_entry(struct buffer *out, const char *key, const char *value)
+{
+    size_t start = encode_open(out, TENSOR_EXTERNAL_DATA);
+
+    encode_string(out, ENTRY_KEY, key);
+    encode_string(out, ENTRY_VALUE, value);
+    encode_close(out, start);
+}
+
+void encode_external_data(struct buffer *out, const char *location, uint64_t offset,
+                          uint64_t length)
+{
+    char digits[INT_TEXT_BYTES];
+
+    encode_external_entry(out, "location", location);
+    encode_external_entry(out, "offset", int_text(digits, (int64_t)offset));
+    encode_external_entry(out, "length", int_text(digits, (int64_t)length));
+    encode_int(out, TENSOR_DATA_LOCATION, 1);
 }
 
 void encode_dimension(struct buffer *out, const struct declared_dim *dim)

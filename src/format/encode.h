@@ -22,6 +22,12 @@ void encode_header(struct buffer *out, uint32_t field, uint64_t length);
  */
 size_t encode_open(struct buffer *out, uint32_t field);
 size_t encode_close(struct buffer *out, size_t start);
+/* The same, for a body with that many more bytes than the buffer holds. */
+size_t encode_close_with(struct buffer *out, size_t start, uint64_t elsewhere);
+
+/* The fields of a TensorProto that say where its payload lies. */
+void encode_external_data(struct buffer *out, const char *location, uint64_t offset,
+                          uint64_t length);
 
 /* The fields of a Dimension; the shape field of a tensor type; and a whole TypeProto. */
 void encode_dimension(struct buffer *out, const struct declared_dim *dim);

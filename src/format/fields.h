@@ -14,6 +14,7 @@ enum {
     MODEL_TRAINING_INFO = 20,
     MODEL_FUNCTIONS = 25,
 
+    OPSET_DOMAIN = 1,
     OPSET_VERSION = 2,
 
     ENTRY_KEY = 1,

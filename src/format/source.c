@@ -26,6 +26,8 @@ int source_try_read(const struct source *source, uint64_t offset, void *out, siz
         return -ENODATA;
     if (!length)
         return 0;
+    if (source->read)
+        return source->read(source, offset, out, length);
     if (source->bytes) {
         memcpy(out, source->bytes + offset, length);
         return 0;

@@ -43,6 +43,8 @@ struct rule {
     void (*check_node)(struct lint *lint, const struct node *node);
     const char *const *ops;
     uint32_t traits; /* In place of `ops`: for each such node that has one of these. */
+
+    const struct repair *repair; /* How `fix` mends its findings: see fix/fixer.h. */
 };
 
 /* Never NULL. Add help, notes, tensors or another severity to what it returns. */

@@ -20,7 +20,17 @@ struct suppression {
     const char *rule, *node, *tensor;
 };
 
+/* An axis of an input shape that has a name among its sizes. Only `fix` takes those. */
+struct named_axis {
+    const char *input;
+    int axis, rank;
+    const char *name; /* NULL if the axis is given `size`. */
+    int64_t size;
+};
+
 struct settings {
+    struct named_axis *named_axes;
+    size_t n_named_axes;
     struct inference_options sizes;
     struct word_list targets;   /* "NAME" or "NAME@VERSION" */
     struct word_list select;    /* Empty: all. */

@@ -208,6 +208,9 @@ static void print_fold(const struct page *page, struct source_files *sources,
         print_field(page, GREEN, "help:", json_get_text(diagnostic, "help"));
     if (json_get_bool(diagnostic, "fixable"))
         print_field(page, GREEN, "fix:", "`onnxlint-client fix` mends this.");
+    if (json_get_bool(diagnostic, "unsafe_fix"))
+        print_field(page, YELLOW,
+                    "fix:", "`onnxlint-client fix --unsafe` mends this; compare the results.");
     fputc('\n', page->out);
 }
 

@@ -72,7 +72,7 @@ static const struct repair_case cases[] = {
     {8, 11, "g (float[2] x, int64[1] n) => (float[?] y) { y = Resize(x, , , n) }",
      "required-input-empty: rewrote Resize (output 'y') for opset 11: roi is an empty tensor, "
      "scales is an empty tensor\n",
-     "(x, y_roi, y_scales, n)"},
+     "(x, y_roi, y_roi, n)"},
     {8, 11, "g (float[2] x, int64[1] n) => (float[?] y) { y = Resize(x, n) }", NULL, "input-count"},
     {8, 13, IO "{ y = Add(x) }", NULL, "input-count"},
 
@@ -83,7 +83,7 @@ static const struct repair_case cases[] = {
     {3, 13, "g (float16[2] x) => (float16[2] y) { y = Clip<max = 0.1>(x) }",
      "attribute-moved-to-input: rewrote Clip (output 'y') for opset 13: attribute 'max' is now an "
      "input\n",
-     "y_max = Constant <value = float16 {11878}> () y = Clip (x, \"\", y_max)"},
+     "float16 y_max = {11878} > { y = Clip (x, \"\", y_max)"},
     {8, 13, "g (int8[2] x) => (int8[2] y) { y = Clip<min = -0.5>(x) }", NULL,
      "attribute-moved-to-input"},
     {8, 13, "g (float[2] x, int64[1] a) => (float[1,2] y) { y = Unsqueeze<axes = [0]>(x, a) }",
@@ -92,23 +92,18 @@ static const struct repair_case cases[] = {
      "g (float[2] x) => (float[4] y) <int64[2] p = {1, 1}> { v = Constant<value = float {7}>() y = "
      "Pad(x, p, v) }",
      "attribute-moved-to-input: rewrote Pad (output 'y') for opset 10: input 'pads' is now an "
-     "attribute, input 'constant_value' is now an attribute\n"
-     "dead-node: removed Constant (output 'v')\n"
-     "unused-initializer: removed initializer 'p'\n",
+     "attribute, input 'constant_value' is now an attribute\n",
      "{ y = Pad <pads = [1, 1], value = 7.0> (x) }"},
     {8, 12,
      "g (float[2] x) => (float[1,2] y) { a = Constant<value_ints = [0]>() y = Unsqueeze(x, a) }",
      "attribute-moved-to-input: rewrote Unsqueeze (output 'y') for opset 12: input 'axes' is now "
-     "an attribute\n"
-     "dead-node: removed Constant (output 'a')\n",
+     "an attribute\n",
      "{ y = Unsqueeze <axes = [0]> (x) }"},
     {8, 9,
      "g (float[2] x) => (float[1] y) <int64[1] a = {0}, int64[1] b = {1}> { y = Slice(x, a, b, , "
      "b) }",
      "input-count: rewrote Slice (output 'y') for opset 9: input 'starts' is now an attribute, "
-     "input 'ends' is now an attribute\n"
-     "unused-initializer: removed initializer 'a'\n"
-     "unused-initializer: removed initializer 'b'\n",
+     "input 'ends' is now an attribute\n",
      "Slice <starts = [0], ends = [1]> (x)"},
     {8, 9,
      "g (float[2] x) => (float[1] y) <int64[1] a = {0}, int64[1] b = {2}> { y = Slice(x, a, b, , "
@@ -196,7 +191,9 @@ static const struct {
     {IO "{ y = Relu(x) a = Neg(x) }", "--ignore dead-node", "a = Neg (x)"},
     {IO "{ y = d.F(x) } <domain: \"d\", opset_import: [\"\" : 13]> F (p) => (r) { q = "
         "Unsqueeze<axes = [0]>(p) r = Squeeze<axes = [0]>(q) }",
-     "", "q_axes = Constant <value = int64[1] {0}> () r_axes = Constant"},
+     "",
+     "q_axes = Constant <value = int64[1] {0}> () q = Unsqueeze (p, q_axes) r = Squeeze (q, "
+     "q_axes)"},
 };
 
 START_TEST(does_what_is_asked)

@@ -223,14 +223,15 @@ START_TEST(carries_external_data_and_replaces_none)
     assert_contains(run_shell("onnxlint-client fix a/m.onnx -o a/data/w.bin").err,
                     "holds the model's weights");
     assert_contains(run_shell("onnxlint-client fix a/m.onnx -o a/n.onnx").out,
-                    "Nothing to mend; wrote");
+                    "beside the output as 'n.onnx.data'");
     assert_contains(run_shell("mkdir b && %s", fix).out,
                     "copied 'data/w.bin' (3 bytes) beside the output\n");
     shell("cmp a/m.onnx b/m.onnx");
-    assert_contains(run_shell("%s", fix).out, "Nothing to mend; wrote");
+    assert_contains(run_shell("%s", fix).out, "wrote");
+    ck_assert_str_eq(run_shell("ls b b/data | xargs").out, "b: data m.onnx b/data: w.bin\n");
 
     write_text("a/data/w.bin", "DEF");
-    assert_contains(run_shell("%s", fix).out, "as 'data/w.bin.1', since its name is taken");
+    assert_contains(run_shell("%s", fix).out, "as 'm.onnx.data'");
     assert_contains(run_shell("onnxlint-client print b/m.onnx --weights").out, "{68, 69, 70}");
     ck_assert_str_eq(read_file("b/data/w.bin", NULL), "ABC");
 }

@@ -1,6 +1,8 @@
 #include "fix/fix.h"
 #include "api/job.h"
+#include "config/reader.h"
 #include "format/load.h"
+#include "format/source.h"
 #include "format/text/text.h"
 
 #define REFUSE(job, ...) arena_refuse((job)->arena, REFUSAL_BAD_REQUEST, __VA_ARGS__)
@@ -50,6 +52,17 @@ static void check_sizes(struct job *job)
     }
 }
 
+static struct text_pair *read_pairs(struct job *job, const char *key, size_t *count)
+{
+    struct entry params = {.arena = job->arena, .item = job->params};
+    struct entry object = entry_member(&params, key);
+    struct text_pair *pairs = NULL;
+
+    FOR_MEMBERS (member, &object)
+        *PUSH(job->arena, pairs, *count) = (struct text_pair){member.name, entry_text(&member)};
+    return pairs;
+}
+
 static struct fix_request read_request(struct job *job)
 {
     struct fix_request request = {
@@ -62,13 +75,28 @@ static struct fix_request read_request(struct job *job)
         .makes_names_safe = job_flag(job, "safe_names"),
         .strips_docs = job_flag(job, "strip_docs"),
         .exposed = job_words(job, "expose"),
+        .is_unsafe = job_flag(job, "unsafe"),
+        .simplifies = job_flag(job, "simplify"),
+        .to_fp16 = job_flag(job, "fp16"),
+        .opset = job_int(job, "opset", 0),
+        .targets = job_words(job, "targets"),
+        .named_axes = job->settings.named_axes,
+        .n_named_axes = job->settings.n_named_axes,
+        .inputs = job_words(job, "inputs"),
+        .outputs = job_words(job, "outputs"),
         .dependencies = job->dependencies,
+        .scan = job->request->scan,
     };
 
+    job->settings.n_named_axes = 0;
+    request.renames = read_pairs(job, "rename", &request.n_renames);
+    request.metadata = read_pairs(job, "metadata", &request.n_metadata);
+    if (json_get(job->params, "opset") && request.opset < 1)
+        REFUSE(job, "opset: expected a version from 1 on, not %" PRId64, request.opset);
     if (job_text(job, "text"))
         REFUSE(job, "fix works on files, and takes no text");
     if (request.output ? request.is_in_place || !*request.output
-                       : !request.is_in_place && !request.is_dry_run)
+                       : !request.is_in_place && !request.is_dry_run && !job->request->out)
         REFUSE(job, "say where the result goes, with either -o FILE or --in-place");
     if (request.output)
         check_output(job, request.output);
@@ -99,15 +127,34 @@ static void advise_on_sizes(struct job *job, const struct findings *added)
     }
 }
 
+static void send_model(struct job *job, const struct source *source)
+{
+    enum { CHUNK = 256 << 10 };
+    uint8_t *chunk = arena_take(job->arena, CHUNK);
+
+    for (uint64_t done = 0; done < source->size; done += CHUNK) {
+        size_t size = MIN(source->size - done, CHUNK);
+
+        arena_poll(job->arena);
+        source_read(job->arena, source, done, chunk, size);
+        if (fwrite(chunk, 1, size, job->request->out) != size)
+            arena_refuse(job->arena, REFUSAL_LIMIT, "there is no room for the result");
+    }
+}
+
 static void run(struct job *job)
 {
     struct fix_request request = read_request(job);
     struct fix_result result = fix_model(job->model, &job->settings, job->request->rules, &request);
 
+    if (!request.output && !request.is_dry_run && !result.added.count)
+        send_model(job, result.model->source);
     json_add_int(job->result, "version", 1);
     json_add_text(job->result, "output", request.output);
     json_add_bool(job->result, "written", result.is_written);
     json_add_bool(job->result, "refused", result.added.count);
+    if (result.refused_by)
+        json_add_text(job->result, "refused_by", result.refused_by);
 
     cJSON *changes = json_add_array(job->result, "changes");
     for (size_t i = 0; i < result.n_changes; i++) {
@@ -115,6 +162,9 @@ static void run(struct job *job)
 
         json_add_text(change, "repair", result.changes[i].repair);
         json_add_text(change, "message", result.changes[i].message);
+        json_add_int(change, "kind", result.changes[i].kind);
+        if (result.changes[i].assumption)
+            json_add_text(change, "assumed", result.changes[i].assumption);
     }
 
     if (request.pins_sizes && result.added.count)
@@ -123,9 +173,8 @@ static void run(struct job *job)
     if (request.pins_sizes)
         job->settings.sizes = (struct inference_options){0};
 
-    struct findings findings = result.added.count
-                                   ? result.added
-                                   : job_lint(job, result.model, job_infer(job, result.model));
+    struct findings findings =
+        result.added.count ? result.added : job_lint(job, result.model, result.inference);
     job_add_findings(job, job->result, result.model, &findings);
 }
 
@@ -133,6 +182,7 @@ const struct method method_fix = {
     .name = "fix",
     .run = run,
     .params = WORDS("output", "in_place", "dry_run", "infer_shapes", "name_nodes", "safe_names",
-                    "strip_docs", "expose"),
+                    "strip_docs", "expose", "unsafe", "simplify", "fp16", "opset", "inputs",
+                    "outputs", "rename", "metadata"),
     .writes = true,
 };

@@ -76,8 +76,20 @@ static void open_file(struct resolver *resolver, struct file_use *use)
         return;
     }
     use->file->source = NEW(arena, struct source);
-    *use->file->source =
-        (struct source){use->path, stays_open ? fd : -1, NULL, (uint64_t)stamp.size};
+    *use->file->source = (struct source){
+        .path = use->path, .fd = stays_open ? fd : -1, .size = (uint64_t)stamp.size};
+}
+
+static bool find_attachment(const struct source *model, struct file_use *use)
+{
+    for (size_t i = 0; i < model->n_attachments; i++) {
+        if (name_is(use->file->location, model->attachments[i].location)) {
+            use->file->source = model->attachments[i].source;
+            use->path = use->file->source->path;
+            return true;
+        }
+    }
+    return false;
 }
 
 static struct file_use *find_file(struct resolver *resolver, const struct name *location)
@@ -94,7 +106,7 @@ static struct file_use *find_file(struct resolver *resolver, const struct name *
     use->file->location = location;
     use->file->index = model->n_data_files - 1;
     use->unsafe = why_unsafe(arena, location);
-    if (!use->unsafe)
+    if (!use->unsafe && !find_attachment(model->source, use))
         open_file(resolver, use);
     return use;
 }

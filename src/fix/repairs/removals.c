@@ -1,24 +1,12 @@
 /* Dropping what the outputs do not depend on. */
-#include "fix/fixer.h"
+#include "fix/repairs.h"
 
 #include "format/compare.h"
 #include "model/unused.h"
 
-static bool has_field(struct window *window, struct span message, uint32_t number)
-{
-    struct wire_field field;
-
-    return wire_find_last(wire_over(window, message), BYTES_TAG(number), &field);
-}
-
-/* Training steps and quantisation annotations refer to values by name, without reading them. */
 static void *find_outside_references(struct lint *lint)
 {
-    const struct model *model = lint->model;
-    bool is_found = has_field(model->window, source_span(model->source), MODEL_TRAINING_INFO) ||
-                    has_field(model->window, model->graph->span, GRAPH_QUANTIZATION_ANNOTATION);
-
-    return is_found ? lint : NULL;
+    return model_has_outside_references(lint->model) ? lint : NULL;
 }
 
 static bool can_remove(struct lint *lint)
@@ -26,26 +14,14 @@ static bool can_remove(struct lint *lint)
     return !lint_shared(lint, find_outside_references);
 }
 
-static void remove_declaration(struct fixer *fixer, const struct declaration *declaration)
+static enum safety can_remove_node(struct lint *lint, const struct finding *finding)
 {
-    if (!declaration)
-        return;
-    fixer_claim(fixer, declaration->span);
-    splice_remove(fixer->splice, declaration->span);
-}
-
-static bool can_remove_node(struct lint *lint, const struct finding *finding)
-{
-    return finding->node && can_remove(lint);
+    return safe_if(finding->node && can_remove(lint));
 }
 
 static void remove_node(struct fixer *fixer, const struct node *node)
 {
-    fixer_claim(fixer, node->span);
-    splice_remove(fixer->splice, node->span);
-    for (uint32_t i = 0; i < node->n_outputs; i++)
-        if (node->outputs[i])
-            remove_declaration(fixer, node->outputs[i]->info);
+    edit_remove(fixer->edit, node);
     fixer_log(fixer, "removed %s", node_label(fixer->arena, node));
 }
 
@@ -105,15 +81,15 @@ static void remove_chains(struct fixer *fixer, const struct finding *finding)
             remove_node(fixer, graph->nodes[i]);
 }
 
-static bool can_remove_initializers(struct lint *lint, const struct finding *finding)
+static enum safety can_remove_initializers(struct lint *lint, const struct finding *finding)
 {
     const struct site *site = site_of(lint, finding);
 
     /* A subgraph's inputs are bound by position, so none of them can go. */
     for (uint32_t i = 0; site && site->graph->owner && i < site->graph->n_inputs; i++)
         if (site->graph->inputs[i].value && is_unused_initializer(site->graph->inputs[i].value))
-            return false;
-    return site && can_remove(lint);
+            return REPAIR_NONE;
+    return safe_if(site && can_remove(lint));
 }
 
 static void remove_initializers(struct fixer *fixer, const struct finding *finding)
@@ -126,18 +102,16 @@ static void remove_initializers(struct fixer *fixer, const struct finding *findi
         if (!is_unused_initializer(value))
             continue;
 
-        struct span span =
-            value->initializer ? value->initializer->span : value->sparse_initializer->span;
-        fixer_claim(fixer, span);
-        splice_remove(fixer->splice, span);
-        remove_declaration(fixer, value->input);
-        remove_declaration(fixer, value->info);
+        fixer_claim(fixer, value->initializer);
+        edit_remove_stored(fixer->edit, value);
+        if (value->input && fixer_claim(fixer, value->input))
+            edit_undeclare(fixer->edit, value->input);
         fixer_log(fixer, "removed initializer '%s'", value->name->text);
     }
 }
 
 /* A weight has one shape. A default value for an input of free size is there on purpose. */
-static bool can_unlist(struct lint *lint, const struct finding *finding)
+static enum safety can_unlist(struct lint *lint, const struct finding *finding)
 {
     const struct graph *graph = lint->model->graph;
 
@@ -149,9 +123,9 @@ static bool can_unlist(struct lint *lint, const struct finding *finding)
             continue;
         for (int axis = 0; axis < input->type->rank; axis++)
             if (!input->type->dims[axis].has_value)
-                return false;
+                return REPAIR_NONE;
     }
-    return true;
+    return REPAIR_SAFE;
 }
 
 static void unlist_initializers(struct fixer *fixer, const struct finding *finding)
@@ -163,8 +137,8 @@ static void unlist_initializers(struct fixer *fixer, const struct finding *findi
         const struct declaration *input = &graph->inputs[i];
 
         if (input->value && is_exposed_initializer(fixer->model, input->value) &&
-            fixer_claim(fixer, input->span)) {
-            splice_remove(fixer->splice, input->span);
+            fixer_claim(fixer, input)) {
+            edit_undeclare(fixer->edit, input);
             fixer_log(fixer, "removed initializer '%s' from the inputs", input->name->text);
         }
     }
@@ -176,50 +150,49 @@ static const struct value *first_definition(const struct value *value)
                                                                                 : NULL;
 }
 
-static bool is_same_initializer(struct lint *lint, const struct finding *finding)
+static enum safety is_same_initializer(struct lint *lint, const struct finding *finding)
 {
     const struct site *site = site_of(lint, finding);
     const struct tensor *repeat = site ? site->tensor : NULL;
     const struct value *first = repeat ? first_definition(repeat->value) : NULL;
 
     if (!first || !first->initializer)
-        return false;
+        return REPAIR_NONE;
 
     struct arena *scratch = arena_scratch(lint->arena);
     bool is_same = payload_equal(scratch, first->initializer, repeat);
     arena_free(scratch);
-    return is_same;
+    return safe_if(is_same);
 }
 
-static bool is_same_input(struct lint *lint, const struct finding *finding)
+static enum safety is_same_input(struct lint *lint, const struct finding *finding)
 {
     const struct site *site = site_of(lint, finding);
 
     if (!site || site->role != SITE_INPUT || site->graph != lint->model->graph)
-        return false;
+        return REPAIR_NONE;
 
     const struct value *first = first_definition(site->declaration->value);
-    return first && first->input &&
-           same_text(type_text(lint->arena, first->input->type),
-                     type_text(lint->arena, site->declaration->type));
+    return safe_if(first && first->input &&
+                   same_text(type_text(lint->arena, first->input->type),
+                             type_text(lint->arena, site->declaration->type)));
 }
 
 static void remove_repeat(struct fixer *fixer, const struct finding *finding)
 {
     const struct site *site = site_of(fixer->lint, finding);
 
-    if (!fixer_claim(fixer, finding->span))
-        return;
-    splice_remove(fixer->splice, finding->span);
+    if (site->tensor)
+        edit_remove_stored(fixer->edit, site->tensor->value);
+    else
+        edit_undeclare(fixer->edit, site->declaration);
     fixer_log(fixer, "removed a repeat of %s '%s'", site->tensor ? "initializer" : "input",
               (site->tensor ? site->tensor->name : site->declaration->name)->text);
 }
 
-const struct repair removal_repairs[] = {
-    {"dead-node", can_remove_node, remove_chains},
-    {"unused-initializer", can_remove_initializers, remove_initializers},
-    {"initializer-as-input", can_unlist, unlist_initializers},
-    {"duplicate-initializer", is_same_initializer, remove_repeat},
-    {"duplicate-definition", is_same_input, remove_repeat},
-    {0},
-};
+const struct repair repair_dead_node = {can_remove_node, remove_chains, true};
+const struct repair repair_unused_initializer = {can_remove_initializers, remove_initializers,
+                                                 true};
+const struct repair repair_initializer_as_input = {can_unlist, unlist_initializers, true};
+const struct repair repair_duplicate_initializer = {is_same_initializer, remove_repeat, true};
+const struct repair repair_duplicate_definition = {is_same_input, remove_repeat, true};

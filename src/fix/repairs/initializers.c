@@ -1,5 +1,5 @@
 /* Making initializers and the inputs that stand for them agree. */
-#include "fix/fixer.h"
+#include "fix/repairs.h"
 
 #include "fix/retype.h"
 
@@ -14,15 +14,15 @@ static bool is_unlisted(const struct tensor *tensor)
            tensor->name->length;
 }
 
-static bool can_list(struct lint *lint, const struct finding *finding)
+static enum safety can_list(struct lint *lint, const struct finding *finding)
 {
     const struct site *site = site_of(lint, finding);
 
     for (uint32_t i = 0; site && i < site->graph->n_initializers; i++)
         if (is_unlisted(site->graph->initializers[i]) &&
             !is_describable(site->graph->initializers[i]))
-            return false;
-    return site && !site->graph->n_sparse_initializers;
+            return REPAIR_NONE;
+    return safe_if(site && !site->graph->n_sparse_initializers);
 }
 
 /* Raising the IR version would do too, but would shut out the runtimes that the model was made for.
@@ -34,10 +34,10 @@ static void list_initializers(struct fixer *fixer, const struct finding *finding
     for (uint32_t i = 0; i < graph->n_initializers; i++) {
         const struct tensor *tensor = graph->initializers[i];
 
-        if (!is_unlisted(tensor) || !fixer_claim(fixer, tensor->span))
+        if (!is_unlisted(tensor) || !fixer_claim(fixer, tensor))
             continue;
-        fixer_declare(fixer, graph, GRAPH_INPUT, tensor->name,
-                      type_of_stored(fixer->arena, tensor->dtype, tensor->dims, tensor->rank));
+        edit_declare(fixer->edit, graph, ROLE_INPUT, tensor->value,
+                     type_of_tensor(fixer->arena, tensor));
         fixer_log(fixer, "listed initializer '%s' as an input", tensor->name->text);
     }
 }
@@ -51,11 +51,11 @@ static const struct value *value_at(struct lint *lint, const struct finding *fin
     return site && site->declaration ? site->declaration->value : NULL;
 }
 
-static bool can_match_input(struct lint *lint, const struct finding *finding)
+static enum safety can_match_input(struct lint *lint, const struct finding *finding)
 {
     const struct value *value = value_at(lint, finding);
 
-    return value && value->input && is_describable(value->initializer);
+    return safe_if(value && value->input && is_describable(value->initializer));
 }
 
 static void match_input(struct fixer *fixer, const struct finding *finding)
@@ -63,12 +63,8 @@ static void match_input(struct fixer *fixer, const struct finding *finding)
     const struct value *value = value_at(fixer->lint, finding);
     const struct tensor *tensor = value->initializer;
 
-    retype(fixer, "input", value->input,
-           type_of_stored(fixer->arena, tensor->dtype, tensor->dims, tensor->rank));
+    retype(fixer, "input", value->input, type_of_tensor(fixer->arena, tensor));
 }
 
-const struct repair initializer_repairs[] = {
-    {"initializer-not-input", can_list, list_initializers},
-    {"initializer-input-mismatch", can_match_input, match_input},
-    {0},
-};
+const struct repair repair_initializer_not_input = {can_list, list_initializers, false};
+const struct repair repair_initializer_input_mismatch = {can_match_input, match_input, false};

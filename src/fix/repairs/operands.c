@@ -1,36 +1,76 @@
 /* Nodes written for another opset than the one that the model imports. */
 #include "base/limits.h"
-#include "fix/constants.h"
+#include "fix/repairs.h"
 #include "format/payload.h"
 #include "model/fit.h"
 #include "model/moved.h"
 
-enum { MOST_SLOTS = 8 };
+enum { MOST_SLOTS = 8, MOST_ELEMENTS = 1 << 20 };
 
 /* A node's new form. Drawing it up changes nothing, so it also answers whether there is one. */
 struct plan {
     struct lint *lint;
+    struct store *store;
     const struct node *node;
     struct {
-        const struct name *name; /* With no constant either, the slot is blank. */
-        struct constant *constant;
+        const struct value *value; /* With no constant either, the slot is blank. */
+        const struct tensor *constant;
         const struct attr *replaces;
     } slots[MOST_SLOTS];
-    uint32_t n_slots;
-    struct buffer new_attrs;
+    struct attr new_attrs[MOST_SLOTS];
+    uint32_t n_slots, n_new_attrs;
+    bool samples_as_before;
     struct buffer summary;
 };
 
-static struct constant *new_constant(struct plan *plan, uint32_t slot, const char *role,
-                                     enum dtype dtype)
+static bool plan_constant(struct plan *plan, uint32_t slot, const struct tensor *constant)
 {
-    struct constant *constant = NEW(plan->lint->arena, struct constant);
-
-    *constant =
-        (struct constant){.role = role, .dtype = dtype, .raw = {.arena = plan->lint->arena}};
     plan->slots[slot].constant = constant;
     plan->n_slots = MAX(plan->n_slots, slot + 1);
     return constant;
+}
+
+/* NULL if the type cannot hold the numbers. */
+static const struct tensor *tensor_of_attr(struct plan *plan, const struct attr *attr,
+                                           enum dtype dtype, bool is_scalar)
+{
+    struct arena *arena = plan->lint->arena;
+    struct layout layout = {dtype, !is_scalar, &(int64_t){attr->count}};
+    double *reals = NEW_ARRAY(arena, double, attr->count);
+
+    if (attr_type_single(attr->type) == ATTR_INT)
+        return dtype == DTYPE_INT64 ? store_bytes(plan->store, arena, layout, attr->ints) : NULL;
+    if (attr_type_single(attr->type) != ATTR_FLOAT)
+        return NULL;
+    for (uint32_t i = 0; i < attr->count; i++)
+        reals[i] = attr->floats[i];
+    return store_reals(plan->store, arena, layout, reals);
+}
+
+/* False if the input is no stored constant, or does not fit the attribute. */
+static bool plan_input_as_attribute(struct plan *plan, const struct moved_operand *moved,
+                                    const struct value *input)
+{
+    struct arena *arena = plan->lint->arena;
+    const struct tensor *tensor = value_tensor(input);
+    struct attr *attr = &plan->new_attrs[plan->n_new_attrs++];
+
+    if (!tensor || tensor->rank > 1 || tensor->count < 1 ||
+        (tensor->count > 1 && !attr_type_is_list(moved->attr_type)))
+        return false;
+    *attr = (struct attr){.name = names_intern_text(&plan->lint->model->names, moved->attribute),
+                          .type = moved->attr_type,
+                          .count = (uint32_t)tensor->count};
+    if (attr_type_single(attr->type) == ATTR_INT)
+        return (attr->ints = payload_ints(arena, tensor, MOST_ELEMENTS));
+
+    const double *reals = payload_reals(arena, tensor, MOST_ELEMENTS);
+    float *floats = NEW_ARRAY(arena, float, reals ? tensor->count : 0);
+    for (uint32_t i = 0; reals && i < attr->count; i++)
+        if ((floats[i] = (float)reals[i]) != reals[i])
+            return false;
+    attr->floats = floats;
+    return reals;
 }
 
 static void summarise(struct plan *plan, const char *format, const char *operand)
@@ -92,16 +132,14 @@ static bool plan_attribute_as_input(struct plan *plan, const struct attr *attr,
     enum dtype dtype = moved->dtype ? moved->dtype : dtype_of_data(plan);
 
     /* An empty list and an absent one mean the same as attributes, but not as inputs. */
-    if (moved->slot >= MOST_SLOTS || plan->slots[moved->slot].name ||
+    if (moved->slot >= MOST_SLOTS || plan->slots[moved->slot].value ||
         plan->slots[moved->slot].constant || attr->type != moved->attr_type || !attr->count ||
         (attr->reference && attr->reference->length))
         return false;
 
-    struct constant *constant = new_constant(plan, moved->slot, moved->input, dtype);
-    constant->is_scalar = moved->is_scalar;
     plan->slots[moved->slot].replaces = attr;
     summarise(plan, "attribute '%s' is now an input", moved->attribute);
-    return constant_from_attr(constant, attr);
+    return plan_constant(plan, moved->slot, tensor_of_attr(plan, attr, dtype, moved->is_scalar));
 }
 
 /* Slice had no steps before it took inputs. */
@@ -130,8 +168,7 @@ static bool plan_moves(struct plan *plan)
         if (!node->inputs[slot] || is_unit_steps(plan, slot))
             continue;
         if (!moved_to_attribute(node, slot, &moved) || node_attr(node, moved.attribute) ||
-            !encode_attr_from_input(&plan->new_attrs, moved.attribute, moved.attr_type,
-                                    node->inputs[slot]))
+            !plan_input_as_attribute(plan, &moved, node->inputs[slot]))
             return false;
         summarise(plan, "input '%s' is now an attribute", moved.input);
     }
@@ -161,23 +198,24 @@ static bool plan_resize(struct plan *plan)
         return false;
     if (has_scales_second(plan)) {
         plan->slots[2] = plan->slots[1];
-        plan->slots[1].name = NULL;
+        plan->slots[1].value = NULL;
         plan->n_slots = 3;
         summarise(plan, "%s is now the third input", "scales");
         /* Opset 11 changed the defaults. A node with a newer attribute was written for those. */
         if (node->n_attrs == (node_attr(node, "mode") != NULL) &&
             !same_text(node_attr_text(node, "mode", ""), "cubic")) {
-            encode_text_attr(&plan->new_attrs, "coordinate_transformation_mode", "asymmetric");
-            encode_text_attr(&plan->new_attrs, "nearest_mode", "floor");
+            plan->samples_as_before = true;
             summarise(plan, "%s sample as at opset 10", "two new attributes");
         }
     }
     for (uint32_t slot = 1; node->opset < 13 && slot < 3 && slot + 1 < plan->n_slots; slot++) {
         const char *role = op_input(node->signature, slot)->name;
 
-        if (plan->slots[slot].name || !(plan->slots[2].name || plan->slots[3].name))
+        if (plan->slots[slot].value || !(plan->slots[2].value || plan->slots[3].value))
             continue;
-        new_constant(plan, slot, role, DTYPE_FLOAT);
+        plan_constant(plan, slot,
+                      store_bytes(plan->store, plan->lint->arena,
+                                  (struct layout){DTYPE_FLOAT, 1, &(int64_t){0}}, NULL));
         summarise(plan, "%s is an empty tensor", role);
     }
     return true;
@@ -188,71 +226,75 @@ static bool slots_fit(const struct plan *plan)
     const struct op_signature *signature = plan->node->signature;
 
     for (uint32_t i = 0; i < plan->n_slots; i++)
-        if (!plan->slots[i].name && !plan->slots[i].constant &&
+        if (!plan->slots[i].value && !plan->slots[i].constant &&
             formal_is_required(op_input(signature, i)))
             return false;
     return plan->n_slots >= signature->min_inputs && plan->n_slots <= signature->max_inputs;
 }
 
-static bool draw_plan(struct plan *plan, struct lint *lint, const struct finding *finding)
+static bool draw_plan(struct plan *plan, struct lint *lint, struct store *store,
+                      const struct finding *finding)
 {
     const struct node *node = finding->node;
 
-    *plan = (struct plan){.lint = lint,
-                          .node = node,
-                          .new_attrs = {.arena = lint->arena},
-                          .summary = {.arena = lint->arena}};
+    *plan = (struct plan){
+        .lint = lint, .node = node, .store = store, .summary = {.arena = lint->arena}};
     if (!node || node->status != NODE_OPERATOR || node->n_inputs > MOST_SLOTS ||
         !output_count_fits(node, node->signature))
         return false;
     for (; plan->n_slots < node->n_inputs; plan->n_slots++)
         if (node->inputs[plan->n_slots])
-            plan->slots[plan->n_slots].name = node->input_names[plan->n_slots];
+            plan->slots[plan->n_slots].value = node->inputs[plan->n_slots];
 
     return (node_is(node, "Resize") ? plan_resize(plan) : plan_moves(plan)) &&
            plan->summary.length && slots_fit(plan);
 }
 
-static bool has_plan(struct lint *lint, const struct finding *finding)
+static enum safety has_plan(struct lint *lint, const struct finding *finding)
 {
     struct plan plan;
 
-    return draw_plan(&plan, lint, finding);
+    return safe_if(draw_plan(&plan, lint, store_open(lint->arena), finding));
 }
 
-static bool lacks_roi(struct lint *lint, const struct finding *finding)
+static enum safety lacks_roi(struct lint *lint, const struct finding *finding)
 {
-    return finding->node && finding->node->n_inputs == 2 && has_plan(lint, finding);
+    return safe_if(finding->node && finding->node->n_inputs == 2 && has_plan(lint, finding));
 }
 
 static void follow_plan(struct fixer *fixer, const struct finding *finding)
 {
     const struct node *node = finding->node;
     struct plan plan;
+    const struct value *inputs[MOST_SLOTS];
 
-    if (!draw_plan(&plan, fixer->lint, finding) || !fixer_claim(fixer, node->span))
+    if (!draw_plan(&plan, fixer->lint, fixer->store, finding) || !fixer_claim(fixer, node))
         return;
-    splice_clear(fixer->splice, node->span, NODE_INPUT);
-    for (uint32_t i = 0; i < plan.n_slots; i++) {
-        const struct name *name = plan.slots[i].constant
-                                      ? constant_add(fixer, node, plan.slots[i].constant)
-                                      : plan.slots[i].name;
 
-        encode_bytes(splice_front(fixer->splice, node->span), NODE_INPUT, name ? name->text : "",
-                     name ? name->length : 0);
+    const struct name *stem =
+        node->name->length || !node->n_outputs ? node->name : node->output_names[0];
+    for (uint32_t i = 0; i < plan.n_slots; i++) {
+        inputs[i] = plan.slots[i].value;
+        if (plan.slots[i].constant)
+            inputs[i] = edit_constant(
+                fixer->edit, node->graph,
+                arena_printf(fixer->arena, "%s_%s", stem->text, op_input(node->signature, i)->name),
+                plan.slots[i].constant);
         if (plan.slots[i].replaces)
-            splice_remove(fixer->splice, plan.slots[i].replaces->span);
+            edit_remove_attr(fixer->edit, node, plan.slots[i].replaces->name->text);
     }
-    buffer_append(splice_back(fixer->splice, node->span), plan.new_attrs.data,
-                  plan.new_attrs.length);
+    edit_set_inputs(fixer->edit, node, (struct values){inputs, plan.n_slots});
+    for (uint32_t i = 0; i < plan.n_new_attrs; i++)
+        edit_set_attr(fixer->edit, node, plan.new_attrs[i].name->text, &plan.new_attrs[i]);
+    if (plan.samples_as_before) {
+        edit_set_text(fixer->edit, node, "coordinate_transformation_mode", "asymmetric");
+        edit_set_text(fixer->edit, node, "nearest_mode", "floor");
+    }
     fixer_log(fixer, "rewrote %s for opset %" PRId32 ": %s", node_label(fixer->arena, node),
               node->opset, plan.summary.data);
 }
 
-const struct repair operand_repairs[] = {
-    {"attribute-moved-to-input", has_plan, follow_plan},
-    {"input-count", has_plan, follow_plan},
-    {"required-input-empty", has_plan, follow_plan},
-    {"resize-arguments", lacks_roi, follow_plan},
-    {0},
-};
+const struct repair repair_attribute_moved_to_input = {has_plan, follow_plan, false};
+const struct repair repair_input_count = {has_plan, follow_plan, false};
+const struct repair repair_required_input_empty = {has_plan, follow_plan, false};
+const struct repair repair_resize_arguments = {lacks_roi, follow_plan, false};

@@ -1,5 +1,5 @@
 /* Making each value where it is needed: before its readers, and in the graph that returns it. */
-#include "fix/fixer.h"
+#include "fix/repairs.h"
 
 /* The graph that makes the value too late. The reader may lie in one of its subgraphs. */
 static const struct graph *unsorted_graph(const struct finding *finding)
@@ -16,7 +16,7 @@ static const struct graph *unsorted_graph(const struct finding *finding)
 }
 
 /* With a name defined twice, the order decides what is read. */
-static bool can_sort(struct lint *lint, const struct finding *finding)
+static enum safety can_sort(struct lint *lint, const struct finding *finding)
 {
     const struct graph *graph = unsorted_graph(finding);
 
@@ -25,9 +25,9 @@ static bool can_sort(struct lint *lint, const struct finding *finding)
         const struct value *value = graph->values[i];
 
         if (value->producer && (value->producer->in_cycle || value->is_ambiguous))
-            return false;
+            return REPAIR_NONE;
     }
-    return graph;
+    return safe_if(graph);
 }
 
 static void sort_nodes(struct fixer *fixer, const struct finding *finding)
@@ -36,9 +36,7 @@ static void sort_nodes(struct fixer *fixer, const struct finding *finding)
 
     if (!fixer_first_visit(fixer, graph))
         return;
-    for (uint32_t i = 0; i < graph->n_nodes; i++)
-        if (graph->order[i] != graph->nodes[i])
-            splice_place(fixer->splice, graph->nodes[i]->span, graph->order[i]->span);
+    edit_sort(fixer->edit, graph);
     fixer_log(fixer, "sorted the nodes of %s", scope_label(fixer->arena, graph));
 }
 
@@ -53,38 +51,31 @@ static const struct site *borrowed_output(struct lint *lint, const struct findin
 }
 
 /* Identity takes sequences from opset 14 on, and optionals from 16. */
-static bool can_pass_through(struct lint *lint, const struct finding *finding)
+static enum safety can_pass_through(struct lint *lint, const struct finding *finding)
 {
     const struct site *site = borrowed_output(lint, finding);
 
     if (!site || site->graph->owner->domain->length)
-        return false;
+        return REPAIR_NONE;
 
     enum type_kind kind = lint_fact(lint, site->declaration->value)->kind;
     int32_t opset = site->graph->owner->opset;
-    return kind == TYPE_TENSOR || (kind == TYPE_SEQUENCE && opset >= 14) ||
-           (kind == TYPE_OPTIONAL && opset >= 16);
+    return safe_if(kind == TYPE_TENSOR || (kind == TYPE_SEQUENCE && opset >= 14) ||
+                   (kind == TYPE_OPTIONAL && opset >= 16));
 }
 
 static void pass_through(struct fixer *fixer, const struct finding *finding)
 {
     const struct site *site = borrowed_output(fixer->lint, finding);
     const struct name *outer = site->declaration->name;
-    const struct name *inner = fixer_fresh_name(fixer, outer->text);
-    struct buffer *out = splice_back(fixer->splice, site->graph->span);
-    size_t node = encode_open(out, GRAPH_NODE);
+    const struct value *inner = edit_value(fixer->edit, site->graph, outer->text);
 
-    encode_name(out, NODE_INPUT, outer);
-    encode_name(out, NODE_OUTPUT, inner);
-    encode_string(out, NODE_OP_TYPE, "Identity");
-    encode_close(out, node);
-    splice_set(fixer->splice, site->declaration->span, VALUE_INFO_NAME, inner);
+    edit_add(fixer->edit, site->graph, NULL, "Identity", VALUES(site->declaration->value),
+             VALUES(inner));
+    edit_redirect(fixer->edit, site->declaration, inner);
     fixer_log(fixer, "passed '%s' through an Identity in %s", outer->text,
               scope_label(fixer->arena, site->graph));
 }
 
-const struct repair order_repairs[] = {
-    {"topological-order", can_sort, sort_nodes},
-    {"undefined-output", can_pass_through, pass_through},
-    {0},
-};
+const struct repair repair_topological_order = {can_sort, sort_nodes, false};
+const struct repair repair_undefined_output = {can_pass_through, pass_through, false};

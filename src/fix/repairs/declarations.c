@@ -1,4 +1,5 @@
 /* Declared types that are stale, missing or malformed. */
+#include "fix/repairs.h"
 #include "fix/retype.h"
 
 static const char *const role_words[] = {
@@ -11,9 +12,9 @@ static const struct type *refined(struct lint *lint, const struct declaration *d
 }
 
 /* Inference has decided whether the declaration or the node is more likely to be wrong. */
-static bool is_stale(struct lint *lint, const struct finding *finding)
+static enum safety is_stale(struct lint *lint, const struct finding *finding)
 {
-    return finding->is_stale && site_of(lint, finding);
+    return safe_if(finding->is_stale && site_of(lint, finding));
 }
 
 static void correct_value(struct fixer *fixer, const struct value *value)
@@ -22,8 +23,8 @@ static void correct_value(struct fixer *fixer, const struct value *value)
 
     /* A function is called with many types, and one call's would be false of another. */
     if (info && value->graph->function) {
-        if (fixer_claim(fixer, info->span)) {
-            splice_remove(fixer->splice, info->span);
+        if (fixer_claim(fixer, info)) {
+            edit_undeclare(fixer->edit, info);
             fixer_log(fixer, "removed value_info '%s'", info->name->text);
         }
     } else if (info) {
@@ -73,15 +74,15 @@ static void correct_disputed(struct fixer *fixer, const struct finding *first)
     }
 }
 
-static bool can_complete_output(struct lint *lint, const struct finding *finding)
+static enum safety can_complete_output(struct lint *lint, const struct finding *finding)
 {
     const struct site *site = site_of(lint, finding);
 
     if (!site || site->role != SITE_OUTPUT || lint_fact(lint, site->declaration->value)->is_tainted)
-        return false;
+        return REPAIR_NONE;
 
     const struct type *type = refined(lint, site->declaration, REFINE_SHAPE);
-    return type_is_whole(type) && (type->element || type->rank >= 0);
+    return safe_if(type_is_whole(type) && (type->element || type->rank >= 0));
 }
 
 static void complete_output(struct fixer *fixer, const struct finding *finding)
@@ -91,9 +92,9 @@ static void complete_output(struct fixer *fixer, const struct finding *finding)
     retype(fixer, "output", output, refined(fixer->lint, output, REFINE_SHAPE));
 }
 
-static bool has_site(struct lint *lint, const struct finding *finding)
+static enum safety has_site(struct lint *lint, const struct finding *finding)
 {
-    return site_of(lint, finding);
+    return safe_if(site_of(lint, finding));
 }
 
 /* An input's axis gets the name that --dim knows it by. Any other gets what inference knows. */
@@ -111,8 +112,8 @@ static const struct type *without_negatives(struct fixer *fixer, const struct ty
             continue;
         dims[i] = (struct declared_dim){.param = names_intern(&fixer->model->names, "", 0)};
         if (input)
-            dims[i].param =
-                fixer_fresh_name(fixer, arena_printf(fixer->arena, "%s_dim%d", input->text, i));
+            dims[i].param = edit_fresh_name(fixer->edit,
+                                            arena_printf(fixer->arena, "%s_dim%d", input->text, i));
         else if (inferred && inferred->rank == old->rank && inferred->dims[i].value >= 0)
             dims[i] = inferred->dims[i];
     }
@@ -148,11 +149,8 @@ static void replace_negatives(struct fixer *fixer, const struct finding *finding
     replace_negatives_in(fixer, graph, SITE_INFO, graph->value_infos, graph->n_value_infos);
 }
 
-const struct repair declaration_repairs[] = {
-    {"declared-type-mismatch", is_stale, correct_disputed},
-    {"declared-shape-mismatch", is_stale, correct_disputed},
-    {"output-dim-static", can_complete_output, complete_output},
-    {"missing-io-type", can_complete_output, complete_output},
-    {"negative-dim", has_site, replace_negatives},
-    {0},
-};
+const struct repair repair_declared_type_mismatch = {is_stale, correct_disputed, false};
+const struct repair repair_declared_shape_mismatch = {is_stale, correct_disputed, false};
+const struct repair repair_output_dim_static = {can_complete_output, complete_output, false};
+const struct repair repair_missing_io_type = {can_complete_output, complete_output, false};
+const struct repair repair_negative_dim = {has_site, replace_negatives, false};

@@ -1,5 +1,6 @@
-/* On request: no doc strings and no stack traces, which name the exporter's files. */
-#include "fix/fixer.h"
+/* No doc strings and no stack traces, which name the exporter's files. */
+#include "fix/session.h"
+#include "format/splice.h"
 #include "format/visit.h"
 
 struct stripper {
@@ -35,16 +36,21 @@ static bool strip_field(const struct visit *visit, void *data)
     return false;
 }
 
-void strip_docs(struct fixer *fixer)
+static void strip_docs(struct fixer *fixer)
 {
-    struct stripper stripper = {.splice = fixer->splice};
+    struct stripper stripper = {.splice = splice_new(fixer->model->window)};
 
-    fixer->repair = "strip-docs";
-    if (fixer->request->strips_docs)
-        visit_model(fixer->model->window,
-                    (struct visitor){.enter = strip_field, .data = &stripper});
+    visit_model(fixer->model->window, (struct visitor){.enter = strip_field, .data = &stripper});
     if (stripper.size)
         fixer_log(fixer, "removed %zu doc string%s and %zu stack trace%s (%s)", stripper.n_docs,
                   plural(stripper.n_docs), stripper.n_traces, plural(stripper.n_traces),
                   text_of_bytes(fixer->arena, stripper.size));
+    fixer_commit_splice(fixer, stripper.splice);
 }
+
+static bool is_wanted(const struct fixer *fixer)
+{
+    return fixer->request->strips_docs;
+}
+
+const struct pass pass_strip_docs = {"strip-docs", STAGE_LABEL, is_wanted, strip_docs};

@@ -1,0 +1,224 @@
+/* Adding, changing and removing nodes. */
+#include "edit/state.h"
+
+static const struct name *intern(struct edit *edit, const char *text)
+{
+    return names_intern_text(&edit->model->names, text);
+}
+
+const struct node *edit_now(const struct edit *edit, const struct node *node)
+{
+    return node_state(edit, node)->is_removed ? NULL : node_state(edit, node)->now;
+}
+
+const struct node *edit_producer(const struct edit *edit, const struct value *value)
+{
+    const struct node *producer = value ? value_state(edit, value)->producer : NULL;
+
+    return producer ? edit_now(edit, producer) : NULL;
+}
+
+/* A copy of the first `count` values and of their names, with room for `room`. */
+static void copy_slots(struct edit *edit, struct value ***values, const struct name ***names,
+                       struct values from, uint32_t room)
+{
+    *values = NEW_ARRAY(edit->arena, struct value *, room);
+    *names = NEW_ARRAY(edit->arena, const struct name *, room);
+    for (uint32_t i = 0; i < room; i++) {
+        (*values)[i] = i < from.count ? (struct value *)from.items[i] : NULL;
+        (*names)[i] = (*values)[i] ? (*values)[i]->name : intern(edit, "");
+    }
+}
+
+struct node *edit_own(struct edit *edit, const struct node *node)
+{
+    struct node_state *state = node_state(edit, node);
+
+    edit->is_changed = true;
+    if (!state->own) {
+        struct node *own = arena_copy(edit->arena, node, 1, sizeof *node);
+
+        copy_slots(edit, &own->inputs, &own->input_names, inputs_of(node), node->n_inputs);
+        copy_slots(edit, &own->outputs, &own->output_names, outputs_of(node), node->n_outputs);
+        state->now = state->own = own;
+    }
+    return state->own;
+}
+
+static void note_use(struct edit *edit, struct node *own, uint32_t slot)
+{
+    if (!own->inputs[slot])
+        return;
+
+    struct value_state *state = value_state(edit, own->inputs[slot]);
+    *PUSH(edit->arena, state->new_uses, state->n_new_uses) = (struct use){own, slot};
+}
+
+void edit_set_inputs(struct edit *edit, const struct node *node, struct values inputs)
+{
+    struct node *own = edit_own(edit, node);
+
+    copy_slots(edit, &own->inputs, &own->input_names, inputs, own->n_inputs = inputs.count);
+    for (uint32_t slot = 0; slot < own->n_inputs; slot++)
+        note_use(edit, own, slot);
+    edit_sort(edit, own->graph);
+}
+
+void edit_set_input(struct edit *edit, const struct node *node, uint32_t slot,
+                    const struct value *value)
+{
+    struct node *own = edit_own(edit, node);
+
+    if (slot >= own->n_inputs) {
+        copy_slots(edit, &own->inputs, &own->input_names, inputs_of(own), slot + 1);
+        own->n_inputs = slot + 1;
+    }
+    own->inputs[slot] = (struct value *)value;
+    own->input_names[slot] = value ? value->name : intern(edit, "");
+    note_use(edit, own, slot);
+    while (!value && own->n_inputs && !own->inputs[own->n_inputs - 1])
+        own->n_inputs--;
+    edit_sort(edit, own->graph);
+}
+
+static void release_outputs(struct edit *edit, const struct node *now)
+{
+    for (uint32_t slot = 0; slot < now->n_outputs; slot++) {
+        struct value_state *state =
+            now->outputs[slot] ? value_state(edit, now->outputs[slot]) : NULL;
+
+        if (state && state->producer && state->producer->id == now->id)
+            state->producer = NULL;
+    }
+}
+
+/* Whatever defined the value so far no longer does. */
+static void take_over(struct edit *edit, struct node *own, uint32_t slot)
+{
+    struct value *value = own->outputs[slot];
+    const struct node *rival = edit_producer(edit, value);
+
+    for (uint32_t i = 0; rival && rival != own && i < rival->n_outputs; i++)
+        if (rival->outputs[i] == value)
+            edit_detach(edit, rival, i);
+    value_state(edit, value)->producer = own;
+    value_state(edit, value)->is_stored = false;
+    if (edit_is_new(edit, value)) {
+        value->producer = own;
+        value->slot = slot;
+    }
+}
+
+void edit_set_outputs(struct edit *edit, const struct node *node, struct values outputs)
+{
+    struct node *own = edit_own(edit, node);
+
+    release_outputs(edit, own);
+    copy_slots(edit, &own->outputs, &own->output_names, outputs, own->n_outputs = outputs.count);
+    for (uint32_t slot = 0; slot < own->n_outputs; slot++)
+        if (own->outputs[slot])
+            take_over(edit, own, slot);
+    edit_sort(edit, own->graph);
+}
+
+void edit_set_output(struct edit *edit, const struct node *node, uint32_t slot,
+                     const struct value *value)
+{
+    const struct node *now = node_state(edit, node)->now;
+    uint32_t count = MAX(now->n_outputs, slot + 1);
+    const struct value **outputs = NEW_ARRAY(edit->arena, const struct value *, count);
+
+    for (uint32_t i = 0; i < count; i++)
+        outputs[i] = i == slot ? value : node_output(now, i);
+    while (!value && count && !outputs[count - 1])
+        count--;
+    edit_set_outputs(edit, node, (struct values){outputs, count});
+}
+
+const struct value *edit_detach(struct edit *edit, const struct node *node, uint32_t slot)
+{
+    const struct value *old = node_output(node_state(edit, node)->now, slot);
+    const struct value *value = edit_value(edit, node->graph, old ? old->name->text : "output");
+
+    edit_set_output(edit, node, slot, value);
+    return value;
+}
+
+void edit_set_op(struct edit *edit, const struct node *node, const char *domain,
+                 const char *op_type)
+{
+    struct node *own = edit_own(edit, node);
+    int64_t opset = edit_opset(edit, own->graph->function, domain);
+
+    own->op_type = intern(edit, op_type);
+    own->domain = intern(edit, domain);
+    own->overload = intern(edit, "");
+    own->opset = (int32_t)MIN(opset, INT32_MAX);
+    own->signature = op_find(op_domain_from_name(domain), op_type, opset);
+    own->status = own->signature ? NODE_OPERATOR : NODE_CUSTOM;
+    own->traits = own->signature ? op_traits(op_type) : 0;
+    own->callee = NULL;
+}
+
+void edit_set_name(struct edit *edit, const struct node *node, const struct name *name)
+{
+    edit_own(edit, node)->name = name;
+    node_state(edit, node)->wanted = NULL;
+}
+
+static const char *stem_after(struct edit *edit, const struct name *name, const char *op_type)
+{
+    return name->length ? arena_printf(edit->arena, "%s_%s", name->text, op_type) : op_type;
+}
+
+const struct node *edit_add(struct edit *edit, const struct graph *graph, const struct node *origin,
+                            const char *op_type, struct values inputs, struct values outputs)
+{
+    struct node *node = NEW(edit->arena, struct node);
+    struct graph_state *home = graph_state(edit, graph);
+    bool is_named = origin && origin->name->length;
+
+    *node = (struct node){
+        .name = is_named ? edit_fresh_name(edit, stem_after(edit, origin->name, op_type))
+                         : intern(edit, ""),
+        .index = origin && origin->graph == graph ? origin->index : graph->n_nodes,
+        .span = origin ? origin->span : (struct span){0},
+        .graph = (struct graph *)graph,
+        .id = edit->n_nodes,
+        .is_live = true,
+    };
+    *PUSH(edit->arena, edit->nodes, edit->n_nodes) = (struct node_state){
+        .now = node, .own = node, .wanted = is_named ? origin->name : NULL, .is_stand_in = true};
+    *PUSH(edit->arena, home->nodes, home->n_nodes) = node;
+    edit_set_op(edit, node, "", op_type);
+    edit_set_inputs(edit, node, inputs);
+    edit_set_outputs(edit, node, outputs);
+    return node;
+}
+
+const struct value *edit_op(struct edit *edit, const struct node *origin, const char *op_type,
+                            struct values inputs)
+{
+    const struct name *stem = origin->n_outputs ? origin->output_names[0] : origin->name;
+    const struct value *output = edit_value(edit, origin->graph, stem_after(edit, stem, op_type));
+
+    edit_add(edit, origin->graph, origin, op_type, inputs, VALUES(output));
+    return output;
+}
+
+const struct value *edit_cast(struct edit *edit, const struct node *origin,
+                              const struct value *value, enum dtype to)
+{
+    const struct value *output =
+        edit_value(edit, origin->graph, stem_after(edit, value->name, dtype_name(to)));
+
+    edit_add(edit, origin->graph, origin, "Cast", VALUES(value), VALUES(output));
+    edit_set_int(edit, output->producer, "to", to);
+    return output;
+}
+
+void edit_remove(struct edit *edit, const struct node *node)
+{
+    release_outputs(edit, node_state(edit, node)->now);
+    edit->is_changed = node_state(edit, node)->is_removed = true;
+}

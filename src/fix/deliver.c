@@ -1,0 +1,172 @@
+/* From the last draft to the files on disk. */
+#include "base/files.h"
+#include "base/replace.h"
+#include "fix/data_files.h"
+#include "fix/session.h"
+#include "format/load.h"
+#include "print/comments.h"
+#include "print/print.h"
+
+#include <stdlib.h>
+
+enum { WRITE_CHUNK = 256 << 10 };
+
+static void check_write(const struct replacement *file, int error)
+{
+    if (error < 0)
+        arena_refuse(file->arena, REFUSAL_UNREADABLE, "cannot write '%s': %s", file->target,
+                     strerror(-error));
+}
+
+/* Not yet under its name. */
+static struct replacement *write_source(struct arena *arena, const struct source *source,
+                                        const char *path, const char *template)
+{
+    struct replacement *file = replacement_open(arena, path);
+
+    check_write(file, file->fd);
+    replacement_limit_access(file, template);
+    if (source->fd >= 0 && replacement_clone(file, source->fd))
+        return file;
+
+    uint8_t *chunk = arena_take(arena, WRITE_CHUNK);
+    for (uint64_t done = 0; done < source->size; done += WRITE_CHUNK) {
+        size_t size = MIN(source->size - done, WRITE_CHUNK);
+
+        arena_poll(arena);
+        source_read(arena, source, done, chunk, size);
+        check_write(file, file_write_all(file->fd, chunk, size));
+    }
+    return file;
+}
+
+struct created {
+    const char *path;
+    const bool *is_kept;
+};
+
+static void remove_created(void *data)
+{
+    const struct created *created = data;
+
+    if (!*created->is_kept)
+        (void)remove(created->path);
+}
+
+/* It goes again unless the model is written too. */
+static void note_created(struct session *session, const char *path)
+{
+    struct created created = {path, &session->result.is_written};
+
+    arena_defer(session->arena, remove_created,
+                arena_copy(session->arena, &created, 1, sizeof created));
+}
+
+static void write_data_file(struct session *session, const struct data_copy *copy)
+{
+    struct arena *scratch = arena_scratch(session->arena);
+
+    for (const char *slash = copy->path + copy->directory_length; (slash = strchr(slash, '/'));
+         slash++) {
+        const char *folder =
+            arena_strndup(session->arena, copy->path, (size_t)(slash - copy->path));
+
+        if (mkdir(folder, 0777) == 0)
+            note_created(session, folder);
+    }
+
+    struct replacement *file = write_source(scratch, copy->source, copy->path, copy->template);
+    check_write(file, replacement_publish_new(file));
+    note_created(session, copy->path);
+    arena_free(scratch);
+}
+
+static void free_text(void *text)
+{
+    free(*(char **)text);
+}
+
+static void close_stream(void *stream)
+{
+    fclose(stream);
+}
+
+static struct source text_of_model(struct session *session, struct arena *arena)
+{
+    char **text = NEW(arena, char *);
+    size_t *length = NEW(arena, size_t);
+
+    arena_defer(arena, free_text, text);
+
+    FILE *stream = open_memstream(text, length);
+    if (!stream)
+        arena_refuse(arena, REFUSAL_LIMIT, "out of memory");
+    arena_defer(arena, close_stream, stream);
+    print_text(stream, session->result.model,
+               (struct print_options){.purpose = PRINT_TO_REWRITE,
+                                      .keeps_controls = true,
+                                      .comments = comments_gather(session->original)});
+    if (fflush(stream) != 0 || ferror(stream))
+        arena_refuse(arena, REFUSAL_LIMIT, "out of memory");
+    return (struct source){.fd = -1, .bytes = (const uint8_t *)*text, .size = *length};
+}
+
+/* The bytes of the output, in the form that its name asks for. */
+static const struct source *final_form(struct session *session, struct arena *arena,
+                                       const char *output)
+{
+    const char *path = session->original->path;
+
+    if (!path_is_text_model(output))
+        return session->result.model->source;
+
+    struct source text = {.path = path, .fd = -1, .size = (uint64_t)stamp_of_path(path).size};
+    if (session->n_commits)
+        text = text_of_model(session, arena);
+    return arena_copy(arena, &text, 1, sizeof text);
+}
+
+static void check_unchanged(struct session *session)
+{
+    const struct dependency *file = dependencies_changed(session->fixer.request->dependencies);
+
+    if (file)
+        arena_refuse(session->arena, REFUSAL_UNREADABLE,
+                     "'%s' changed meanwhile; nothing was written", file->path);
+}
+
+static void write_output(struct session *session, const struct data_plan *plan, const char *output)
+{
+    struct arena *arena = arena_scratch(session->arena);
+    const struct source *form = final_form(session, arena, output);
+    struct source *draft = session->result.model->source;
+    struct replacement *file = write_source(arena, form, output, session->original->path);
+
+    for (size_t i = 0; i < plan->n_copies; i++)
+        write_data_file(session, &plan->copies[i]);
+    check_unchanged(session);
+    check_write(file, replacement_publish(file));
+    session->result.is_written = true;
+
+    /* What is left is reported as it lies in the new files, and no recipe is followed twice. */
+    if (path_is_text_model(output) || session->result.model->n_data_files)
+        session_adopt(session, arena, model_load(arena, output, NULL, 0, unwatched(arena)));
+    else if (session->n_commits)
+        *draft = (struct source){.path = output, .fd = file->fd, .size = draft->size};
+}
+
+void session_deliver(struct session *session)
+{
+    struct fixer *fixer = &session->fixer;
+    const struct fix_request *request = fixer->request;
+
+    if (request->is_in_place && !session->n_commits)
+        return;
+
+    struct data_plan plan = plan_data_files(fixer, session->original);
+    /* A dry run's files are not there to be loaded. */
+    if (!request->is_dry_run || !plan.n_copies)
+        fixer_commit_splice(fixer, plan.splice);
+    if (request->output && !request->is_dry_run)
+        write_output(session, &plan, request->output);
+}

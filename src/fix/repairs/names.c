@@ -1,0 +1,55 @@
+/* Names for nodes and graphs that lack one or share one. */
+#include "fix/repairs.h"
+
+static void name_node(struct fixer *fixer, const struct node *node)
+{
+    const char *wanted = node->name->length ? node->name->text
+                                            : arena_printf(fixer->arena, "%s_%" PRIu32,
+                                                           node->op_type->text, node->index);
+
+    if (!edit_now(fixer->edit, node))
+        return;
+
+    const struct name *name = edit_fresh_name(fixer->edit, wanted);
+    edit_set_name(fixer->edit, node, name);
+    fixer_log(fixer, "%s %s %s'%s'", node->name->length ? "renamed" : "named",
+              node_label(fixer->arena, node), node->name->length ? "to " : "", name->text);
+}
+
+void make_names_unique(struct fixer *fixer, const struct graph *graph)
+{
+    struct names seen = {.arena = fixer->arena};
+
+    for (uint32_t i = 0; i < graph->n_nodes; i++) {
+        const struct node *node = graph->nodes[i];
+
+        if (!node->name->length || !names_add(&seen, node->name->text, node->name->length))
+            name_node(fixer, node);
+    }
+}
+
+static void mend_clash(struct fixer *fixer, const struct finding *finding)
+{
+    if (fixer_first_visit(fixer, finding->node->graph))
+        make_names_unique(fixer, finding->node->graph);
+}
+
+static enum safety is_at_graph(struct lint *lint, const struct finding *finding)
+{
+    const struct site *site = site_of(lint, finding);
+
+    return safe_if(site && site->role == SITE_GRAPH);
+}
+
+static void name_graph(struct fixer *fixer, const struct finding *finding)
+{
+    const struct graph *graph = site_of(fixer->lint, finding)->graph;
+    const struct name *name =
+        edit_fresh_name(fixer->edit, graph->owner ? "subgraph" : "main_graph");
+
+    edit_name_graph(fixer->edit, graph, name);
+    fixer_log(fixer, "named %s '%s'", scope_label(fixer->arena, graph), name->text);
+}
+
+const struct repair repair_duplicate_node_name = {NULL, mend_clash, false};
+const struct repair repair_unnamed_graph = {is_at_graph, name_graph, false};
