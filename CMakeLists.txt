@@ -18,6 +18,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 ONNXLINT_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla)
+# Fused multiplication and addition rounds differently, and results must be the same everywhere.
+add_compile_options(-ffp-contract=off)
 if(ONNXLINT_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -30,8 +32,10 @@ include(GNUInstallDirs)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+pkg_check_modules(PROTOBUF_C REQUIRED IMPORTED_TARGET libprotobuf-c)
+pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(XXHASH REQUIRED libxxhash)
-# Archives come first: loading these three as shared libraries is a fifth of a small model's check.
+# For the programs, archives come first: loading these three as shared libraries is a fifth of a small model's check.
 find_library(PROTOBUF_C_LIBRARY NAMES libprotobuf-c.a protobuf-c REQUIRED)
 find_library(UTF8PROC_LIBRARY NAMES libutf8proc.a utf8proc REQUIRED)
 find_library(UV_LIBRARY NAMES libuv.a libuv_a.a uv REQUIRED)

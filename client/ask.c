@@ -1,6 +1,7 @@
 #include "client/ask.h"
 
 #include "base/files.h"
+#include "client/piped.h"
 #include "rules/table.h"
 #include "service/delegate.h"
 
@@ -16,6 +17,7 @@ static void ask_engine(struct asker *asker, const char *method, const char *path
                                   .rules = rule_table,
                                   .heeds_exclusion = asker->heeds_exclusion,
                                   .scan = asker->scan,
+                                  .held = piped_files(),
                                   .out = asker->out};
 
     cJSON_AddStringToObject(params, "path", path);
@@ -107,10 +109,15 @@ static bool is_worth_the_trip(struct asker *asker, const char *path)
 
 void ask(struct asker *asker, const char *method, const char *path, struct api_reply *reply)
 {
-    bool may_delegate = !asker->call->no_daemon && !asker->out && api_is_served(method) &&
-                        is_worth_the_trip(asker, path);
+    /* One that a directory walk came upon may never be written to. */
+    bool is_piped = !asker->heeds_exclusion && path_is_piped(path);
+    const char *failure = is_piped ? piped_read(path) : NULL;
+    bool may_delegate = !asker->call->no_daemon && !is_piped && !asker->out &&
+                        api_is_served(method) && is_worth_the_trip(asker, path);
 
-    if (!may_delegate || !ask_daemon(asker, method, path, reply))
+    if (failure)
+        *reply = (struct api_reply){.error = API_UNREADABLE, .message = failure};
+    else if (!may_delegate || !ask_daemon(asker, method, path, reply))
         ask_engine(asker, method, path, reply);
 }
 

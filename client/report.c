@@ -1,6 +1,7 @@
 #include "client/report.h"
 
 #include "client/ask.h"
+#include "client/piped.h"
 #include "client/progress.h"
 #include "render/diagnostics.h"
 
@@ -38,6 +39,7 @@ struct page report_page(const struct invocation *call)
                          .aside_colour = call->colour && isatty(STDERR_FILENO),
                          .remark_prefix = "onnxlint-client: ",
                          .path = call->operands.count ? call->operands.items[0] : NULL,
+                         .held = piped_files(),
                          .params = call->params,
                          .shows_all = option_given(call, "all")};
 }

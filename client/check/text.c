@@ -1,4 +1,5 @@
 #include "client/check/output.h"
+#include "client/piped.h"
 #include "render/diagnostics.h"
 
 static struct page page_of(struct output *output, const char *path)
@@ -7,6 +8,7 @@ static struct page page_of(struct output *output, const char *path)
                          .out = stdout,
                          .colour = output->call->colour,
                          .path = path,
+                         .held = piped_files(),
                          .shows_all = option_given(output->call, "all")};
 }
 

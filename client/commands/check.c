@@ -45,6 +45,9 @@ static FILE *open_list(const struct invocation *call, const char *name)
 {
     if (encoding_of_name(name) || path_may_be_model(name))
         usage_error(call, "--files-from takes a list of paths, and '%s' is a model", name);
+    for (size_t i = 0; same_text(name, "-") && i < call->operands.count; i++)
+        if (same_text(call->operands.items[i], "-"))
+            usage_error(call, "standard input cannot be both a model and the list of files");
 
     FILE *list = same_text(name, "-") ? stdin : fopen(name, "re");
 

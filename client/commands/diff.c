@@ -1,4 +1,5 @@
 #include "client/ask.h"
+#include "client/piped.h"
 #include "client/report.h"
 
 /* Not through report_ask, which would blame the first file for a failure of the second. */
@@ -7,7 +8,12 @@ static const cJSON *compare(struct invocation *call)
     const char *first = call->operands.items[0], *second = call->operands.items[1];
     struct asker asker = {.call = call};
     struct api_reply reply;
+    const char *failure = path_is_piped(second) ? piped_read(second) : NULL;
 
+    if (failure) {
+        complain("%s: %s", second, failure);
+        return NULL;
+    }
     /* Not json_add_text: a path must keep its bytes, valid UTF-8 or not. */
     cJSON_AddStringToObject(call->params, "other", second);
     ask(&asker, "diff", first, &reply);

@@ -2,23 +2,9 @@
 
 enum { OVERVIEW_NODES = 10, OVERVIEW_DEPTH = 2 };
 
-static const char *const view_names[] = {"node", "op", "module", NULL};
-
-static enum view view_of(const struct invocation *call)
-{
-    const char *name = option_value(call, "by");
-
-    if (!name)
-        return same_text(call->format, "text") ? VIEW_OVERVIEW : VIEW_NODE;
-    int view = word_index(view_names, name);
-    if (view < 0)
-        usage_error(call, "--by is '%s', expected node, op or module", name);
-    return (enum view)(VIEW_NODE + view);
-}
-
 static int run(struct invocation *call)
 {
-    enum view view = view_of(call);
+    enum view view = view_named(call->arena, option_value(call, "by"), call->format);
     bool is_overview = view == VIEW_OVERVIEW;
     int64_t top = option_int(call, "top", is_overview ? OVERVIEW_NODES : -1, 0, INT32_MAX);
     int64_t depth = option_int(call, "depth", is_overview ? OVERVIEW_DEPTH : 0, 1, INT32_MAX);

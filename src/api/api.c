@@ -31,6 +31,14 @@ bool api_is_served(const char *method)
     return found && found->is_served;
 }
 
+bool api_has_output(const char *method, const cJSON *params)
+{
+    if (same_text(method, "fix"))
+        return !json_get(params, "output") && !json_get_bool(params, "in_place") &&
+               !json_get_bool(params, "dry_run");
+    return same_text(method, "print");
+}
+
 /* False if the job was refused. */
 static bool guarded(void (*work)(struct job *job), struct job *job)
 {
@@ -58,10 +66,16 @@ static void run(struct job *job)
     const struct method *method = method_named(job->request->method);
     struct entry params = {.arena = job->arena, .item = job->params};
 
+    if (!job->result)
+        arena_out_of_memory(job->arena);
+    arena_poll(job->arena);
     entry_check_keys(&params, request_keys, method->params);
     job->path = job_text(job, "path");
     if (!job->path || !*job->path)
         arena_refuse(job->arena, REFUSAL_BAD_REQUEST, "'path' is missing or empty");
+    if (job_flag(job, "in_place") && held_file_at(job->request->held, job->path))
+        arena_refuse(job->arena, REFUSAL_BAD_REQUEST,
+                     "the model came from a pipe or from memory, so it has no file to replace");
     read_config(job);
     if (job->settings.is_excluded && job->request->heeds_exclusion) {
         json_add_bool(job->result, "excluded", true);
@@ -81,7 +95,7 @@ static void run(struct job *job)
     job_add_faults(job, NULL);
 }
 
-static void attempt(struct arena *arena, const struct api_request *request, struct api_reply *reply)
+enum api_error api_error_of(enum refusal refusal)
 {
     static const enum api_error errors[] = {
         [REFUSAL_BAD_REQUEST] = API_INVALID_PARAMS,
@@ -89,6 +103,12 @@ static void attempt(struct arena *arena, const struct api_request *request, stru
         [REFUSAL_LIMIT] = API_LIMIT,
         [REFUSAL_CANCELLED] = API_CANCELLED,
     };
+
+    return errors[refusal];
+}
+
+static void attempt(struct arena *arena, const struct api_request *request, struct api_reply *reply)
+{
     struct job job = {.arena = arena,
                       .request = request,
                       .params = request->params,
@@ -99,13 +119,14 @@ static void attempt(struct arena *arena, const struct api_request *request, stru
     arena->budget = request->memory ? request->memory : LIMIT_MEMORY;
     arena->cancel = request->cancel;
     *reply = (struct api_reply){.dependencies = {.arena = arena,
+                                                 .held = request->held,
                                                  .opened = request->opened,
                                                  .opened_data = request->opened_data}};
     if (guarded(run, &job)) {
         reply->result = job.result;
     } else {
         cJSON_Delete(job.result);
-        reply->error = errors[arena->refusal];
+        reply->error = api_error_of(arena->refusal);
         reply->message = arena->reason;
     }
     /* The caller may go on using the arena, with no way out of a refusal. */

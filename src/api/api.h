@@ -38,7 +38,8 @@ struct api_request {
     size_t memory;                   /* The budget in bytes; 0 for LIMIT_MEMORY. */
     bool heeds_exclusion;            /* The result for an excluded path is {"excluded": true}. */
     struct scan_options scan;
-    FILE *out;                          /* For print, which streams its text. */
+    const struct held_file *held;       /* Buffers that stand for files. */
+    FILE *out;                          /* Needed where api_has_output. */
     void (*opened)(void *data, int fd); /* Optional: sees each file before it is read. */
     void *opened_data;
 };
@@ -57,6 +58,11 @@ struct api_reply {
  * open, until the next reset. Calls with different arenas may run at once.
  */
 void api_call(struct arena *arena, const struct api_request *request, struct api_reply *reply);
+
+enum api_error api_error_of(enum refusal refusal);
+
+/* Whether the call streams something besides its result: print's text, or a model with no place. */
+bool api_has_output(const char *method, const cJSON *params);
 
 /* Whether a daemon may serve the method: it reads one model and writes nothing. */
 bool api_is_served(const char *method);

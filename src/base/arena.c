@@ -54,11 +54,17 @@ void arena_refuse(struct arena *arena, enum refusal refusal, const char *format,
     _Exit(2);
 }
 
+void arena_out_of_memory(struct arena *arena)
+{
+    arena_refuse(arena, REFUSAL_LIMIT, "out of memory");
+}
+
 void arena_poll(struct arena *arena)
 {
-    const atomic_bool *cancel = root_of(arena)->cancel;
+    const struct arena *root = root_of(arena);
 
-    if (cancel && atomic_load_explicit(cancel, memory_order_relaxed))
+    if ((root->cancel && atomic_load_explicit(root->cancel, memory_order_relaxed)) ||
+        (root->poller.should_stop && root->poller.should_stop(root->poller.data)))
         arena_refuse(arena, REFUSAL_CANCELLED, "cancelled");
 }
 
@@ -104,7 +110,7 @@ static char *add_chunk(struct arena *arena, size_t size)
     if (!chunk)
         chunk = new_chunk(size);
     if (!chunk)
-        arena_refuse(arena, REFUSAL_LIMIT, "out of memory");
+        arena_out_of_memory(arena);
     *chunk = (struct arena_chunk){.next = arena->chunks, .size = size};
     arena->chunks = chunk;
     arena->used += size;
@@ -219,13 +225,13 @@ char *arena_printf(struct arena *arena, const char *format, ...)
 
 void arena_defer(struct arena *arena, void (*cleanup)(void *), void *data)
 {
-    /* The budget must not refuse this record, or the resource would never be released. */
-    struct arena *root = root_of(arena);
-    size_t budget = root->budget;
+    /* Not from the arena, whose refusal would leave the resource unreleased. */
+    struct arena_cleanup *entry = malloc(sizeof *entry);
 
-    root->budget = 0;
-    struct arena_cleanup *entry = NEW(arena, struct arena_cleanup);
-    root->budget = budget;
+    if (!entry) {
+        cleanup(data);
+        arena_out_of_memory(arena);
+    }
     *entry = (struct arena_cleanup){arena->cleanups, cleanup, data};
     arena->cleanups = entry;
 }
@@ -263,8 +269,10 @@ static void recycle(struct arena *arena, struct arena_chunk *chunk, size_t *room
 
 static void release(struct arena *arena, size_t room)
 {
-    for (; arena->cleanups; arena->cleanups = arena->cleanups->next)
-        arena->cleanups->run(arena->cleanups->data);
+    for (struct arena_cleanup *entry; (entry = arena->cleanups); free(entry)) {
+        arena->cleanups = entry->next;
+        entry->run(entry->data);
+    }
 
     struct arena_chunk *spare = arena->spare;
     arena->spare = NULL;

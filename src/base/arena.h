@@ -21,6 +21,12 @@ enum refusal {
     REFUSAL_CANCELLED,
 };
 
+/* Asked by arena_poll whether to cancel the job. */
+struct poller {
+    bool (*should_stop)(void *data);
+    void *data;
+};
+
 /* A zeroed arena is ready for use. With no `escape`, a refusal ends the process. */
 struct arena {
     char *next, *end;
@@ -29,6 +35,7 @@ struct arena {
     size_t used;
     size_t budget; /* In bytes; 0 is unlimited. */
     const atomic_bool *cancel;
+    struct poller poller;
     jmp_buf *escape;
     struct arena *parent; /* Of a scratch arena: budget and refusals are the parent's. */
     enum refusal refusal;
@@ -59,13 +66,14 @@ char *arena_strdup(struct arena *arena, const char *text);
 PRINTF_LIKE(2) char *arena_printf(struct arena *arena, const char *format, ...);
 char *arena_vprintf(struct arena *arena, const char *format, va_list arguments);
 
-/* Runs at the next reset, the latest first. */
+/* Runs at the next reset, the latest first; or at once, if there is no memory to note it. */
 void arena_defer(struct arena *arena, void (*cleanup)(void *), void *data);
 /* An arena that can be reset on its own, and is released with its parent. */
 struct arena *arena_scratch(struct arena *parent);
 
 PRINTF_LIKE(3)
 _Noreturn void arena_refuse(struct arena *arena, enum refusal refusal, const char *format, ...);
+_Noreturn void arena_out_of_memory(struct arena *arena);
 /* Leaves the job if it was cancelled. Long loops call this. */
 void arena_poll(struct arena *arena);
 

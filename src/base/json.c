@@ -21,12 +21,20 @@ void json_limit_size(struct arena *arena, size_t most)
     meter.most = most;
 }
 
+/* Within a job, a tree with a part missing must never pass for the result. */
+static cJSON *out_of_memory(void)
+{
+    if (meter.arena)
+        arena_out_of_memory(meter.arena);
+    return NULL;
+}
+
 /* The item is in its tree by now, so a refusal frees it with the rest. */
 static cJSON *counted(cJSON *item)
 {
     enum { ITEM_BYTES = 16 }; /* About a key and its punctuation. */
 
-    if (!meter.arena || !item)
+    if (!meter.arena)
         return item;
     meter.used += ITEM_BYTES + (item->valuestring ? strlen(item->valuestring) : 0);
     if (meter.used > meter.most)
@@ -40,7 +48,7 @@ cJSON *json_add(cJSON *parent, const char *key, cJSON *item)
     if (key ? cJSON_AddItemToObjectCS(parent, key, item) : cJSON_AddItemToArray(parent, item))
         return counted(item);
     cJSON_Delete(item);
-    return NULL;
+    return out_of_memory();
 }
 
 static cJSON *valid_string(const char *text)
@@ -77,7 +85,7 @@ cJSON *json_add_named(cJSON *object, const char *name, cJSON *item)
         item = NULL;
     }
     cJSON_Delete(key);
-    return counted(item);
+    return item ? counted(item) : out_of_memory();
 }
 
 void json_add_members(cJSON *object, const cJSON *members)
@@ -200,14 +208,15 @@ static bool has_long_number(const cJSON *item)
     return false;
 }
 
-/* cJSON rounds long integers, so they are put back as they were written. */
-static void restore_integers(cJSON *item, struct numbers *numbers)
+/* cJSON rounds long integers, so they are put back as they were written. False without memory. */
+static bool restore_integers(cJSON *item, struct numbers *numbers)
 {
     enum { EXACT_DIGITS = 15, INT64_CHARACTERS = 20 };
 
     for (; item; item = item->next) {
         if (!cJSON_IsNumber(item)) {
-            restore_integers(item->child, numbers);
+            if (!restore_integers(item->child, numbers))
+                return false;
             continue;
         }
 
@@ -215,7 +224,9 @@ static void restore_integers(cJSON *item, struct numbers *numbers)
         if (length > EXACT_DIGITS && length <= INT64_CHARACTERS) {
             char *digits = strndup(numbers->at, length);
 
-            if (digits && !strpbrk(digits, ".Ee")) {
+            if (!digits)
+                return false;
+            if (!strpbrk(digits, ".Ee")) {
                 item->type = cJSON_Raw;
                 item->valuestring = digits;
             } else {
@@ -224,6 +235,7 @@ static void restore_integers(cJSON *item, struct numbers *numbers)
         }
         numbers->at += length;
     }
+    return true;
 }
 
 /* cJSON would end a string there, which could turn one path into another. */
@@ -248,6 +260,7 @@ cJSON *json_parse(const char *text, size_t length, size_t *error_offset)
     const char *end = text + length, *stop = find_nul(text, end);
     cJSON *tree = NULL;
 
+    errno = 0;
     if (!stop) {
         pthread_mutex_lock(&lock);
         tree = cJSON_ParseWithLengthOpts(text, length, &stop, false);
@@ -255,15 +268,15 @@ cJSON *json_parse(const char *text, size_t length, size_t *error_offset)
     }
     while (tree && stop < end && strchr(" \t\r\n", *stop))
         stop++;
-    if (tree && stop == end) {
-        if (has_long_number(tree))
-            restore_integers(tree, &(struct numbers){text, end});
+    if (tree && stop == end &&
+        (!has_long_number(tree) || restore_integers(tree, &(struct numbers){text, end})))
         return tree;
-    }
+
+    bool lacks_memory = errno == ENOMEM;
     cJSON_Delete(tree);
     if (error_offset)
         *error_offset = stop ? (size_t)(stop - text) : 0;
-    return NULL;
+    return lacks_memory ? out_of_memory() : NULL;
 }
 
 static void delete_tree(void *tree)
@@ -282,7 +295,8 @@ const char *json_print(struct arena *arena, const cJSON *item)
     char *text = cJSON_PrintUnformatted(item);
 
     if (!text)
-        arena_refuse(arena, REFUSAL_LIMIT, "the result is too large to print as JSON");
+        arena_refuse(arena, REFUSAL_LIMIT,
+                     "out of memory, or the result is too large to print as JSON");
     arena_defer(arena, cJSON_free, text);
     return text_inert_json(arena, text);
 }

@@ -27,7 +27,7 @@ cJSON *json_int(int64_t value);
 /*
  * From now on, what this thread adds to trees counts towards `most` bytes, and passing that refuses
  * the arena's job. cJSON's memory is outside the arena's budget, and a small model can ask for a
- * vast result. NULL ends the count.
+ * vast result. A failed allocation refuses the job too. NULL ends both.
  */
 void json_limit_size(struct arena *arena, size_t most);
 

@@ -29,6 +29,20 @@ bool stamp_equal(struct stamp a, struct stamp b)
            a.modified_ns == b.modified_ns && a.changed_ns == b.changed_ns;
 }
 
+static const char *without_dots(const char *path)
+{
+    while (starts_with(path, "./"))
+        path += 2;
+    return path;
+}
+
+const struct held_file *held_file_at(const struct held_file *list, const char *path)
+{
+    while (list && !same_text(without_dots(list->path), without_dots(path)))
+        list = list->next;
+    return list;
+}
+
 void dependencies_add(struct dependencies *list, const char *path, enum dependency_role role,
                       struct stamp stamp)
 {

@@ -24,12 +24,24 @@ struct dependency {
     struct stamp stamp;
 };
 
+/* Bytes in memory that stand for a file. */
+struct held_file {
+    const char *path;
+    const void *bytes;
+    size_t size;
+    const struct held_file *next;
+};
+
+/* The first in the list that is spelt so, apart from a leading "./"; else NULL. */
+const struct held_file *held_file_at(const struct held_file *list, const char *path);
+
 struct dependencies {
     struct arena *arena;
     struct dependency *items;
     size_t count;
     void (*opened)(void *data, int fd); /* Optional: sees each file before it is read. */
     void *opened_data;
+    const struct held_file *held; /* A model and its data are sought here first. */
 };
 
 /* Copies the path. */

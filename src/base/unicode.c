@@ -85,7 +85,7 @@ static const char *decode_utf16(struct arena *arena, const char *bytes, size_t *
     iconv_t converter = iconv_open("UTF-8", "UTF-16");
 
     if ((intptr_t)converter == -1)
-        return NULL;
+        arena_refuse(arena, REFUSAL_LIMIT, "out of memory, or this system cannot read UTF-16");
 
     size_t result = iconv(converter, &in, length, &out, &room);
     iconv_close(converter);

@@ -6,9 +6,12 @@
 
 static struct source *open_model(struct model *model, struct dependencies *dependencies)
 {
-    struct source *source = NEW(model->arena, struct source);
+    struct source *source = source_held(dependencies, model->path);
     struct stamp stamp;
 
+    if (source)
+        return source;
+    source = NEW(model->arena, struct source);
     source->path = model->path;
     source->fd = dependencies_open(dependencies, model->path, DEPENDENCY_MODEL, &stamp);
     if (source->fd < 0)

@@ -4,6 +4,17 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+struct source *source_held(const struct dependencies *dependencies, const char *path)
+{
+    const struct held_file *file = held_file_at(dependencies->held, path);
+
+    if (!file)
+        return NULL;
+
+    struct source source = {.path = path, .fd = -1, .bytes = file->bytes, .size = file->size};
+    return arena_copy(dependencies->arena, &source, 1, sizeof source);
+}
+
 static int read_fully(int fd, uint64_t offset, char *out, size_t length)
 {
     while (length) {

@@ -216,7 +216,7 @@ static void print_fold(const struct page *page, struct source_files *sources,
 
 void render_diagnostics(const struct page *page, const cJSON *result)
 {
-    struct source_files sources = {.paths.arena = page->arena};
+    struct source_files sources = {.paths.arena = page->arena, .held = page->held};
     const cJSON *diagnostics = json_get(result, "diagnostics"), *item;
     size_t count;
 

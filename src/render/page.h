@@ -2,11 +2,14 @@
 #pragma once
 
 #include "base/json.h"
+#include "base/stamp.h"
 
 #include <stdio.h>
 
 /* Which table of a profile to show. */
 enum view { VIEW_OVERVIEW, VIEW_NODE, VIEW_OP, VIEW_MODULE };
+/* For `--by` and `--format`, which may be NULL. Refuses an unknown name. */
+enum view view_named(struct arena *arena, const char *name, const char *format);
 
 /* Only `arena` and `out` must be set. Whoever opened the streams checks them for errors. */
 struct page {
@@ -17,7 +20,8 @@ struct page {
     int (*flush)(void); /* With `aside`: keeps the order where both streams go to one place. */
     bool aside_colour;
     const char *remark_prefix;
-    const char *path;    /* The model's, as the user gave it. */
+    const char *path; /* The model's, as the user gave it. */
+    const struct held_file *held;
     const cJSON *params; /* Those that gave the result. */
     bool shows_all;      /* Nothing is folded or cut short. */
     enum view view;

@@ -8,6 +8,17 @@
 
 enum { UNCOUNTED_KINDS = 20 };
 
+enum view view_named(struct arena *arena, const char *name, const char *format)
+{
+    if (!name)
+        return !format || same_text(format, "text") ? VIEW_OVERVIEW : VIEW_NODE;
+
+    int index = word_index(WORDS("node", "op", "module"), name);
+    if (index < 0)
+        arena_refuse(arena, REFUSAL_BAD_REQUEST, "--by is '%s', expected node, op or module", name);
+    return (enum view)(VIEW_NODE + index);
+}
+
 static const char *amount_text(struct arena *arena, const cJSON *object, const char *key)
 {
     const cJSON *amount = json_get(object, key);
@@ -77,18 +88,24 @@ static void print_table(struct sheet *sheet, const struct table *table)
 /* An abbreviation is defined in terms of earlier ones only. */
 static void print_used_symbols(struct sheet *sheet, const cJSON *symbols)
 {
-    cJSON *used = json_owned(sheet->page->arena, cJSON_CreateArray());
+    struct arena *arena = sheet->page->arena;
+    const cJSON **latest_first = NULL;
+    size_t count = 0;
 
     for (const cJSON *symbol = symbols->child; symbol;) {
         symbol = symbol->prev; /* That of the first is the last. */
         if (names_find(&sheet->words, json_get_text(symbol, "name"))) {
             note_words(sheet, json_get_text(symbol, "expr"));
             note_words(sheet, json_get_text(symbol, "highest"));
-            cJSON_InsertItemInArray(used, 0, cJSON_Duplicate(symbol, true));
+            *PUSH(arena, latest_first, count) = symbol;
         }
         if (symbol == symbols->child)
             break;
     }
+
+    cJSON *used = json_owned(arena, cJSON_CreateArray());
+    while (count--)
+        json_add(used, NULL, cJSON_Duplicate(latest_first[count], true));
     print_symbols(sheet->page, used);
 }
 

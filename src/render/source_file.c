@@ -1,6 +1,7 @@
 #include "render/source_file.h"
 
 #include "base/files.h"
+#include "base/unicode.h"
 
 struct source_file {
     bool is_read, is_sought;
@@ -16,24 +17,38 @@ static struct source_file *entry_for(struct source_files *files, const char *pat
     return ITEM_FOR_ID(files->paths.arena, files->files, files->n_files, id);
 }
 
-static void read_lines(struct arena *arena, struct source_file *file, const char *path)
+/* NULL if it cannot be read. */
+static const char *text_at(struct source_files *files, struct arena *scratch, const char *path,
+                           size_t *length)
 {
     enum { MOST_BYTES = 32 << 20 };
-    struct arena scratch = {0};
+    const struct held_file *held = held_file_at(files->held, path);
     const char *text;
+
+    if (held) {
+        *length = held->size;
+        return held->size <= MOST_BYTES ? text_decode(scratch, held->bytes, length) : NULL;
+    }
+    return file_read_text(&(struct dependencies){.arena = scratch}, path, DEPENDENCY_OTHER,
+                          MOST_BYTES, &text, length)
+               ? NULL
+               : text;
+}
+
+static void read_lines(struct source_files *files, struct source_file *file, const char *path)
+{
+    struct arena *arena = files->paths.arena, *scratch = arena_scratch(arena);
     size_t length;
+    const char *text = text_at(files, scratch, path, &length);
 
     file->is_read = true;
-    if (!file_read_text(&(struct dependencies){.arena = &scratch}, path, DEPENDENCY_OTHER,
-                        MOST_BYTES, &text, &length)) {
-        for (char *rest = arena_strndup(arena, text, length); rest;) {
-            char *line = strsep(&rest, "\n");
+    for (char *rest = text ? arena_strndup(arena, text, length) : NULL; rest;) {
+        char *line = strsep(&rest, "\n");
 
-            line[strcspn(line, "\r")] = '\0';
-            *PUSH(arena, file->lines, file->n_lines) = line;
-        }
+        line[strcspn(line, "\r")] = '\0';
+        *PUSH(arena, file->lines, file->n_lines) = line;
     }
-    arena_free(&scratch);
+    arena_free(scratch);
 }
 
 const char *source_line(struct source_files *files, const char *path, int64_t line)
@@ -41,7 +56,7 @@ const char *source_line(struct source_files *files, const char *path, int64_t li
     struct source_file *file = entry_for(files, path);
 
     if (!file->is_read)
-        read_lines(files->paths.arena, file, path);
+        read_lines(files, file, path);
     return line >= 1 && (uint64_t)line <= file->n_lines ? file->lines[line - 1] : NULL;
 }
 

@@ -3,12 +3,14 @@
 
 #include "base/json.h"
 #include "base/names.h"
+#include "base/stamp.h"
 
 /* Remembers each file that it reads. Start with `{.paths.arena = arena}`. */
 struct source_files {
     struct names paths;
     struct source_file *files; /* By the path's id. */
     size_t n_files;
+    const struct held_file *held; /* Optional: read in place of the files of those names. */
 };
 
 /* A line of a text file, from 1, without its ending. NULL if there is no such line or file. */

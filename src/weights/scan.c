@@ -136,6 +136,7 @@ static void run_workers(struct scan *scan)
                                      .arena.cancel = scan->arena->cancel,
                                      .buffer = buffers + i * SCAN_BUFFER,
                                      .is_caller = !i};
+    workers[0].arena.poller = scan->arena->poller;
     while (started < wanted &&
            pthread_create(&workers[started].thread, NULL, work, &workers[started]) == 0)
         started++;

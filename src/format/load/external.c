@@ -57,6 +57,8 @@ static void open_file(struct resolver *resolver, struct file_use *use)
     struct stamp stamp;
 
     use->path = path_join(arena, resolver->directory, *relative ? relative : ".");
+    if ((use->file->source = source_held(dependencies, use->path)))
+        return;
 
     /* The descriptor closes with the arena of the list that it was opened through. */
     struct dependencies brief = {.arena = resolver->loader->decoder.scratch,

@@ -49,6 +49,8 @@ static const char *find_near_match(struct resolver *resolver, const struct file_
                      stamp_of_path(listed));
 
     DIR *directory = opendir(listed);
+    if (!directory && errno == ENOMEM)
+        arena_out_of_memory(scratch);
     if (!directory)
         return NULL;
     arena_defer(scratch, close_directory, directory);

@@ -1,0 +1,306 @@
+/* The public functions: api_call and the renderers, made safe to call from any program. */
+#include "onnxlint.h"
+
+#include "api/api.h"
+#include "base/machine.h"
+#include "config/reader.h"
+#include "os/host.h"
+#include "os/memory_stream.h"
+#include "render/render.h"
+#include "rules/table.h"
+
+#include <stdlib.h>
+
+enum { POLL_MS = 50 };
+
+struct onnxlint {
+    struct api_request request; /* Holds the settings and the buffers. */
+    FILE *stream;
+    atomic_bool is_cancelled;
+    int (*should_stop)(void *data);
+    void *stop_data;
+    int64_t polled_ms;
+
+    struct arena lasting;  /* Until a reset. */
+    struct arena analysis; /* For the length of a call. */
+    struct arena answer;   /* Until the next call. */
+    const char *method, *path;
+    cJSON *params, *result;
+    const char *json;
+    struct memory_stream output, text;
+
+    enum onnxlint_status status;
+    const char *error;
+};
+
+struct step {
+    void (*run)(onnxlint *lint, const struct step *step);
+    struct arena *arena; /* Its refusals end the step. */
+    onnxlint *lint;
+    const char *method, *path, *params, *json;
+    const void *bytes;
+    size_t size;
+};
+
+static void run_step(void *data)
+{
+    const struct step *step = data;
+    jmp_buf escape;
+
+    step->arena->escape = &escape;
+    if (setjmp(escape)) {
+        step->lint->status = (enum onnxlint_status)api_error_of(step->arena->refusal);
+        step->lint->error = step->arena->reason;
+    } else {
+        json_limit_size(step->arena, SIZE_MAX);
+        step->run(step->lint, step);
+    }
+    json_limit_size(NULL, 0);
+    step->arena->escape = NULL;
+}
+
+static enum onnxlint_status take_step(onnxlint *lint, struct step step)
+{
+    step.lint = lint;
+    step.arena = step.arena ? step.arena : &lint->answer;
+    lint->status = ONNXLINT_OK;
+    lint->error = "";
+    if (!host_run(run_step, &step)) {
+        lint->status = ONNXLINT_LIMIT;
+        lint->error = "out of memory";
+    }
+    return lint->status;
+}
+
+static void forget_result(onnxlint *lint)
+{
+    arena_reset(&lint->answer);
+    memory_stream_free(&lint->output);
+    memory_stream_free(&lint->text);
+    lint->params = lint->result = NULL;
+    lint->json = NULL;
+}
+
+const char *onnxlint_version(void)
+{
+    return ONNXLINT_VERSION;
+}
+
+onnxlint *onnxlint_new(void)
+{
+    onnxlint *lint = calloc(1, sizeof *lint);
+
+    if (lint) {
+        lint->request.rules = rule_table;
+        lint->request.cancel = &lint->is_cancelled;
+        lint->error = "";
+        onnxlint_set_threads(lint, 0);
+    }
+    return lint;
+}
+
+void onnxlint_reset(onnxlint *lint)
+{
+    forget_result(lint);
+    arena_reset(&lint->lasting);
+    lint->request.held = NULL;
+    lint->is_cancelled = false;
+    lint->error = "";
+}
+
+void onnxlint_free(onnxlint *lint)
+{
+    if (!lint)
+        return;
+    forget_result(lint);
+    arena_free(&lint->lasting);
+    arena_free(&lint->analysis);
+    arena_free(&lint->answer);
+    free(lint);
+}
+
+static void add_buffer(onnxlint *lint, const struct step *step)
+{
+    if (!step->path || (!step->bytes && step->size))
+        arena_refuse(step->arena, REFUSAL_BAD_REQUEST, "a buffer needs a path and its bytes");
+
+    struct held_file file = {arena_strdup(step->arena, step->path), step->bytes ? step->bytes : "",
+                             step->size, lint->request.held};
+    lint->request.held = arena_copy(step->arena, &file, 1, sizeof file);
+}
+
+enum onnxlint_status onnxlint_add_buffer(onnxlint *lint, const char *path, const void *bytes,
+                                         size_t size)
+{
+    return take_step(lint, (struct step){add_buffer, &lint->lasting, .path = path, .bytes = bytes,
+                                         .size = size});
+}
+
+static cJSON *object_from(struct arena *arena, const char *what, const char *text)
+{
+    size_t offset;
+    cJSON *tree = json_parse(text ? text : "{}", text ? strlen(text) : 2, &offset);
+
+    if (!tree)
+        arena_refuse(arena, REFUSAL_BAD_REQUEST, "'%s' is not valid JSON at byte %zu", what,
+                     offset);
+    if (!cJSON_IsObject(json_owned(arena, tree)))
+        arena_refuse(arena, REFUSAL_BAD_REQUEST, "'%s' must be a JSON object", what);
+    return tree;
+}
+
+static void keep_question(onnxlint *lint, const struct step *step)
+{
+    lint->method = arena_strdup(step->arena, step->method ? step->method : "");
+    lint->params = object_from(step->arena, "params", step->params);
+    if (step->path) {
+        cJSON_DeleteItemFromObjectCaseSensitive(lint->params, "path");
+        /* Not json_add_text: a path must keep its bytes, valid UTF-8 or not. */
+        json_add(lint->params, "path", cJSON_CreateString(step->path));
+    }
+    lint->path = json_get_text(lint->params, "path");
+}
+
+static void call(onnxlint *lint, const struct step *step)
+{
+    struct api_request request = lint->request;
+    struct api_reply reply;
+
+    keep_question(lint, step);
+    request.method = lint->method;
+    request.params = lint->params;
+    if (api_has_output(lint->method, lint->params))
+        request.out = lint->stream ? lint->stream : memory_stream_open(step->arena, &lint->output);
+    lint->polled_ms = 0;
+    api_call(&lint->analysis, &request, &reply);
+    arena_reset(&lint->analysis); /* Closes the files. */
+    if (reply.error) {
+        lint->status = (enum onnxlint_status)reply.error;
+        lint->error = reply.message;
+        return;
+    }
+    json_owned(step->arena, reply.result);
+    if (lint->output.file)
+        memory_stream_finish(step->arena, &lint->output);
+    lint->result = reply.result;
+}
+
+enum onnxlint_status onnxlint_call(onnxlint *lint, const char *method, const char *path,
+                                   const char *params)
+{
+    forget_result(lint);
+    if (take_step(lint, (struct step){call, .method = method, .path = path, .params = params}))
+        memory_stream_free(&lint->output);
+    return lint->status;
+}
+
+static void restore(onnxlint *lint, const struct step *step)
+{
+    keep_question(lint, step);
+    lint->result = object_from(step->arena, "json", step->json ? step->json : "");
+}
+
+enum onnxlint_status onnxlint_restore(onnxlint *lint, const char *method, const char *path,
+                                      const char *params, const char *json)
+{
+    forget_result(lint);
+    return take_step(lint, (struct step){restore, .method = method, .path = path, .params = params,
+                                         .json = json});
+}
+
+static void print_json(onnxlint *lint, const struct step *step)
+{
+    lint->json = json_print(step->arena, lint->result);
+}
+
+const char *onnxlint_json(onnxlint *lint)
+{
+    if (lint->result && !lint->json)
+        take_step(lint, (struct step){.run = print_json});
+    return lint->json;
+}
+
+const void *onnxlint_output(const onnxlint *lint, size_t *size)
+{
+    *size = lint->output.length;
+    return lint->output.bytes ? lint->output.bytes : "";
+}
+
+const char *onnxlint_error(const onnxlint *lint)
+{
+    return lint->error;
+}
+
+static void print_text(onnxlint *lint, const struct step *step)
+{
+    struct arena *arena = step->arena;
+    struct entry options = {.arena = arena, .item = object_from(arena, "options", step->params)};
+    struct entry colour = entry_member(&options, "colour"), all = entry_member(&options, "all");
+    struct entry format = entry_member(&options, "format"), by = entry_member(&options, "by");
+    struct page page = {.arena = arena,
+                        .colour = entry_flag(&colour, false),
+                        .path = lint->path,
+                        .held = lint->request.held,
+                        .params = lint->params,
+                        .shows_all = entry_flag(&all, false),
+                        .view = view_named(arena, entry_text(&by), entry_text(&format))};
+
+    entry_check_keys(&options, WORDS("colour", "all", "format", "by"), NULL);
+    page.out = memory_stream_open(arena, &lint->text);
+    render_result(&page, lint->method, entry_text(&format), lint->result);
+    memory_stream_finish(arena, &lint->text);
+}
+
+const char *onnxlint_text(onnxlint *lint, const char *options)
+{
+    if (!lint->result || take_step(lint, (struct step){print_text, .params = options}))
+        return NULL;
+    return lint->text.bytes ? lint->text.bytes : "";
+}
+
+void onnxlint_cancel(onnxlint *lint)
+{
+    lint->is_cancelled = true;
+}
+
+void onnxlint_set_threads(onnxlint *lint, int count)
+{
+    lint->request.scan.threads = count > 0 ? count : processor_count();
+}
+
+void onnxlint_set_memory_limit(onnxlint *lint, size_t bytes)
+{
+    lint->request.memory = bytes;
+}
+
+void onnxlint_set_stream(onnxlint *lint, FILE *stream)
+{
+    lint->stream = stream;
+}
+
+void onnxlint_on_progress(onnxlint *lint, void (*tell)(void *data, uint64_t done, uint64_t total),
+                          void *data)
+{
+    lint->request.scan.progress = tell;
+    lint->request.scan.progress_data = data;
+}
+
+static bool ask_whether_to_stop(void *data)
+{
+    onnxlint *lint = data;
+    int64_t now = now_ms();
+
+    if (!lint->polled_ms)
+        lint->polled_ms = now;
+    if (now - lint->polled_ms < POLL_MS)
+        return false;
+    lint->polled_ms = now;
+    return lint->should_stop(lint->stop_data) != 0;
+}
+
+void onnxlint_on_poll(onnxlint *lint, int (*should_stop)(void *data), void *data)
+{
+    lint->should_stop = should_stop;
+    lint->stop_data = data;
+    lint->analysis.poller = (struct poller){should_stop ? ask_whether_to_stop : NULL, lint};
+}

@@ -1,0 +1,213 @@
+/* The public functions, as a program that embeds the library uses them. */
+#include "harness.h"
+#include "onnxlint.h"
+
+#define GOOD model_at(17, "g (float[N,2] x) => (float[N,2] y) { y = Add(x, x) }")
+#define BROKEN model_at(17, "g (float[N,2] x) => (float[N,2] y) { y = Add(x, z) }")
+
+static void free_handle(void *lint)
+{
+    onnxlint_free(lint);
+}
+
+static onnxlint *handle(void)
+{
+    onnxlint *lint = onnxlint_new();
+
+    arena_defer(test_arena(), free_handle, lint);
+    return lint;
+}
+
+static void hold_model(onnxlint *lint, const char *path, const char *text)
+{
+    size_t size;
+
+    write_model("scratch", text);
+
+    const char *bytes = read_file("scratch", &size);
+    ck_assert_int_eq(onnxlint_add_buffer(lint, path, bytes, size), ONNXLINT_OK);
+}
+
+static const cJSON *result_of(onnxlint *lint, const char *method, const char *path,
+                              const char *params)
+{
+    ck_assert_msg(!onnxlint_call(lint, method, path, params), "%s", onnxlint_error(lint));
+    return parsed(onnxlint_json(lint));
+}
+
+static const char *const methods[] = {"check", "info", "shapes", "sizes", "profile", "graph"};
+
+START_TEST(answers_as_the_client_does)
+{
+    onnxlint *lint = handle();
+    const char *params = same_text(methods[_i], "profile") ? "{\"top\": 10}" : NULL;
+
+    write_text("m.onnxtxt", BROKEN);
+    result_of(lint, methods[_i], "m.onnxtxt", params);
+    assert_contains(run_shell("onnxlint-client %s --format json m.onnxtxt", methods[_i]).out,
+                    onnxlint_json(lint));
+    assert_same_lines(onnxlint_text(lint, NULL),
+                      run_shell("onnxlint-client %s m.onnxtxt 2>&1", methods[_i]).out);
+
+    onnxlint *other = handle();
+    ck_assert(!onnxlint_restore(other, methods[_i], "m.onnxtxt", params, onnxlint_json(lint)));
+    assert_same_lines(onnxlint_text(other, NULL), onnxlint_text(lint, NULL));
+}
+
+START_TEST(a_buffer_stands_for_a_file)
+{
+    onnxlint *lint = handle();
+
+    write_text("m.onnxtxt", GOOD);
+    onnxlint_add_buffer(lint, "m.onnxtxt", BROKEN, strlen(BROKEN));
+    ck_assert_int_eq(json_get_int(result_of(lint, "check", "m.onnxtxt", NULL), "errors", 0), 1);
+    assert_contains(onnxlint_text(lint, NULL), "Add(x, z)");
+    onnxlint_reset(lint);
+    ck_assert_str_eq(diagnostic_lines(result_of(lint, "check", "m.onnxtxt", NULL)), "");
+    onnxlint_add_buffer(lint, "empty", NULL, 0);
+    assert_contains(diagnostic_lines(result_of(lint, "check", "empty", NULL)), "empty-file");
+}
+
+START_TEST(external_data_may_be_a_buffer)
+{
+    static const float weights[] = {1, __builtin_nanf("")};
+    onnxlint *lint = handle();
+
+    hold_model(lint, "d/m",
+               model_at(17,
+                        "g (float[2] x) => (float[2] y) <float[2] w = [\"location\": \"w.bin\"]>"
+                        "{ y = Add(x, w) }"));
+    assert_contains(diagnostic_lines(result_of(lint, "check", "d/m", NULL)), "data-missing");
+    onnxlint_add_buffer(lint, "d/w.bin", weights, sizeof weights);
+    assert_contains(diagnostic_lines(result_of(lint, "check", "d/m", NULL)), "non-finite-weight");
+}
+
+START_TEST(compares_two_buffers)
+{
+    onnxlint *lint = handle();
+
+    hold_model(lint, "a", GOOD);
+    hold_model(lint, "b", model_at(17, "g (float[N,2] x) => (float[N,2] y) { y = Mul(x, x) }"));
+    result_of(lint, "diff", "a", "{\"other\": \"b\"}");
+    assert_contains(onnxlint_text(lint, NULL), "Mul");
+    ck_assert_str_eq(
+        json_line(json_get(result_of(lint, "diff", "a", "{\"other\": \"a\"}"), "changes")), "[]");
+}
+
+START_TEST(print_goes_to_memory_or_a_stream)
+{
+    onnxlint *lint = handle();
+    FILE *stream = fopen("printed", "we");
+    size_t size;
+
+    hold_model(lint, "m", GOOD);
+    result_of(lint, "print", "m", NULL);
+
+    const char *text = formatted("%s", (const char *)onnxlint_output(lint, &size));
+    assert_contains(text, "y = Add");
+    ck_assert_uint_eq(size, strlen(text));
+    onnxlint_set_stream(lint, stream);
+    result_of(lint, "print", "m", NULL);
+    fclose(stream);
+    ck_assert_str_eq(read_file("printed", NULL), text);
+}
+
+static const struct {
+    const char *method, *path, *params;
+    enum onnxlint_status status;
+    const char *message;
+} mistakes[] = {
+    {"chekc", "m.onnx", NULL, ONNXLINT_UNKNOWN_METHOD, "unknown method"},
+    {NULL, "m.onnx", NULL, ONNXLINT_UNKNOWN_METHOD, "unknown method"},
+    {"check", NULL, NULL, ONNXLINT_INVALID_PARAMS, "'path' is missing"},
+    {"check", "gone.onnx", NULL, ONNXLINT_UNREADABLE, "No such file"},
+    {"check", "m.onnx", "{\"dims\": }", ONNXLINT_INVALID_PARAMS, "not valid JSON at byte 9"},
+    {"check", "m.onnx", "[]", ONNXLINT_INVALID_PARAMS, "must be a JSON object"},
+    {"check", "m.onnx", "{\"target\": []}", ONNXLINT_INVALID_PARAMS, "targets"},
+};
+
+START_TEST(a_mistake_is_a_status)
+{
+    onnxlint *lint = handle();
+
+    write_model("m.onnx", GOOD);
+    result_of(lint, "check", "m.onnx", NULL);
+    ck_assert_int_eq(
+        onnxlint_call(lint, mistakes[_i].method, mistakes[_i].path, mistakes[_i].params),
+        mistakes[_i].status);
+    ck_assert(!onnxlint_json(lint) && !onnxlint_text(lint, NULL));
+    assert_contains(onnxlint_error(lint), mistakes[_i].message);
+}
+
+START_TEST(text_has_options)
+{
+    onnxlint *lint = handle();
+
+    hold_model(lint, "m", GOOD);
+    result_of(lint, "profile", "m", NULL);
+    assert_contains(onnxlint_text(lint, "{\"colour\": true}"), "\x1b[1m");
+    assert_contains(onnxlint_text(lint, "{\"format\": \"csv\", \"by\": \"op\"}"), "\nAdd,1,");
+    ck_assert(!onnxlint_text(lint, "{\"color\": true}"));
+    assert_contains(onnxlint_error(lint), "colour");
+}
+
+static int stop_at_once(void *count)
+{
+    return ++*(int *)count;
+}
+
+START_TEST(a_call_can_be_stopped)
+{
+    onnxlint *lint = handle();
+    int count = 0;
+
+    write_model("m.onnx", GOOD);
+    onnxlint_cancel(lint);
+    ck_assert_int_eq(onnxlint_call(lint, "check", "m.onnx", NULL), ONNXLINT_CANCELLED);
+    onnxlint_reset(lint);
+    result_of(lint, "check", "m.onnx", NULL);
+
+    write_model("endless.onnx",
+                model_at(17, "g (float[1] x) => (float[100000000000] y) <float["
+                             "100000000000] w = [\"location\": \"w.bin\"]> { y = Add(x, w) }"));
+    shell("truncate -s 400000000000 w.bin");
+    onnxlint_on_poll(lint, stop_at_once, &count);
+    ck_assert_int_eq(onnxlint_call(lint, "check", "endless.onnx", NULL), ONNXLINT_CANCELLED);
+    ck_assert_int_eq(count, 1);
+}
+
+START_TEST(memory_can_be_limited)
+{
+    onnxlint *lint = handle();
+
+    write_model("m.onnx", GOOD);
+    onnxlint_set_memory_limit(lint, 1000);
+    ck_assert_int_eq(onnxlint_call(lint, "check", "m.onnx", NULL), ONNXLINT_LIMIT);
+}
+
+START_TEST(only_the_public_names_are_exported)
+{
+    static const char *const listings[] = {"-D " PROGRAM_DIR "/libonnxlint.so",
+                                           "-g " PROGRAM_DIR "/libonnxlint.a"};
+
+    for (size_t i = 0; i < ARRAY_LEN(listings); i++) {
+        shell("nm --defined-only %s | awk 'NF == 3 { print $3 }' | grep -v asan >names",
+              listings[i]);
+        ck_assert_str_eq(run_shell("grep -v ^onnxlint_ names").out, "");
+        shell("grep -qx onnxlint_call names && test $(wc -l <names) -le 25");
+    }
+}
+
+SUITE(calls)
+{
+    ADD_TABLE(answers_as_the_client_does, methods);
+    tcase_add_test(tc, a_buffer_stands_for_a_file);
+    tcase_add_test(tc, external_data_may_be_a_buffer);
+    tcase_add_test(tc, compares_two_buffers);
+    tcase_add_test(tc, print_goes_to_memory_or_a_stream);
+    ADD_TABLE(a_mistake_is_a_status, mistakes);
+    tcase_add_test(tc, text_has_options);
+    tcase_add_test(tc, a_call_can_be_stopped);
+    tcase_add_test(tc, memory_can_be_limited);
+    tcase_add_test(tc, only_the_public_names_are_exported);
+}
