@@ -43,8 +43,11 @@ bool expect_rank(struct infer *in, uint32_t slot, int lowest, int highest)
     else
         expected = arena_printf(in->arena, "%d %s %d", lowest, highest == lowest + 1 ? "or" : "to",
                                 highest);
-    fail_between(in, FAULT_INPUT_RANK, slot, NO_SLOT, "%s has rank %d, expected %s",
-                 infer_input_name(in, slot), rank, expected);
+    struct finding *finding =
+        fail_between(in, FAULT_INPUT_RANK, slot, NO_SLOT, "%s has rank %d, expected %s",
+                     infer_input_name(in, slot), rank, expected);
+    if (highest <= 1 && dim_is(count_of(in, slot), 1))
+        finding_help(finding, "Give the value the shape %s.", lowest ? "[1]" : "[], of a scalar");
     return false;
 }
 
@@ -64,6 +67,12 @@ bool expect_scalar(struct infer *in, uint32_t slot)
         if (!infer_require_equal(in, input->dims[i], dim_const(1)))
             return fail_shape(in, FAULT_SHAPE_MISMATCH, slot, "expected", "a single element");
     return true;
+}
+
+bool expect_bare_scalar(struct infer *in, uint32_t slot)
+{
+    return expect_scalar(in, slot) &&
+           expect_rank(in, slot, 0, !value_tensor(node_input(in->node, slot)));
 }
 
 bool expect_axis(struct infer *in, const char *what, int64_t axis, int rank, int *resolved)

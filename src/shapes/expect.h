@@ -28,6 +28,11 @@ const char *source_text(struct infer *in, uint32_t source);
 bool expect_rank(struct infer *in, uint32_t slot, int lowest, int highest);
 /* The input has one element. */
 bool expect_scalar(struct infer *in, uint32_t slot);
+/*
+ * For an input that is defined as a scalar. Runtimes take a list of one as well, unless it is
+ * stored: ONNX's own inference then reads it, and refuses the model.
+ */
+bool expect_bare_scalar(struct infer *in, uint32_t slot);
 /* Checks -rank <= axis < rank, and stores it counted from the front. `what` is such as "axis". */
 bool expect_axis(struct infer *in, const char *what, int64_t axis, int rank, int *resolved);
 /* The input can be stretched to this shape without changing it. */

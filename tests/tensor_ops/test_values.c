@@ -30,7 +30,7 @@ static const struct {
     {"v = Clip(h, \"\", two)", "[min(H,2)]"},
     {"a = Neg(s)\nv = Abs(a)", "[H,W]"},
     {"v = Sign(s)", "[1,1]"},
-    {"v = Div(h, zero)", "[n0]"},
+    {"v = Div(h, free)", "[n0]"},
     {"a = Unsqueeze(free, zeros)\nv = Concat<axis=0>(a, s)", "[n0,H,W]"},
     /* How PyTorch writes expand(-1, ...). */
     {"a = Concat<axis=0>(backs, s)\nb = Equal(a, back)\nv = Where(b, one, a)", "[1,H,W]"},

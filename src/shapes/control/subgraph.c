@@ -68,6 +68,39 @@ void subgraph_bind(struct infer *in, const struct graph *graph, uint32_t slot,
     walk_bind(in->walk, graph, slot, &bound);
 }
 
+bool subgraph_check_given(struct infer *in, uint32_t first)
+{
+    for (uint32_t slot = first; slot < in->node->n_inputs; slot++) {
+        if (!infer_has_input(in, slot)) {
+            infer_fail(in, FAULT_OPERATOR_ARGUMENTS,
+                       "input %" PRIu32 " of %s is empty, but the body needs a value for it", slot,
+                       in->node->signature->name);
+            return false;
+        }
+    }
+    return true;
+}
+
+void subgraph_check_shape(struct infer *in, const struct declaration *input,
+                          const struct fact *given, const char *help)
+{
+    const struct type *type = input->type;
+
+    if (!type || type->rank < 0 || given->rank < 0)
+        return;
+
+    bool fits = type->rank == given->rank;
+    for (int i = 0; fits && i < type->rank; i++)
+        fits = !declared_is_fixed(&type->dims[i]) || !dim_is_const(given->dims[i]) ||
+               given->dims[i].constant == type->dims[i].value;
+    if (!fits)
+        finding_help(infer_fail(in, FAULT_SHAPE_MISMATCH,
+                                "the body declares input '%s' as %s, but %s passes it %s",
+                                input->name->text, type_text(in->arena, type),
+                                in->node->signature->name, fact_text(in->arena, in->pool, given)),
+                     "%s", help);
+}
+
 void subgraph_leave(struct infer *in, const struct region *region)
 {
     struct finding *failure = region->failure;

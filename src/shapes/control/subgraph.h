@@ -24,3 +24,8 @@ void subgraph_stack(struct infer *in, uint32_t output, const struct fact *item, 
                     struct dim length);
 /* Whether a result of the body can be stacked. Reports why not. */
 bool subgraph_check_stackable(struct infer *in, const struct graph *body, uint32_t slot);
+/* No input of the node is omitted from that slot on. */
+bool subgraph_check_given(struct infer *in, uint32_t first);
+/* Reports an input of the body whose declared shape is not the one that it is passed. */
+void subgraph_check_shape(struct infer *in, const struct declaration *input,
+                          const struct fact *given, const char *help);

@@ -28,6 +28,19 @@ int window_rank(const struct infer *in)
     return count > 0 && count <= LIMIT_RANK - 2 ? count : -1;
 }
 
+/* Elsewhere an empty list counts as absent, but ONNX's own inference refuses it for a kernel. */
+static bool check_not_empty(struct infer *in, const char *name)
+{
+    const struct attr *attr = infer_attr(in, name);
+
+    if (!attr || attr->count || !node_has(in->node, OP_CONVOLUTION | OP_POOLING))
+        return true;
+    finding_help(
+        infer_fail(in, FAULT_ATTRIBUTE_VALUE, "%s is empty, expected a value for each axis", name),
+        "Remove the attribute, or give its values.");
+    return false;
+}
+
 bool window_read(struct infer *in, int rank, struct window *window)
 {
     int auto_pad = PAD_EXPLICIT;
@@ -39,6 +52,10 @@ bool window_read(struct infer *in, int rank, struct window *window)
         return false;
 
     *window = (struct window){.rank = rank, .auto_pad = (enum auto_pad)auto_pad};
+    for (const char *const *name = WORDS("kernel_shape", "strides", "dilations", "pads"); *name;
+         name++)
+        if (!check_not_empty(in, *name))
+            return false;
     return rank > 0 && read_list(in, "kernel_shape", rank, 1, &window->kernel) &&
            read_list(in, "strides", rank, 1, &window->strides) &&
            read_list(in, "dilations", rank, 1, &window->dilations) &&

@@ -37,12 +37,26 @@ static bool check_mask(struct infer *in, uint32_t mask, const struct heads *quer
     return expect_broadcast_to(in, FAULT_BROADCAST, mask, scores, 4);
 }
 
+/* The attribute is for inputs of rank 3, but one that is given must be true. */
+static bool check_head_count(struct infer *in, uint32_t slot, const char *name,
+                             const struct heads *heads)
+{
+    int64_t stated = infer_attr_int(in, name, 0);
+
+    return stated <= 0 || rank_of(in, slot) != 4 ||
+           REQUIRE_EQUAL(in, heads->count, dim_const(stated), FAULT_SHAPE_MISMATCH, slot, NO_SLOT,
+                         "%s is %" PRId64 ", but %s has %s heads", name, stated,
+                         operand_text(in, slot), dim_text(in->pool, heads->count));
+}
+
 static void infer_attention(struct infer *in)
 {
     enum { MASK = 3, PAST_KEY, PAST_VALUE, LENGTHS };
     struct heads query, key, value;
     if (!read_projections(in, &query, &key, &value) || !check_ranks(in, rank_of(in, QUERY)) ||
-        !check_heads(in, &query, &key, &value))
+        !check_heads(in, &query, &key, &value) ||
+        !check_head_count(in, QUERY, "q_num_heads", &query) ||
+        !check_head_count(in, KEY, "kv_num_heads", &key))
         return;
     set_result(in, &query, &value);
     if (!check_caches(in, PAST_KEY, &key, &value))
@@ -168,7 +182,8 @@ static void infer_runtime_linear_attention(struct infer *in)
     struct dim batch = infer_input_dim(in, QUERY, 0);
     INFER_SHAPE(in, 0, batch, infer_input_dim(in, QUERY, 1),
                 times(in, value_size, MAX(n_query, n_shared)));
-    INFER_SHAPE(in, 1, batch, dim_const(n_shared), query_size, value_size);
+    if (!infer_attr_int(in, "state_window", 0))
+        INFER_SHAPE(in, 1, batch, dim_const(n_shared), query_size, value_size);
 }
 
 /* The caches hold an angle for each pair of rotated features. */
@@ -177,11 +192,13 @@ static bool check_rotated(struct infer *in, uint32_t cos, struct dim head_size)
     int64_t part = infer_attr_int(in, "rotary_embedding_dim", 0);
     struct dim rotated = part ? dim_const(part) : head_size;
     struct dim width = infer_input_dim(in, cos, -1);
+    /* ONNX Runtime's own operator reads only as much of them as it needs. */
+    struct dim widest = in->node->signature->is_runtime_only ? head_size : rotated;
     return expect_attr_range(in, "rotary_embedding_dim", 0, INT64_MAX) &&
            REQUIRE(in, dim_le(in->pool, rotated, head_size), FAULT_SHAPE_MISMATCH, 0, NO_SLOT,
                    "rotary_embedding_dim is %" PRId64 ", but the heads of %s have a size of %s",
                    part, operand_text(in, 0), dim_text(in->pool, head_size)) &&
-           REQUIRE(in, is_either(in, width, over(in, rotated, 2), over(in, head_size, 2)),
+           REQUIRE(in, is_either(in, width, over(in, rotated, 2), over(in, widest, 2)),
                    FAULT_PARAMETER_SHAPE, cos, 0,
                    "the last axis of %s is %s, expected half of the %s rotated features of %s",
                    operand_text(in, cos), dim_text(in->pool, width), dim_text(in->pool, rotated),
@@ -215,6 +232,9 @@ static void infer_runtime_rotary(struct infer *in)
 {
     enum { X, POSITIONS, COS, SIN };
     infer_same_shape(in);
+    if (infer_attr_int(in, "rotary_embedding_dim", 0) > 0 &&
+        infer_attr_int(in, "num_heads", 0) <= 0)
+        infer_fail(in, FAULT_OPERATOR_ARGUMENTS, "rotary_embedding_dim is given without num_heads");
     if (!expect_rank(in, X, 3, 4) || !expect_rank(in, COS, 2, 2) ||
         !expect_same_shape(in, SIN, COS) || infer_attr_int(in, "is_packed_batching", 0))
         return;

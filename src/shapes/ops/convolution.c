@@ -309,10 +309,11 @@ static void infer_causal_conv(struct infer *in)
 {
     enum { W = 1, B, PAST };
     infer_same_shape(in);
-    /* ONNX Runtime's version also has a form with more spatial axes. */
+    /* ONNX Runtime's version also has forms with other layouts and longer states. */
     if (infer_attr_choice(in, "activation", WORDS("none", "silu", "swish"), 0) < 0 ||
-        infer_attr_int(in, "ndim", 1) != 1 || !expect_rank(in, X, 3, 3) ||
-        !expect_rank(in, W, 3, 3))
+        infer_attr_int(in, "ndim", 1) != 1 || infer_attr_int(in, "dilation", 1) != 1 ||
+        infer_attr_int(in, "channels_last", 0) || infer_attr_int(in, "state_window", 0) ||
+        !expect_rank(in, X, 3, 3) || !expect_rank(in, W, 3, 3))
         return;
 
     struct dim batch = infer_input_dim(in, X, 0), channels = infer_input_dim(in, X, 1);

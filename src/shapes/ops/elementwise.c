@@ -61,6 +61,35 @@ static void binary(struct infer *in, enum operation operation)
     track_binary(in, infer_output(in, 0), operation, infer_input(in, 0), infer_input(in, 1));
 }
 
+static bool holds_zero(struct infer *in, const struct fact *fact)
+{
+    size_t count = 0;
+    const struct dim *elements = fact_elements(in->arena, fact, &count);
+
+    for (size_t i = 0; elements && i < count; i++)
+        if (dim_is(elements[i], 0))
+            return true;
+    if (elements)
+        return false;
+
+    struct spread spread = fact_spread(in->pool, fact);
+    return dim_is(spread.least, 0) || dim_is(spread.greatest, 0);
+}
+
+/* Integers have no infinity, so a division by 0 has no result. */
+static void divide(struct infer *in, enum operation operation)
+{
+    const struct fact *divisor = infer_input(in, 1);
+
+    binary(in, operation);
+    if (!dtype_is_integer(divisor->dtype) || !divisor->contents || !holds_zero(in, divisor))
+        return;
+
+    struct dim is_empty = dim_eq(in->pool, fact_count(in->pool, infer_output(in, 0)), dim_const(0));
+    REQUIRE(in, is_empty, FAULT_INPUT_VALUE, 1, NO_SLOT,
+            "B holds 0, and an integer cannot be divided by that");
+}
+
 static void variadic(struct infer *in, enum operation operation)
 {
     uint32_t count = in->node->n_inputs;
@@ -102,7 +131,7 @@ static void unary(struct infer *in, enum operation operation)
 SHAPE_FUNCTION(infer_add, binary, DO_ADD)
 SHAPE_FUNCTION(infer_sub, binary, DO_SUB)
 SHAPE_FUNCTION(infer_mul, binary, DO_MUL)
-SHAPE_FUNCTION(infer_div, binary, DO_DIV)
+SHAPE_FUNCTION(infer_div, divide, DO_DIV)
 SHAPE_FUNCTION(infer_pow, binary, DO_POW)
 SHAPE_FUNCTION(infer_and, binary, DO_AND)
 SHAPE_FUNCTION(infer_or, binary, DO_OR)
@@ -136,7 +165,7 @@ static void infer_mod(struct infer *in)
     int64_t is_fmod = infer_attr_int(in, "fmod", 0);
     enum dtype dtype = infer_input(in, 0)->dtype;
 
-    binary(in, is_fmod ? DO_FMOD : DO_MOD);
+    divide(in, is_fmod ? DO_FMOD : DO_MOD);
     if (is_fmod != 0 && is_fmod != 1)
         infer_fail(in, FAULT_ATTRIBUTE_VALUE, "fmod is %" PRId64 ", expected 0 or 1", is_fmod);
     else if (!is_fmod && dtype_is_float(dtype))

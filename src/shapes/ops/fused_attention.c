@@ -135,6 +135,8 @@ static bool read_multi_head(struct infer *in, struct heads *query, struct heads 
         *key = *value = *query;
         return true;
     }
+    if (rank_of(in, KEY) == 3 && !expect_together(in, KEY, VALUE))
+        return false;
     if (rank_of(in, KEY) == 5)
         *key = *value = packed_heads(in, KEY);
     else if (!read_heads(in, KEY, "num_heads", key) || !read_heads(in, VALUE, "num_heads", value))
@@ -167,7 +169,10 @@ static void infer_multi_head_attention(struct infer *in)
     set_heads(in, 1, &key, total);
     set_heads(in, 2, &value, total);
     INFER_SHAPE(in, 3, query.batch, query.count, query.length, total);
-    if (check_padding_mask(in, MASK, &query, total))
+    /* Unlike Attention, it does not stretch a mask. */
+    if (rank_of(in, MASK) == 2
+            ? EXPECT_SHAPE(in, FAULT_SHAPE_MISMATCH, MASK, QUERY, query.batch, total)
+            : check_padding_mask(in, MASK, &query, total))
         check_score_bias(in, SCORE_BIAS, &query, total);
 }
 
@@ -231,14 +236,19 @@ static bool check_step(struct infer *in, struct dim batch, struct dim total)
 
 static void check_angles(struct infer *in, struct dim total)
 {
-    struct dim rows = infer_input_dim(in, COS, 0);
+    uint32_t shorter =
+        dim_is(dim_lt(in->pool, infer_input_dim(in, SIN, 0), infer_input_dim(in, COS, 0)), 1) ? SIN
+                                                                                              : COS;
+    struct dim rows = infer_input_dim(in, shorter, 0);
+
     if (!infer_has_input(in, COS) && infer_attr_int(in, "do_rotary", 0) == 1)
         infer_fail(in, FAULT_OPERATOR_ARGUMENTS, "do_rotary is set, but there is no cos_cache");
     else if (expect_together(in, COS, SIN) && infer_has_input(in, COS) &&
-             expect_rank(in, COS, 2, 2) && expect_same_dim(in, COS, 1, SIN, -1, "width"))
-        REQUIRE(in, dim_le(in->pool, total, rows), FAULT_INDEX_OUT_OF_RANGE, TOTAL, COS,
+             expect_rank(in, COS, 2, 2) && expect_rank(in, SIN, 2, 2) &&
+             expect_same_dim(in, COS, 1, SIN, -1, "width"))
+        REQUIRE(in, dim_le(in->pool, total, rows), FAULT_INDEX_OUT_OF_RANGE, TOTAL, shorter,
                 "total_sequence_length is %s, but %s covers %s positions",
-                dim_text(in->pool, total), operand_text(in, COS), dim_text(in->pool, rows));
+                dim_text(in->pool, total), operand_text(in, shorter), dim_text(in->pool, rows));
 }
 
 static void infer_group_query_attention(struct infer *in)
@@ -250,7 +260,8 @@ static void infer_group_query_attention(struct infer *in)
         infer_set_dtype(in, 1, infer_input(in, QUERY)->dtype);
         infer_set_dtype(in, 2, infer_input(in, QUERY)->dtype);
     }
-    if (!read_grouped(in, 3, &key))
+    /* A cache that holds only a window has a length of its own. */
+    if (!read_grouped(in, 3, &key) || infer_attr_int(in, "sliding_window_cache", 0))
         return;
     if (infer_attr_int(in, "kv_cache_bit_width", 0) == 4)
         key.size = infer_input_dim(in, PAST_KEY, 3);
@@ -263,7 +274,12 @@ static void infer_group_query_attention(struct infer *in)
     set_heads(in, 2, &key, length);
     INFER_SHAPE(in, 3, key.batch, dim_const(infer_attr_int(in, "num_heads", 1)),
                 infer_input_dim(in, QUERY, 1), total);
+    if (infer_has_output(in, 3) && infer_has_input(in, PAST_KEY) &&
+        infer_attr_int(in, "qk_output", 0) == 0)
+        infer_fail(in, FAULT_OPERATOR_ARGUMENTS,
+                   "output_qk is an output, but qk_output is not set");
     if (expect_count(in, FAULT_SHAPE_MISMATCH, LENGTHS, QUERY, key.batch) &&
+        expect_elements(in, LENGTHS, NO_SLOT, dim_const(0), plus(in, length, -1)) &&
         check_step(in, key.batch, total))
         check_angles(in, total);
 }
@@ -283,7 +299,8 @@ static void infer_sparse_attention(struct infer *in)
 
 static void infer_paged_attention(struct infer *in)
 {
-    attend_in_place(in, 2);
+    if (!infer_attr(in, "v_head_size") && !infer_attr(in, "kv_cache_layout"))
+        attend_in_place(in, 2);
 }
 
 const struct shape_function shapes_fused_attention[] = {

@@ -141,6 +141,19 @@ static struct dim real_steps(const struct calculator *calc, struct real start, s
     return dim_same(counts[0], counts[1]) ? counts[0] : DIM_UNKNOWN;
 }
 
+/* Runtimes take lists of one, but ONNX's own inference refuses them if it can read all three. */
+static bool check_range_ranks(struct infer *in)
+{
+    bool is_read = in->node->signature->domain == DOMAIN_ONNX;
+
+    for (uint32_t slot = 0; slot < 3; slot++)
+        is_read = is_read && value_tensor(node_input(in->node, slot));
+    for (uint32_t slot = 0; slot < 3; slot++)
+        if (!expect_scalar(in, slot) || !expect_rank(in, slot, 0, !is_read))
+            return false;
+    return true;
+}
+
 static void infer_range(struct infer *in)
 {
     struct dim_pool *pool = in->pool;
@@ -148,7 +161,7 @@ static void infer_range(struct infer *in)
     struct calculator calc = calculator_for(in, out);
     struct dim *length = infer_set_rank(in, 0, 1);
 
-    if (!expect_scalar(in, 0) || !expect_scalar(in, 1) || !expect_scalar(in, 2))
+    if (!check_range_ranks(in))
         return;
 
     union element start = range_operand(in, &calc, 0), limit = range_operand(in, &calc, 1),
@@ -250,7 +263,8 @@ static void infer_one_hot(struct infer *in)
     struct dim values = count_of(in, 2);
     int axis;
 
-    if (!expect_scalar(in, 1))
+    if (!expect_rank(in, 0, 1, LIMIT_RANK) || !expect_scalar(in, 1) || !expect_rank(in, 1, 0, 1) ||
+        !expect_rank(in, 2, 1, 1))
         return;
     REQUIRE_EQUAL(in, values, dim_const(2), FAULT_SHAPE_MISMATCH, 2, NO_SLOT,
                   "values has shape %s, expected [2]: the off value and the on value",

@@ -40,6 +40,8 @@ static void infer_dropout(struct infer *in)
 {
     infer_copy_shape(in, 1, X);
     check_dropout(in, 1, 2);
+    if (expect_rank(in, 1, 0, 0))
+        expect_rank(in, 2, 0, 0);
 }
 
 static void check_bias(struct infer *in)
@@ -125,7 +127,12 @@ static void infer_moe(struct infer *in)
 
 static void infer_qmoe(struct infer *in)
 {
-    check_experts(in, 5);
+    /* With other formats of weights, the layers' sizes need not be in proportion. */
+    if (infer_attr(in, "quant_type") || infer_attr(in, "fc1_expert_weight_bits") ||
+        infer_attr(in, "fc2_expert_weight_bits") || infer_attr(in, "weights_prepacked"))
+        infer_same_shape(in);
+    else
+        check_experts(in, 5);
 }
 
 const struct shape_function shapes_layers[] = {

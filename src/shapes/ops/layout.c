@@ -147,7 +147,7 @@ static void infer_squeeze(struct infer *in)
 static void infer_unsqueeze(struct infer *in)
 {
     const struct fact *x = infer_input(in, 0);
-    struct list list = operand_list(in, 1, "axes");
+    struct list list = operand_list_or_scalar(in, 1, "axes");
     struct axes axes;
 
     if (x->rank < 0 || list.count < 0 || x->rank + list.count > LIMIT_RANK)

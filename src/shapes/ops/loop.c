@@ -43,6 +43,28 @@ static void check_condition_type(struct iteration *loop)
                    loop->body->outputs[0].name->text, fact_type_text(loop->in->arena, condition));
 }
 
+/*
+ * With no iteration there is no item to take a shape from. Runtimes then go by what the body
+ * declares or they can infer, and write 0 for the other sizes.
+ */
+static void stack_output(struct iteration *loop, uint32_t slot, struct dim trips)
+{
+    struct infer *in = loop->in;
+    const struct type *declared = loop->body->outputs[slot + 1].type;
+    struct fact item = *walk_result(in->walk, loop->body, slot + 1);
+
+    if (!dim_is(loop->runs, 1) && item.rank > 0) {
+        struct dim *dims = arena_copy(in->arena, item.dims, (size_t)item.rank, sizeof *dims);
+
+        item.rank = declared && declared->rank == item.rank ? item.rank : -1;
+        item.dims = dims;
+        for (int i = 0; i < item.rank; i++)
+            if (!declared_is_fixed(&declared->dims[i]))
+                dims[i] = infer_data_dependent(in, dim_const(0), dims[i]);
+    }
+    subgraph_stack(in, slot, &item, 0, trips);
+}
+
 static void set_outputs(struct iteration *loop, struct dim trips)
 {
     struct infer *in = loop->in;
@@ -52,7 +74,7 @@ static void set_outputs(struct iteration *loop, struct dim trips)
         if (i < loop->n_carried)
             *infer_output(in, i) = iteration_result(loop, i, trips);
         else if (subgraph_check_stackable(in, loop->body, i + 1))
-            subgraph_stack(in, i, walk_result(in->walk, loop->body, i + 1), 0, trips);
+            stack_output(loop, i, trips);
     }
 }
 
@@ -167,14 +189,16 @@ static void infer_loop(struct infer *in)
     struct dim most = DIM_UNKNOWN;
 
     loop.body = find_body(in, loop.n_carried);
-    if (!loop.body)
+    if (!loop.body || !subgraph_check_given(in, SLOT_CARRIED))
         return;
     if (infer_has_input(in, SLOT_TRIPS) && expect_scalar(in, SLOT_TRIPS))
         most = dim_max(in->pool, infer_input_scalar(in, SLOT_TRIPS), dim_const(0));
     if (infer_has_input(in, SLOT_TRIPS))
         loop.runs = dim_lt(in->pool, dim_const(0), most);
     if (infer_has_input(in, SLOT_CONDITION)) {
-        expect_scalar(in, SLOT_CONDITION);
+        if (expect_scalar(in, SLOT_CONDITION))
+            subgraph_check_shape(in, &loop.body->inputs[1], infer_input(in, SLOT_CONDITION),
+                                 "Declare the condition in the shape that it has.");
         loop.runs =
             dim_and(in->pool, loop.runs, subgraph_truth(in, infer_input(in, SLOT_CONDITION)));
     }

@@ -105,11 +105,21 @@ static struct dim columns_of(struct infer *in, uint32_t b)
     return rank_of(in, b) == 1 ? dim_const(1) : infer_input_dim(in, b, -1);
 }
 
-/* Scales and zero points of a higher rank go with the batch axes, and are not checked. */
+/* One value, or one for each row of A or column of B: the matrix without its inner axis. */
 static bool check_per_line(struct infer *in, uint32_t slot, uint32_t data)
 {
+    const struct fact *matrix = infer_input(in, data);
     struct dim lines = data == A ? infer_input_dim(in, A, -2) : columns_of(in, data);
-    return rank_of(in, slot) != 1 || expect_per_channel(in, slot, data, lines);
+
+    if (rank_of(in, slot) == 1 && matrix->rank <= 2)
+        return expect_per_channel(in, slot, data, lines);
+    if (rank_of(in, slot) < 1 || matrix->rank < 2 ||
+        (rank_of(in, slot) == 1 && !dim_is(dim_eq(in->pool, count_of(in, slot), dim_const(1)), 0)))
+        return true;
+
+    struct dim *dims = arena_copy(in->arena, matrix->dims, (size_t)matrix->rank, sizeof *dims);
+    dims[matrix->rank - (data == A ? 1 : 2)] = dim_const(1);
+    return expect_shape(in, FAULT_QUANT_PARAM_SHAPE, slot, data, dims, matrix->rank);
 }
 
 static void infer_matmul_integer(struct infer *in)
@@ -129,10 +139,10 @@ static void infer_matmul_integer16(struct infer *in)
 
 static void infer_qlinear_matmul(struct infer *in)
 {
-    enum { A_SCALE = 1, A_ZERO, B, B_SCALE, B_ZERO };
+    enum { A_SCALE = 1, A_ZERO, B, B_SCALE, B_ZERO, Y_SCALE, Y_ZERO };
     if (multiply_by(in, B) && check_per_line(in, A_SCALE, A) && check_per_line(in, A_ZERO, A) &&
-        check_per_line(in, B_SCALE, B))
-        check_per_line(in, B_ZERO, B);
+        check_per_line(in, B_SCALE, B) && check_per_line(in, B_ZERO, B))
+        expect_per_tensor(in, Y_SCALE, Y_ZERO);
 }
 
 static void check_column_bias(struct infer *in, uint32_t bias, uint32_t b)
@@ -143,7 +153,10 @@ static void check_column_bias(struct infer *in, uint32_t bias, uint32_t b)
 static void infer_dynamic_quantize_matmul(struct infer *in)
 {
     enum { B = 1, B_SCALE, B_ZERO, BIAS };
-    if (multiply_by(in, B) && check_per_line(in, B_SCALE, B) && check_per_line(in, B_ZERO, B))
+    /* A scale of another shape is broadcast over the result. */
+    if (multiply_by(in, B) &&
+        (rank_of(in, B_SCALE) != 1 || expect_per_channel(in, B_SCALE, B, columns_of(in, B))) &&
+        check_per_line(in, B_ZERO, B))
         check_column_bias(in, BIAS, B);
 }
 
@@ -206,6 +219,14 @@ static void infer_gemm_float8(struct infer *in)
     gemm(in, 1, 2);
 }
 
+static bool check_scale_pair(struct infer *in, uint32_t scale, uint32_t zero_point)
+{
+    const struct fact *fact = infer_input(in, scale);
+
+    return fact->rank < 0 ||
+           expect_shape(in, FAULT_QUANT_PARAM_SHAPE, zero_point, NO_SLOT, fact->dims, fact->rank);
+}
+
 static void infer_qgemm(struct infer *in)
 {
     enum { A_SCALE = 1, A_ZERO, B, B_SCALE, B_ZERO, C, Y_SCALE, Y_ZERO };
@@ -213,7 +234,7 @@ static void infer_qgemm(struct infer *in)
                     infer_has_input(in, Y_ZERO) ? infer_input(in, Y_ZERO)->dtype : DTYPE_FLOAT);
     struct dim columns = gemm(in, B, C);
     if (expect_per_tensor(in, A_SCALE, A_ZERO) && expect_per_channel(in, B_SCALE, B, columns) &&
-        expect_per_channel(in, B_ZERO, B, columns))
+        expect_per_channel(in, B_ZERO, B, columns) && check_scale_pair(in, B_SCALE, B_ZERO))
         expect_per_tensor(in, Y_SCALE, Y_ZERO);
 }
 
@@ -249,6 +270,7 @@ static void infer_matmul_nbits(struct infer *in)
     struct dim zeros = times(in, is_packed ? bytes_for(in, blocks, bits) : blocks, n);
     /* Weights that were packed ahead of time for one device have a layout of their own. */
     if (rank_of(in, B) == 3 && infer_input(in, B)->dtype == DTYPE_UINT8 &&
+        !infer_attr_int(in, "weight_prepacked", 0) &&
         !EXPECT_PARAMETER(in, B, NO_SLOT, dim_const(n), blocks,
                           bytes_for(in, dim_const(block), bits)))
         return;

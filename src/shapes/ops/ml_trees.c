@@ -84,6 +84,10 @@ static bool use_feature(struct infer *in, struct forest *forest, uint32_t row, i
 static void check_features(struct infer *in, const struct forest *forest)
 {
     struct dim features = feature_count(in);
+
+    /* Runtimes make do with a list only while the trees test nothing but its first entry. */
+    if (forest->last_feature > 0 && !expect_rank(in, X, 2, 2))
+        return;
     REQUIRE(in, dim_lt(in->pool, dim_const(forest->last_feature), features),
             FAULT_INDEX_OUT_OF_RANGE, X, NO_SLOT,
             "the trees test feature %" PRId64 ", but %s has %s features", forest->last_feature,
@@ -335,7 +339,8 @@ static void infer_ensemble(struct infer *in)
 {
     enum dtype dtype = infer_input(in, X)->dtype;
     int64_t targets = set_targets(in);
-    if (!targets || !expect_attr_range(in, "aggregate_function", 0, 3) ||
+    if (!targets || !expect_rank(in, X, 2, 2) ||
+        !expect_attr_range(in, "aggregate_function", 0, 3) ||
         !expect_attr_range(in, "post_transform", 0, 4) ||
         !check_attr_dtype(in, "nodes_splits", "X", dtype) ||
         !check_attr_dtype(in, "leaf_weights", "X", dtype) ||

@@ -124,7 +124,7 @@ static void infer_skip_layer_norm(struct infer *in)
         !expect_same_dim(in, X, -1, SKIP, -1, "hidden size") ||
         !expect_same_dim(in, X, -2, SKIP, -2, "sequence length"))
         return;
-    if (x->rank == 3 && !expect_broadcast_to(in, FAULT_BROADCAST, SKIP, x->dims, x->rank))
+    if (x->rank >= 0 && !expect_broadcast_to(in, FAULT_BROADCAST, SKIP, x->dims, x->rank))
         return;
     for (uint32_t slot = GAMMA; slot < in->node->n_inputs; slot++)
         EXPECT_PARAMETER(in, slot, X, infer_input_dim(in, X, -1));

@@ -54,15 +54,14 @@ static void pad_list(struct infer *in, struct dim before)
 
 static void infer_pad(struct infer *in)
 {
-    struct list pads = pads_of(in), given_axes = operand_list(in, 3, "axes");
+    struct list pads = pads_of(in), given_axes = operand_list_or_scalar(in, 3, "axes");
     int mode = infer_attr_choice(in, "mode",
                                  in->opset >= 19 ? WORDS("constant", "reflect", "edge", "wrap")
                                                  : WORDS("constant", "reflect", "edge"),
                                  0);
     struct axes axes;
 
-    if (mode == 0)
-        expect_scalar(in, 2);
+    expect_scalar(in, 2);
     if (!find_axes(in, &given_axes, &axes) ||
         !list_check_count(in, &pads, 2 * axes.count, "a start and an end for each axis"))
         return;

@@ -94,9 +94,6 @@ static bool read_pool(struct infer *in, struct window *window)
 {
     if (!expect_rank(in, X, 3, LIMIT_RANK) || !window_read(in, window_rank(in), window))
         return false;
-    if (!window->kernel && infer_attr(in, "kernel_shape"))
-        infer_fail(in, FAULT_ATTRIBUTE_VALUE, "kernel_shape is empty, expected %d value%s",
-                   window->rank, plural((uint64_t)window->rank));
     return window->kernel != NULL;
 }
 
@@ -146,7 +143,7 @@ static void infer_qlinear_global_pool(struct infer *in)
     expect_per_tensor(in, 1, 4);
 }
 
-static void infer_max_unpool(struct infer *in)
+static void unpool(struct infer *in)
 {
     enum { INDICES = 1, OUTPUT_SHAPE };
     struct layout layout = layout_of(in);
@@ -176,6 +173,15 @@ static void infer_max_unpool(struct infer *in)
             return;
         sizes[i] = size;
     }
+}
+
+/* The indices are positions in the flattened output. */
+static void infer_max_unpool(struct infer *in)
+{
+    unpool(in);
+    if (!in->has_failed)
+        expect_elements(in, 1, NO_SLOT, dim_const(0),
+                        plus(in, fact_count(in->pool, infer_output(in, 0)), -1));
 }
 
 enum { IMAGE_SHAPE = 1, BLOCK_SHAPE };

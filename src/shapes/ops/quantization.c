@@ -138,8 +138,10 @@ static void infer_qlinear_unary(struct infer *in)
 
 static void infer_qlinear_binary(struct infer *in)
 {
-    if (infer_broadcast_inputs(in, 0, (const uint32_t[]){0, 3}, 2) && expect_per_tensor(in, 1, 2))
-        expect_per_tensor(in, 4, 7);
+    if (infer_broadcast_inputs(in, 0, (const uint32_t[]){0, 3}, 2) && expect_per_tensor(in, 1, 2) &&
+        expect_per_tensor(in, 4, 7))
+        for (uint32_t slot = 1; slot < 8; slot += slot == 2 ? 2 : 1)
+            expect_rank(in, slot, 0, 0);
 }
 
 static void infer_qlinear_where(struct infer *in)

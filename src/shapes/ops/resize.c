@@ -51,9 +51,6 @@ static struct dim scale_axis(struct infer *in, uint32_t slot, int axis, struct r
 
 static bool check_length(struct infer *in, uint32_t slot, int count, const char *per)
 {
-    if (!expect_rank(in, slot, 0, 1))
-        return false;
-
     struct dim length = count_of(in, slot);
     if (infer_require_equal(in, length, dim_const(count)))
         return true;
@@ -123,7 +120,11 @@ static int policy_of(struct infer *in)
 static void resize_to_sizes(struct infer *in, const struct axes *axes)
 {
     int policy = policy_of(in);
-    struct list sizes = operand_list(in, SLOT_SIZES, "sizes");
+    struct list sizes = {"sizes", .slot = SLOT_SIZES, .is_present = true};
+
+    /* The definition asks for a number of elements, in no particular shape. */
+    sizes.items = infer_input_list(in, SLOT_SIZES, &sizes.count);
+    sizes.count = sizes.items ? sizes.count : -1;
 
     if (policy < 0 || !check_length(in, SLOT_SIZES, axes->count, "a size"))
         return;
@@ -210,9 +211,13 @@ static void infer_resize(struct infer *in)
         infer_set_rank(in, 0, rank);
     if (slot == 0 || !find_axes(in, slot, &axes))
         return;
-    if (crops && !infer_has_input(in, SLOT_ROI))
-        infer_fail(in, FAULT_RESIZE_ARGUMENTS, "tf_crop_and_resize needs a roi, and there is none");
-    else if (crops)
+    if (slot == SLOT_SCALES && policy_of(in) > POLICY_STRETCH)
+        finding_help(
+            infer_fail(in, FAULT_RESIZE_ARGUMENTS,
+                       "keep_aspect_ratio_policy is '%s', which applies to sizes and not to scales",
+                       infer_attr_text(in, "keep_aspect_ratio_policy", "")),
+            "Remove the attribute.");
+    if (crops && infer_has_input(in, SLOT_ROI))
         check_length(in, SLOT_ROI, 2 * axes.count, "a start and an end");
 
     if (slot == SLOT_SIZES)

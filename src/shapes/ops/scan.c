@@ -76,20 +76,6 @@ static struct fact body_input(struct infer *in, struct scan *scan, uint32_t inde
     return fact;
 }
 
-static void check_body_rank(struct infer *in, const struct declaration *input,
-                            const struct fact *given)
-{
-    const struct type *type = input->type;
-
-    if (type && type->rank >= 0 && given->rank >= 0 && type->rank != given->rank)
-        finding_help(
-            infer_fail(in, FAULT_SHAPE_MISMATCH,
-                       "the body declares input '%s' as %s, but Scan passes it %s",
-                       input->name->text, type_text(in->arena, type),
-                       fact_text(in->arena, in->pool, given)),
-            "The body gets each state whole, and each scan input without its scanned axis.");
-}
-
 static void bind_slices(struct iteration *loop, struct dim number)
 {
     const struct scan *scan = loop->data;
@@ -154,7 +140,7 @@ static void infer_scan(struct infer *in)
 {
     struct scan scan = {.is_batched = in->opset < 9, .first = in->opset < 9};
 
-    if (!count_lists(in, &scan))
+    if (!count_lists(in, &scan) || !subgraph_check_given(in, scan.first))
         return;
 
     uint32_t n_inputs = scan.n_states + scan.n_scanned;
@@ -172,8 +158,10 @@ static void infer_scan(struct infer *in)
     scan.inputs = NEW_ARRAY(in->arena, struct fact, n_inputs);
     for (uint32_t i = 0; i < n_inputs; i++) {
         scan.inputs[i] = body_input(in, &scan, i, input_axes);
-        if (!scan.is_batched && i < body->n_inputs)
-            check_body_rank(in, &body->inputs[i], &scan.inputs[i]);
+        if (i < body->n_inputs)
+            subgraph_check_shape(
+                in, &body->inputs[i], &scan.inputs[i],
+                "The body gets each state whole, and each scan input without its scanned axis.");
     }
 
     /* With sequence_lens, each entry of the batch stops after its own number of iterations. */

@@ -137,7 +137,7 @@ static struct dim checked_k(struct infer *in, int axis)
     struct dim k =
         in->opset < 10 ? dim_const(infer_attr_int(in, "k", 0)) : infer_input_scalar(in, 1);
 
-    if (!expect_scalar(in, 1))
+    if (!expect_scalar(in, 1) || !expect_rank(in, 1, 1, 1))
         return DIM_UNKNOWN;
     if (!dim_is_known(k))
         return infer_data_dependent(in, dim_const(0), length);

@@ -26,6 +26,11 @@ static bool check_parts(struct infer *in, int64_t fewest, int64_t most)
                    operand_text(in, SIGNAL), dim_text(in->pool, parts), expected);
 }
 
+static bool read_size(struct infer *in, uint32_t slot, int64_t lowest, struct dim *size)
+{
+    return expect_scalar_from(in, slot, lowest, size) && expect_bare_scalar(in, slot);
+}
+
 /* Stores -1 if the axis is not known. */
 static bool read_dft_axis(struct infer *in, int rank, int *axis)
 {
@@ -34,8 +39,10 @@ static bool read_dft_axis(struct infer *in, int rank, int *axis)
     if (infer_has_input(in, AXIS))
         given = infer_input_scalar(in, AXIS);
     *axis = rank == 2 ? 0 : -1;
+    if (!expect_bare_scalar(in, AXIS))
+        return false;
     if (!dim_is_const(given))
-        return expect_scalar(in, AXIS);
+        return true;
     if (!expect_axis(in, "axis", given.constant, rank, axis))
         return false;
     if (*axis == rank - 1)
@@ -57,7 +64,7 @@ static void infer_dft(struct infer *in)
     int axis;
     if (!expect_rank(in, SIGNAL, 2, LIMIT_RANK) || signal->rank < 0 ||
         !check_parts(in, to_real ? 2 : 1, from_real ? 1 : 2) ||
-        !read_dft_axis(in, signal->rank, &axis) || !expect_scalar_from(in, LENGTH, 1, &length))
+        !read_dft_axis(in, signal->rank, &axis) || !read_size(in, LENGTH, 1, &length))
         return;
 
     struct dim *dims = infer_set_rank(in, 0, signal->rank);
@@ -79,7 +86,7 @@ static void infer_stft(struct infer *in)
     /* PyTorch leaves out the last axis of a real signal, and ONNX Runtime accepts that. */
     if (!expect_rank(in, SIGNAL, 2, 3) || (rank_of(in, SIGNAL) == 3 && !check_parts(in, 1, 2)) ||
         !expect_rank(in, WINDOW, 1, 1) || !expect_scalar_from(in, STEP, 1, &step) ||
-        !expect_scalar_from(in, FRAME_LENGTH, 1, &frame))
+        !read_size(in, FRAME_LENGTH, 1, &frame))
         return;
     if (infer_has_input(in, FRAME_LENGTH) && !EXPECT_PARAMETER(in, WINDOW, FRAME_LENGTH, frame))
         return;
@@ -98,7 +105,8 @@ static void infer_window(struct infer *in)
 {
     struct dim size;
     infer_set_dtype(in, 0, infer_attr_dtype(in, "output_datatype", DTYPE_FLOAT));
-    expect_scalar_from(in, 0, 0, &size);
+    /* ONNX's own inference refuses a size of 0 where it can read it. */
+    read_size(in, 0, value_tensor(node_input(in->node, 0)) != NULL, &size);
     INFER_SHAPE(in, 0, size);
 }
 
@@ -106,8 +114,8 @@ static void infer_mel_weight_matrix(struct infer *in)
 {
     struct dim bins, length;
     infer_set_dtype(in, 0, infer_attr_dtype(in, "output_datatype", DTYPE_FLOAT));
-    expect_scalar_from(in, 0, 0, &bins);
-    expect_scalar_from(in, 1, 0, &length);
+    read_size(in, 0, 0, &bins);
+    read_size(in, 1, 0, &length);
     INFER_SHAPE(in, 0, one_side(in, length), bins);
 }
 

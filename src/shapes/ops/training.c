@@ -15,6 +15,37 @@ static bool check_labels(struct infer *in)
     return expect_shape(in, FAULT_SHAPE_MISMATCH, LABELS, SCORES, dims, scores->rank - 1);
 }
 
+static bool check_label(struct infer *in, struct dim label)
+{
+    struct dim classes = infer_input_dim(in, SCORES, 1);
+
+    if (!dim_is_const(label) ||
+        (infer_attr(in, "ignore_index") && label.constant == infer_attr_int(in, "ignore_index", 0)))
+        return true;
+    return REQUIRE(in, label.constant < 0 ? dim_const(0) : dim_lt(in->pool, label, classes),
+                   FAULT_INDEX_OUT_OF_RANGE, LABELS, SCORES,
+                   "%s holds %" PRId64 ", which is none of the %s classes of %s",
+                   infer_input_name(in, LABELS), label.constant, dim_text(in->pool, classes),
+                   operand_text(in, SCORES));
+}
+
+static void check_label_values(struct infer *in)
+{
+    const struct fact *labels = infer_input(in, LABELS);
+    struct dim extremes[2];
+    size_t count = 0;
+    const struct dim *values = fact_elements(in->arena, labels, &count);
+
+    if (!values && labels->contents) {
+        fact_extremes(in->arena, in->pool, labels, &extremes[0], &extremes[1]);
+        values = extremes;
+        count = 2;
+    }
+    for (size_t i = 0; values && i < count; i++)
+        if (!check_label(in, values[i]))
+            return;
+}
+
 static void infer_loss(struct infer *in)
 {
     enum { NONE, SUM, MEAN };
@@ -26,7 +57,8 @@ static void infer_loss(struct infer *in)
         return;
     if (reduction == NONE)
         infer_copy_shape(in, 0, LABELS);
-    EXPECT_PARAMETER(in, WEIGHTS, SCORES, infer_input_dim(in, SCORES, 1));
+    if (EXPECT_PARAMETER(in, WEIGHTS, SCORES, infer_input_dim(in, SCORES, 1)))
+        check_label_values(in);
 }
 
 static void pass_on(struct infer *in, uint32_t output, uint32_t input)

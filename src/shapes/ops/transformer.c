@@ -46,19 +46,28 @@ static void infer_torch_embedding(struct infer *in)
 
 static void infer_gather_block_quantized(struct infer *in)
 {
-    enum { DATA, INDICES, SCALES };
+    enum { DATA, INDICES, SCALES, ZERO_POINTS };
     const struct fact *data = infer_input(in, DATA);
     int64_t bits = 4, block = 128;
     int axis;
+    /* Data in a float format has no packing, and other rules for its blocks. */
+    if (dtype_is_float(data->dtype)) {
+        infer_gather(in, DATA, INDICES, infer_attr_int(in, "gather_axis", 0));
+        return;
+    }
     if (data->rank < 0 || !data->dtype || !read_positive(in, "bits", &bits) ||
         !read_block_size(in, &block) ||
         !expect_axis(in, "quantize_axis", infer_attr_int(in, "quantize_axis", 1), data->rank,
                      &axis))
         return;
+    if (8 % bits) {
+        infer_fail(in, FAULT_ATTRIBUTE_VALUE, "bits is %" PRId64 ", expected 2, 4 or 8", bits);
+        return;
+    }
     infer_gather(in, DATA, INDICES, infer_attr_int(in, "gather_axis", 0));
 
     /* A byte holds several values, along the last axis. */
-    int64_t packed = data->dtype == DTYPE_UINT8 ? MAX(8 / bits, 1) : 1;
+    int64_t packed = data->dtype == DTYPE_UINT8 ? 8 / bits : 1;
     const struct fact bytes = *infer_output(in, 0);
     if (bytes.rank > 0) {
         struct dim *dims = infer_set_rank(in, 0, bytes.rank);
@@ -68,7 +77,11 @@ static void infer_gather_block_quantized(struct infer *in)
 
     struct dim *blocks = arena_copy(in->arena, data->dims, (size_t)data->rank, sizeof *blocks);
     blocks[axis] = dim_ceil_div(in->pool, times(in, blocks[axis], packed), dim_const(block));
-    expect_shape(in, FAULT_QUANT_PARAM_SHAPE, SCALES, DATA, blocks, data->rank);
+    if (!expect_shape(in, FAULT_QUANT_PARAM_SHAPE, SCALES, DATA, blocks, data->rank))
+        return;
+    if (packed > 1)
+        blocks[axis] = DIM_UNKNOWN;
+    expect_shape(in, FAULT_QUANT_PARAM_SHAPE, ZERO_POINTS, SCALES, blocks, data->rank);
 }
 
 static void infer_word_conv_embedding(struct infer *in)

@@ -16,7 +16,7 @@ static void set_constants(struct infer *in, struct list *list, const int64_t *va
     list->count = count;
 }
 
-struct list operand_list(struct infer *in, uint32_t slot, const char *name)
+static struct list read_operand(struct infer *in, uint32_t slot, const char *name, int lowest_rank)
 {
     struct list list = {.name = name, .slot = slot, .is_present = true};
 
@@ -31,7 +31,7 @@ struct list operand_list(struct infer *in, uint32_t slot, const char *name)
     }
 
     const struct fact *fact = infer_input(in, slot);
-    if (fact->rank <= 1 || expect_rank(in, slot, 1, 1))
+    if (fact->rank == lowest_rank || expect_rank(in, slot, 1, 1))
         list.items = infer_input_list(in, slot, &list.count);
     if (list.items)
         return list;
@@ -42,6 +42,16 @@ struct list operand_list(struct infer *in, uint32_t slot, const char *name)
     if (values)
         set_constants(in, &list, values, (int)tensor->count);
     return list;
+}
+
+struct list operand_list(struct infer *in, uint32_t slot, const char *name)
+{
+    return read_operand(in, slot, name, 1);
+}
+
+struct list operand_list_or_scalar(struct infer *in, uint32_t slot, const char *name)
+{
+    return read_operand(in, slot, name, 0);
 }
 
 const char *list_text(struct infer *in, const struct list *list)

@@ -14,6 +14,8 @@ struct list {
 
 /* The attribute of that name if the node has it, else the input, which must be one-dimensional. */
 struct list operand_list(struct infer *in, uint32_t slot, const char *name);
+/* The same where runtimes and ONNX's checker take a scalar for a list of one, as exporters do. */
+struct list operand_list_or_scalar(struct infer *in, uint32_t slot, const char *name);
 const char *list_text(struct infer *in, const struct list *list);
 /* Reports a fault of the list, and blames its input. */
 PRINTF_LIKE(4)
