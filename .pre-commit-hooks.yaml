@@ -1,7 +1,7 @@
 - id: onnxlint
   name: onnxlint
-  description: Check ONNX models. Needs onnxlint-client on the PATH.
-  entry: onnxlint-client check
+  description: Check the ONNX models that changed, or whose data did. Needs onnxlint-client on the PATH.
+  entry: onnxlint-client check --changed
+  args: [--]
   language: system
-  files: (?i)\.onnx(txt)?$
   require_serial: true

@@ -2,8 +2,9 @@
 
 #include "base/files.h"
 #include "client/manage.h"
+#include "client/series.h"
 #include "render/diagnostics.h"
-#include "render/page.h"
+#include "render/render.h"
 #include "service/hook.h"
 #include "service/stopper.h"
 
@@ -16,6 +17,7 @@ struct live {
     struct arena arena; /* Reset after each piece of news. */
     struct stopper stopper;
     struct hooks *hooks;
+    struct map series;
     int status;
 
     struct pool *pool;
@@ -37,7 +39,8 @@ static const char *spelt(struct live *live, const char *path)
     return path;
 }
 
-static void print_summary(struct live *live, const char *path, const cJSON *file)
+static void print_summary(struct live *live, const char *path, const cJSON *file,
+                          const char *remark)
 {
     struct arena *arena = &live->arena;
     const char *failure = json_get_text(file, "failure");
@@ -54,9 +57,38 @@ static void print_summary(struct live *live, const char *path, const cJSON *file
         colour = FAINT;
     }
     localtime_r(&now, &local);
-    printf(
-        "[%02d:%02d:%02d] %s\n", local.tm_hour, local.tm_min, local.tm_sec,
-        painted(arena, live->call->colour, colour, arena_printf(arena, "%s: %s", path, outcome)));
+    printf("[%02d:%02d:%02d] %s\n", local.tm_hour, local.tm_min, local.tm_sec,
+           painted(arena, live->call->colour, colour,
+                   arena_printf(arena, "%s: %s%s", path, outcome, remark)));
+}
+
+/* Returns a remark for the summary. A finding that is gone gets a line, and a few stand for many.
+ */
+static const char *print_change(struct live *live, const struct page *page, const cJSON *file)
+{
+    enum { MOST_GONE = 5 };
+    struct change change = series_compare(&live->series, page->arena, page->path, file);
+    const cJSON *gone = json_get(change.gone, "diagnostics"), *item = gone->child;
+    int n_gone = cJSON_GetArraySize(gone);
+    int n_fresh = cJSON_GetArraySize(json_get(change.fresh, "diagnostics"));
+    struct totals totals = {0};
+
+    render_diagnostics(page, change.fresh);
+    for (int i = 0; item && i < MOST_GONE; i++, item = item->next)
+        print_line(page,
+                   paint(page, FAINT,
+                         arena_printf(page->arena, "gone[%s]: %s", json_get_text(item, "rule"),
+                                      json_get_text(item, "message"))));
+    totals_add(&totals, file);
+    if (!change.previous)
+        render_omissions(page, &totals);
+    if (!change.n_same && !n_gone)
+        return "";
+
+    const char *since = same_text(change.previous, page->path) ? "the last time" : change.previous;
+    return n_fresh || n_gone
+               ? arena_printf(page->arena, " (%d new and %d gone since %s)", n_fresh, n_gone, since)
+               : arena_printf(page->arena, " (the same as %s)", since);
 }
 
 /* Takes `file`. */
@@ -66,11 +98,11 @@ static void show(struct live *live, const char *absolute, cJSON *file)
 
     remote_respell(json_owned(&live->arena, file), path);
     if (same_text(live->call->format, "text")) {
-        render_diagnostics(
-            &(struct page){
-                .arena = &live->arena, .out = stdout, .colour = live->call->colour, .path = path},
-            file);
-        print_summary(live, path, file);
+        struct page page = {
+            .arena = &live->arena, .out = stdout, .colour = live->call->colour, .path = path};
+        bool has_findings = !json_get(file, "removed") && !json_get(file, "failure");
+
+        print_summary(live, path, file, has_findings ? print_change(live, &page, file) : "");
     } else {
         puts(json_print(&live->arena, file));
     }
@@ -208,6 +240,7 @@ int live_run(struct invocation *call, const struct watcher_options *watching, co
     stopper_run(&live.stopper);
     if (live.pool)
         pool_free(live.pool);
+    series_free(&live.series);
     arena_free(&live.arena);
     return live.status;
 }

@@ -3,68 +3,49 @@
 #include "base/files.h"
 #include "base/replace.h"
 #include "base/unicode.h"
-#include "config/reader.h"
+#include "client/check/accepted.h"
+#include "config/request.h"
+#include "lint/lint.h"
+#include "rules/table.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <sys/file.h>
+#include <unistd.h>
 
-enum { BASELINE_VERSION = 1, BASELINE_MOST_BYTES = 1000000000 };
-
-struct accepted {
-    const struct name *model; /* Its path from the baseline's directory, as inert text. */
-    const char *line;         /* The entry as JSON. */
-    bool is_new;
-};
+enum { BASELINE_MOST_BYTES = 1000000000 };
 
 struct baseline {
     struct arena *arena;
     struct arena own; /* Used from the threads that deliver results, where no refusal can return. */
     const char *path, *directory;
     bool is_written;
-    struct names keys;    /* "FINGERPRINT PATH" */
-    struct names checked; /* Paths. */
-    struct names models;
-    struct accepted *entries;
-    size_t n_entries;
+    struct accepted_list accepted;
+    struct names checked; /* The models' paths. */
+    const char **lines;   /* The entries to be written, as JSON. */
+    size_t n_lines;
 };
-
-static const char *key_of(struct arena *arena, const char *fingerprint, const char *model)
-{
-    return arena_printf(arena, "%s %s", fingerprint, model);
-}
-
-static void keep(struct baseline *baseline, const cJSON *entry, bool is_new)
-{
-    const char *model = json_get_text(entry, "path");
-
-    *PUSH(&baseline->own, baseline->entries, baseline->n_entries) = (struct accepted){
-        names_intern_text(&baseline->models, model), json_print(&baseline->own, entry), is_new};
-}
-
-static void read_entries(struct baseline *baseline, const struct entry *root)
-{
-    struct entry findings = entry_member(root, "findings");
-
-    if (!findings.item)
-        entry_refuse(root, "this is no baseline: it has no 'findings'");
-    entry_check_version(root, BASELINE_VERSION);
-    entry_check_keys(root, WORDS("version", "findings"), NULL);
-    FOR_ITEMS (item, &findings) {
-        struct entry path = entry_member(&item, "path");
-        struct entry fingerprint = entry_member(&item, "fingerprint");
-
-        if (!entry_text(&path) || !entry_text(&fingerprint))
-            entry_refuse(&item, "each finding needs a 'path' and a 'fingerprint'");
-
-        const char *key = key_of(baseline->arena, entry_text(&fingerprint), entry_text(&path));
-        names_intern_text(&baseline->keys, key);
-        if (baseline->is_written)
-            keep(baseline, item.item, false);
-    }
-}
 
 static void release(void *arena)
 {
     arena_free(arena);
+}
+
+/* One that is to be written may be absent or empty. */
+static struct accepted_list read_file(const struct baseline *baseline)
+{
+    struct stat status;
+
+    if (baseline->is_written &&
+        (stat(baseline->path, &status) != 0 || (S_ISREG(status.st_mode) && !status.st_size)))
+        return (struct accepted_list){0};
+
+    struct entry root = entry_of_file(&(struct dependencies){.arena = baseline->arena},
+                                      baseline->path, BASELINE_MOST_BYTES);
+    if (!root.item)
+        entry_refuse(&root, "there is no such baseline; add --write-baseline to make it");
+    return accepted_read(&root);
 }
 
 struct baseline *baseline_open(struct arena *arena, const char *path, bool is_written)
@@ -76,32 +57,31 @@ struct baseline *baseline_open(struct arena *arena, const char *path, bool is_wr
         .path = path,
         .directory = path_directory(arena, path_absolute(arena, path)),
         .is_written = is_written,
-        .keys.arena = arena,
         .checked.arena = &baseline->own,
-        .models.arena = &baseline->own,
     };
     arena_defer(arena, release, &baseline->own);
-    if (is_written && !stamp_of_path(path).size)
-        return baseline;
-
-    struct entry root =
-        entry_of_file(&(struct dependencies){.arena = arena}, path, BASELINE_MOST_BYTES);
-    if (!root.item)
-        entry_refuse(&root, "there is no such baseline; add --write-baseline to make it");
-    read_entries(baseline, &root);
+    baseline->accepted = read_file(baseline);
     return baseline;
 }
 
-static void accept(struct baseline *baseline, const char *model, const cJSON *diagnostic)
+static void add_line(struct baseline *baseline, const cJSON *entry)
 {
-    cJSON *entry = cJSON_CreateObject();
+    const char *line = json_print(&baseline->own, entry);
 
-    json_add_text(entry, "path", model);
-    json_add_text(entry, "rule", json_get_text(diagnostic, "rule"));
-    json_add_text(entry, "fingerprint", json_get_text(diagnostic, "fingerprint"));
-    json_add_text(entry, "message", json_get_text(diagnostic, "message"));
-    keep(baseline, entry, true);
-    cJSON_Delete(entry);
+    *PUSH(&baseline->own, baseline->lines, baseline->n_lines) = line;
+}
+
+static void record(struct baseline *baseline, const char *model, const cJSON *diagnostics)
+{
+    const cJSON *diagnostic;
+
+    names_intern_text(&baseline->checked, model);
+    cJSON_ArrayForEach (diagnostic, diagnostics) {
+        cJSON *entry = accepted_entry(model, diagnostic);
+
+        add_line(baseline, entry);
+        cJSON_Delete(entry);
+    }
 }
 
 static void take_out(struct arena *arena, cJSON *file, cJSON *diagnostic)
@@ -118,19 +98,18 @@ int64_t baseline_apply(struct baseline *baseline, const char *path, cJSON *file)
     struct arena arena = {0};
     const char *model =
         text_inert(&arena, path_relative(&arena, baseline->directory, path_absolute(&arena, path)));
-    bool is_recorded = baseline->is_written && !json_get(file, "failure") &&
-                       !names_find(&baseline->checked, model);
+    const cJSON *diagnostics = json_get(file, "diagnostics");
+    const bool *is_accepted = baseline->is_written
+                                  ? NULL
+                                  : accepted_match(&arena, baseline->accepted, model, diagnostics);
     int64_t count = 0;
 
-    if (is_recorded)
-        names_intern_text(&baseline->checked, model);
-    for (cJSON *item = json_get(file, "diagnostics")->child, *next; item; item = next) {
+    if (baseline->is_written && !json_get(file, "failure") &&
+        !names_find(&baseline->checked, model))
+        record(baseline, model, diagnostics);
+    for (cJSON *item = diagnostics->child, *next; item; item = next) {
         next = item->next;
-        if (is_recorded)
-            accept(baseline, model, item);
-        if (baseline->is_written ||
-            names_find(&baseline->keys,
-                       key_of(&arena, json_get_text(item, "fingerprint"), model))) {
+        if (!is_accepted || *is_accepted++) {
             take_out(&arena, file, item);
             count++;
         }
@@ -139,32 +118,71 @@ int64_t baseline_apply(struct baseline *baseline, const char *path, cJSON *file)
     return count;
 }
 
-static int compare_entries(const void *a, const void *b)
+static _Noreturn void refuse_writing(const struct baseline *baseline, int error)
 {
-    return strcmp(((const struct accepted *)a)->line, ((const struct accepted *)b)->line);
+    arena_refuse(baseline->arena, REFUSAL_UNREADABLE, "cannot write %s: %s", baseline->path,
+                 strerror(error));
+}
+
+/* Returns the descriptor that holds the lock. Each writer puts another file in the place. */
+static int take_lock(const struct baseline *baseline)
+{
+    for (;;) {
+        int fd = open(baseline->path, O_RDWR | O_CREAT | O_CLOEXEC | O_NONBLOCK | O_NOCTTY, 0666);
+        struct stat status;
+
+        if (fd < 0 || fstat(fd, &status) != 0)
+            refuse_writing(baseline, errno);
+        /* Where the file system has no locks, we do without. */
+        if (flock(fd, LOCK_EX) != 0 || stamp_of_path(baseline->path).inode == status.st_ino)
+            return fd;
+        close(fd);
+    }
+}
+
+/* The entries that this run says nothing about: of other models, or of rules that were not run. */
+static size_t keep_others(struct baseline *baseline, const cJSON *params)
+{
+    struct accepted_list old = read_file(baseline);
+    struct settings options = {0};
+    size_t n_replaced = 0;
+
+    request_apply(&options, &(struct entry){.arena = baseline->arena, .item = params}, rule_table);
+    for (size_t i = 0; i < old.count; i++) {
+        const struct accepted *entry = &old.items[i];
+        const struct rule *rule = entry->rule ? rule_named(rule_table, entry->rule) : NULL;
+
+        if (!names_find(&baseline->checked, entry->model) || (rule && lint_is_off(&options, rule)))
+            add_line(baseline, entry->json);
+        else
+            n_replaced++;
+    }
+    return n_replaced;
+}
+
+static int compare_lines(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 /* Sorted, a finding a line, so that a change to it reviews well. */
-void baseline_write(struct baseline *baseline)
+size_t baseline_write(struct baseline *baseline, const cJSON *params)
 {
     struct buffer text = {.arena = baseline->arena};
-    const char *separator = "";
+    int lock = take_lock(baseline);
+    size_t n_new = baseline->n_lines, n_replaced = keep_others(baseline, params);
 
-    if (baseline->n_entries)
-        qsort(baseline->entries, baseline->n_entries, sizeof *baseline->entries, compare_entries);
+    if (baseline->n_lines)
+        qsort(baseline->lines, baseline->n_lines, sizeof *baseline->lines, compare_lines);
     buffer_printf(&text, "{\"version\":%d,\"findings\":[", BASELINE_VERSION);
-    for (size_t i = 0; i < baseline->n_entries; i++) {
-        const struct accepted *entry = &baseline->entries[i];
-
-        if (entry->is_new || !names_find(&baseline->checked, entry->model->text)) {
-            buffer_printf(&text, "%s\n%s", separator, entry->line);
-            separator = ",";
-        }
-    }
+    for (size_t i = 0; i < baseline->n_lines; i++)
+        if (!i || !same_text(baseline->lines[i], baseline->lines[i - 1]))
+            buffer_printf(&text, "%s\n%s", i ? "," : "", baseline->lines[i]);
     buffer_puts(&text, "\n]}\n");
 
     int error = file_replace(baseline->arena, baseline->path, text.data, text.length);
+    close(lock);
     if (error)
-        arena_refuse(baseline->arena, REFUSAL_UNREADABLE, "cannot write %s: %s", baseline->path,
-                     strerror(-error));
+        refuse_writing(baseline, -error);
+    return n_replaced - MIN(n_replaced, n_new);
 }

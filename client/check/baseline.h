@@ -10,5 +10,8 @@ struct baseline *baseline_open(struct arena *arena, const char *path, bool is_wr
  * the baseline is being written, the file's findings first replace those that it had.
  */
 int64_t baseline_apply(struct baseline *baseline, const char *path, cJSON *file);
-/* Saves it, with the entries of files that this run did not check. */
-void baseline_write(struct baseline *baseline);
+/*
+ * Saves it, with what the file holds by now about other models, and about the rules that `params`
+ * left out. Returns by how many entries it has shrunk.
+ */
+size_t baseline_write(struct baseline *baseline, const cJSON *params);

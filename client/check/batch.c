@@ -45,8 +45,8 @@ static cJSON *check_file(struct asker *asker, const struct path *path)
 {
     struct api_reply reply;
 
-    if (path->error)
-        return api_failed_file(path->text, strerror(path->error));
+    if (path->failure)
+        return api_failed_file(path->text, path->failure);
     asker->heeds_exclusion = path->is_found;
     ask(asker, "check", path->text, &reply);
     if (reply.error)
@@ -137,7 +137,6 @@ void batch_run(const struct invocation *call, struct paths *paths, int n_threads
         .has_room = PTHREAD_COND_INITIALIZER,
     };
 
-    paths->params = call->params;
     work(&batch);
     for (int i = 0; i < batch.n_threads; i++)
         pthread_join(batch.threads[i], NULL);

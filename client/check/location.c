@@ -29,12 +29,16 @@ struct location location_of(struct source_files *sources, const char *path, cons
         const char *text = source_line(sources, found, line);
 
         return (struct location){
-            python, line, (int64_t)strspn(text, " \t") + 1, line, (int64_t)strlen(text) + 1, true};
+            python, line, (int64_t)strspn(text, " \t") + 1, line, (int64_t)strlen(text) + 1,
+            true,   false};
     }
 
     const char *model = in_workspace(arena, path);
-    return (struct location){
-        model ? model : path_absolute(arena, path), json_get_int(range, "line", 1),
-        json_get_int(range, "column", 1),           json_get_int(range, "end_line", 1),
-        json_get_int(range, "end_column", 1),       false};
+    return (struct location){model ? model : path_absolute(arena, path),
+                             json_get_int(range, "line", 1),
+                             json_get_int(range, "column", 1),
+                             json_get_int(range, "end_line", 1),
+                             json_get_int(range, "end_column", 1),
+                             false,
+                             !range};
 }

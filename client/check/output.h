@@ -28,7 +28,7 @@ extern const struct output_format output_text, output_json, output_jsonl, output
 struct location {
     const char *path; /* From the working directory, with links resolved. */
     int64_t line, column, end_line, end_column;
-    bool is_source;
+    bool is_source, is_binary; /* A binary model has no lines, and is given line 1. */
 };
 
 struct source_files;

@@ -2,27 +2,24 @@
 #pragma once
 
 #include "base/json.h"
+#include "client/check/list.h"
 #include "lint/settings.h"
 
-#include <stdio.h>
-
-/* Set the first two fields. */
+/* Set the first three fields. */
 struct paths {
     struct word_list operands;
-    FILE *list; /* More paths, separated by newlines or by NULs; may be NULL. */
+    struct path_list list; /* More paths, if it has a file. */
+    const cJSON *params;   /* They may name the configuration. */
 
-    const cJSON *params; /* They may name the configuration. */
     size_t n_taken;
     struct directory *directory; /* The innermost one being walked. */
-    int separator;
-    bool list_has_begun;
     struct arena arena;
 };
 
 struct path {
-    char *text;    /* The caller frees it. */
-    int error;     /* An errno, for a directory that could not be listed. */
-    bool is_found; /* By walking a directory, so the configuration may exclude it. */
+    char *text;          /* The caller frees it. */
+    const char *failure; /* For a directory that could not be listed. */
+    bool is_found;       /* By walking a directory, so the configuration may exclude it. */
 };
 
 /* Directories give their models in name order. False at the end. */

@@ -7,6 +7,8 @@
 #include "render/source_file.h"
 #include "rules/table.h"
 
+enum { GITHUB_MOST_RESULTS = 25000 };
+
 static void add_message(cJSON *parent, const char *key, const char *text)
 {
     json_add_text(json_add_object(parent, key), "text", text);
@@ -49,6 +51,11 @@ static cJSON *add_location(struct arena *arena, cJSON *parent, const char *key, 
 
     json_add_text(json_add_object(physical, "artifactLocation"), "uri",
                   uri_of_path(arena, at.path));
+    /* Given a line, GitHub's action would read the whole model as text, to hash that line. */
+    if (at.is_binary) {
+        json_add_int(region, "byteOffset", 0);
+        return location;
+    }
     json_add_int(region, "startLine", at.line);
     json_add_int(region, "startColumn", at.column);
     json_add_int(region, "endLine", at.end_line);
@@ -88,8 +95,10 @@ static cJSON *result_of(struct source_files *sources, const char *path, struct l
     add_location(arena, result, "locations", at);
     if (at.is_source)
         add_location(arena, result, "relatedLocations", model);
+    /* Where there is a line, GitHub's action works out the first of these keys itself. */
     json_add_text(
-        json_add_object(result, "partialFingerprints"), "primaryLocationLineHash",
+        json_add_object(result, "partialFingerprints"),
+        at.is_binary ? "primaryLocationLineHash" : "onnxlint/v1",
         arena_printf(arena, "%016" PRIx64 ":1", hash_bytes(identity, strlen(identity), 0)));
     return result;
 }
@@ -119,6 +128,9 @@ static void end(struct output *output)
         "\n],\"invocations\":[{\"executionSuccessful\":%s,\"toolExecutionNotifications\":%s}]}]}\n",
         output->totals.failures ? "false" : "true", json_print(&output->arena, output->kept));
     cJSON_Delete(output->kept);
+    if (output->n_written > GITHUB_MOST_RESULTS)
+        complain("GitHub rejects over %d results, and there are %zu; use --ignore or a baseline",
+                 GITHUB_MOST_RESULTS, output->n_written);
 }
 
 const struct output_format output_sarif = {"sarif", begin, add, end};

@@ -1,6 +1,7 @@
 #include "base/machine.h"
 #include "client/check/baseline.h"
 #include "client/check/batch.h"
+#include "client/check/changed.h"
 #include "client/check/output.h"
 #include "format/load.h"
 
@@ -68,22 +69,35 @@ static int status_of(const struct totals *totals, enum severity fail_on)
     return fail_on && gravest >= fail_on ? STATUS_FINDINGS : STATUS_CLEAN;
 }
 
+static void write_baseline(const struct invocation *call, struct baseline *baseline)
+{
+    size_t n_fewer = baseline_write(baseline, call->params);
+
+    if (n_fewer)
+        complain("the baseline accepts %zu finding%s fewer than before", n_fewer, plural(n_fewer));
+}
+
 static int run(struct invocation *call)
 {
     enum { MOST_JOBS = 1024 };
     const char *list = option_value(call, "files-from"), *baseline = option_value(call, "baseline");
     bool writes_baseline = option_given(call, "write-baseline");
     int n_jobs = (int)option_int(call, "jobs", processor_count(), 1, MOST_JOBS);
+    bool is_of_changes = option_given(call, "changed");
     struct check check = {.output.call = call, .format = format_named(call->format)};
 
     if (!call->operands.count && !list)
         usage_error(call, "check needs a model, a directory or --files-from");
+    if (is_of_changes && list)
+        usage_error(call, "--changed and --files-from exclude each other");
     if (writes_baseline && !baseline)
         usage_error(call, "--write-baseline needs --baseline FILE");
     if (baseline)
         check.baseline = baseline_open(call->arena, baseline, writes_baseline);
 
-    struct paths paths = {.operands = call->operands, .list = list ? open_list(call, list) : NULL};
+    struct paths paths = {.operands = is_of_changes ? changed_models(call) : call->operands,
+                          .list.file = list ? open_list(call, list) : NULL,
+                          .params = call->params};
     if (check.format->begin)
         check.format->begin(&check.output);
     batch_run(call, &paths, n_jobs, deliver, &check);
@@ -92,17 +106,19 @@ static int run(struct invocation *call)
         check.format->end(&check.output);
     arena_free(&check.output.arena);
 
-    if (paths.list && ferror(paths.list))
-        arena_refuse(call->arena, REFUSAL_UNREADABLE, "%s: cannot read the list of files", list);
-    if (!check.output.totals.files)
-        complain("found no model to check");
+    if (paths.list.fault)
+        arena_refuse(call->arena, REFUSAL_UNREADABLE, "%s is no list of paths: %s", list,
+                     paths.list.fault);
+    if (!check.output.totals.files && !is_of_changes)
+        arena_refuse(call->arena, REFUSAL_UNREADABLE, "found no model to check");
     if (writes_baseline)
-        baseline_write(check.baseline);
+        write_baseline(call, check.baseline);
     return status_of(&check.output.totals, call->fail_on);
 }
 
 static const struct option_spec options[] = {
     {"files-from", "FILE", "Also check the paths in FILE (- is standard input)", 0},
+    {"changed", NULL, "The paths are changed files: check just the models that they concern", 0},
     {"baseline", "FILE", "Leave out the findings in FILE", 0},
     {"write-baseline", NULL, "Record the findings in the --baseline file", 0},
     {"all", NULL, "Show each repeat of a finding in full", 0},
@@ -116,7 +132,7 @@ const struct command command_check = {
     .summary = "Report every fault in models, with its cause and remedy",
     .description = "A directory stands for the models under it. The exit status "
                    "is 0 with no finding at or above --fail-on, 1 with one, and 2 if a file could "
-                   "not be checked.",
+                   "not be checked or there was none.",
     .max_operands = -1,
     .groups = OPTIONS_SIZES | OPTIONS_RULES | OPTIONS_FAIL_ON | OPTIONS_DAEMON,
     .formats = WORDS("text", "json", "jsonl", "sarif", "github"),

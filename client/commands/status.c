@@ -74,6 +74,25 @@ static void print_root(struct invocation *call, const cJSON *root, const cJSON *
     table_print(stdout, &table, 2, false);
 }
 
+static void print_problems(struct invocation *call, const cJSON *problems)
+{
+    struct arena *arena = call->arena;
+    const cJSON *problem;
+
+    if (cJSON_GetArraySize(problems) > 0)
+        puts("\nProblems:");
+    cJSON_ArrayForEach (problem, problems) {
+        int64_t count = json_get_int(problem, "count", 0);
+
+        printf("  %s", painted(arena, call->colour, RED, json_get_text(problem, "message")));
+        if (count)
+            printf(" (%s ago; %" PRId64 " failure%s in all)",
+                   duration_text(arena, time(NULL) - json_get_int(problem, "at", 0)), count,
+                   plural((uint64_t)count));
+        putchar('\n');
+    }
+}
+
 static void print_status(struct invocation *call, const cJSON *status)
 {
     struct arena *arena = call->arena;
@@ -92,6 +111,7 @@ static void print_status(struct invocation *call, const cJSON *status)
            count_at(arena, queue, "hooks"));
     if (json_get_int(status, "polled_paths", 0))
         printf("Polling: %s paths\n", count_at(arena, status, "polled_paths"));
+    print_problems(call, json_get(status, "problems"));
     cJSON_ArrayForEach (root, roots)
         print_root(call, root, json_get(status, "models"));
     if (cJSON_GetArraySize(roots) == 0)

@@ -89,7 +89,7 @@ void document_open(struct lsp *lsp, const cJSON *params)
                *text = json_get_text(item, "text");
 
     document_close(lsp, params);
-    if (path && text && (path_is_text_model(path) || ends_with(path, ".py"))) {
+    if (path && text && (encoding_of_file(path, text, strlen(text)) || ends_with(path, ".py"))) {
         struct document *document = HEAP_NEW(struct document);
 
         *document = (struct document){.key = must(strdup(file_key(&arena, path))),

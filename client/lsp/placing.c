@@ -185,7 +185,7 @@ static void place_on_model(struct arena *arena, struct known_model *model, const
     size_t length;
 
     /* Its columns count characters, which only the text can turn into units. */
-    if (path_is_text_model(model->path) &&
+    if (encoding_of_name(model->path) &&
         !file_read_text(&(struct dependencies){.arena = arena}, model->path, DEPENDENCY_OTHER,
                         LIMIT_LSP_MESSAGE_BYTES, &text, &length))
         lines_edit(&lines, NULL, text);

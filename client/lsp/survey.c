@@ -104,7 +104,7 @@ static void add_candidate(void *item, void *data)
     struct known_model *model = item;
     struct candidates *list = data;
 
-    if (!path_is_text_model(model->path) && (!model->python_files || model->python_files->child))
+    if (!encoding_of_name(model->path) && (!model->python_files || model->python_files->child))
         *PUSH(list->arena, list->models, list->count) = model;
 }
 

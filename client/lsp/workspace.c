@@ -86,7 +86,7 @@ static void unsettle_text(void *item, void *unused)
     struct known_model *model = item;
 
     (void)unused;
-    model->needs_placing |= path_is_text_model(model->path);
+    model->needs_placing |= encoding_of_name(model->path) != ENCODING_BINARY;
 }
 
 void workspace_note_text_model(struct lsp *lsp)

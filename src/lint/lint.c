@@ -77,12 +77,17 @@ static struct rule_setting setting_for(const struct settings *settings, const st
     return result;
 }
 
+bool lint_is_off(const struct settings *settings, const struct rule *rule)
+{
+    return setting_for(settings, rule).is_off;
+}
+
 size_t lint_count_off(const struct settings *settings, const struct rule *const *rules)
 {
     size_t count = 0;
 
     for (; settings->n_rules && *rules; rules++)
-        count += setting_for(settings, *rules).is_off;
+        count += lint_is_off(settings, *rules);
     return count;
 }
 

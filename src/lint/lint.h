@@ -9,6 +9,7 @@ const struct rule *rule_named(const struct rule *const *rules, const char *name)
 const char *rule_unknown_text(struct arena *arena, const struct rule *const *rules,
                               const char *pattern);
 
+bool lint_is_off(const struct settings *settings, const struct rule *rule);
 /* How many of the rules the settings turn off by name or glob. */
 size_t lint_count_off(const struct settings *settings, const struct rule *const *rules);
 

@@ -3,6 +3,8 @@
 
 #include "render/page.h"
 
+#include <limits.h>
+
 /*
  * Prints a method's result, and its faults on the aside. A NULL format is the method's usual one.
  * Refuses a format that the method lacks.
@@ -24,8 +26,16 @@ void render_sizes(const struct page *page, const cJSON *result);
 /* Of several results of `check`. */
 struct totals {
     int64_t files, failures, errors, warnings, notes, fixable, baselined;
+
+    /* What configurations left out. The paths are the first that were seen, or empty. */
+    char config[PATH_MAX], foreign_config[PATH_MAX];
+    bool has_more_configs, skips_weights;
+    int64_t rules_off, suppressed;
 };
 
 void totals_add(struct totals *totals, const cJSON *file);
-/* The last line of a check. It names the page's path, if it has one, and otherwise counts files. */
+/* A line that names the configuration, if it left something out or was passed over. */
+void render_omissions(const struct page *page, const struct totals *totals);
+/* The end of a check: render_omissions, and the last line. It names the page's path, if it has one,
+ * and otherwise counts files. */
 void render_totals(const struct page *page, const struct totals *totals);

@@ -1,6 +1,6 @@
 #include "service/paths.h"
 
-#include "format/load.h"
+#include "format/encoding.h"
 #include "service/heap.h"
 
 #include <errno.h>
@@ -45,9 +45,14 @@ int make_parents(const char *path)
     return error;
 }
 
-bool entry_is_model(const char *name)
+bool entry_may_be_model(const char *name)
 {
-    return path_is_model(name) && !starts_with(name, "._") && !starts_with(name, ".#");
+    return path_may_be_model(name) && !starts_with(name, "._") && !starts_with(name, ".#");
+}
+
+bool entry_is_model(const char *path)
+{
+    return entry_may_be_model(basename(path)) && path_is_model(path);
 }
 
 bool entry_may_lead_to_models(const char *name)
@@ -55,5 +60,5 @@ bool entry_may_lead_to_models(const char *name)
     const char *dot = strrchr(name, '.');
     bool has_extension = dot && !strpbrk(dot, "0123456789");
 
-    return entry_is_model(name) || (!has_extension && name[0] != '.');
+    return entry_may_be_model(name) || (!has_extension && name[0] != '.');
 }

@@ -103,7 +103,7 @@ START_TEST(sarif_has_what_code_scanning_requires)
         ck_assert_msg(text && *text, "no %s", sarif_fields[i]);
     }
     ck_assert_str_eq(json_line(json_at(run, "results.0.locations.0.physicalLocation")),
-                     "{'region':{'startLine':1,'startColumn':1,'endLine':1,'endColumn':1},"
+                     "{'region':{'byteOffset':0},"
                      "'artifactLocation':{'uri':'my%20models/m.onnx'}}");
 }
 END_TEST

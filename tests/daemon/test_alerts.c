@@ -76,7 +76,7 @@ START_TEST(a_hook_outlives_its_directory_or_status_says_why_not)
         "$c ../w --exec %s; $c ../w/inner --exec ./hook; cd ..; rm -r gone; cp bad w/inner/a.onnx",
         test_path("hook"));
     await_text("cat alerts", "w/inner/a.onnx");
-    await_text("onnxlint-client status --socket sock --format json", "./hook could not be started");
+    await_text(status, "./hook could not be started");
 }
 END_TEST
 
@@ -119,6 +119,40 @@ START_TEST(stop_starts_no_daemon)
 }
 END_TEST
 
+/* What `watch` prints about the model, up to its summary. */
+static const char *shown_for(struct peer *output, const char *sample, const char *name)
+{
+    struct buffer text = {.arena = test_arena()};
+    const char *line;
+
+    shell("cp %s w/%s", sample, name);
+    do
+        buffer_printf(&text, "%s\n", line = peer_line(output));
+    while (*line != '[');
+    return buffer_text(&text);
+}
+
+START_TEST(watch_shows_what_changed_between_checkpoints)
+{
+    pid_t pid;
+
+    write_samples();
+
+    struct peer *output = follow("onnxlint-client watch w 2>/dev/null", &pid);
+    assert_contains(shown_for(output, "bad", "step-9.onnx"), "error[undefined-input]");
+    assert_contains(shown_for(output, "bad", "other.onnx"), "error[undefined-input]");
+
+    const char *again = shown_for(output, "bad", "step-10.onnx");
+    assert_lacks(again, "error[");
+    assert_contains(again, "w/step-10.onnx: 1 error (the same as w/step-9.onnx)");
+
+    const char *mended = shown_for(output, "good", "step-10.onnx");
+    assert_contains(mended, "gone[undefined-input]: ");
+    assert_contains(mended, "no findings (0 new and 1 gone since the last time)");
+    kill(pid, SIGTERM);
+}
+END_TEST
+
 SUITE(alerts)
 {
     use_daemons(tc);
@@ -128,5 +162,6 @@ SUITE(alerts)
     tcase_add_test(tc, a_hook_outlives_its_directory_or_status_says_why_not);
     tcase_add_test(tc, status_lists_what_cannot_be_watched);
     tcase_add_test(tc, a_daemon_in_other_groups_declines);
+    tcase_add_test(tc, watch_shows_what_changed_between_checkpoints);
     tcase_add_test(tc, stop_starts_no_daemon);
 }

@@ -56,7 +56,7 @@ static void list_folder(struct visit *visit)
     for (const struct dirent *entry; (entry = readdir(folder));) {
         const char *name = entry->d_name;
 
-        if (entry_is_model(name) || (name[0] != '.' && entry->d_type != DT_REG))
+        if (entry_may_be_model(name) || (name[0] != '.' && entry->d_type != DT_REG))
             *PUSH(&visit->arena, visit->entries, visit->n_entries) =
                 arena_strdup(&visit->arena, name);
     }
@@ -160,9 +160,8 @@ static enum sighting classify(struct visit *visit, struct arena *arena)
     if (is_root)
         return S_ISDIR(status.st_mode) ? SIGHTING_FOLDER : SIGHTING_DORMANT;
 
-    if (S_ISDIR(status.st_mode)
-            ? is_link && !is_worth_following(visit)
-            : !S_ISREG(status.st_mode) || !entry_is_model(basename(visit->path)))
+    if (S_ISDIR(status.st_mode) ? is_link && !is_worth_following(visit)
+                                : !S_ISREG(status.st_mode) || !entry_is_model(visit->path))
         return SIGHTING_NOTHING;
     if (api_is_excluded(arena, rule_table, visit->params, visit->path)) {
         follow_configurations(visit);

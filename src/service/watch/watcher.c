@@ -31,7 +31,7 @@ static void on_event(void *owner, const char *entry, uint32_t mask)
     if (entry) {
         bool appeared = (mask & (IN_CREATE | IN_MOVED_TO)) && entry[0] != '.';
 
-        site = site_child(site, entry, appeared || entry_is_model(entry));
+        site = site_child(site, entry, appeared || entry_may_be_model(entry));
         if (!site)
             return;
     }
@@ -269,7 +269,7 @@ static void list_model(void *item, void *data)
     const struct listing *listing = data;
 
     if (site->sighting == SIGHTING_MODEL ||
-        (!site->sighting && entry_is_model(basename(site->path)))) {
+        (!site->sighting && entry_may_be_model(basename(site->path)))) {
         struct watched model = describe(site);
 
         listing->visit(listing->data, &model);
