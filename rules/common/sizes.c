@@ -7,7 +7,8 @@ static void *solve(struct lint *lint)
 
 struct sizes *lint_sizes(struct lint *lint)
 {
-    if (!lint->inference->n_conditions || inference_first_failure(lint->inference))
+    if (!(lint->inference->n_conditions || lint->settings->sizes.n_dims) ||
+        inference_first_failure(lint->inference))
         return NULL;
     return lint_shared(lint, solve);
 }

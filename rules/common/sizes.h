@@ -4,7 +4,7 @@
 #include "lint/rule.h"
 #include "sizes/sizes.h"
 
-/* The solution, worked out once a check. NULL if there is no condition, or a node fails anyway. */
+/* The solution, worked out once a check. NULL with nothing to solve, or if a node fails anyway. */
 struct sizes *lint_sizes(struct lint *lint);
 /* Whether any size was asked for. */
 bool lint_has_sizes(const struct lint *lint);

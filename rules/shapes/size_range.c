@@ -12,7 +12,7 @@ static void check_model(struct lint *lint)
 const struct rule rule_size_range = {
     .name = "size-range",
     .severity = SEVERITY_ERROR,
-    .summary = "A range given with --dim holds a size at which the model fails.",
+    .summary = "A range given with --dim holds a size at which the model fails, or is not proved.",
     .why =
         "A service or an optimisation profile that promises the whole range fails on some inputs.",
     .help = "Narrow the range, or round each input to a size that works before feeding it.",

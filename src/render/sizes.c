@@ -30,15 +30,18 @@ static void add_symbol(struct table *table, const cJSON *symbol, int width, bool
 {
     struct arena *arena = table->arena;
     const char *name = json_get_text(symbol, "name");
-    const char *rule = json_get_text(symbol, "rule");
+    const cJSON *enough = json_get(symbol, "enough");
+    const char *rule = json_get_text(enough ? enough : symbol, "rule");
     const char *exactly = json_get_text(symbol, "exactly");
+    const char *more =
+        rule && !enough && json_get_bool(symbol, "constrained") ? ", and as below" : "";
     bool is_free = !rule && !json_get_bool(symbol, "constrained");
     bool has_zero = json_get_bool(symbol, "zero") && !has_idle_zero(symbol);
     const char *zero = !has_zero ? "" : is_free ? ", even 0" : "; may be 0";
 
     if (!rule)
         rule = !is_free ? "as below" : is_complete ? "any size" : "no limit found";
-    TABLE_ROW(table, arena_printf(arena, "%-*s  %s%s", width, name, rule, zero),
+    TABLE_ROW(table, arena_printf(arena, "%-*s  %s%s%s", width, name, rule, more, zero),
               nodes_text(arena, symbol));
     if (exactly)
         TABLE_ROW(table, arena_printf(arena, "%*s  exactly: %s", width, "", exactly), NULL);
@@ -54,6 +57,33 @@ static void add_constraint(struct table *table, const cJSON *constraint)
         TABLE_ROW(table, arena_printf(table->arena, "  exactly: %s", expr), NULL);
 }
 
+static bool has_simple_rules(const cJSON *solution)
+{
+    const cJSON *symbol;
+
+    cJSON_ArrayForEach (symbol, json_get(solution, "symbols"))
+        if (json_get(symbol, "enough"))
+            return true;
+    return false;
+}
+
+/* Leaves to the JSON what nobody could read. Gives how many that is. */
+static int add_constraints(struct table *table, const cJSON *solution)
+{
+    const cJSON *constraints = json_get(solution, "constraints"), *item;
+    int count = cJSON_GetArraySize(constraints), n_left = 0;
+
+    if (has_simple_rules(solution))
+        return count;
+    cJSON_ArrayForEach (item, constraints) {
+        if (json_get_bool(item, "long"))
+            n_left++;
+        else
+            add_constraint(table, item);
+    }
+    return n_left;
+}
+
 static void print_rules(const struct page *page, const cJSON *solution, bool is_complete,
                         int indent)
 {
@@ -67,13 +97,15 @@ static void print_rules(const struct page *page, const cJSON *solution, bool is_
     cJSON_ArrayForEach (item, symbols)
         if (!json_get(item, "expr"))
             add_symbol(&table, item, width, is_complete);
-    cJSON_ArrayForEach (item, json_get(solution, "constraints"))
-        add_constraint(&table, item);
+
+    int n_left = add_constraints(&table, solution);
     table_print(page->out, &table, indent, false);
-    cJSON_ArrayForEach (item, symbols)
-        if (json_get(item, "expr"))
-            fprintf(page->out, "%*swhere %s = %s\n", indent + INDENT, "",
-                    json_get_text(item, "name"), json_get_text(item, "expr"));
+    if (has_simple_rules(solution))
+        fprintf(page->out, "%*sSome other sizes may work too: --format json has the exact rules.\n",
+                indent, "");
+    else if (n_left)
+        fprintf(page->out, "%*sand %d long constraint%s, which --format json spells out\n", indent,
+                "", n_left, plural((uint64_t)n_left));
 }
 
 /* How many inputs from this one on have its shape. */
@@ -94,8 +126,9 @@ static void print_inputs(const struct page *page, const cJSON *result, bool is_d
     struct table table = {.arena = arena, .align = "lll"};
     const cJSON *example = is_dynamic ? json_get(result, "example") : NULL;
     const cJSON *sized = example ? example->child : NULL;
-    const char *heading =
-        json_get_bool(result, "complete") ? "example that works" : "example to try";
+    const char *heading = json_get_bool(result, "complete") || has_simple_rules(result)
+                              ? "example that works"
+                              : "example to try";
     const cJSON *input;
     int n_folded = 0;
 
@@ -145,7 +178,8 @@ void render_sizes(const struct page *page, const cJSON *result)
     else if (!symbols->child)
         print_line(page, "No input has a dynamic dimension.");
     if (!json_get(result, "conflict"))
-        print_rules(page, result, is_complete && is_satisfiable, is_satisfiable ? 0 : INDENT);
+        print_rules(page, result, (is_complete || has_simple_rules(result)) && is_satisfiable,
+                    is_satisfiable ? 0 : INDENT);
     cJSON_ArrayForEach (symbol, symbols) {
         if (!json_get(symbol, "at_zero") || has_idle_zero(symbol))
             continue;
@@ -155,7 +189,7 @@ void render_sizes(const struct page *page, const cJSON *result)
         print_rules(page, json_get(symbol, "at_zero"), true, INDENT);
     }
     print_inputs(page, result, symbols->child != NULL);
-    if (!is_complete)
+    if (!is_complete && !has_simple_rules(result))
         fprintf(page->out,
                 "\n%s: what %s asks of the sizes could not be worked out.\n"
                 "Sizes outside these rules fail; some within them may fail too.\n",

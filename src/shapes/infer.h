@@ -96,6 +96,8 @@ struct dim infer_data_dependent(struct infer *in, struct dim lowest, struct dim 
  * infer_fail. Otherwise it is proved, recorded as a condition on sizes, or unknown.
  */
 bool infer_require(struct infer *in, struct dim condition);
+/* The same for alternatives of which each is an ordinary way to use the operator. */
+bool infer_require_a_case(struct infer *in, struct dim cases);
 bool infer_require_equal(struct infer *in, struct dim a, struct dim b);
 /*
  * Reports a proved fault at the node; never NULL, so finding_help can follow. Outputs keep what was
@@ -103,6 +105,9 @@ bool infer_require_equal(struct infer *in, struct dim a, struct dim b);
  */
 PRINTF_LIKE(3)
 struct finding *infer_fail(struct infer *in, enum fault fault, const char *format, ...);
+/* The same for what the specification allows and runtimes refuse. Inference goes on. */
+PRINTF_LIKE(3)
+struct finding *infer_warn(struct infer *in, enum fault fault, const char *format, ...);
 /* Names an input as involved: adds its tensor, and a note with its type, shape and origin. */
 void infer_blame(struct infer *in, struct finding *finding, uint32_t slot);
 /* For messages: an input's shape, "[batch,3,8,8]"; and its name in the signature, "W". */

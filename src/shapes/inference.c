@@ -36,11 +36,13 @@ static struct walk *walk_model(struct model *model, const struct inference_optio
         .arena = arena,
         .pool = dim_pool_new(arena),
         .model = model,
+        .options = *options,
         .facts = arena_take(arena, model->n_values * sizeof(struct fact)),
         .faults = {.arena = arena},
     };
     for (uint32_t i = 0; i < model->n_values; i++)
         result->facts[i] = FACT_UNKNOWN;
+    result->options.unshares |= manner & UNSHARED;
     *walk = (struct walk){
         .arena = arena,
         .pool = result->pool,
@@ -49,7 +51,7 @@ static struct walk *walk_model(struct model *model, const struct inference_optio
         .options = options,
         .facts = result->facts,
         .pass = PASS_FINAL,
-        .unshares = options->unshares || manner & UNSHARED,
+        .unshares = result->options.unshares,
         .assumes = !(manner & UNASSUMING),
         .size_names = {.arena = arena},
         .graphs = NEW_ARRAY(arena, struct graph_state, model->n_graphs),

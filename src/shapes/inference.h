@@ -22,6 +22,11 @@ struct inference_options {
     const struct input_request *inputs;
     const struct dim_request *dims;
     size_t n_inputs, n_dims;
+    /*
+     * NULL, or one for each of `dims`. The size is that many times its symbol, whose range `dims`
+     * gives: so the walk tells what holds for the multiples alone.
+     */
+    const int64_t *steps;
     bool unshares; /* Each free axis gets a symbol of its own, whatever its name. */
     /* For trying sizes out: one walk, which ends at the first node that cannot run. */
     bool stops_at_failure;
@@ -38,13 +43,15 @@ struct condition {
     struct dim holds; /* A truth value, not constant. In a branch, it includes "or not taken". */
     const struct node *node;
     const struct call_site *called_from;
+    bool means_each_case; /* None of its alternatives is a mere accident of broadcasting. */
 };
 
 struct inference {
     struct arena *arena;
     struct dim_pool *pool;
     struct model *model;
-    struct fact *facts; /* By value id. In a function: what is true of every call. */
+    struct inference_options options; /* As given. */
+    struct fact *facts;               /* By value id. In a function: what is true of every call. */
     struct findings faults;
     struct condition *conditions; /* In the order met; each distinct truth value once. */
     size_t n_conditions;

@@ -146,6 +146,9 @@ static struct dim free_size(struct binder *binder, const struct axis *axis)
                           ? lowest
                           : dim_new_symbol(walk->pool, label, SYMBOL_INPUT, lowest, highest);
 
+    if (request && walk->options->steps)
+        size = dim_mul(walk->pool, size,
+                       dim_const(walk->options->steps[request - walk->options->dims]));
     walk->has_fixed_axes |= request != NULL;
     if (named)
         *named = (struct named_size){

@@ -30,7 +30,7 @@ void walk_mark_incomplete(const struct infer *in)
 {
     struct walk *walk = in->walk;
 
-    if (in->is_foreseen || !walk_may_run(walk))
+    if (in->is_foreseen || walk->n_summaries || !walk_may_run(walk))
         return;
     if (walk->attempt)
         walk->attempt->needs = DIM_UNKNOWN;
@@ -54,7 +54,7 @@ static void record_condition(struct infer *in, struct dim holds)
         !is_new(walk, KEY_CONDITION, holds.expr, (uint64_t)holds.constant))
         return;
     *PUSH(in->arena, result->conditions, result->n_conditions) =
-        (struct condition){holds, in->node, infer_called_from(in)};
+        (struct condition){holds, in->node, infer_called_from(in), false};
     if (walk->assumes && walk_is_certain(walk))
         dim_assume(in->pool, holds);
 }
@@ -63,7 +63,7 @@ bool infer_require(struct infer *in, struct dim condition)
 {
     if (dim_is_const(condition))
         return condition.constant != 0;
-    if (in->walk->pass != PASS_TRIAL && !in->has_failed)
+    if (in->walk->pass != PASS_TRIAL && !in->has_failed && !in->walk->n_summaries)
         record_condition(in, condition);
 
     /* Within a body, it may be a guess on the way to a fixed point. */
@@ -72,6 +72,17 @@ bool infer_require(struct infer *in, struct dim condition)
         attempt->needs =
             attempt->node == in->node ? dim_and(in->pool, attempt->needs, condition) : DIM_UNKNOWN;
     return true;
+}
+
+bool infer_require_a_case(struct infer *in, struct dim cases)
+{
+    struct inference *result = in->walk->result;
+    size_t before = result->n_conditions;
+    bool may_hold = infer_require(in, cases);
+
+    if (result->n_conditions > before)
+        result->conditions[before].means_each_case = true;
+    return may_hold;
 }
 
 bool infer_require_equal(struct infer *in, struct dim a, struct dim b)
@@ -195,6 +206,19 @@ struct finding *infer_fail(struct infer *in, enum fault fault, const char *forma
     struct finding *finding = draft(in->walk, fault, at_node(in->node), format, arguments);
     va_end(arguments);
     walk_raise(in, finding);
+    return finding;
+}
+
+struct finding *infer_warn(struct infer *in, enum fault fault, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    struct finding *finding = draft(in->walk, fault, at_node(in->node), format, arguments);
+    va_end(arguments);
+    finding->severity = SEVERITY_WARNING;
+    if (walk_may_run(in->walk) && !in->has_failed)
+        walk_report(in->walk, finding);
     return finding;
 }
 

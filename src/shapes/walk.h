@@ -58,7 +58,8 @@ struct walk {
     struct region *region;     /* NULL in code that always runs. */
     const struct frame *frame; /* NULL outside functions. */
     int depth, call_depth, loop_depth;
-    bool has_failure;               /* Some node cannot run. */
+    int n_summaries;  /* Open passes that sum up iterations whose conditions are all recorded. */
+    bool has_failure; /* Some node cannot run. */
     size_t n_conditions_at_failure; /* Those recorded before the first such. */
     bool assumes;                   /* Later nodes may rely on the conditions of earlier ones. */
     struct attempt *attempt; /* Of the node that is being tried ahead of its turn; else NULL. */

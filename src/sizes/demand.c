@@ -95,12 +95,19 @@ bool demand_needs_small(struct dim_pool *pool, const struct demand *demand)
     return demand_range(pool, demand, ranges).highest == 0;
 }
 
+bool demand_is_linear(const struct dim_pool *pool, const struct demand *demand)
+{
+    return !dim_has_kind(pool, demand->holds, KIND_PRODUCT, KIND_SELECT);
+}
+
 const struct demand *demand_usual(struct dim_pool *pool, const struct demand *demand)
 {
     struct demand part = *demand;
     struct chain cases = {0};
     int count = 0;
 
+    if (demand->origin->means_each_case)
+        return demand;
     chain_gather(pool, KIND_OR, demand->holds, &cases);
     for (int i = 0; i < cases.count; i++) {
         part.holds = cases.items[i];

@@ -35,6 +35,8 @@ bool demand_needs_small(struct dim_pool *pool, const struct demand *demand);
  * happens to broadcast. It is the stricter rule that the model's author had in mind.
  */
 const struct demand *demand_usual(struct dim_pool *pool, const struct demand *demand);
+/* Whether it only compares sums of symbols. */
+bool demand_is_linear(const struct dim_pool *pool, const struct demand *demand);
 /* The truth values it can take while each of its symbols, by position, is within a range. */
 struct range demand_range(struct dim_pool *pool, const struct demand *demand,
                           const struct range *ranges);

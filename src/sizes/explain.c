@@ -1,6 +1,7 @@
 #include "sizes/explain.h"
 
 #include "sizes/search.h"
+#include "sizes/simple.h"
 #include "sizes/trial.h"
 #include "sizes/words.h"
 
@@ -103,19 +104,31 @@ static void note_nearest(struct explanation *explanation, uint32_t index,
                      proviso, below < 0 ? "smallest" : "largest", MAX(below, above));
 }
 
+static struct size_set set_of_rule(struct arena *arena, struct simple_rule rule)
+{
+    bool *has = NEW_ARRAY(arena, bool, rule.step);
+    struct stretch stretch = {rule.range, rule.step, has};
+
+    has[0] = true;
+    return (struct size_set){arena_copy(arena, &stretch, 1, sizeof stretch), 1};
+}
+
 static void explain_symbol(struct explanation *explanation, uint32_t index)
 {
     struct sizes *sizes = explanation->sizes;
     const struct size_symbol *symbol = &sizes->symbols[index];
-    struct size_set along;
+    const struct simple_rule *simple = sizes_simple_rules(sizes);
+    bool is_simple = simple && simple[index].step;
+    struct size_set set = is_simple ? set_of_rule(sizes->arena, simple[index]) : symbol->set, along;
 
-    if (explanation->given[index] == NO_SIZE || set_has(&symbol->set, explanation->given[index]) ||
+    if (explanation->given[index] == NO_SIZE || set_has(&set, explanation->given[index]) ||
         explanation->n_rules++ >= MOST_EXPLAINED)
         return;
     finding_note(explanation->finding, "the rule for %s", sizes_symbol_rule(sizes, index));
-    if (symbol->constraints.count && sizes_along(sizes, explanation->near, index, NULL, &along))
+    if (!is_simple && symbol->constraints.count &&
+        sizes_along(sizes, explanation->near, index, NULL, &along))
         note_nearest(explanation, index, &along, "");
-    note_nearest(explanation, index, &symbol->set, "");
+    note_nearest(explanation, index, &set, is_simple ? "by that rule, " : "");
 }
 
 /* "with past 100, ". */
@@ -141,8 +154,9 @@ static void explain_constraint(struct explanation *explanation, const struct dem
     if (demand_is_met(sizes->pool, tie, explanation->near) ||
         explanation->n_rules++ >= MOST_EXPLAINED)
         return;
-    finding_note(explanation->finding, "the sizes must satisfy %s",
-                 words_text(sizes->arena, constraint_words(sizes, tie)));
+    if (dim_whole_text(sizes->pool, demand_usual(sizes->pool, tie)->holds))
+        finding_note(explanation->finding, "the sizes must satisfy %s",
+                     words_text(sizes->arena, constraint_words(sizes, tie)));
     for (size_t i = 0; i < MIN(tie->n_symbols, MOST_EXPLAINED); i++) {
         uint32_t symbol = tie->symbols[i];
 
@@ -159,6 +173,13 @@ static void suggest_sizes(struct explanation *explanation)
     int64_t *values = explanation->near;
     bool has_change = false;
 
+    for (size_t i = 0; i < sizes->n_symbols && sizes_simple_rules(sizes); i++)
+        if (explanation->given[i] != NO_SIZE && sizes_simple_rules(sizes)[i].step)
+            values[i] = explanation->given[i];
+    /* The rule's own help is about a wrong node, and here the sizes are wrong. */
+    if (explanation->n_rules && !explanation->finding->help)
+        finding_help(explanation->finding,
+                     "Choose other sizes: `onnxlint-client sizes` gives those that work.");
     if (!sizes_repair(sizes, values))
         return;
     for (size_t i = 0; i < sizes->n_symbols; i++) {
@@ -254,6 +275,8 @@ void sizes_explain_faults(struct model *model, const struct inference_options *o
             return;
     }
     keep_zeros(&explanation, inference, &declared);
+    /* They are of all the constraints, so they are sought before some are left out. */
+    bool is_simple = sizes_simple_rules(explanation.sizes);
     narrow_to_request(&explanation);
 
     struct sizes *sizes = explanation.sizes;
@@ -265,7 +288,7 @@ void sizes_explain_faults(struct model *model, const struct inference_options *o
     explanation.is_noted = NEW_ARRAY(model->arena, bool, sizes->n_symbols);
     for (uint32_t i = 0; i < sizes->n_symbols; i++)
         explain_symbol(&explanation, i);
-    for (size_t i = 0; i < sizes->constraints.count; i++)
+    for (size_t i = 0; i < sizes->constraints.count && !is_simple; i++)
         explain_constraint(&explanation, sizes->constraints.items[i]);
     suggest_sizes(&explanation);
 }

@@ -1,6 +1,9 @@
 #include "sizes/search.h"
 
 #include "sizes/scan.h"
+#include "sizes/simple.h"
+
+#include <math.h>
 
 enum {
     USUAL_LENGTH = 16,
@@ -8,7 +11,7 @@ enum {
     USUAL_MAP_SIDE = 64, /* Of anything with several free axes but an RGB image. */
     MOST_MOVED = 8,      /* Of one constraint's symbols. */
     MOST_SWEPT = 400,
-
+    GRID = 64, /* Round sizes tried for each of two symbols. */
 };
 
 int64_t *sizes_no_values(const struct sizes *sizes)
@@ -167,12 +170,71 @@ static bool sweep(struct sizes *sizes, int64_t *values, const struct demand *goa
     return false;
 }
 
+static bool meets_all(struct sizes *sizes, const int64_t *values, uint32_t symbol)
+{
+    const struct demands *constraints = &sizes->symbols[symbol].constraints;
+
+    for (size_t i = 0; i < constraints->count; i++)
+        if (!demand_is_met(sizes->pool, constraints->items[i], values))
+            return false;
+    return set_has(&sizes->symbols[symbol].set, values[symbol]);
+}
+
+/* Between round sizes of the set, such that the grid reaches `size`. */
+static int64_t grid_step(const struct size_set *set, int64_t size)
+{
+    int64_t step = MAX(set_multiple(set), 1);
+
+    while (step < 8 || step * GRID < MIN(size, LARGE_SIZE))
+        step *= 2;
+    return step;
+}
+
+/* How far a size is from the one wanted. Being round makes up for a little of that. */
+static double distance(int64_t size, int64_t wanted)
+{
+    double ratio = (double)MAX(size, wanted) / (double)MAX(MIN(size, wanted), 1);
+
+    return ratio * (1 - 0.05 * MIN(__builtin_ctzll((uint64_t)size), 5));
+}
+
+/* Moves both sides of an image, so that it keeps its proportions as far as it can. */
+static bool move_in_proportion(struct sizes *sizes, int64_t *values, const uint32_t pair[2])
+{
+    const int64_t wanted[] = {values[pair[0]], values[pair[1]]};
+    const int64_t steps[] = {grid_step(&sizes->symbols[pair[0]].set, wanted[0]),
+                             grid_step(&sizes->symbols[pair[1]].set, wanted[1])};
+    int64_t best[] = {wanted[0], wanted[1]};
+    double least = INFINITY;
+
+    for (int i = 0; i < GRID * GRID && sizes->effort > 0; i++) {
+        int64_t a = values[pair[0]] = (i / GRID + 1) * steps[0];
+        int64_t b = values[pair[1]] = (i % GRID + 1) * steps[1];
+        double cost = distance(a, wanted[0]) + distance(b, wanted[1]);
+
+        sizes->effort -= 16;
+        if (cost < least && meets_all(sizes, values, pair[0]) &&
+            meets_all(sizes, values, pair[1])) {
+            least = cost;
+            best[0] = a;
+            best[1] = b;
+        }
+    }
+    values[pair[0]] = best[0];
+    values[pair[1]] = best[1];
+    return least < INFINITY;
+}
+
 static bool mend(struct sizes *sizes, int64_t *values, const struct demand *goal)
 {
     if (goal->n_symbols == 1)
         return move_one(sizes, values, goal);
 
     const uint32_t *pair = &goal->symbols[goal->n_symbols - 2];
+    if (!demand_is_linear(sizes->pool, goal) &&
+        MIN(values[pair[0]], values[pair[1]]) > USUAL_LENGTH &&
+        move_in_proportion(sizes, values, pair))
+        return true;
     if (values[pair[0]] == values[pair[1]] && move_pair(sizes, values, goal))
         return true;
     return move_one(sizes, values, goal) || move_pair(sizes, values, goal) ||
@@ -203,6 +265,13 @@ bool sizes_repair(struct sizes *sizes, int64_t *values)
     if (sizes->conflict.count)
         return false;
 
+    const struct simple_rule *simple = sizes_simple_rules(sizes);
+    for (size_t i = 0; simple && i < sizes->n_symbols; i++)
+        values[i] = simple[i].step ? simple_rule_choose(simple[i], values[i])
+                                   : set_choose(&sizes->symbols[i].set, values[i]);
+    if (simple)
+        return true;
+
     /* Sizes that work only by an accident of broadcasting are the last resort. */
     for (size_t i = 0; i < sizes->constraints.count; i++)
         demands_add(sizes->arena, &usual, demand_usual(sizes->pool, sizes->constraints.items[i]));
@@ -221,61 +290,4 @@ int64_t *sizes_example(struct sizes *sizes)
     for (size_t i = 0; i < sizes->n_symbols; i++)
         values[i] = 1;
     return sizes_repair(sizes, values) ? values : NULL;
-}
-
-/* One of four sizes at the ends of the range. */
-static int64_t near_end(struct range range, unsigned which)
-{
-    int64_t highest = MIN(range.highest, MAX(range.lowest, LARGE_SIZE));
-    const int64_t sizes[] = {highest, range.lowest, range.lowest + (range.lowest < highest),
-                             highest - (range.lowest < highest)};
-
-    return sizes[which % 4];
-}
-
-/* Each pair of bits in `corner` places a marked symbol. The others may be anything, even 0. */
-static bool fails_at(struct sizes *sizes, const struct demand *tie, const bool *is_marked,
-                     unsigned corner)
-{
-    struct range ranges[DEMAND_SYMBOLS];
-    unsigned n_marked = 0;
-
-    for (size_t i = 0; i < tie->n_symbols; i++) {
-        uint32_t symbol = tie->symbols[i];
-        struct range domain = sizes->symbols[symbol].domain;
-
-        sizes->values[symbol] =
-            is_marked[symbol] ? near_end(domain, corner >> (2 * (n_marked++ % 3))) : 0;
-        ranges[i] = is_marked[symbol] ? range_of(sizes->values[symbol]) : domain;
-    }
-    return n_marked && !demand_is_met(sizes->pool, tie, sizes->values) &&
-           demand_range(sizes->pool, tie, ranges).highest == 0;
-}
-
-const struct demand *sizes_find_failure(struct sizes *sizes, const bool *is_marked, int64_t *values)
-{
-    enum { CORNERS = 64 };
-
-    for (size_t i = 0; i < sizes->n_symbols; i++) {
-        const struct size_symbol *symbol = &sizes->symbols[i];
-
-        values[i] = is_marked[i] ? set_first_gap(&symbol->set, symbol->domain) : NO_SIZE;
-        for (size_t j = 0; j < symbol->because.count && values[i] != NO_SIZE; j++)
-            if (!demand_is_met(sizes->pool, symbol->because.items[j], values))
-                return symbol->because.items[j];
-        values[i] = NO_SIZE;
-    }
-    for (size_t i = 0; i < sizes->constraints.count; i++) {
-        const struct demand *tie = sizes->constraints.items[i];
-
-        for (unsigned corner = 0; corner < CORNERS; corner++) {
-            if (!fails_at(sizes, tie, is_marked, corner))
-                continue;
-            for (size_t j = 0; j < tie->n_symbols; j++)
-                if (is_marked[tie->symbols[j]])
-                    values[tie->symbols[j]] = sizes->values[tie->symbols[j]];
-            return tie;
-        }
-    }
-    return NULL;
 }

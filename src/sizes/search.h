@@ -19,10 +19,3 @@ int64_t *sizes_example(struct sizes *sizes);
  */
 bool sizes_along(struct sizes *sizes, const int64_t *values, uint32_t symbol,
                  const struct demand *last, struct size_set *set);
-
-/*
- * Looks for sizes of the marked symbols at which the model fails, whatever the others are. Gives
- * the demand that they break, or NULL. Fills in only the values that matter: start with none.
- */
-const struct demand *sizes_find_failure(struct sizes *sizes, const bool *is_marked,
-                                        int64_t *values);

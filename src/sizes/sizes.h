@@ -9,6 +9,8 @@
 #include "sizes/demand.h"
 #include "sizes/set.h"
 
+enum { SIZES_EFFORT = 20000000 };
+
 struct size_symbol {
     const char *name, *label;
     struct range domain; /* From 1 up, unless a range was asked for. */
@@ -26,6 +28,7 @@ struct sizes {
     struct demands constraints;
     struct demands conflict;          /* If no size works: demands that cannot all be met. */
     const struct node *incomplete_at; /* A node whose demands are not all known; may be NULL. */
+    struct simple_rules *simple;      /* See sizes_simple_rules. Copies share it. */
     int64_t *values;                  /* Scratch: one for each symbol. */
     int64_t effort;                   /* The steps left for scanning. */
 };

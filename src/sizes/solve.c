@@ -1,8 +1,8 @@
 #include "dims/expr.h"
 #include "sizes/scan.h"
+#include "sizes/simple.h"
 
 enum {
-    EFFORT = 20000000,
     ROUNDS = 3,
     MOST_COMPARED = 32, /* Constraints that are each tried against all the others. */
 };
@@ -16,7 +16,8 @@ static struct sizes *sizes_new(const struct inference *inference)
                             .inference = inference,
                             .pool = dim_pool_new(arena),
                             .incomplete_at = inference->incomplete_at,
-                            .effort = EFFORT};
+                            .simple = NEW(arena, struct simple_rules),
+                            .effort = SIZES_EFFORT};
     for (size_t i = 0; i < dim_symbol_count(inference->pool); i++) {
         static const bool every = true;
         const struct dim_symbol *from = dim_symbol_at(inference->pool, i);
@@ -38,6 +39,16 @@ static struct sizes *sizes_new(const struct inference *inference)
     return sizes;
 }
 
+/* The symbols that float rounding decides: they follow the inputs, in a way that is not solved. */
+static uint64_t formula_bits(const struct dim_pool *pool)
+{
+    uint64_t bits = 0;
+
+    for (size_t i = 0; i < dim_symbol_count(pool); i++)
+        bits |= (uint64_t)(dim_symbol_at(pool, i)->formula != NULL) << i % 64;
+    return bits;
+}
+
 /* `zeroed` is a symbol to write 0 for, or SIZE_MAX. */
 static struct demands gather_demands(struct sizes *sizes, size_t zeroed)
 {
@@ -51,11 +62,13 @@ static struct demands gather_demands(struct sizes *sizes, size_t zeroed)
         symbols[i] = i == zeroed ? dim_const(0) : dim_symbol_at(sizes->pool, i)->dim;
 
     struct copier copier = copier_start(inference->pool, symbols);
+    uint64_t formulas = formula_bits(inference->pool);
     for (size_t i = 0; i < inference->n_conditions; i++) {
         const struct condition *condition = &inference->conditions[i];
         bool rests_on_data = dim_depends_on(inference->pool, condition->holds, SYMBOL_DATA);
 
-        if (rests_on_data && !dim_depends_on(inference->pool, condition->holds, SYMBOL_INPUT))
+        if (rests_on_data && !dim_depends_on(inference->pool, condition->holds, SYMBOL_INPUT) &&
+            !(dim_symbol_bits(inference->pool, condition->holds) & formulas))
             continue;
 
         struct dim holds =

@@ -24,6 +24,7 @@ struct inference_options sizes_options_at(const struct sizes *sizes,
             dims[more.n_dims++] =
                 (struct dim_request){sizes->symbols[i].label, values[i], values[i]};
     more.dims = dims;
+    more.steps = NULL;
     more.observe = NULL;
     return more;
 }

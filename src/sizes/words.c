@@ -1,6 +1,7 @@
 #include "sizes/words.h"
 
 #include "base/buffer.h"
+#include "sizes/simple.h"
 
 enum { MOST_LISTED = 12 };
 
@@ -126,7 +127,13 @@ const char *set_members_text(struct arena *arena, const struct size_set *set)
     return set->count ? list_text(&groups, "; or ") : "no size";
 }
 
-struct set_words set_words(struct arena *arena, const struct size_set *set)
+static const char *multiples_text(struct arena *arena, struct simple_rule rule, bool is_enough)
+{
+    return arena_printf(arena, "multiples of %" PRId64 "%s%s", rule.step,
+                        is_enough ? " always work" : "", limits_text(arena, rule.range, rule.step));
+}
+
+static struct set_words set_words(struct arena *arena, const struct size_set *set, bool is_enough)
 {
     const char *members = set_members_text(arena, set);
     int64_t step = set_multiple(set);
@@ -140,9 +147,27 @@ struct set_words set_words(struct arena *arena, const struct size_set *set)
                           set->stretches[set->count - 1].range.highest};
     if (range.highest < INT64_MAX)
         range.highest -= range.highest % step;
-    return (struct set_words){arena_printf(arena, "multiples of %" PRId64 " always work%s", step,
-                                           limits_text(arena, range, step)),
+    return (struct set_words){multiples_text(arena, (struct simple_rule){step, range}, is_enough),
                               members};
+}
+
+struct set_words symbol_words(struct sizes *sizes, uint32_t index)
+{
+    const struct size_symbol *symbol = &sizes->symbols[index];
+    const struct simple_rule *simple = sizes_simple_rules(sizes);
+    struct list run = {.arena = sizes->arena};
+
+    if (!simple || !simple[index].step)
+        return set_words(sizes->arena, &symbol->set,
+                         simple || (!symbol->constraints.count && !sizes->incomplete_at &&
+                                    !inference_first_failure(sizes->inference)));
+    if (simple[index].step > 1)
+        return (struct set_words){multiples_text(sizes->arena, simple[index], true), NULL};
+    if (simple[index].range.lowest == 1 && simple[index].range.highest == INT64_MAX)
+        return (struct set_words){"any size", NULL};
+    add_run(&run, simple[index].range);
+    return (struct set_words){
+        arena_printf(sizes->arena, "%s always works", list_text(&run, " or ")), NULL};
 }
 
 struct set_words constraint_words(const struct sizes *sizes, const struct demand *constraint)
@@ -163,44 +188,59 @@ const char *words_text(struct arena *arena, struct set_words words)
                          : words.rule;
 }
 
-static const char *rule_text(struct arena *arena, const struct size_set *set)
+static const char *rule_text(struct sizes *sizes, uint32_t symbol)
 {
-    return words_text(arena, set_words(arena, set));
+    return words_text(sizes->arena, symbol_words(sizes, symbol));
 }
 
-const char *sizes_symbol_rule(const struct sizes *sizes, uint32_t symbol)
+const char *sizes_symbol_rule(struct sizes *sizes, uint32_t symbol)
 {
     return arena_printf(sizes->arena, "%s: %s", sizes->symbols[symbol].name,
-                        rule_text(sizes->arena, &sizes->symbols[symbol].set));
+                        rule_text(sizes, symbol));
 }
 
-const struct size_rule *sizes_rules(const struct sizes *sizes, size_t *count)
+/* The last demand behind the symbol's rule; NULL if that leaves out no size. */
+static const struct demand *last_cause(struct sizes *sizes, uint32_t index)
+{
+    const struct size_symbol *symbol = &sizes->symbols[index];
+    const struct simple_rule *simple = sizes_simple_rules(sizes);
+
+    if (symbol->because.count)
+        return symbol->because.items[symbol->because.count - 1];
+    if (!simple || !symbol->constraints.count ||
+        (simple[index].step == 1 && simple[index].range.lowest == symbol->domain.lowest &&
+         simple[index].range.highest == symbol->domain.highest))
+        return NULL;
+    return symbol->constraints.items[symbol->constraints.count - 1];
+}
+
+const struct size_rule *sizes_rules(struct sizes *sizes, size_t *count)
 {
     struct arena *arena = sizes->arena;
     struct size_rule *rules = NULL;
 
     *count = 0;
-    for (size_t i = 0; i < sizes->n_symbols;) {
-        const struct size_symbol *first = &sizes->symbols[i++];
+    for (uint32_t i = 0; i < sizes->n_symbols;) {
+        uint32_t first = i++;
+        const struct demand *cause = last_cause(sizes, first);
         struct list names = {.arena = arena};
 
-        if (!first->because.count)
+        if (!cause)
             continue;
 
-        const char *rule = rule_text(arena, &first->set);
-        list_add(&names, "%s", first->name);
-        for (; i < sizes->n_symbols && same_text(rule_text(arena, &sizes->symbols[i].set), rule);
-             i++)
+        const char *rule = rule_text(sizes, first);
+        list_add(&names, "%s", sizes->symbols[first].name);
+        for (; i < sizes->n_symbols && same_text(rule_text(sizes, i), rule); i++)
             list_add(&names, "%s", sizes->symbols[i].name);
         *PUSH(arena, rules, *count) = (struct size_rule){
-            arena_printf(arena, "%s: %s", list_text(&names, " and "), rule),
-            first->because.items[first->because.count - 1], (int)(first - sizes->symbols)};
+            arena_printf(arena, "%s: %s", list_text(&names, " and "), rule), cause, (int)first};
     }
-    for (size_t i = 0; i < sizes->constraints.count; i++) {
+    for (size_t i = 0; i < sizes->constraints.count && !sizes_simple_rules(sizes); i++) {
         const struct demand *tie = sizes->constraints.items[i];
+        const char *text = words_text(arena, constraint_words(sizes, tie));
 
-        *PUSH(arena, rules, *count) =
-            (struct size_rule){words_text(arena, constraint_words(sizes, tie)), tie, -1};
+        if (!*count || !same_text(rules[*count - 1].text, text))
+            *PUSH(arena, rules, *count) = (struct size_rule){text, tie, -1};
     }
     return rules;
 }

@@ -8,7 +8,8 @@ struct set_words {
     const char *exactly; /* The whole set, if the rule leaves some out; else NULL. */
 };
 
-struct set_words set_words(struct arena *arena, const struct size_set *set);
+/* It says "always work" only if no constraint, known or not, can make that false. */
+struct set_words symbol_words(struct sizes *sizes, uint32_t symbol);
 /* Just the members: "1, 2, 299 or 300". */
 const char *set_members_text(struct arena *arena, const struct size_set *set);
 /* Likewise "mask == past+sequence", where `exactly` has " or mask == 1" too. */
@@ -16,16 +17,19 @@ struct set_words constraint_words(const struct sizes *sizes, const struct demand
 /* "RULE (exactly: ...)". */
 const char *words_text(struct arena *arena, struct set_words words);
 /* "height: multiples of 32 always work (exactly: ...)". */
-const char *sizes_symbol_rule(const struct sizes *sizes, uint32_t symbol);
+const char *sizes_symbol_rule(struct sizes *sizes, uint32_t symbol);
 
 struct size_rule {
     const char *text;
-    const struct demand *demand; /* The last of its causes, which completes it. */
+    const struct demand *demand; /* The last of its causes, which completes it; never NULL. */
     int symbol;                  /* The first that it is about; -1 for a constraint. */
 };
 
-/* A line for each restricted symbol and each constraint. Neighbours with one set share a line. */
-const struct size_rule *sizes_rules(const struct sizes *sizes, size_t *count);
+/*
+ * A line for each restricted symbol, and for each constraint unless simple rules stand for those.
+ * Neighbours that read alike share a line.
+ */
+const struct size_rule *sizes_rules(struct sizes *sizes, size_t *count);
 /* "height 125 and width 414", for the values that are not negative. */
 const char *sizes_values_text(const struct sizes *sizes, const int64_t *values);
 /* The names of the symbols that a demand mentions: "height and width". */

@@ -85,7 +85,7 @@ static const struct shape_case attends_as_the_runtime_does_cases[] = {
     {13, "float[1,S,64] q, float[1,1,9,16] p, int32[1] l, int32 t = {12}",
      "y, a, b = com.microsoft.GroupQueryAttention<num_heads=2, kv_num_heads=1>(q, \"\", \"\", p, "
      "p, l, t)",
-     "float[1,S,32], float[1,1,12,16], float[1,1,12,16]"},
+     "float[1,S,32], float[1,1,12,16], float[1,1,12,16] if S <= 12"},
     {13, "float[1,1,32] q, float[1,1,16] k, float[1,1,99,16] p, int32[1] l, int32 t = {12}",
      "y, a, b = com.microsoft.GroupQueryAttention<num_heads=2, kv_num_heads=1>(q, k, k, p, p, l, "
      "t)",

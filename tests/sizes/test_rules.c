@@ -51,10 +51,7 @@ static const struct {
      "  size = Shape(x)\n spare = Sub(side, size)\n from = Div(spare, two)\n to = Add(from, size)\n"
      "  cut = Slice(table, from, to)\n a = Reshape(cut, flat)\n b = Reshape(x, flat)\n y = Add(a, "
      "b)\n}",
-     NULL,
-     "note[size-constraint] not every size works; the sizes must satisfy a long constraint on h "
-     "and w",
-     NULL},
+     NULL, "note[size-constraint] not every size works; h and w: 1 to 16 always works", NULL},
     {grid, NULL,
      "warning[baked-dim] height and width are declared dynamic, but height can only be 6; width "
      "only 8",

@@ -62,7 +62,7 @@ static const struct {
 
 START_TEST(solves)
 {
-    const struct sizes *sizes = solve(world_new(test_arena(), 0), cases[_i].conditions);
+    struct sizes *sizes = solve(world_new(test_arena(), 0), cases[_i].conditions);
     struct buffer text = {.arena = test_arena()};
     size_t count;
     const struct size_rule *rules = sizes_rules(sizes, &count);

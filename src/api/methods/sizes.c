@@ -2,6 +2,7 @@
 #include "api/job.h"
 #include "api/shape_json.h"
 #include "sizes/search.h"
+#include "sizes/simple.h"
 #include "sizes/trial.h"
 #include "sizes/words.h"
 
@@ -38,11 +39,23 @@ static void add_stretch(cJSON *allowed, const struct stretch *stretch)
             json_add_int(residues, NULL, i);
 }
 
-static void add_set(struct arena *arena, cJSON *object, const struct size_symbol *symbol,
-                    bool may_be_zero)
+static void add_simple_rule(cJSON *object, struct sizes *sizes, uint32_t index)
 {
+    struct simple_rule rule = sizes_simple_rules(sizes)[index];
+    cJSON *enough = json_add_object(object, "enough");
+
+    json_add_int(enough, "multiple_of", rule.step);
+    json_add_int(enough, "min", rule.range.lowest);
+    json_add(enough, "max",
+             rule.range.highest == INT64_MAX ? cJSON_CreateNull() : json_int(rule.range.highest));
+    json_add_text(enough, "rule", symbol_words(sizes, index).rule);
+}
+
+static void add_set(cJSON *object, struct sizes *sizes, uint32_t index, bool may_be_zero)
+{
+    const struct size_symbol *symbol = &sizes->symbols[index];
     const struct size_set *set = &symbol->set;
-    struct set_words words = set_words(arena, set);
+    struct set_words words = symbol_words(sizes, index);
     int64_t step = set_multiple(set);
 
     bool is_open = symbol->domain.lowest == 1 && symbol->domain.highest == INT64_MAX;
@@ -98,6 +111,14 @@ static bool has_empty_output(const struct inference *inference)
     return false;
 }
 
+static const char *print_constraint(struct dim_printer *printer, const struct sizes *sizes,
+                                    const struct demand *tie)
+{
+    const char *whole = dim_whole_text(sizes->pool, tie->holds);
+
+    return whole ? whole : dim_print(printer, tie->holds);
+}
+
 /* Adds `symbols`, `constraints` and `example`. `zeros` is NULL for the rules at a 0. */
 static void add_solution(cJSON *object, struct sizes *sizes, const struct zero_trial *zeros)
 {
@@ -110,15 +131,21 @@ static void add_solution(cJSON *object, struct sizes *sizes, const struct zero_t
         const struct demand *tie = sizes->constraints.items[i],
                             *usual = demand_usual(sizes->pool, tie);
 
-        json_add_text(constraint, "expr", dim_print(printer, tie->holds));
-        json_add_text(constraint, "rule", usual == tie ? NULL : dim_print(printer, usual->holds));
+        json_add_text(constraint, "expr", print_constraint(printer, sizes, tie));
+        json_add_text(constraint, "rule",
+                      usual == tie ? NULL : print_constraint(printer, sizes, usual));
+        if (!dim_whole_text(sizes->pool, tie->holds))
+            json_add_bool(constraint, "long", true);
         add_because(constraint, &sizes->constraints.items[i], 1);
     }
     json_fill_symbols(symbols, printer, &(struct inference){.pool = sizes->pool});
 
     cJSON *symbol = symbols->child;
-    for (size_t i = 0; i < sizes->n_symbols; i++, symbol = symbol->next) {
-        add_set(sizes->arena, symbol, &sizes->symbols[i], zeros && zeros[i].verdict != ZERO_FAILS);
+    const struct simple_rule *simple = sizes_simple_rules(sizes);
+    for (uint32_t i = 0; i < sizes->n_symbols; i++, symbol = symbol->next) {
+        add_set(symbol, sizes, i, zeros && zeros[i].verdict != ZERO_FAILS);
+        if (simple && simple[i].step)
+            add_simple_rule(symbol, sizes, i);
         if (sizes->symbols[i].constraints.count)
             json_add_bool(symbol, "constrained", true);
         if (zeros && zeros[i].verdict)

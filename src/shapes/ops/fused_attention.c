@@ -227,11 +227,18 @@ static bool check_step(struct infer *in, struct dim batch, struct dim total)
     if (dim_is(length, 0) && !REQUIRE(in, dim_eq(in->pool, total, length), FAULT_SHAPE_MISMATCH,
                                       QUERY, TOTAL, "%s adds no token", operand_text(in, QUERY)))
         return false;
-    return REQUIRE(
-        in, dim_or(in->pool, dim_eq(in->pool, batch, one), is_either(in, length, one, total)),
-        FAULT_SHAPE_MISMATCH, QUERY, TOTAL,
-        "%s adds %s of %s tokens, which takes a batch size of 1", operand_text(in, QUERY),
-        dim_text(in->pool, length), dim_text(in->pool, total));
+    if (!REQUIRE(in, dim_le(in->pool, length, total), FAULT_SHAPE_MISMATCH, QUERY, TOTAL,
+                 "%s adds %s tokens, but total_sequence_length is %s", operand_text(in, QUERY),
+                 dim_text(in->pool, length), dim_text(in->pool, total)))
+        return false;
+
+    struct dim is_single = dim_eq(in->pool, batch, one);
+    if (infer_require_a_case(in, dim_or(in->pool, is_single, is_either(in, length, one, total))))
+        return true;
+    fail_between(in, FAULT_SHAPE_MISMATCH, QUERY, TOTAL,
+                 "%s adds %s of %s tokens, which takes a batch size of 1", operand_text(in, QUERY),
+                 dim_text(in->pool, length), dim_text(in->pool, total));
+    return false;
 }
 
 static void check_angles(struct infer *in, struct dim total)

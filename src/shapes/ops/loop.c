@@ -140,7 +140,9 @@ static void run_loop(struct iteration *loop)
         if (dim_is_known(counted)) {
             check_condition_type(loop);
             set_outputs(loop, counted);
+            in->walk->n_summaries++;
             iteration_run(loop, iteration_any_number(loop, counted), PASS_FINAL);
+            in->walk->n_summaries--;
             return;
         }
         if (dim_is_known(trips) && !dim_is(trips, 1))

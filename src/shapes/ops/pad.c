@@ -52,6 +52,28 @@ static void pad_list(struct infer *in, struct dim before)
     }
 }
 
+/*
+ * The specification lets a reflection run over the axis more than once, and runtimes refuse that.
+ * So it is a limit on dynamic sizes, and a warning where the model itself fixes them.
+ */
+static void check_reflection(struct infer *in, int axis, struct dim pad, struct dim other_pad)
+{
+    struct dim cut = dim_min(in->pool, other_pad, dim_const(0));
+    struct dim size = dim_add(in->pool, infer_input_dim(in, 0, axis), cut);
+    struct dim is_idle = dim_le(in->pool, pad, dim_const(0));
+
+    if (infer_require(in, dim_or(in->pool, is_idle, dim_lt(in->pool, pad, size))))
+        return;
+
+    struct finding *finding = (infer_input(in, 0)->lineage.free_axes ? infer_fail : infer_warn)(
+        in, FAULT_WINDOW_TOO_LARGE,
+        "a reflection of %s needs a longer axis, but axis %d of %s is %s", dim_text(in->pool, pad),
+        axis, operand_text(in, 0), dim_text(in->pool, size));
+    infer_blame(in, finding, 0);
+    finding_help(finding,
+                 "ONNX Runtime refuses it. Feed a longer input, pad less, or pad in mode 'edge'.");
+}
+
 static void infer_pad(struct infer *in)
 {
     struct list pads = pads_of(in), given_axes = operand_list_or_scalar(in, 3, "axes");
@@ -80,6 +102,9 @@ static void infer_pad(struct infer *in)
                       dim_text(in->pool, *size));
             *size = DIM_UNKNOWN;
         }
+        for (int side = 0; mode == 1 && side < 2 && pads.count >= 0; side++)
+            check_reflection(in, axes.items[i], pads.items[i + side * axes.count],
+                             pads.items[i + !side * axes.count]);
     }
     name_unknown_sizes(in, 0);
     if (mode == 0 && pads.count == 2 && rank_of(in, 0) == 1)
