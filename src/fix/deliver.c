@@ -2,12 +2,10 @@
 #include "base/files.h"
 #include "base/replace.h"
 #include "fix/data_files.h"
-#include "fix/session.h"
+#include "fix/final_form.h"
 #include "format/load.h"
-#include "print/comments.h"
-#include "print/print.h"
 
-#include <stdlib.h>
+#include <stdio.h>
 
 enum { WRITE_CHUNK = 256 << 10 };
 
@@ -81,51 +79,6 @@ static void write_data_file(struct session *session, const struct data_copy *cop
     arena_free(scratch);
 }
 
-static void free_text(void *text)
-{
-    free(*(char **)text);
-}
-
-static void close_stream(void *stream)
-{
-    fclose(stream);
-}
-
-static struct source text_of_model(struct session *session, struct arena *arena)
-{
-    char **text = NEW(arena, char *);
-    size_t *length = NEW(arena, size_t);
-
-    arena_defer(arena, free_text, text);
-
-    FILE *stream = open_memstream(text, length);
-    if (!stream)
-        arena_refuse(arena, REFUSAL_LIMIT, "out of memory");
-    arena_defer(arena, close_stream, stream);
-    print_text(stream, session->result.model,
-               (struct print_options){.purpose = PRINT_TO_REWRITE,
-                                      .keeps_controls = true,
-                                      .comments = comments_gather(session->original)});
-    if (fflush(stream) != 0 || ferror(stream))
-        arena_refuse(arena, REFUSAL_LIMIT, "out of memory");
-    return (struct source){.fd = -1, .bytes = (const uint8_t *)*text, .size = *length};
-}
-
-/* The bytes of the output, in the form that its name asks for. */
-static const struct source *final_form(struct session *session, struct arena *arena,
-                                       const char *output)
-{
-    const char *path = session->original->path;
-
-    if (!path_is_text_model(output))
-        return session->result.model->source;
-
-    struct source text = {.path = path, .fd = -1, .size = (uint64_t)stamp_of_path(path).size};
-    if (session->n_commits)
-        text = text_of_model(session, arena);
-    return arena_copy(arena, &text, 1, sizeof text);
-}
-
 static void check_unchanged(struct session *session)
 {
     const struct dependency *file = dependencies_changed(session->fixer.request->dependencies);
@@ -138,7 +91,7 @@ static void check_unchanged(struct session *session)
 static void write_output(struct session *session, const struct data_plan *plan, const char *output)
 {
     struct arena *arena = arena_scratch(session->arena);
-    const struct source *form = final_form(session, arena, output);
+    const struct source *form = final_form(session, arena, encoding_of_name(output));
     struct source *draft = session->result.model->source;
     struct replacement *file = write_source(arena, form, output, session->original->path);
 
@@ -149,7 +102,7 @@ static void write_output(struct session *session, const struct data_plan *plan, 
     session->result.is_written = true;
 
     /* What is left is reported as it lies in the new files, and no recipe is followed twice. */
-    if (path_is_text_model(output) || session->result.model->n_data_files)
+    if (encoding_of_name(output) != ENCODING_BINARY || session->result.model->n_data_files)
         session_adopt(session, arena, model_load(arena, output, NULL, 0, unwatched(arena)));
     else if (session->n_commits)
         *draft = (struct source){.path = output, .fd = file->fd, .size = draft->size};

@@ -1,4 +1,4 @@
-/* What a model loses on its way into the text syntax. */
+/* What a model loses on its way into text. */
 #include "base/buffer.h"
 #include "format/visit.h"
 #include "print/print.h"
@@ -46,12 +46,20 @@ static bool note_omission(const struct visit *visit, void *names)
     return !name;
 }
 
-const char *print_omissions(const struct model *model)
+static bool note_unknown_field(const struct visit *visit, void *names)
+{
+    return visit->schema || note_omission(visit, names);
+}
+
+const char *print_omissions(const struct model *model, enum encoding encoding)
 {
     struct names names = {.arena = model->arena};
     struct buffer text = {.arena = model->arena};
 
-    visit_model(model->window, (struct visitor){.enter = note_omission, .data = &names});
+    visit_model(
+        model->window,
+        (struct visitor){.enter = encoding == ENCODING_TEXT ? note_omission : note_unknown_field,
+                         .data = &names});
     for (uint32_t i = 0; i < names.count; i++) {
         buffer_separate(&text, i, names.count, " and ");
         buffer_puts(&text, names.by_id[i]->text);

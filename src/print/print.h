@@ -1,6 +1,7 @@
 /* A model as text: in ONNX's text syntax, in protobuf's, or in JSON. */
 #pragma once
 
+#include "format/encoding.h"
 #include "shapes/inference.h"
 
 #include <stdio.h>
@@ -27,5 +28,5 @@ void print_pbtxt(FILE *out, const struct model *model, bool with_weights);
 /* As protobuf spells a message in JSON, with every element. */
 void print_json(FILE *out, const struct model *model);
 
-/* The names of the fields in the model that the text syntax cannot hold; NULL if there are none. */
-const char *print_omissions(const struct model *model);
+/* The names of the fields in the model that a text in that form cannot hold; NULL for none. */
+const char *print_omissions(const struct model *model, enum encoding encoding);

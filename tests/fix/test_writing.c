@@ -51,7 +51,6 @@ static const struct {
     {"m.onnx -o /dev/null", 2, "not a regular file"},
     {"m.onnx -o -", 2, "not to standard output"},
     {"m.onnx -o absent/out.onnx", 2, "cannot write 'absent/out.onnx': No such file or directory"},
-    {"m.onnx -o out.onnxtxt", 2, "print --weights"},
     {"m.onnx --in-place --dim N=3", 1, "reshape-count"},
     {"m.onnx --in-place --dim N=3 --ignore reshape-count", 1, "Wrote nothing"},
     {"m.onnx --in-place --dim M=2", 1, "no dynamic dimension 'M'"},

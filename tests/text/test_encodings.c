@@ -106,8 +106,38 @@ START_TEST(text_under_a_binary_name_is_told_its_ending)
 }
 END_TEST
 
+static const char *const endings[] = {"txtpb", "json", "onnxtext"};
+
+START_TEST(fix_writes_the_form_that_the_name_asks_for)
+{
+    write_model("m.onnx",
+                model_at(21, "g (float[N] \"a\\\\\\\"\xc3\xa9\") => (float[N] y) "
+                             "<float[3] w = {0.1, -inf, 3}, int64 k = {-9007199254740993}> "
+                             "{ y = my.Op<s = \"\xc3\xa9?\", fs = [1.5, 2.0]>(w, k) }"));
+    run_shell("onnxlint-client fix m.onnx --ignore '*' -o m.%s", endings[_i]);
+    assert_contains(read_file(formatted("m.%s", endings[_i]), NULL), "ir_version");
+    run_shell("onnxlint-client fix m.%s --ignore '*' -o back.onnx", endings[_i]);
+    assert_contains(run_shell("onnxlint-client print back.onnx").out, "-9007199254740993");
+    assert_same_lines(run_shell("onnxlint-client print back.onnx").out,
+                      run_shell("onnxlint-client print m.onnx").out);
+}
+END_TEST
+
+START_TEST(fix_says_what_a_form_cannot_hold)
+{
+    write_exported_model(
+        "m.onnx", model_at(21, "g (float[2] x) => (float[2] y) {}"),
+        &(struct exported_node){"n", "Relu", "y", WORDS("x"), "a doc", NULL, NULL});
+    assert_contains(run_shell("onnxlint-client fix m.onnx -o m.onnxtxt").out,
+                    "left out the model's doc_string");
+    assert_lacks(run_shell("onnxlint-client fix m.onnx -o m.txtpb").out, "left out");
+}
+END_TEST
+
 SUITE(encodings)
 {
+    ADD_TABLE(fix_writes_the_form_that_the_name_asks_for, endings);
+    tcase_add_test(tc, fix_says_what_a_form_cannot_hold);
     ADD_TABLE(findings_have_their_place_in_the_text, saved);
     ADD_TABLE(bad_text_is_named_and_placed, misspelt);
     tcase_add_test(tc, endless_nesting_is_refused);

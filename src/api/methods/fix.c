@@ -20,9 +20,6 @@ static void check_output(struct job *job, const char *output)
     const struct model *model = job->model;
     struct stat status;
 
-    if (path_is_text_model(output) && !model->text)
-        REFUSE(job, "the text syntax cannot hold all of a binary model; use `print --weights` to "
-                    "convert one");
     if (stat(output, &status) != 0)
         return;
     if (S_ISDIR(status.st_mode))

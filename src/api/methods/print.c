@@ -24,7 +24,7 @@ static void run(struct job *job)
                        .inference = inference,
                    });
         if (with_weights)
-            json_add_text(job->result, "omitted", print_omissions(job->model));
+            json_add_text(job->result, "omitted", print_omissions(job->model, ENCODING_TEXT));
     }
     job_add_faults(job, inference);
 }
