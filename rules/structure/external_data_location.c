@@ -3,7 +3,8 @@
 const struct rule rule_external_data_location = {
     .name = "external-data-location",
     .severity = SEVERITY_ERROR,
-    .summary = "An external data location is absent, absolute, or outside the model's directory.",
+    .summary = "An external data location is absent, malformed, absolute, or outside the model's "
+               "directory.",
     .why = "Runtimes refuse it, since a model could otherwise read any file on the machine. "
            "onnxlint does not open it either.",
     .help = "Put the data beside the model or in a folder below it, and give a relative location.",

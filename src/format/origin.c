@@ -99,20 +99,32 @@ static bool read_doc_string(struct arena *arena, const char *text, struct origin
     return is_scripted;
 }
 
+/* The next string of a Python list, which has it in double quotes if it holds an apostrophe. */
+static const char *next_string(struct arena *arena, const char **list)
+{
+    struct buffer text = {.arena = arena};
+    const char *quote = strpbrk(*list, "'\""), *at = quote;
+
+    while (at && *++at != *quote) {
+        at += at[0] == '\\' && at[1] && strchr("\\'\"", at[1]);
+        if (!*at)
+            return NULL;
+        buffer_append(&text, at, 1);
+    }
+    *list = at ? at + 1 : "";
+    return at ? buffer_text(&text) : NULL;
+}
+
 /* The second-to-last of a Python list such as ['', 'layers', 'layers.0', 'conv2d']. */
 static const char *module_of_scopes(struct arena *arena, const char *list)
 {
     const char *previous = NULL, *last = NULL;
 
-    for (const char *end; (list = strchr(list, '\'')) && (end = strchr(list + 1, '\''));
-         list = end + 1) {
+    for (const char *next; (next = next_string(arena, &list)); last = next)
         previous = last;
-        last = list + 1;
-    }
     /* The exporter writes this placeholder for a node that it made outside any module. */
-    if (!previous || *previous == '\'' || starts_with(previous, "_empty_nn_module_stack"))
-        return NULL;
-    return arena_strndup(arena, previous, strcspn(previous, "'"));
+    return previous && *previous && !starts_with(previous, "_empty_nn_module_stack") ? previous
+                                                                                     : NULL;
 }
 
 /* "/layers/layers.0/conv/Conv" gives "layers.0.conv": an item repeats its container's name. */

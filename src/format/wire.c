@@ -61,8 +61,9 @@ size_t wire_count_varints(const uint8_t *bytes, size_t length)
     return count;
 }
 
-enum wire_damage wire_read_field(struct window *window, uint32_t offset, uint32_t end,
-                                 struct wire_field *field)
+/* Takes the two ends of a group for fields with no body. */
+static enum wire_damage read_head(struct window *window, uint32_t offset, uint32_t end,
+                                  struct wire_field *field)
 {
     if (offset - window->start >= window->heads)
         window_move(window, offset, 1);
@@ -90,6 +91,10 @@ enum wire_damage wire_read_field(struct window *window, uint32_t offset, uint32_
             length = field->value;
         }
         break;
+    case WIRE_GROUP:
+    case WIRE_GROUP_END:
+        length = 0;
+        break;
     default:
         return DAMAGE_TAG;
     }
@@ -97,6 +102,39 @@ enum wire_damage wire_read_field(struct window *window, uint32_t offset, uint32_
     uint32_t body = offset + (uint32_t)head_length, room = end - MIN(body, end);
     field->body = (struct span){MIN(body, end), (uint32_t)MIN(length, room)};
     return body > end || length > room ? DAMAGE_OVERRUN : DAMAGE_NONE;
+}
+
+/* ONNX has no groups, so one is an unknown field. Its body runs to the end of its closing tag. */
+static enum wire_damage pass_group(struct window *window, uint32_t end, struct wire_field *group)
+{
+    enum { DEEPEST = 100 };
+    uint32_t open[DEEPEST] = {field_number(group)}, at = group->body.offset;
+
+    for (size_t depth = 1; depth;) {
+        struct wire_field field;
+
+        if (at >= end || read_head(window, at, end, &field))
+            return DAMAGE_TAG;
+        if (field_type(&field) == WIRE_GROUP_END && open[--depth] != field_number(&field))
+            return DAMAGE_TAG;
+        if (field_type(&field) == WIRE_GROUP && depth == DEEPEST)
+            return DAMAGE_TAG;
+        if (field_type(&field) == WIRE_GROUP)
+            open[depth++] = field_number(&field);
+        at = field.body.offset + field.body.length;
+    }
+    group->body.length = at - group->body.offset;
+    return DAMAGE_NONE;
+}
+
+enum wire_damage wire_read_field(struct window *window, uint32_t offset, uint32_t end,
+                                 struct wire_field *field)
+{
+    enum wire_damage damage = read_head(window, offset, end, field);
+
+    if (field_type(field) == WIRE_GROUP_END)
+        return DAMAGE_TAG;
+    return !damage && field_type(field) == WIRE_GROUP ? pass_group(window, end, field) : damage;
 }
 
 bool wire_next_slowly(struct wire *wire, struct wire_field *field)

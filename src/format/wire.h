@@ -14,7 +14,14 @@
 
 #include <protobuf-c/protobuf-c.h>
 
-enum wire_type { WIRE_VARINT = 0, WIRE_FIXED64 = 1, WIRE_BYTES = 2, WIRE_FIXED32 = 5 };
+enum wire_type {
+    WIRE_VARINT = 0,
+    WIRE_FIXED64 = 1,
+    WIRE_BYTES = 2,
+    WIRE_GROUP = 3,
+    WIRE_GROUP_END = 4,
+    WIRE_FIXED32 = 5
+};
 
 /* As in protobuf itself, a known number with another wire type is an unknown field. */
 #define WIRE_TAG(number, type) ((uint32_t)(number) << 3 | (uint32_t)(type))
@@ -27,7 +34,7 @@ enum {
 
 enum wire_damage {
     DAMAGE_NONE,
-    DAMAGE_TAG,     /* Field 0, or a wire type that ONNX never uses. */
+    DAMAGE_TAG,     /* Field 0, an unknown wire type, or a group that does not end. */
     DAMAGE_VARINT,  /* More than ten bytes long. */
     DAMAGE_OVERRUN, /* A field ends after its message. */
     DAMAGE_PACKED,  /* A packed list ends within an element. */

@@ -181,6 +181,7 @@ struct model {
     struct findings faults;      /* Damage that the loader found. */
     struct graph *graph;         /* NULL when there is nothing to analyse; `faults` says why. */
     bool has_ir_version;
+    bool has_counted_payloads; /* See model_count_payloads. */
     int64_t ir_version, model_version;
     const struct name *producer_name, *producer_version, *domain;
     struct opset_import *opsets;
@@ -190,6 +191,7 @@ struct model {
     struct sparse_tensor **sparse_tensors; /* Likewise. */
     struct data_file **data_files;
     uint32_t n_opsets, n_metadata, n_functions, n_tensors, n_sparse_tensors, n_data_files;
+    int deepest_graph, deepest_type; /* How many others lie around one, at most. */
 
     /* Linked. */
     struct graph **graphs; /* By id: the main graph first, and each graph before those within it. */

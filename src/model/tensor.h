@@ -29,6 +29,9 @@ struct data_file {
     const struct name *location; /* As written. */
     uint32_t index;              /* In model->data_files. */
     struct source *source;       /* NULL when it is missing, unsafe to open or unreadable. */
+    const char *path;            /* Set only if it was opened on the disk. */
+    const struct name *checksum; /* The first that a tensor gives, and that tensor; or NULL. */
+    const struct tensor *summed;
 };
 
 struct tensor {

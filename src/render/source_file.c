@@ -40,10 +40,11 @@ static void read_lines(struct source_files *files, struct source_file *file, con
     struct arena *arena = files->paths.arena, *scratch = arena_scratch(arena);
     size_t length;
     const char *text = text_at(files, scratch, path, &length);
+    const char *ending = text && !memchr(text, '\n', length) ? "\r" : "\n";
 
     file->is_read = true;
     for (char *rest = text ? arena_strndup(arena, text, length) : NULL; rest;) {
-        char *line = strsep(&rest, "\n");
+        char *line = strsep(&rest, ending);
 
         line[strcspn(line, "\r")] = '\0';
         *PUSH(arena, file->lines, file->n_lines) = line;

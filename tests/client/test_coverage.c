@@ -29,6 +29,8 @@ static const struct {
     {"echo '{\"exclude\":[\"bad*\"]}' >.onnxlint.json; c --changed -- bad.onnx README", 0, ""},
     {"mkdir e/data; echo >e/data/w; c --changed -- e/data/w", 1, "external-data-range"},
     {"cp bad.onnx ./-m.onnx; c --changed -- -m.onnx d/m.onnx e/other", 1, "2 files: 1 error"},
+    {"printf 'g (float x) => (float y) {\\r y = Abs(z)\\r}' >t.onnxtxt; c t.onnxtxt", 1,
+     "y = Abs(z)"},
 };
 
 START_TEST(nothing_passes_unchecked)

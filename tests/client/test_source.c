@@ -30,6 +30,8 @@ static const struct {
     {"/Add",
      "  File \"/src/net.py\", line 5\ndef f(x):\n    return x + b\n           ~~~~~ <--- HERE\n",
      NULL, NULL, "{'file':'/src/net.py','line':5,'code':'return x + b'}"},
+    {"node_add", NULL, "File \"/net.py\", line 1, in f\n    g()", "['', \"bob's\", 'add']",
+     "{'file':'/net.py','line':1,'module':'bob's','code':'g()'}"},
     {"node_add", NULL, "", NULL, "(absent)"},
     {"/Add", "Adds the bias (see the paper).", NULL, NULL, "(absent)"},
 };

@@ -41,6 +41,13 @@ static const struct {
      "external data file 'w.bin' has 6 bytes, but initializer 'w' needs bytes 3 to 7"},
     {"w.bin", "-1", "4",
      "initializer 'w' has the external offset '-1', expected a number of bytes"},
+    {"w.bin", "", "4", "initializer 'w' has the external offset '', expected a number of bytes"},
+    {"w.bin", "+0", "4",
+     "initializer 'w' has the external offset '+0', expected a number of bytes"},
+    {"w.bin/", NULL, NULL, "external data location 'w.bin/' names a directory"},
+    {"gone/../w.bin", NULL, NULL,
+     "external data location 'gone/../w.bin' goes through a directory that is missing, or is a "
+     "link"},
     {"w.bin", "0", "4k",
      "initializer 'w' has the external length '4k', expected a number of bytes"},
     {"w.bin", "0", "2", "initializer 'w' has 2 bytes in external_data, but uint8[4] needs 4 bytes"},

@@ -46,6 +46,8 @@ static const char *why_unsafe(struct arena *arena, const struct name *location)
         return "is an absolute path";
     if (!normalise(arena, text, "/") || !normalise(arena, text, "/\\"))
         return "leads out of the model's directory";
+    if (ends_with(text, "/") || ends_with(text, "/."))
+        return "names a directory";
     return NULL;
 }
 
@@ -53,7 +55,7 @@ static void open_file(struct resolver *resolver, struct file_use *use)
 {
     struct arena *arena = resolver->arena;
     struct dependencies *dependencies = resolver->loader->dependencies;
-    const char *relative = normalise(arena, use->file->location->text, "/");
+    const char *location = use->file->location->text, *relative = normalise(arena, location, "/");
     struct stamp stamp;
 
     use->path = path_join(arena, resolver->directory, *relative ? relative : ".");
@@ -77,6 +79,13 @@ static void open_file(struct resolver *resolver, struct file_use *use)
         use->error = fd;
         return;
     }
+    /* A loader leaves ".." to the kernel, which needs each directory on the way. */
+    if (strstr(location, "../") &&
+        stamp_of_path(path_join(arena, resolver->directory, location)).inode != stamp.inode) {
+        use->unsafe = "goes through a directory that is missing, or is a link";
+        return;
+    }
+    use->file->path = use->path;
     use->file->source = NEW(arena, struct source);
     *use->file->source = (struct source){
         .path = use->path, .fd = stays_open ? fd : -1, .size = (uint64_t)stamp.size};
@@ -113,18 +122,18 @@ static struct file_use *find_file(struct resolver *resolver, const struct name *
     return use;
 }
 
-/* An absent or empty entry is 0. */
+/* An absent entry is 0. */
 static bool read_number(struct resolver *resolver, const struct tensor *tensor, const char *key,
                         const struct name *entry, uint64_t *number)
 {
     *number = 0;
-    if (!entry || !entry->length)
+    if (!entry)
         return true;
 
     char *end;
     errno = 0;
     long long value = strtoll(entry->text, &end, 10);
-    if (!errno && value >= 0 && end == entry->text + entry->length) {
+    if (!errno && isdigit((unsigned char)entry->text[0]) && end == entry->text + entry->length) {
         *number = (uint64_t)value;
         return true;
     }
@@ -144,6 +153,10 @@ static void place_tensor(struct resolver *resolver, const struct pending_tensor 
     tensor->source = use->file->source;
     if (!use->n_tensors++)
         use->first = tensor;
+    if (pending->external.checksum && !use->file->checksum) {
+        use->file->checksum = pending->external.checksum;
+        use->file->summed = tensor;
+    }
     if (!read_number(resolver, tensor, "offset", pending->external.offset, &tensor->offset) ||
         !read_number(resolver, tensor, "length", pending->external.length, &length))
         return;
@@ -200,5 +213,6 @@ void external_resolve(struct loader *loader, const struct pending_tensor *tensor
     }
     for (size_t i = 0; i < resolver.n_files; i++)
         external_report(&resolver, &resolver.files[i]);
+    external_report_keys(&resolver, tensors, count);
     distrust_placeholders(&resolver, tensors, count);
 }

@@ -26,3 +26,6 @@ struct resolver {
 
 /* Adds the file's finding, if it has one. */
 void external_report(struct resolver *resolver, const struct file_use *use);
+/* Adds one finding for each key of external_data that ONNX does not define. */
+void external_report_keys(struct resolver *resolver, const struct pending_tensor *tensors,
+                          size_t count);

@@ -10,8 +10,8 @@
 #include <errno.h>
 #include <unistd.h>
 
-/* Further missing files get no suggestion, each of which lists a folder. */
-enum { SEARCHED_FILES = 8 };
+/* A suggestion lists a folder. Further missing files get none, nor do those in a larger folder. */
+enum { SEARCHED_FILES = 8, SEARCHED_ENTRIES = 256 };
 
 /* Letters and digits only, so that model.onnx_data and Model.onnx.data are alike. */
 static bool same_letters(const char *a, const char *b)
@@ -54,8 +54,13 @@ static const char *find_near_match(struct resolver *resolver, const struct file_
     if (!directory)
         return NULL;
     arena_defer(scratch, close_directory, directory);
-    for (const struct dirent *entry; (entry = readdir(directory));) {
-        const char *name = entry->d_name;
+
+    size_t count = 0;
+    const char **names = NULL;
+    for (const struct dirent *entry; count <= SEARCHED_ENTRIES && (entry = readdir(directory));)
+        *PUSH(scratch, names, count) = arena_strdup(scratch, entry->d_name);
+    for (size_t i = 0; count <= SEARCHED_ENTRIES && i < count; i++) {
+        const char *name = names[i];
         struct stat status;
 
         if (same_text(name, wanted) || is_spoken_for(resolver, name) ||
@@ -144,4 +149,32 @@ void external_report(struct resolver *resolver, const struct file_use *use)
         report_missing(resolver, use);
     else if (use->n_beyond)
         report_short(resolver, use);
+}
+
+void external_report_keys(struct resolver *resolver, const struct pending_tensor *tensors,
+                          size_t count)
+{
+    struct names told = {.arena = resolver->arena};
+
+    for (size_t i = 0; i < count; i++) {
+        const struct name *key = tensors[i].external.stray;
+
+        if (!key || !names_add(&told, key->text, key->length))
+            continue;
+
+        const char *meant =
+            suggest_among(key->text, WORDS("location", "offset", "length", "checksum"));
+        struct finding *finding = findings_add(
+            resolver->faults, FAULT_EXTERNAL_DATA_LOCATION, at_tensor(tensors[i].tensor),
+            "%s has the unknown external_data key '%s', which ONNX Runtime refuses",
+            tensor_label(resolver->arena, tensors[i].tensor), key->text);
+        if (meant)
+            finding_help(finding, "Write '%s'. onnx.load passes over the misspelt key.", meant);
+        else
+            finding_help(finding,
+                         "Remove the entry: the keys are location, offset, length and checksum.");
+        /* onnx's own helpers write this one. */
+        if (name_is(key, "basepath"))
+            finding->severity = SEVERITY_WARNING;
+    }
 }

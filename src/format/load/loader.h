@@ -10,7 +10,8 @@
 
 /* A tensor's external_data entries, as written; NULL where absent. */
 struct external_entries {
-    const struct name *location, *offset, *length;
+    const struct name *location, *offset, *length, *checksum;
+    const struct name *stray; /* A key that is none of those. */
 };
 
 /* A tensor that is external or at fault, which is looked at once the model is linked. */

@@ -124,6 +124,7 @@ struct graph *read_graph(struct loader *loader, struct wire message)
 {
     struct graph *graph = new_graph(loader, message);
 
+    loader->model->deepest_graph = MAX(loader->model->deepest_graph, loader->depth);
     if (loader->depth++ > LIMIT_NESTING)
         arena_refuse(loader->arena, REFUSAL_LIMIT, "graphs are nested deeper than the limit of %d",
                      LIMIT_NESTING);

@@ -136,6 +136,11 @@ static void add_external_entry(struct loader *loader, struct external_entries *e
         entries->offset = entry.value;
     else if (name_is(entry.key, "length"))
         entries->length = entry.value;
+    else if (name_is(entry.key, "checksum"))
+        entries->checksum = entry.value;
+    else if (!starts_with(entry.key->text, "prepacked") && /* ONNX Runtime's own. */
+             (!entries->stray || name_is(entries->stray, "basepath")))
+        entries->stray = entry.key;
 }
 
 static void read_field(struct loader *loader, struct reading *reading,

@@ -35,6 +35,8 @@ static const struct type *copy_type(struct loader *loader, const Onnx__TypeProto
         arena_refuse(loader->arena, REFUSAL_LIMIT, "types are nested deeper than the limit of %d",
                      LIMIT_NESTING);
 
+    loader->model->deepest_type = MAX(loader->model->deepest_type, depth);
+
     struct type *type = NEW(loader->arena, struct type);
     const Onnx__TypeProto *element = NULL;
 
