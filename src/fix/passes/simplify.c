@@ -79,7 +79,7 @@ static bool run_round(struct fixer *fixer, struct allowance *allowance)
 
     standings_start(&s, inference);
     simplify_graph(&s, fixer->model->graph);
-    return fixer_commit(fixer);
+    return fixer_commit(fixer) && s.has_revealed;
 }
 
 static int64_t stored_bytes(const struct model *model)
