@@ -19,6 +19,7 @@ enum option_group {
     OPTIONS_FAIL_ON = 4, /* --fail-on */
     OPTIONS_SOCKET = 8,  /* --socket */
     OPTIONS_DAEMON = 16, /* --socket, --no-daemon */
+    OPTIONS_VALUES = 32, /* --input-range, --ranges */
 };
 
 struct invocation {

@@ -101,6 +101,24 @@ static cJSON *read_range(struct arena *arena, const char *text)
     return range;
 }
 
+/* "-1..1" or "0.5..2e3". */
+static cJSON *read_real_range(struct arena *arena, const char *text)
+{
+    const char *dots = strstr(text, "..");
+    const char *words[] = {dots ? arena_strndup(arena, text, (size_t)(dots - text)) : "",
+                           dots ? dots + 2 : ""};
+    double ends[2];
+
+    for (int i = 0; i < 2; i++) {
+        char *end;
+
+        ends[i] = strtod(words[i], &end);
+        if (end == words[i] || *end || !isfinite(ends[i]))
+            return NULL;
+    }
+    return ends[0] <= ends[1] ? cJSON_CreateDoubleArray(ends, 2) : NULL;
+}
+
 static void add_named(struct invocation *call, const char *option, const char *key,
                       cJSON *(*read_value)(struct arena *, const char *), const char *examples)
 {
@@ -242,6 +260,11 @@ void options_settle(struct invocation *call)
                   "NAME=1,3,224,224 or NAME=1x3x224x224, with a number for each axis; "
                   "--dim fixes single axes");
     add_named(call, "dim", "dims", read_range, "NAME=4, or NAME=320..1280 for a range");
+    add_named(call, "input-range", "input_ranges", read_real_range,
+              "NAME=0..255, with the lowest value first");
+    if (option_given(call, "ranges"))
+        cJSON_AddStringToObject(call->params, "ranges",
+                                path_absolute(call->arena, option_value(call, "ranges")));
     option_pass_words(call, "target", "targets");
     option_pass_words(call, "select", "select");
     option_pass_words(call, "ignore", "ignore");

@@ -14,6 +14,10 @@ static const struct {
 } shared_options[] = {
     {OPTIONS_SIZES, {"input-shape", "NAME=SIZES", "Fix an input's shape: x=1,3,224,224", 0}},
     {OPTIONS_SIZES, {"dim", "NAME=SIZE", "Fix a dimension, or bound it: height=320..1280", 0}},
+    {OPTIONS_RULES | OPTIONS_VALUES,
+     {"input-range", "NAME=LO..HI", "The values that an input takes: x=0..255", 0}},
+    {OPTIONS_RULES | OPTIONS_VALUES,
+     {"ranges", "FILE", "Values seen in a run, as onnxlint.observe saves them", 0}},
     {OPTIONS_RULES, {"target", "NAME[@VERSION]", "Add a deployment target's rules", 0}},
     {OPTIONS_RULES, {"skip-weights", NULL, "Read no large payload", 0}},
     {OPTIONS_RULES, {"select", "RULES", "Run only these rules: names or globs, with commas", 0}},

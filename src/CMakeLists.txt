@@ -21,8 +21,8 @@ add_custom_command(OUTPUT ${generated}/target_texts.inc DEPENDS targets/embed.cm
                    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 add_custom_target(schema DEPENDS ${generated}/onnx.pb-c.h ${generated}/target_texts.inc)
 
-# Its loops are written for the vectoriser, which -O2 hardly uses.
-set_source_files_properties(weights/extremes.c PROPERTIES COMPILE_OPTIONS -O3)
+# Their loops are written for the vectoriser, which -O2 hardly uses.
+set_source_files_properties(weights/extremes.c weights/channels.c PROPERTIES COMPILE_OPTIONS -O3)
 
 add_library(engine_usage INTERFACE)
 target_include_directories(engine_usage INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}

@@ -24,7 +24,7 @@ const struct command command_shapes = {
         "and the exit status is 1.",
     .min_operands = 1,
     .max_operands = 1,
-    .groups = OPTIONS_SIZES | OPTIONS_DAEMON,
+    .groups = OPTIONS_SIZES | OPTIONS_VALUES | OPTIONS_DAEMON,
     .formats = WORDS("text", "json"),
     .options = options,
     .run = run,

@@ -3,6 +3,7 @@
 #include "api/job.h"
 #include "base/limits.h"
 #include "config/config.h"
+#include "config/observed.h"
 #include "config/request.h"
 #include "format/load.h"
 #include "lint/lint.h"
@@ -83,9 +84,14 @@ static void run(struct job *job)
     }
     request_apply(&job->settings, &params, job->request->rules);
 
+    struct entry ranges = entry_member(&params, "ranges");
+    read_observed(&job->settings.stated, &ranges, job->dependencies);
+
     const char *text = job_text(job, "text");
     job->model =
         model_load(job->arena, job->path, text, text ? strlen(text) : 0, job->dependencies);
+    if (job->model->graph)
+        stated_check(&job->settings.stated, job->model);
     if (job->model->graph || method->accepts_damage) {
         method->run(job);
         return;

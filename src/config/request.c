@@ -1,11 +1,12 @@
 #include "config/request.h"
 
 #include "base/limits.h"
+#include "config/observed.h"
 #include "targets/registry.h"
 
-const char *const request_keys[] = {"path",   "input_shapes", "dims", "targets", "select",
-                                    "ignore", "skip_weights", "text", "expect",  "config",
-                                    NULL};
+const char *const request_keys[] = {"path",         "input_shapes", "dims", "targets", "select",
+                                    "ignore",       "skip_weights", "text", "expect",  "config",
+                                    "input_ranges", "ranges",       NULL};
 
 static bool has_name(const struct entry *shape)
 {
@@ -92,10 +93,12 @@ void request_apply(struct settings *settings, const struct entry *params,
     struct entry input_shapes = entry_member(params, "input_shapes");
     struct entry dims = entry_member(params, "dims"), targets = entry_member(params, "targets");
     struct entry select = entry_member(params, "select"), ignore = entry_member(params, "ignore");
+    struct entry input_ranges = entry_member(params, "input_ranges");
     struct entry skip_weights = entry_member(params, "skip_weights");
 
     read_input_shapes(settings, &input_shapes);
     read_dims(&settings->sizes, &dims);
+    read_input_ranges(&settings->stated, &input_ranges);
     add_targets(&settings->targets, &targets);
     settings->select = entry_words(&select);
     switch_rules(settings, &select, rules, false);

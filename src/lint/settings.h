@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lint/contract.h"
+#include "ranges/stated.h"
 #include "shapes/inference.h"
 
 struct word_list {
@@ -38,6 +39,7 @@ struct settings {
     struct suppression *suppressions;
     size_t n_rules, n_suppressions;
     struct contract contract;
+    struct stated stated;
     bool skip_weights;
     bool is_excluded;
 };

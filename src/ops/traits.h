@@ -22,6 +22,11 @@ enum op_trait {
     OP_QUANTISED = 1 << 15, /* It takes a scale. */
     OP_RANDOM = 1 << 16,
     OP_READS_SHAPE = 1 << 17, /* It reads the shape of its input, and no element. */
+    OP_PICKS =
+        1 << 18, /* Output 0 has elements of input 0, at places that data or blocks decide. */
+    OP_FILLS = 1 << 19, /* It has some of them, among zeros or another fill. */
+    OP_GROWS = 1 << 20, /* Its result can be far larger than any operand, without any weight. */
+    OP_TAKES_GREATEST = 1 << 21,
 };
 
 /* Bits of enum op_trait. A name means the same in each domain that the signatures know. */

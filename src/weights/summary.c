@@ -43,6 +43,7 @@ static void add_element(struct tensor_stats *stats, enum dtype dtype, const void
     }
     tally_join(isnan(real) ? &stats->nans : &stats->infinities, (struct tally){1, index});
     stats->has_positive_infinity |= real > 0;
+    stats->has_negative_infinity |= real < 0;
 }
 
 /* False, having added nothing, if some element is not finite. */
@@ -182,6 +183,7 @@ void summary_join(struct summary *summary, const struct summary *next)
     tally_join(&stats->nans, next->stats.nans);
     tally_join(&stats->infinities, next->stats.infinities);
     stats->has_positive_infinity |= next->stats.has_positive_infinity;
+    stats->has_negative_infinity |= next->stats.has_negative_infinity;
     join_zeros(summary, next);
     summary->size += next->size;
 }

@@ -2,19 +2,10 @@
 
 #include "format/payload.h"
 #include "weights/scan.h"
+#include "weights/state.h"
 #include "weights/summary.h"
 
 #include <math.h>
-
-struct weights {
-    struct arena *arena;
-    const struct model *model;
-    struct scan_options options;
-    bool skips_large, has_missed;
-    struct tensor_stats *stats;
-    uint32_t *entry_of_tensor; /* By tensor id: an index into `stats` plus one, or 0. */
-    struct arena *scratch;
-};
 
 static bool is_numeric(const struct tensor *tensor)
 {
@@ -26,8 +17,11 @@ struct weights *weights_open(struct arena *arena, const struct model *model,
 {
     struct weights *weights = NEW(arena, struct weights);
 
-    *weights = (struct weights){
-        .arena = arena, .model = model, .options = options, .skips_large = skips_large};
+    *weights = (struct weights){.arena = arena,
+                                .model = model,
+                                .options = options,
+                                .skips_large = skips_large,
+                                .channel_keys.arena = arena};
     return weights;
 }
 
@@ -77,14 +71,40 @@ bool weights_were_missed(const struct weights *weights)
     return weights->has_missed;
 }
 
-struct tally weights_find(struct weights *weights, const struct tensor *tensor,
-                          struct interval interval, double *first_value)
+struct arena *weights_scratch(struct weights *weights)
 {
     if (!weights->scratch)
         weights->scratch = arena_scratch(weights->arena);
+    arena_reset(weights->scratch);
+    return weights->scratch;
+}
 
-    struct payload_reader *reader = payload_open(weights->scratch, tensor);
-    uint8_t *buffer = arena_take(weights->scratch, SCAN_BUFFER / 8);
+void weights_read(struct weights *weights, const struct tensor *tensor, uint64_t first,
+                  size_t count, float *out)
+{
+    struct arena *scratch = weights_scratch(weights);
+    size_t width = dtype_table[tensor->dtype].bits / 8;
+    uint8_t *bytes = arena_take(scratch, MAX(count * width, SCAN_BUFFER));
+
+    if (tensor->runs || tensor->bytes) {
+        struct payload_reader *reader = payload_open(scratch, tensor);
+
+        for (uint64_t left = first * width; left;)
+            left -= payload_next(reader, bytes, MIN(left, SCAN_BUFFER));
+        payload_next(reader, bytes, count * width);
+    } else {
+        source_read(scratch, tensor->source, tensor->offset + first * width, bytes, count * width);
+    }
+    for (size_t i = 0; i < count; i++)
+        out[i] = (float)element_real(tensor->dtype, bytes, i);
+}
+
+struct tally weights_find(struct weights *weights, const struct tensor *tensor,
+                          struct interval interval, double *first_value)
+{
+    struct arena *scratch = weights_scratch(weights);
+    struct payload_reader *reader = payload_open(scratch, tensor);
+    uint8_t *buffer = arena_take(scratch, SCAN_BUFFER / 8);
     enum dtype dtype = dtype_of_parts(tensor->dtype);
     uint64_t index = 0, end = tensor_part_count(tensor);
     struct tally tally = {0};
@@ -101,6 +121,5 @@ struct tally weights_find(struct weights *weights, const struct tensor *tensor,
                 *first_value = value;
         }
     }
-    arena_reset(weights->scratch);
     return tally;
 }

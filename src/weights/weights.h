@@ -29,7 +29,7 @@ struct tensor_stats {
     double lowest, highest;          /* Of the finite elements. */
     int64_t int_lowest, int_highest; /* Exact, for integer types. uint64 is held at INT64_MAX. */
     struct tally nans, infinities;
-    bool has_positive_infinity;
+    bool has_positive_infinity, has_negative_infinity;
     struct zero_runs zeros;
 };
 
@@ -55,3 +55,6 @@ struct interval {
 };
 struct tally weights_find(struct weights *weights, const struct tensor *tensor,
                           struct interval interval, double *first_value);
+/* Elements from `first` on, which exist, of a readable tensor of 16-bit or 32-bit floats. */
+void weights_read(struct weights *weights, const struct tensor *tensor, uint64_t first,
+                  size_t count, float *out);

@@ -1,6 +1,8 @@
 /* A model's header, interface, operators and weights at a glance. */
 #include "api/job.h"
 #include "api/shape_json.h"
+#include "ranges/fingerprint.h"
+#include "ranges/ranges.h"
 #include "targets/registry.h"
 
 #include <stdlib.h>
@@ -45,12 +47,35 @@ static void add_header(cJSON *result, const struct model *model)
     }
 }
 
+static void add_valid_indices(cJSON *inputs, const struct inference *inference)
+{
+    struct ranges *ranges = ranges_open(inference, NULL, &(struct stated){0}, false);
+    const struct graph *graph = inference->model->graph;
+    cJSON *input = inputs->child;
+    struct extent valid;
+
+    for (uint32_t i = 0; i < graph->n_inputs; i++) {
+        const struct value *value = graph->inputs[i].value;
+
+        if (!value || value_is_stored(value))
+            continue;
+        if (ranges_valid_indices(ranges, value, &valid)) {
+            cJSON *range = json_add_array(input, "range");
+
+            json_add_int(range, NULL, (int64_t)valid.lo);
+            json_add_int(range, NULL, (int64_t)valid.hi);
+        }
+        input = input->next;
+    }
+}
+
 static void add_interface(cJSON *result, const struct inference *inference)
 {
     const struct graph *graph = inference->model->graph;
     struct dim_printer *printer = dim_printer_new(inference->pool);
 
     json_add_inputs(result, printer, inference);
+    add_valid_indices(json_get(result, "inputs"), inference);
 
     cJSON *defaults = json_add_array(result, "inputs_with_initializers");
     for (uint32_t i = 0; i < graph->n_inputs; i++) {
@@ -195,6 +220,7 @@ static void run(struct job *job)
 
     json_add_int(job->result, "version", 1);
     add_header(job->result, job->model);
+    json_add_text(job->result, "fingerprint", model_fingerprint(job->model));
     add_interface(job->result, inference);
     add_operators(job->result, job->model);
     add_parameters(job->result, job->model);
