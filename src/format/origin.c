@@ -167,3 +167,22 @@ bool node_origin(const struct model *model, const struct node *node, struct orig
     origin->module = node_module(model, node);
     return true;
 }
+
+/* An optimiser that fuses nodes drops their origin, but "stem.conv.weight" still tells it. */
+static const char *module_of_weights(struct arena *arena, const struct node *node)
+{
+    for (uint32_t i = 0; i < node->n_inputs; i++) {
+        const struct value *input = node->inputs[i];
+        const char *dot = input && input->initializer ? strrchr(input->name->text, '.') : NULL;
+        if (dot && word_index(WORDS(".weight", ".bias"), dot) >= 0)
+            return arena_strndup(arena, input->name->text, (size_t)(dot - input->name->text));
+    }
+    return NULL;
+}
+
+const char *node_likely_module(const struct model *model, const struct node *node)
+{
+    const char *module = node_module(model, node);
+
+    return module ? module : module_of_weights(model->arena, node);
+}

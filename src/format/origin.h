@@ -14,3 +14,5 @@ struct origin {
 bool node_origin(const struct model *model, const struct node *node, struct origin *origin);
 /* The module alone, which node names give even without a stack trace. NULL if unknown. */
 const char *node_module(const struct model *model, const struct node *node);
+/* The same, or failing that the module that its weights are named after. */
+const char *node_likely_module(const struct model *model, const struct node *node);

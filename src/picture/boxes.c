@@ -19,10 +19,11 @@ static const char *node_id(const struct drawing *drawing, const struct node *nod
     return arena_printf(drawing->arena, "n%" PRIu32, node->id);
 }
 
-static void add_findings(cJSON *object, const struct findings *findings)
+void picture_add_findings(cJSON *object, const struct findings *findings)
 {
-    cJSON *list = findings->count ? json_add_array(object, "findings") : NULL;
+    cJSON *list = json_get(object, "findings");
 
+    list = list || !findings->count ? list : json_add_array(object, "findings");
     for (size_t i = 0; i < findings->count; i++) {
         cJSON *entry = json_add_object(list, NULL);
 
@@ -44,15 +45,15 @@ static cJSON *add_box(struct drawing *drawing, const char *id, const char *kind,
     return box;
 }
 
-static void add_edge(struct drawing *drawing, const char *from, const char *to,
-                     const struct value *value)
+void picture_add_edge(const struct picture *picture, cJSON *edges, const char *from, const char *to,
+                      const struct value *value)
 {
-    cJSON *edge = json_add_object(drawing->edges, NULL);
+    cJSON *edge = json_add_object(edges, NULL);
 
     json_add_text(edge, "from", from);
     json_add_text(edge, "to", to);
     json_add_text(edge, "tensor", value->name->text);
-    json_add_text(edge, "type", inference_text(drawing->picture->inference, value));
+    json_add_text(edge, "type", inference_text(picture->inference, value));
 }
 
 /* The box that a value comes from, drawn now if it is an input. NULL if it is out of the picture.
@@ -65,9 +66,9 @@ static const char *source_of(struct drawing *drawing, const struct value *value)
 
     const char *id = arena_printf(drawing->arena, "i%" PRIu32, value->id);
     if (!drawing->has_box[value->id])
-        add_findings(add_box(drawing, id, value->is_undefined ? "undefined" : "input", value->name,
-                             value->graph),
-                     &drawing->picture->at_value[value->id]);
+        picture_add_findings(add_box(drawing, id, value->is_undefined ? "undefined" : "input",
+                                     value->name, value->graph),
+                             &drawing->picture->at_value[value->id]);
     drawing->has_box[value->id] = true;
     return id;
 }
@@ -156,7 +157,8 @@ static int64_t draw_inputs(struct drawing *drawing, const struct node *node)
 
         const char *source = source_of(drawing, value);
         if (source)
-            add_edge(drawing, source, node_id(drawing, node), value);
+            picture_add_edge(drawing->picture, drawing->edges, source, node_id(drawing, node),
+                             value);
         n_hidden += !source;
     }
     return n_hidden;
@@ -172,15 +174,23 @@ static int64_t count_hidden_readers(const struct picture *picture, const struct 
     return n_hidden;
 }
 
+cJSON *picture_add_node(const struct picture *picture, cJSON *nodes, const struct node *node)
+{
+    struct drawing drawing = {picture, picture->arena, .nodes = nodes};
+    cJSON *box = add_box(&drawing, node_id(&drawing, node), "node", node->name, node->graph);
+
+    json_add_text(box, "op", node->op_type->text);
+    add_details(&drawing, json_add_array(box, "details"), node);
+    return box;
+}
+
 static void draw_node(struct drawing *drawing, const struct node *node)
 {
     const struct picture *picture = drawing->picture;
     int64_t n_inputs = draw_inputs(drawing, node), n_readers = count_hidden_readers(picture, node);
-    cJSON *box = add_box(drawing, node_id(drawing, node), "node", node->name, node->graph);
+    cJSON *box = picture_add_node(picture, drawing->nodes, node);
 
-    json_add_text(box, "op", node->op_type->text);
-    add_details(drawing, json_add_array(box, "details"), node);
-    add_findings(box, &picture->at_node[node->id]);
+    picture_add_findings(box, &picture->at_node[node->id]);
     if (picture->is_centre[node->id])
         json_add_bool(box, "centre", true);
     if (n_inputs)
@@ -207,9 +217,9 @@ static void draw_outputs(struct drawing *drawing, const struct graph *graph)
         if (source && graph->owner)
             id = node_id(drawing, graph->owner);
         else if (source)
-            add_findings(add_box(drawing, id, "output", value->name, graph), findings);
+            picture_add_findings(add_box(drawing, id, "output", value->name, graph), findings);
         if (source)
-            add_edge(drawing, source, id, value);
+            picture_add_edge(drawing->picture, drawing->edges, source, id, value);
     }
 }
 
@@ -230,5 +240,5 @@ void picture_fill_json(const struct picture *picture, cJSON *result)
         draw_outputs(&drawing, model->graphs[g]);
         arena_poll(picture->arena);
     }
-    add_findings(result, &picture->elsewhere);
+    picture_add_findings(result, &picture->elsewhere);
 }

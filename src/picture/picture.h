@@ -1,4 +1,4 @@
-/* What to draw of a model: boxes and arrows, as JSON. docs/info-and-graph.md describes the keys. */
+/* What to draw of a model: boxes and arrows, as JSON. docs/json.md describes the keys. */
 #pragma once
 
 #include "base/json.h"
@@ -31,3 +31,13 @@ void picture_show_around(struct picture *picture, const struct node *node, int r
 
 /* Adds `nodes`, `edges` and `findings`. */
 void picture_fill_json(const struct picture *picture, cJSON *result);
+/* The same for the main graph as a whole, by modules. `opened` are globs of those to look inside.
+ */
+void picture_fill_overview(const struct picture *picture, const char *const *opened,
+                           size_t n_opened, cJSON *result);
+
+/* The parts that those two share. */
+cJSON *picture_add_node(const struct picture *picture, cJSON *nodes, const struct node *node);
+void picture_add_edge(const struct picture *picture, cJSON *edges, const char *from, const char *to,
+                      const struct value *value);
+void picture_add_findings(cJSON *object, const struct findings *findings);

@@ -95,26 +95,13 @@ struct profile_group *profile_operators(struct profile *profile, size_t *count)
     return groups;
 }
 
-/* An optimiser that fuses nodes drops their origin, but "stem.conv.weight" still tells it. */
-static const char *module_of_weights(struct arena *arena, const struct node *node)
-{
-    for (uint32_t i = 0; i < node->n_inputs; i++) {
-        const struct value *input = node->inputs[i];
-        const char *dot = input && input->initializer ? strrchr(input->name->text, '.') : NULL;
-        if (dot && word_index(WORDS(".weight", ".bias"), dot) >= 0)
-            return arena_strndup(arena, input->name->text, (size_t)(dot - input->name->text));
-    }
-    return NULL;
-}
-
 /* The names within a function are those of whichever call it was traced from. */
 const char *profile_module_of(const struct profile *profile, const struct profile_row *row)
 {
     const struct node *node = row->node;
     for (const struct call_site *site = row->called_from; site; site = site->outer)
         node = site->node;
-    const char *module = node_module(profile->inference->model, node);
-    return module ? module : module_of_weights(profile->arena, node);
+    return node_likely_module(profile->inference->model, node);
 }
 
 struct module {

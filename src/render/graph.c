@@ -67,16 +67,21 @@ static void put_box(const struct page *page, const cJSON *box)
     static const char *const fills[] = {"#f4f4f4", "#d8ecff", "#ffe9a8", "#ffc2c2"};
     const char *kind = json_get_text(box, "kind"), *op = json_get_text(box, "op");
     const cJSON *details = json_get(box, "details"), *detail;
+    bool is_module = same_text(kind, "module");
 
     fprintf(page->out, "  %s [label=\"", json_get_text(box, "id"));
-    put_lines(page, op ? op : kind, "\\n");
+    put_lines(page, op ? op : is_module ? "" : kind, "\\n");
     put_lines(page, json_get_text(box, "name"), "\\n");
     cJSON_ArrayForEach (detail, details)
         put_lines(page, detail->valuestring, "\\l");
 
     enum severity severity = put_findings(page, box);
-    fprintf(page->out, "\", fillcolor=\"%s\"%s%s]\n", severity || op ? fills[severity] : "#dff2df",
-            op ? "" : ", style=filled", json_get_bool(box, "centre") ? ", penwidth=3" : "");
+    fprintf(page->out, "\", fillcolor=\"%s\"%s%s]\n",
+            severity || op ? fills[severity]
+            : is_module    ? "#e6e2f5"
+                           : "#dff2df",
+            op || is_module ? "" : ", style=filled",
+            json_get_bool(box, "centre") ? ", penwidth=3" : "");
     put_stub(page, box, "hidden_inputs", true);
     put_stub(page, box, "hidden_readers", false);
 }
@@ -88,7 +93,7 @@ static void put_boxes(const struct page *page, const cJSON *boxes)
     const cJSON *box;
 
     cJSON_ArrayForEach (box, boxes) {
-        const char *graph = json_get_text(box, "graph");
+        const char *graph = json_get_text(box, json_get(box, "frame") ? "frame" : "graph");
 
         if (*graph) {
             fprintf(page->out, "  subgraph cluster_%" PRIu32 " { color=gray60; label=\"",
@@ -125,5 +130,10 @@ void render_graph(const struct page *page, const cJSON *result)
     if (json_get_int(result, "findings_left_out", 0))
         fprintf(out, "%" PRId64 " more findings are not drawn\\l",
                 json_get_int(result, "findings_left_out", 0));
+    if (json_get(result, "nodes_left_out"))
+        fprintf(out,
+                "Not drawn: %s nodes that only compute sizes or constants. --open MODULE and --all "
+                "show more.\\l",
+                text_of_count(page->arena, (uint64_t)json_get_int(result, "nodes_left_out", 0)));
     fputs("\"\n}\n", out);
 }

@@ -74,8 +74,79 @@ START_TEST(graphviz_draws_subgraphs_and_odd_names_as_text)
 }
 END_TEST
 
+/* Thirty layers of four nodes and a Shape, with a fault in one. */
+static const char *stack(bool has_modules)
+{
+    struct buffer nodes = {.arena = test_arena()};
+
+    for (int i = 0; i < 30; i++) {
+        const char *scope = has_modules ? formatted("/net/layers.%d/", i) : formatted("l%d_", i);
+
+        buffer_printf(&nodes,
+                      "[\"%sShape\"] s%d = Shape(t%d) [\"%sMatMul\"] m%d = MatMul(t%d, w) "
+                      "[\"%sRelu\"] r%d = Relu(m%d) [\"%sAdd\"] a%d = Add(r%d, %s) "
+                      "[\"%sReshape\"] t%d = Reshape(a%d, s%d)\n",
+                      scope, i, i, scope, i, i, scope, i, i, scope, i, i, i == 17 ? "nan" : "one",
+                      scope, i + 1, i, i);
+    }
+    return model_at(17, formatted("g (float[n,1] t0) => (float[n,1] t30) <float one = {1}, "
+                                  "float nan = {nan}, float[1,1] w = {2}> {%s}",
+                                  buffer_text(&nodes)));
+}
+
+static const char *box_names(const char *model, const char *params)
+{
+    struct buffer got = {.arena = test_arena()};
+    const cJSON *boxes = json_get(call_text("graph", model, params), "nodes"), *box;
+
+    cJSON_ArrayForEach (box, boxes)
+        buffer_printf(&got, "%s%s|", json_get_text(box, "name"),
+                      json_get(box, "findings") ? "!" : "");
+    return buffer_text(&got);
+}
+
+START_TEST(an_overview_draws_a_repeated_layer_once_with_the_findings_of_all)
+{
+    ck_assert_str_eq(box_names(stack(true), "'overview': true"),
+                     "net.layers.0 to 29, 30 alike!|t0|t30|");
+    ck_assert_str_eq(box_names(stack(false), "'overview': true"),
+                     "layer 0 to 29, 30 alike!|t0|t30|");
+    ck_assert_str_eq(
+        box_names(stack(true), "'open': ['*.layers.0']"),
+        "/net/layers.0/MatMul|/net/layers.0/Relu|/net/layers.0/Add!|/net/layers.0/Reshape|t0|t30|");
+    assert_contains(diagnostic_lines(call_text("graph", stack(true), "'open': ['head']")),
+                    "no module is named 'head'");
+}
+END_TEST
+
+START_TEST(a_node_is_found_by_part_of_its_name)
+{
+    ck_assert_str_eq(box_names(stack(true), "'around': ['s.7/Relu'], 'radius': 0"),
+                     "/net/layers.7/Relu|");
+    assert_contains(diagnostic_lines(call_text("graph", stack(true), "'around': ['Relu']")),
+                    "in the names of several nodes");
+}
+END_TEST
+
+START_TEST(the_output_gets_the_format_that_it_is_named_for)
+{
+    write_model("m.onnx", stack(true));
+    ck_assert_str_eq(run_shell("onnxlint-client graph m.onnx -o m.PNG").out, "");
+    assert_contains(read_file("m.PNG", NULL), "\x89PNG");
+    run_shell("onnxlint-client graph m.onnx -o m.svg");
+    assert_contains(read_file("m.svg", NULL), "30 alike");
+    assert_contains(run_shell("onnxlint-client graph m.onnx -o m.gif").err,
+                    "end the output's name");
+    assert_contains(run_shell("onnxlint-client graph m.onnx -o m.onnx --format svg").err,
+                    "name of a model");
+}
+END_TEST
+
 SUITE(graph)
 {
+    tcase_add_test(tc, an_overview_draws_a_repeated_layer_once_with_the_findings_of_all);
+    tcase_add_test(tc, a_node_is_found_by_part_of_its_name);
+    tcase_add_test(tc, the_output_gets_the_format_that_it_is_named_for);
     ADD_TABLE(a_neighbourhood_shows_where_it_is_cut, cases);
     tcase_add_test(tc, a_misspelt_node_is_refused);
     tcase_add_test(tc, dot_has_shapes_constants_and_findings);

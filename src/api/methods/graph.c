@@ -2,7 +2,30 @@
 #include "base/suggest.h"
 #include "picture/picture.h"
 
-enum { DEFAULT_RADIUS = 3, MOST_CENTRES = 12 };
+enum { DEFAULT_RADIUS = 3, MOST_CENTRES = 12, MOST_WHOLE = 60 };
+
+/* The only node whose name has that part, or ends in it; NULL if there is none. */
+static const struct node *node_with_part(struct job *job, const char *part)
+{
+    const struct node *found[2][2] = {{0}}; /* Two that have it anywhere, and two at the end. */
+
+    for (uint32_t g = 0; g < job->model->n_graphs; g++) {
+        for (uint32_t i = 0; i < job->model->graphs[g]->n_nodes; i++) {
+            const struct node *node = job->model->graphs[g]->nodes[i];
+            const struct node **two = found[ends_with(node->name->text, part)];
+
+            if (strstr(node->name->text, part))
+                two[two[0] != NULL] = node;
+        }
+    }
+
+    const struct node **best = found[found[1][0] != NULL];
+    if (best[1])
+        arena_refuse(job->arena, REFUSAL_BAD_REQUEST,
+                     "'%s' is in the names of several nodes, such as '%s' and '%s'", part,
+                     best[0]->name->text, best[1]->name->text);
+    return best[0];
+}
 
 /* By its own name, or by the name of a tensor that it makes or first reads. */
 static const struct node *node_named(struct job *job, const char *name)
@@ -26,6 +49,10 @@ static const struct node *node_named(struct job *job, const char *name)
             suggest_offer(&nearest, value->name->text);
         }
     }
+
+    const struct node *node = node_with_part(job, name);
+    if (node)
+        return node;
     arena_refuse(job->arena, REFUSAL_BAD_REQUEST, "no node or tensor is named '%s'%s", name,
                  suggestion_text(job->arena, &nearest));
 }
@@ -46,7 +73,7 @@ static int64_t show_findings(struct picture *picture, const struct findings *fin
 
 static void run(struct job *job)
 {
-    struct word_list around = job_words(job, "around");
+    struct word_list around = job_words(job, "around"), opened = job_words(job, "open");
     int radius = (int)MIN(MAX(job_int(job, "radius", DEFAULT_RADIUS), 0), INT32_MAX);
     const struct inference *inference = job_infer(job, job->model);
     struct findings findings = job_lint(job, job->model, inference);
@@ -57,15 +84,21 @@ static void run(struct job *job)
         picture_show_around(picture, node_named(job, around.items[i]), radius);
     if (job_flag(job, "findings"))
         json_add_int(job->result, "findings_left_out", show_findings(picture, &findings, radius));
-    else if (!around.count)
+
+    bool is_whole = !around.count && !job_flag(job, "findings");
+    if (is_whole)
         picture_show_all(picture);
-    picture_fill_json(picture, job->result);
+    if (is_whole &&
+        (opened.count || (job_flag(job, "overview") && job->model->graph->n_nodes > MOST_WHOLE)))
+        picture_fill_overview(picture, opened.items, opened.count, job->result);
+    else
+        picture_fill_json(picture, job->result);
     job_add_faults(job, inference);
 }
 
 const struct method method_graph = {
     .name = "graph",
     .run = run,
-    .params = WORDS("around", "findings", "radius"),
+    .params = WORDS("around", "findings", "radius", "overview", "open"),
     .is_served = true,
 };
