@@ -15,5 +15,9 @@ void each_declaration(struct lint *lint, const struct graph *graph, declaration_
 
 struct place at_declaration(const struct graph *graph, const struct declaration *declaration)
 {
-    return in_graph(graph, at_span(declaration->span, declaration->name));
+    struct place place = at_span(declaration->span, declaration->name);
+
+    place.subject =
+        (struct finding_subject){.value = declaration->value, .declaration = declaration};
+    return in_graph(graph, place);
 }

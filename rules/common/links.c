@@ -58,9 +58,20 @@ const struct value *intended_value(struct lint *lint, const struct graph *graph,
     return value ? value : nearest_value(graph, name, reader, false, spent);
 }
 
+void suggest_value(struct finding *finding, const struct value *intended)
+{
+    finding_tensor(finding, intended->name);
+    /* A name in use may be just like one that was lost, as layer1.bias is like layer2.bias. */
+    if (value_is_unread(intended))
+        finding_remedy(finding, (struct remedy){.kind = REMEDY_USE_VALUE,
+                                                .value = intended,
+                                                .assumption = "they are two names of one tensor"});
+}
+
 struct place in_graph(const struct graph *graph, struct place place)
 {
     if (!place.node)
         place.node = graph->owner;
+    place.subject.graph = graph;
     return place;
 }

@@ -13,5 +13,8 @@ bool lint_has_broken_links(struct lint *lint);
 const struct value *intended_value(struct lint *lint, const struct graph *graph,
                                    const struct name *name, const struct node *reader);
 
+/* Names that value in the finding, and lets `fix --unsafe` use it. */
+void suggest_value(struct finding *finding, const struct value *intended);
+
 /* For a declaration or tensor of a subgraph: the place, with the node that holds the graph. */
 struct place in_graph(const struct graph *graph, struct place place);

@@ -36,7 +36,7 @@ const char *intended_attribute(const struct node *node, uint32_t index);
 
 static inline struct place at_attribute(const struct node *node, const struct attr *attr)
 {
-    return (struct place){.node = node, .span = attr->span};
+    return (struct place){.node = node, .span = attr->span, .subject.attr = attr};
 }
 
 /* ONNX Runtime extends its own operators without a new version, so a surplus there is no proof. */

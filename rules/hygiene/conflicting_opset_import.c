@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "rules/common/repeats.h"
 
 static void check_model(struct lint *lint)
@@ -14,7 +15,7 @@ static void check_model(struct lint *lint)
         if (domain == DOMAIN_ONNX)
             first = first_default = MIN(first_default, i);
         if (domain != DOMAIN_CUSTOM && model->opsets[first].version != import->version)
-            lint_report(lint, at_span(import->span, NULL),
+            lint_report(lint, at_import(import),
                         "%s is imported at opset %" PRId64 " and again at %" PRId64,
                         op_domain_name(domain), model->opsets[first].version, import->version);
     }
@@ -32,4 +33,5 @@ const struct rule rule_conflicting_opset_import = {
                "    y = Relu(x)\n"
                "}\n",
     .check_model = check_model,
+    .repair = &repair_conflicting_opset_import,
 };

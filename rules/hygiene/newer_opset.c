@@ -32,10 +32,9 @@ static void check_model(struct lint *lint)
     }
 
     enum op_domain domain = op_domain_from_name(import->domain->text);
-    struct finding *finding =
-        lint_report(lint, at_span(import->span, NULL),
-                    "%s opset %" PRId64 " is newer than the newest known, %d",
-                    op_domain_name(domain), import->version, op_newest_opset(domain));
+    struct finding *finding = lint_report(
+        lint, at_import(import), "%s opset %" PRId64 " is newer than the newest known, %d",
+        op_domain_name(domain), import->version, op_newest_opset(domain));
     if (newer_ir)
         finding_note(finding, "%s", newer_ir);
 }

@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "lint/rule.h"
 #include "model/needs.h"
 
@@ -28,4 +29,5 @@ const struct rule rule_newer_than_ir = {
                "    y = Cast<to = 1>(x)\n"
                "}\n",
     .check_model = check_model,
+    .repair = &repair_ir_version,
 };

@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "lint/rule.h"
 
 /* Whether the input is a known scalar, which goes to `value`. */
@@ -64,4 +65,5 @@ const struct rule rule_training_mode = {
                "}\n",
     .check_node = check_node,
     .ops = WORDS("BatchNormalization", "Dropout"),
+    .repair = &repair_training_mode,
 };

@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "model/unused.h"
 #include "rules/common/declarations.h"
 #include "rules/common/links.h"
@@ -28,4 +29,5 @@ const struct rule rule_unused_input = {
                "    y = Relu(x)\n"
                "}\n",
     .check_model = check_model,
+    .repair = &repair_unused_input,
 };

@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "rules/common/declarations.h"
 
 static void check_output(struct lint *lint, const struct declaration *output)
@@ -45,4 +46,5 @@ const struct rule rule_zero_dim = {
                "    y = Relu(x)\n"
                "}\n",
     .check_model = check_model,
+    .repair = &repair_zero_dim,
 };

@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "lint/rule.h"
 
 const struct rule rule_attribute_value = {
@@ -11,4 +12,5 @@ const struct rule rule_attribute_value = {
                "  y = Conv<auto_pad = \"SAME\">(x, w)\n"
                "}\n",
     .fault = FAULT_ATTRIBUTE_VALUE,
+    .repair = &repair_attribute,
 };

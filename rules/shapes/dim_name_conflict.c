@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "lint/rule.h"
 
 const struct rule rule_dim_name_conflict = {
@@ -12,4 +13,5 @@ const struct rule rule_dim_name_conflict = {
                "  y = Concat<axis = 0>(x, x)\n"
                "}\n",
     .fault = FAULT_DIM_NAME_CONFLICT,
+    .repair = &repair_dim_name_conflict,
 };

@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "lint/rule.h"
 
 const struct rule rule_operator_arguments = {
@@ -12,4 +13,5 @@ const struct rule rule_operator_arguments = {
                "  y = Optional()\n"
                "}\n",
     .fault = FAULT_OPERATOR_ARGUMENTS,
+    .repair = &repair_attribute,
 };

@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "lint/rule.h"
 
 const struct rule rule_topk_too_large = {
@@ -12,4 +13,5 @@ const struct rule rule_topk_too_large = {
                "  values, indices = TopK(x, k)\n"
                "}\n",
     .fault = FAULT_TOPK_TOO_LARGE,
+    .repair = &repair_topk,
 };

@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "rules/common/links.h"
 #include "rules/common/odd_nodes.h"
 #include "rules/common/repeats.h"
@@ -82,4 +83,5 @@ const struct rule rule_attribute_reference = {
                "    y = LeakyRelu<alpha: float = @slope>(x)\n"
                "}\n",
     .check_model = check_model,
+    .repair = &repair_attribute_reference,
 };

@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "rules/common/odd_nodes.h"
 
 static const char *stray_fields_text(struct arena *arena, const struct attr *attr)
@@ -74,4 +75,5 @@ const struct rule rule_attribute_type = {
                "    y = LeakyRelu<alpha = 1>(x)\n"
                "}\n",
     .check_model = check_model,
+    .repair = &repair_attribute_type,
 };

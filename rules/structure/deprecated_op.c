@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "rules/common/odd_nodes.h"
 
 static const struct {
@@ -42,4 +43,5 @@ const struct rule rule_deprecated_op = {
                "    y = Upsample(x, scales)\n"
                "}\n",
     .check_model = check_model,
+    .repair = &repair_deprecated_op,
 };

@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "rules/common/odd_nodes.h"
 #include "rules/common/repeats.h"
 
@@ -30,4 +31,5 @@ const struct rule rule_duplicate_attribute = {
                "    y = Softmax<axis = 0, axis = 1>(x)\n"
                "}\n",
     .check_model = check_model,
+    .repair = &repair_duplicate_attribute,
 };

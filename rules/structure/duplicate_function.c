@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "rules/common/links.h"
 
 static void check_model(struct lint *lint)
@@ -6,8 +7,9 @@ static void check_model(struct lint *lint)
         const struct function *function = lint->model->functions[i];
 
         if (function->is_repeat)
-            lint_report(lint, at_span(function->span, NULL), "%s is defined twice",
-                        scope_label(lint->arena, function->body));
+            lint_report(lint,
+                        (struct place){.span = function->span, .subject.graph = function->body},
+                        "%s is defined twice", scope_label(lint->arena, function->body));
     }
 }
 
@@ -26,4 +28,5 @@ const struct rule rule_duplicate_function = {
                "<domain: \"local\", opset_import: [\"\" : 21]>\n"
                "f (a) => (b) { b = Neg(a) }\n",
     .check_model = check_model,
+    .repair = &repair_duplicate_function,
 };

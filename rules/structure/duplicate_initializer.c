@@ -45,8 +45,8 @@ static void check_graph(struct lint *lint, const struct graph *graph)
             continue;
         if (!scratch)
             scratch = arena_scratch(lint->arena);
-        lint_report(lint, in_graph(graph, at_span(tensor->span, tensor->name)),
-                    "initializer '%s' is stored twice%s", tensor->name->text,
+        lint_report(lint, in_graph(graph, at_tensor(tensor)), "initializer '%s' is stored twice%s",
+                    tensor->name->text,
                     i < graph->n_initializers
                         ? comparison(lint, scratch, stored_at(graph, first), tensor)
                         : "");

@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "rules/common/repeats.h"
 
 static void check_model(struct lint *lint)
@@ -10,8 +11,8 @@ static void check_model(struct lint *lint)
         uint32_t first = repeats_first(repeats, entry->key, i);
 
         if (first != i)
-            lint_report(lint, AT_MODEL, "metadata key '%s' is given twice, with %s",
-                        entry->key->text,
+            lint_report(lint, (struct place){.subject.property = entry},
+                        "metadata key '%s' is given twice, with %s", entry->key->text,
                         model->metadata[first].value == entry->value ? "the same value"
                                                                      : "different values");
     }
@@ -31,4 +32,5 @@ const struct rule rule_duplicate_metadata_key = {
                "    y = Relu(x)\n"
                "}\n",
     .check_model = check_model,
+    .repair = &repair_duplicate_metadata_key,
 };

@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "rules/common/odd_nodes.h"
 
 static void check_node(struct lint *lint, const struct node *node)
@@ -37,4 +38,5 @@ const struct rule rule_framework_op = {
                "    y = org.pytorch.aten.ATen<operator = \"mish\">(x)\n"
                "}\n",
     .check_model = check_model,
+    .repair = &repair_framework_op,
 };

@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "lint/rule.h"
 
 enum { FIRST_WITH_IMPORTS = 3 };
@@ -30,4 +31,5 @@ const struct rule rule_ir_version = {
                "    y = Relu(x)\n"
                "}\n",
     .check_model = check_model,
+    .repair = &repair_ir_version,
 };

@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "model/moved.h"
 #include "rules/common/odd_nodes.h"
 
@@ -68,4 +69,5 @@ const struct rule rule_missing_attribute = {
     .check_model = check_model,
     .check_node = check_recurrent,
     .ops = WORDS("RNN", "GRU", "LSTM"),
+    .repair = &repair_attribute,
 };

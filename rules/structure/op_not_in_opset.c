@@ -1,4 +1,5 @@
 #include "base/suggest.h"
+#include "fix/repairs.h"
 #include "rules/common/odd_nodes.h"
 
 static void report_too_early(struct lint *lint, const struct node *node, int since)
@@ -78,4 +79,5 @@ const struct rule rule_op_not_in_opset = {
                "    y = HardSwish(x)\n"
                "}\n",
     .check_model = check_model,
+    .repair = &repair_op_not_in_opset,
 };

@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "lint/rule.h"
 
 const struct rule rule_tensor_data_size = {
@@ -13,4 +14,5 @@ const struct rule rule_tensor_data_size = {
                "    y = Add(x, w)\n"
                "}\n",
     .fault = FAULT_TENSOR_DATA_SIZE,
+    .repair = &repair_tensor_data_size,
 };

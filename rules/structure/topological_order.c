@@ -29,7 +29,8 @@ static void check_graph(struct lint *lint, const struct graph *graph)
             continue;
         if (!producer)
             producer = value->producer;
-        group_add(&early, (struct place){reader, value->name, reader->span});
+        group_add(&early,
+                  (struct place){.node = reader, .tensor = value->name, .span = reader->span});
     }
     if (!producer)
         return;

@@ -6,11 +6,13 @@ static void report(struct lint *lint, const struct value *value)
     const struct node *reader = use->node;
     const struct op_formal *formal =
         reader->signature ? op_input(reader->signature, use->slot) : NULL;
-    struct finding *finding =
-        lint_report(lint, (struct place){reader, value->name, reader->span},
-                    "%s reads '%s'%s, but no graph input, initializer or node defines it",
-                    reader->op_type->text, value->name->text,
-                    formal ? arena_printf(lint->arena, " (input %s)", formal->name) : "");
+    struct finding *finding = lint_report(
+        lint,
+        (struct place){
+            .node = reader, .tensor = value->name, .span = reader->span, .subject.value = value},
+        "%s reads '%s'%s, but no graph input, initializer or node defines it",
+        reader->op_type->text, value->name->text,
+        formal ? arena_printf(lint->arena, " (input %s)", formal->name) : "");
     const struct value *intended = intended_value(lint, reader->graph, value->name, reader);
 
     if (value->n_uses > 1)
@@ -20,7 +22,7 @@ static void report(struct lint *lint, const struct value *value)
     if (intended) {
         finding_help(finding, "Did you mean '%s' (%s)? Otherwise restore what was removed.",
                      intended->name->text, value_origin(lint->arena, intended));
-        finding_tensor(finding, intended->name);
+        suggest_value(finding, intended);
     } else if (reader->graph->function) {
         finding_help(finding, "A function sees only its own inputs. Pass the value in.");
     }

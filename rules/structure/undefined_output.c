@@ -34,7 +34,7 @@ static void report_undefined(struct lint *lint, const struct graph *graph,
                  "Did you mean '%s' (%s)? To rename an output, change the name both in its node "
                  "and in the list of outputs.",
                  intended->name->text, value_origin(lint->arena, intended));
-    finding_tensor(finding, intended->name);
+    suggest_value(finding, intended);
 }
 
 static void check_graph(struct lint *lint, const struct graph *graph)

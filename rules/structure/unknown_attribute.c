@@ -1,4 +1,5 @@
 #include "base/suggest.h"
+#include "fix/repairs.h"
 #include "model/moved.h"
 #include "rules/common/odd_nodes.h"
 
@@ -49,6 +50,11 @@ static void advise(struct lint *lint, struct finding *finding, uint32_t index)
         buffer_separate(&known, i, signature->n_attributes, " and ");
         buffer_puts(&known, op_attributes(signature)[i].name);
     }
+    if (intended && !node_attr(node, intended))
+        finding_remedy(finding, (struct remedy){.kind = REMEDY_RENAME_ATTRIBUTE,
+                                                .attribute = name,
+                                                .text = intended,
+                                                .assumption = "the name was misspelt"});
     if (intended)
         finding_help(finding, "Did you mean '%s'?", intended);
     else
@@ -120,4 +126,5 @@ const struct rule rule_unknown_attribute = {
                "    y = MaxPool<kernel_shape = [2, 2], stride = [2, 2]>(x)\n"
                "}\n",
     .check_model = check_model,
+    .repair = &repair_unknown_attribute,
 };

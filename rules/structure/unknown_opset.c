@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "lint/rule.h"
 
 /* `told` has the import last reported for each domain, since functions repeat the model's. */
@@ -14,7 +15,7 @@ static void check_imports(struct lint *lint, const struct opset_import *opsets, 
             (told[domain] && told[domain]->version == import->version))
             continue;
         told[domain] = import;
-        lint_report(lint, at_span(import->span, NULL),
+        lint_report(lint, at_import(import),
                     "%s has no opset %" PRId64 "; opsets start at 1, and the newest known is %d",
                     op_domain_name(domain), import->version, newest);
     }
@@ -43,4 +44,5 @@ const struct rule rule_unknown_opset = {
                "    y = Relu(x)\n"
                "}\n",
     .check_model = check_model,
+    .repair = &repair_opset_import,
 };

@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "lint/rule.h"
 
 const struct rule rule_if_branch_type = {
@@ -13,4 +14,5 @@ const struct rule rule_if_branch_type = {
                "    else_branch = b () => (int64[2] q) { q = Cast<to = 7>(x) }>\n"
                "}\n",
     .fault = FAULT_IF_BRANCH_TYPE,
+    .repair = &repair_if_branch_type,
 };

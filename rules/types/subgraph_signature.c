@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "lint/rule.h"
 
 const struct rule rule_subgraph_signature = {
@@ -16,4 +17,5 @@ const struct rule rule_subgraph_signature = {
                "    }>\n"
                "}\n",
     .fault = FAULT_SUBGRAPH_SIGNATURE,
+    .repair = &repair_subgraph_signature,
 };

@@ -27,7 +27,7 @@ static void check_computed(struct lint *lint, const struct node *node, const str
     struct tally zeros = computed_find(lint, divisor, 0, 0, &zero);
 
     if (zeros.count && is_first_report(lint, divisor))
-        lint_report(lint, (struct place){node, divisor->name, node->span},
+        lint_report(lint, (struct place){.node = node, .tensor = divisor->name, .span = node->span},
                     "%s divides by '%s', whose element %" PRIu64 " works out to 0",
                     node_label(lint->arena, node), divisor->name->text, zeros.first);
 }

@@ -37,7 +37,7 @@ static void check_root(struct lint *lint, const struct node *node)
     struct tally tally = computed_find(lint, operand, -DBL_MAX, -DBL_TRUE_MIN, &value);
 
     if (tally.count && !only_feeds_where(node) && is_first_report(lint, operand))
-        lint_report(lint, (struct place){node, operand->name, node->span},
+        lint_report(lint, (struct place){.node = node, .tensor = operand->name, .span = node->span},
                     "%s takes the root of '%s', whose element %" PRIu64 " is %g",
                     node_label(lint->arena, node), operand->name->text, tally.first, value);
 }

@@ -63,6 +63,8 @@ const struct value *edit_cast(struct edit *edit, const struct node *origin,
                               const struct value *value, enum dtype to);
 /* Seldom needed, since a node goes by itself when nothing reads it any more. */
 void edit_remove(struct edit *edit, const struct node *node);
+/* Lets a node go likewise that was dead before the round. */
+void edit_remove_if_unused(struct edit *edit, const struct node *node);
 
 /* `domain` is "" for the default one. */
 void edit_set_op(struct edit *edit, const struct node *node, const char *domain,

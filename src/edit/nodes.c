@@ -222,3 +222,9 @@ void edit_remove(struct edit *edit, const struct node *node)
     release_outputs(edit, node_state(edit, node)->now);
     edit->is_changed = node_state(edit, node)->is_removed = true;
 }
+
+void edit_remove_if_unused(struct edit *edit, const struct node *node)
+{
+    if (!node->is_live)
+        edit_own(edit, node)->is_live = true;
+}

@@ -105,19 +105,19 @@ static uint16_t nearest_half(enum dtype dtype, double value)
     return (uint16_t)((rounds_up ? high : low) | (signbit(value) ? 0x8000 : 0));
 }
 
-static bool append_real(struct buffer *out, enum dtype dtype, double value)
+static bool put_real(void *out, enum dtype dtype, double value)
 {
     int64_t lowest, highest;
 
     if (dtype == DTYPE_FLOAT)
-        buffer_append(out, &(float){(float)value}, sizeof(float));
+        memcpy(out, &(float){(float)value}, sizeof(float));
     else if (dtype == DTYPE_DOUBLE)
-        buffer_append(out, &value, sizeof value);
+        memcpy(out, &value, sizeof value);
     else if (dtype == DTYPE_FLOAT16 || dtype == DTYPE_BFLOAT16)
-        buffer_append(out, &(uint16_t){nearest_half(dtype, value)}, sizeof(uint16_t));
+        memcpy(out, &(uint16_t){nearest_half(dtype, value)}, sizeof(uint16_t));
     else if (dtype_table[dtype].bits >= 8 && dtype_int_range(dtype, &lowest, &highest) &&
              value == trunc(value) && value >= (double)lowest && value < (double)highest + 1)
-        buffer_append(out, &(int64_t){(int64_t)value}, dtype_table[dtype].bits / 8U);
+        memcpy(out, &(int64_t){(int64_t)value}, dtype_table[dtype].bits / 8U);
     else
         return false;
     return true;
@@ -126,16 +126,17 @@ static bool append_real(struct buffer *out, enum dtype dtype, double value)
 const struct tensor *store_reals(struct store *store, struct arena *arena, struct layout layout,
                                  const double *values)
 {
-    struct buffer raw = {.arena = arena};
+    int64_t width = dtype_bytes(layout.dtype, 1);
 
-    if (dtype_bytes(layout.dtype, 1) < 0)
+    if (width < 0)
         return NULL;
 
     int64_t count = new_tensor(arena, layout)->count;
+    uint8_t *raw = arena_alloc(arena, (size_t)count, (size_t)width);
     for (int64_t i = 0; i < count; i++)
-        if (!append_real(&raw, layout.dtype, values[i]))
+        if (!put_real(raw + i * width, layout.dtype, values[i]))
             return NULL;
-    return store_bytes(store, arena, layout, raw.data);
+    return store_bytes(store, arena, layout, raw);
 }
 
 const struct source *store_payload(struct store *store, const struct tensor *tensor)
@@ -228,4 +229,23 @@ const struct tensor *store_convert(struct store *store, struct arena *arena, str
         (struct conversion){store_payload(store, from), (size_t)dtype_bytes(from->dtype, 1),
                             (size_t)dtype_bytes(layout.dtype, 1), convert, data};
     return store_compute(store, arena, layout, fill_converted, conversion);
+}
+
+static void round_reals(const void *data, uint64_t first, size_t count, const void *in, void *out)
+{
+    const enum dtype *dtypes = data;
+
+    (void)first;
+    for (size_t i = 0; i < count; i++)
+        put_real((char *)out + i * (dtype_table[dtypes[1]].bits / 8U), dtypes[1],
+                 element_real(dtypes[0], in, i));
+}
+
+const struct tensor *store_rounded(struct store *store, struct arena *arena,
+                                   const struct tensor *from, enum dtype dtype)
+{
+    const enum dtype dtypes[] = {from->dtype, dtype};
+
+    return store_convert(store, arena, layout_as(from, dtype), from, round_reals,
+                         arena_copy(store->arena, dtypes, 2, sizeof dtype));
 }

@@ -40,6 +40,9 @@ const struct tensor *store_bytes(struct store *store, struct arena *arena, struc
  */
 const struct tensor *store_reals(struct store *store, struct arena *arena, struct layout layout,
                                  const double *values);
+/* A readable tensor of reals as float16, bfloat16, float or double. */
+const struct tensor *store_rounded(struct store *store, struct arena *arena,
+                                   const struct tensor *from, enum dtype dtype);
 /* The same bytes as a readable tensor that is not of strings, in another shape. */
 const struct tensor *store_view(struct store *store, struct arena *arena, struct layout layout,
                                 const struct tensor *from);

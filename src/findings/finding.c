@@ -53,7 +53,10 @@ struct place at_node(const struct node *node)
 
 struct place at_value(const struct value *value)
 {
-    struct place place = {.node = value->producer, .tensor = value->name};
+    struct place place = {
+        .node = value->producer,
+        .tensor = value->name,
+        .subject = {.graph = value->graph, .value = value, .tensor = value->initializer}};
 
     if (value->producer)
         place.span = value->producer->span;
@@ -73,7 +76,21 @@ struct place at_tensor(const struct tensor *tensor)
     const struct node *node = tensor->node;
     const struct name *name = node && node->n_outputs ? node->output_names[0] : tensor->name;
 
-    return (struct place){node, name, tensor->span};
+    return (struct place){node, name, tensor->span, {.tensor = tensor}};
+}
+
+struct place at_import(const struct opset_import *import)
+{
+    return (struct place){.span = import->span, .subject.import = import};
+}
+
+struct place at_claim(const struct declaration *declaration)
+{
+    struct place place = at_value(declaration->value);
+
+    place.span = declaration->span;
+    place.subject.declaration = declaration;
+    return place;
 }
 
 struct place at_span(struct span span, const struct name *tensor)
@@ -90,6 +107,7 @@ struct finding *findings_vadd(struct findings *list, enum fault fault, struct pl
     finding->fault = fault;
     finding->node = place.node;
     finding->span = place.span;
+    finding->subject = place.subject;
     finding->message = arena_vprintf(list->arena, format, arguments);
     finding_tensor(finding, place.tensor);
     if (place.node && !place.node->name->length && place.node->n_outputs)
@@ -126,6 +144,11 @@ void finding_note(struct finding *finding, const char *format, ...)
     const char *note = arena_vprintf(finding->arena, format, arguments);
     va_end(arguments);
     *PUSH(finding->arena, finding->notes, finding->n_notes) = note;
+}
+
+void finding_remedy(struct finding *finding, struct remedy remedy)
+{
+    finding->remedy = arena_copy(finding->arena, &remedy, 1, sizeof remedy);
 }
 
 void finding_tensor(struct finding *finding, const struct name *name)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/names.h"
+#include "findings/remedy.h"
 
 struct node;
 struct value;
@@ -80,11 +81,23 @@ enum fault_trait {
 
 bool fault_has(enum fault fault, enum fault_trait trait);
 
+/* What a finding is about besides its node, for its repair. Every part is optional. */
+struct finding_subject {
+    const struct graph *graph;
+    const struct value *value;
+    const struct declaration *declaration;
+    const struct tensor *tensor;
+    const struct attr *attr;
+    const struct opset_import *import;
+    const struct property *property;
+};
+
 /* Every part is optional. */
 struct place {
     const struct node *node;
     const struct name *tensor;
     struct span span;
+    struct finding_subject subject;
 };
 
 #define AT_MODEL ((struct place){0})
@@ -92,7 +105,10 @@ struct place at_node(const struct node *node);
 /* The value, with its producer if it has one. */
 struct place at_value(const struct value *value);
 struct place at_tensor(const struct tensor *tensor);
-/* A declaration, an attribute or an import; `tensor` may be NULL. */
+struct place at_import(const struct opset_import *import);
+/* An output or a value_info entry, with the producer of its value. */
+struct place at_claim(const struct declaration *declaration);
+/* Anything else; `tensor` may be NULL. */
 struct place at_span(struct span span, const struct name *tensor);
 
 /* The calls that led into a function, innermost first. */
@@ -113,6 +129,9 @@ struct finding {
     bool is_stale; /* Of a declaration that inference contradicts: the nodes look right. */
     const struct node *node;
     struct span span;
+    struct finding_subject subject;
+    const struct remedy *remedy; /* If there is one, it takes the place of the rule's repair. */
+    const void *detail;          /* What the rule worked out, for its repair. */
     const struct call_site *called_from;
     const char *message;
     const char *help; /* NULL takes the rule's. */
@@ -138,6 +157,7 @@ struct finding *findings_vadd(struct findings *list, enum fault fault, struct pl
                               const char *format, va_list arguments);
 PRINTF_LIKE(2) void finding_help(struct finding *finding, const char *format, ...);
 PRINTF_LIKE(2) void finding_note(struct finding *finding, const char *format, ...);
+void finding_remedy(struct finding *finding, struct remedy remedy);
 /* Ignores NULL, the empty name, repeats and those past the eighth. */
 void finding_tensor(struct finding *finding, const struct name *name);
 

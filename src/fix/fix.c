@@ -1,3 +1,4 @@
+#include "fix/repairs.h"
 #include "fix/session.h"
 #include "fix/verdict.h"
 
@@ -14,7 +15,7 @@ void fix_mark_findings(struct lint *lint)
 {
     for (size_t i = 0; i < lint->findings.count; i++) {
         struct finding *finding = lint->findings.items[i];
-        const struct repair *repair = lint->inference ? finding->rule->repair : NULL;
+        const struct repair *repair = lint->inference ? repair_of(finding) : NULL;
         enum safety safety = !repair         ? REPAIR_NONE
                              : repair->judge ? repair->judge(lint, finding)
                                              : REPAIR_SAFE;
@@ -43,6 +44,9 @@ static bool adds_no_error(struct session *session, const struct lint *original)
         struct findings before = verdict_errors(original, session->rules);
 
         session->result.added = verdict_added(&before, after);
+        /* A size that the model cannot take is refused, hidden or not. */
+        if (before.count && !session->fixer.request->pins_sizes)
+            session->result.added = verdict_uncovered_aside(original, session->result.added);
     }
     return !session->result.added.count;
 }

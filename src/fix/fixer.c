@@ -1,6 +1,7 @@
 /* Rounds: each one's edits make a draft in memory, which is read like any other model. */
 #include "fix/session.h"
 
+#include "base/suggest.h"
 #include "format/load.h"
 #include "format/splice.h"
 #include "lint/lint.h"
@@ -30,6 +31,7 @@ void session_infer(struct session *session, const struct inference_options *size
     session->checked = NULL;
     session->visits = (struct names){.arena = fixer->arena};
     fixer->lint = new_lint(session, session->result.inference, false);
+    fixer->weights = fixer->lint->weights;
     fixer->edit = edit_begin(fixer->model, fixer->store);
 }
 
@@ -137,6 +139,21 @@ const struct findings *fixer_findings(struct fixer *fixer)
         fix_mark_findings(session->checked);
     }
     return &session->checked->findings;
+}
+
+const struct value *fixer_find_value(struct fixer *fixer, const char *name)
+{
+    const struct graph *graph = fixer->model->graph;
+    const struct value *value = model_find_value(fixer->model, name);
+    struct suggestion nearest = {.word = name};
+
+    if (value && !value->is_undefined)
+        return value;
+    for (uint32_t i = 0; i < graph->n_values; i++)
+        if (!graph->values[i]->is_undefined)
+            suggest_offer(&nearest, graph->values[i]->name->text);
+    arena_refuse(fixer->arena, REFUSAL_BAD_REQUEST, "the main graph has no tensor '%s'%s", name,
+                 suggestion_text(fixer->arena, &nearest));
 }
 
 void fixer_log(struct fixer *fixer, const char *format, ...)

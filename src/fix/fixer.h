@@ -12,7 +12,8 @@ struct fixer {
     /* The model as it stands. fixer_commit replaces these, and frees all that they led to. */
     struct arena *arena;
     struct model *model;
-    struct lint *lint; /* With inference and weights; its findings are empty. */
+    struct lint *lint;       /* With inference and weights; its findings are empty. */
+    struct weights *weights; /* For a repair, whose `lint` skips the large ones. */
     struct edit *edit;
 
     const char *repair; /* The name that changes are listed under. */
@@ -52,6 +53,9 @@ bool fixer_run(struct fixer *fixer, const struct pass *pass);
 /* The findings of the model as it stands, under the user's targets, contract and choice of rules.
  */
 const struct findings *fixer_findings(struct fixer *fixer);
+
+/* A tensor of the main graph that the user named. Refuses the job if there is none. */
+const struct value *fixer_find_value(struct fixer *fixer, const char *name);
 
 /*
  * Lists a change. A long list is summed up by kind: changes are of one kind if they have the same

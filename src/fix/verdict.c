@@ -67,6 +67,33 @@ static void count_errors(struct error_tally *tally, const struct findings *error
     }
 }
 
+/* Whether inference could not see the finding's place in the original, for a fault upstream. */
+static bool was_hidden(const struct lint *original, const struct finding *finding)
+{
+    const struct node *node = finding->node;
+
+    for (const struct call_site *site = finding->called_from; site; site = site->outer)
+        node = site->node;
+    while (node && node->graph->owner)
+        node = node->graph->owner;
+
+    const struct name *name = node && node->n_outputs ? node->output_names[0] : finding->tensors[0];
+    const struct value *value = name ? model_find_value(original->model, name->text) : NULL;
+    const struct fact *fact = lint_fact(original, value);
+    return value && (fact->is_tainted || !fact->dtype || fact->rank < 0);
+}
+
+struct findings verdict_uncovered_aside(const struct lint *original, struct findings added)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < added.count; i++)
+        if (!was_hidden(original, added.items[i]))
+            added.items[count++] = added.items[i];
+    added.count = count;
+    return added;
+}
+
 struct findings verdict_added(const struct findings *before, struct findings after)
 {
     struct error_tally tally = {.arena = after.arena, .rules = {.arena = after.arena}};

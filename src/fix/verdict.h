@@ -9,3 +9,5 @@ struct findings verdict_errors(const struct lint *lint, const struct rule *const
 struct findings verdict_on_request(const struct lint *lint, const struct rule *const *rules);
 /* Those of `after` that are new. */
 struct findings verdict_added(const struct findings *before, struct findings after);
+/* Of those, the ones that no error of the original was hiding. */
+struct findings verdict_uncovered_aside(const struct lint *original, struct findings added);

@@ -1,4 +1,5 @@
 /* The shape that several inputs broadcast to, and why they do not. */
+#include "shapes/expect.h"
 #include "shapes/infer.h"
 
 /* Sets the size that two broadcast to; unknown if they cannot. */
@@ -41,25 +42,6 @@ static int clashing_axis(struct infer *in, const struct fact *a, const struct fa
     return 0;
 }
 
-/* Broadcasting aligns the last axes, which a vector meant for the channels does not expect. */
-static void suggest_channel_shape(struct infer *in, struct finding *finding, uint32_t flat,
-                                  uint32_t data)
-{
-    const struct fact *vector = infer_input(in, flat), *tensor = infer_input(in, data);
-
-    if (vector->rank != 1 || tensor->rank < 3 || !dim_same(vector->dims[0], tensor->dims[1]))
-        return;
-
-    struct dim dims[LIMIT_RANK] = {vector->dims[0]};
-    for (int i = 1; i < tensor->rank - 1; i++)
-        dims[i] = dim_const(1);
-    finding_help(
-        finding,
-        "Shapes are aligned at their last axes. To apply '%s' to each channel, give it the "
-        "shape %s.",
-        in->node->input_names[flat]->text, dims_text(in->pool, dims, tensor->rank - 1));
-}
-
 /* The input at `slots[last]` does not fit those before it. */
 static void fail_broadcast(struct infer *in, const uint32_t *slots, size_t last)
 {
@@ -82,8 +64,8 @@ static void fail_broadcast(struct infer *in, const uint32_t *slots, size_t last)
                    infer_shape_text(in, first), infer_shape_text(in, second), where);
     infer_blame(in, finding, first);
     infer_blame(in, finding, second);
-    suggest_channel_shape(in, finding, first, second);
-    suggest_channel_shape(in, finding, second, first);
+    advise_channel_shape(in, finding, first, infer_input(in, second)->dims, rank_of(in, second));
+    advise_channel_shape(in, finding, second, infer_input(in, first)->dims, rank_of(in, first));
 }
 
 /* Most results are shaped like one of the inputs, and can share its array. */

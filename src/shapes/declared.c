@@ -112,7 +112,7 @@ static struct dispute *open_dispute(struct walk *walk, const struct value *value
     struct arena *arena = walk->arena;
     const struct fact *fact = &walk->facts[value->id];
     bool is_output = declaration == value->output;
-    struct place place = {value->producer, value->name, declaration->span};
+    struct place place = at_claim(declaration);
     struct dispute *dispute = NEW(arena, struct dispute);
     struct finding *finding =
         walk_draft(walk, fault, place, "%s '%s' is declared as %s, but is %s",
@@ -170,9 +170,6 @@ void declared_check(struct walk *walk, const struct value *value, bool has_faile
         if (!has_failed)
             walk_report(walk, dispute->finding);
     }
-    /* Callers would see another type, so that is for the user to decide. */
-    if (fault == FAULT_DECLARED_TYPE_MISMATCH && declaration == value->output)
-        dispute->finding->is_stale = false;
     record_dispute(walk, value, dispute, fault != FAULT_NONE);
 }
 
@@ -209,6 +206,8 @@ bool declared_explains_type(struct infer *in, uint32_t slot, uint32_t wanted)
     if (dispute->finding->is_stale) {
         finding_note(dispute->finding, "%s needs %s too, so the declaration looks right",
                      node_label(in->arena, in->node), dtype_name(dispute->declared));
+        finding_remedy(dispute->finding,
+                       (struct remedy){.kind = REMEDY_CONVERT_VALUE, .dtype = dispute->declared});
         if (!dispute->finding->help)
             finding_help(dispute->finding,
                          "Find the input, weight or Cast that brings in %s, and make it %s.",

@@ -28,6 +28,59 @@ const char *source_text(struct infer *in, uint32_t source)
     return arena_printf(in->arena, " for %s", operand_text(in, source));
 }
 
+void advise_int(struct finding *finding, const char *attribute, int64_t value)
+{
+    finding_help(finding, "Setting %s to %" PRId64 " would fit.", attribute, value);
+    finding_remedy(
+        finding, (struct remedy){.attribute = attribute,
+                                 .number = value,
+                                 .assumption = "the shapes are right, and the attribute was not"});
+}
+
+static void offer_shape(struct finding *finding, uint32_t slot, const struct dim *dims, int rank,
+                        const char *assumption)
+{
+    int64_t *sizes = NEW_ARRAY(finding->arena, int64_t, rank);
+
+    for (int i = 0; i < rank; i++)
+        sizes[i] = dim_is_const(dims[i]) ? dims[i].constant : -1;
+    finding_remedy(finding, (struct remedy){.kind = REMEDY_RESHAPE_INPUT,
+                                            .slot = slot,
+                                            .rank = rank,
+                                            .dims = sizes,
+                                            .assumption = assumption});
+}
+
+/* Whether it has at most one axis that is not 1, so that its elements have just one order. */
+static bool is_list(const struct dim *dims, int rank)
+{
+    int n_long = 0;
+
+    for (int i = 0; i < rank; i++)
+        n_long += !dim_is(dims[i], 1);
+    return n_long <= 1;
+}
+
+void advise_channel_shape(struct infer *in, struct finding *finding, uint32_t slot,
+                          const struct dim *target, int rank)
+{
+    const struct fact *vector = infer_input(in, slot);
+
+    if (vector->rank != 1 || rank < 3 || !dim_same(vector->dims[0], target[1]))
+        return;
+
+    struct dim dims[LIMIT_RANK] = {vector->dims[0]};
+    for (int i = 1; i < rank - 1; i++)
+        dims[i] = dim_const(1);
+    finding_help(
+        finding,
+        "Shapes are aligned at their last axes. To apply '%s' to each channel, give it the "
+        "shape %s.",
+        in->node->input_names[slot]->text, dims_text(in->pool, dims, rank - 1));
+    offer_shape(finding, slot, dims, rank - 1,
+                "it has one entry for each channel, and those are on axis 1");
+}
+
 bool expect_rank(struct infer *in, uint32_t slot, int lowest, int highest)
 {
     int rank = infer_input(in, slot)->rank;
@@ -48,15 +101,18 @@ bool expect_rank(struct infer *in, uint32_t slot, int lowest, int highest)
                      infer_input_name(in, slot), rank, expected);
     if (highest <= 1 && dim_is(count_of(in, slot), 1))
         finding_help(finding, "Give the value the shape %s.", lowest ? "[1]" : "[], of a scalar");
+
+    struct dim count = count_of(in, slot);
+    if (highest == 1 ? is_list(infer_input(in, slot)->dims, rank) : !highest && dim_is(count, 1))
+        offer_shape(finding, slot, &count, highest, NULL);
     return false;
 }
 
-static bool fail_shape(struct infer *in, enum fault fault, uint32_t slot, const char *relation,
-                       const char *expected)
+static struct finding *fail_shape(struct infer *in, enum fault fault, uint32_t slot,
+                                  const char *relation, const char *expected)
 {
-    fail_between(in, fault, slot, NO_SLOT, "%s has shape %s, %s %s", infer_input_name(in, slot),
-                 infer_shape_text(in, slot), relation, expected);
-    return false;
+    return fail_between(in, fault, slot, NO_SLOT, "%s has shape %s, %s %s",
+                        infer_input_name(in, slot), infer_shape_text(in, slot), relation, expected);
 }
 
 bool expect_scalar(struct infer *in, uint32_t slot)
@@ -65,7 +121,7 @@ bool expect_scalar(struct infer *in, uint32_t slot)
 
     for (int i = 0; i < input->rank; i++)
         if (!infer_require_equal(in, input->dims[i], dim_const(1)))
-            return fail_shape(in, FAULT_SHAPE_MISMATCH, slot, "expected", "a single element");
+            return !fail_shape(in, FAULT_SHAPE_MISMATCH, slot, "expected", "a single element");
     return true;
 }
 
@@ -117,8 +173,12 @@ bool expect_broadcast_to(struct infer *in, enum fault fault, uint32_t slot, cons
     bool fits = input->rank <= rank;
     for (int i = 1; fits && i <= input->rank; i++)
         fits = stretches_to(in, input->dims[input->rank - i], dims[rank - i]);
-    return fits || fail_shape(in, fault, slot, "which does not broadcast to",
-                              dims_text(in->pool, dims, rank));
+    if (!fits)
+        advise_channel_shape(in,
+                             fail_shape(in, fault, slot, "which does not broadcast to",
+                                        dims_text(in->pool, dims, rank)),
+                             slot, dims, rank);
+    return fits;
 }
 
 bool expect_shape(struct infer *in, enum fault fault, uint32_t slot, uint32_t source,
@@ -134,11 +194,18 @@ bool expect_shape(struct infer *in, enum fault fault, uint32_t slot, uint32_t so
         fits = infer_require_equal(in, dims[0], dim_const(1));
     for (int i = 0; fits && i < fact->rank; i++)
         fits = !dim_is_known(dims[i]) || infer_require_equal(in, fact->dims[i], dims[i]);
-    if (!fits)
-        fail_between(in, fault, slot, source, "%s has shape %s, expected %s%s",
-                     infer_input_name(in, slot), infer_shape_text(in, slot),
-                     dims_text(in->pool, dims, rank), source_text(in, source));
-    return fits;
+    if (fits)
+        return true;
+
+    struct finding *finding = fail_between(
+        in, fault, slot, source, "%s has shape %s, expected %s%s", infer_input_name(in, slot),
+        infer_shape_text(in, slot), dims_text(in->pool, dims, rank), source_text(in, source));
+    bool is_repeated = fault != FAULT_QUANT_PARAM_SHAPE &&
+                       !dim_same(count_of(in, slot), dim_product(in->pool, dims, rank));
+    if (is_list(fact->dims, fact->rank) && is_list(dims, rank))
+        offer_shape(finding, slot, dims, rank,
+                    is_repeated ? "its one value is meant for all" : NULL);
+    return false;
 }
 
 bool expect_same_shape(struct infer *in, uint32_t slot, uint32_t source)

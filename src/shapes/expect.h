@@ -119,3 +119,9 @@ void set_last_dim(struct infer *in, uint32_t output, uint32_t input, struct dim 
 /* Gives it the input's shape and one more axis. Returns the dims, or NULL if the rank is unknown.
  */
 struct dim *append_dim(struct infer *in, uint32_t output, uint32_t input, struct dim last);
+
+/* Help that `fix --unsafe` can follow: the attribute's value that fits the shapes. */
+void advise_int(struct finding *finding, const char *attribute, int64_t value);
+/* Broadcasting aligns the last axes, which a vector meant for the channels does not expect. */
+void advise_channel_shape(struct infer *in, struct finding *finding, uint32_t slot,
+                          const struct dim *target, int rank);

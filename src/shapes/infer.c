@@ -137,8 +137,13 @@ int infer_attr_choice(struct infer *in, const char *name, const char *const *cho
     struct finding *finding = infer_fail(in, FAULT_ATTRIBUTE_VALUE, "%s is '%s', expected %s", name,
                                          word, text_of_choices(in->arena, choices, "'"));
     const char *nearest = synonym_among(word, choices);
-    if (nearest)
+    if (nearest) {
         finding_help(finding, "Did you mean '%s'?", nearest);
+        finding_remedy(finding, (struct remedy){.kind = REMEDY_SET_TEXT,
+                                                .attribute = name,
+                                                .text = nearest,
+                                                .assumption = "the two words mean the same"});
+    }
     return -1;
 }
 

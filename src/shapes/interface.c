@@ -19,11 +19,6 @@ struct survey {
     int64_t *values; /* For each sample, a size for each symbol. */
 };
 
-static struct place at_output(const struct declaration *output)
-{
-    return (struct place){output->value->producer, output->name, output->span};
-}
-
 static bool follows_inputs(const struct dim_pool *pool, struct dim size)
 {
     return dim_depends_on(pool, size, SYMBOL_INPUT) && !dim_depends_on(pool, size, SYMBOL_DATA);
@@ -42,7 +37,7 @@ static bool check_static_axis(struct walk *walk, const struct declaration *outpu
 
     int symbol = dim_as_symbol(walk->pool, size);
     struct finding *finding =
-        walk_draft(walk, FAULT_OUTPUT_DIM_STATIC, at_output(output),
+        walk_draft(walk, FAULT_OUTPUT_DIM_STATIC, at_claim(output),
                    "axis %d of output '%s' is declared as %" PRId64 ", but its size is %s", axis,
                    output->name->text, declared, dim_text(walk->pool, size));
     finding_note(finding, "'%s' is declared as %s, and is %s", output->name->text,
@@ -164,7 +159,7 @@ static void check_named_axis(struct survey *survey, const struct declaration *ou
         return;
     first->is_reported = true;
     walk_report(walk,
-                walk_draft(walk, FAULT_DIM_NAME_CONFLICT, at_output(output),
+                walk_draft(walk, FAULT_DIM_NAME_CONFLICT, at_claim(output),
                            "axis %d of output '%s' is named '%s' and its size is %s, but %s uses "
                            "that name for %s",
                            axis, output->name->text, param->text, dim_text(walk->pool, size),

@@ -110,16 +110,29 @@ static int opset_allowing(const struct op_signature *signature, uint32_t slot,
     return 0;
 }
 
-static void help_convert(struct infer *in, struct finding *finding, uint32_t slot, const char *type)
+static void help_convert(struct infer *in, struct finding *finding, uint32_t slot, enum dtype dtype)
 {
     const struct value *value = in->node->inputs[slot];
+    const char *type = dtype ? dtype_name(dtype) : "one of these";
 
+    finding_remedy(finding,
+                   (struct remedy){.kind = REMEDY_CONVERT_INPUT, .slot = slot, .dtype = dtype});
     if (value_tensor(value))
         finding_help(finding, "Store '%s' as %s.", value->name->text, type);
     else if (value->producer && node_is(value->producer, "Cast"))
         finding_help(finding, "Make %s cast to %s.", node_label(in->arena, value->producer), type);
     else
         finding_help(finding, "Cast '%s' to %s before this node.", value->name->text, type);
+}
+
+/* The only one allowed, or else the usual one of the same class; DTYPE_UNKNOWN if there is none. */
+static enum dtype nearest_dtype(enum dtype dtype, uint32_t allowed)
+{
+    enum dtype usual = dtype_is_float(dtype) ? DTYPE_FLOAT : DTYPE_INT64;
+
+    if (__builtin_popcount(allowed) == 1)
+        return (enum dtype)__builtin_ctz(allowed);
+    return allowed >> usual & 1 ? usual : DTYPE_UNKNOWN;
 }
 
 static void fail_not_allowed(struct infer *in, uint32_t slot,
@@ -142,8 +155,7 @@ static void fail_not_allowed(struct infer *in, uint32_t slot,
                      in->node->signature->name, type, opset, in->opset);
     if (input->kind == TYPE_TENSOR && constraint->allowed[FORM_TENSOR])
         help_convert(in, finding, slot,
-                     __builtin_popcount(constraint->allowed[FORM_TENSOR]) == 1 ? allowed
-                                                                               : "one of these");
+                     nearest_dtype(input->dtype, constraint->allowed[FORM_TENSOR]));
 }
 
 /* Of two inputs that should agree, whether the first is the odd one: outvoted, or a constant. */
@@ -220,7 +232,7 @@ static void fail_mismatch(struct infer *in, uint32_t first, uint32_t second)
             *mark = finding;
     }
     if (infer_input(in, odd)->kind == TYPE_TENSOR && infer_input(in, other)->kind == TYPE_TENSOR)
-        help_convert(in, finding, odd, expected);
+        help_convert(in, finding, odd, infer_input(in, other)->dtype);
 }
 
 /* What a constraint says of a type that no input binds. */

@@ -1,4 +1,4 @@
-#include "harness.h"
+#include "results.h"
 
 /*
  * `changes` is the list as "repair: message" lines. `part` is in the result's text, with its lines
@@ -108,9 +108,13 @@ static const struct repair_case cases[] = {
     {8, 9,
      "g (float[2] x) => (float[1] y) <int64[1] a = {0}, int64[1] b = {2}> { y = Slice(x, a, b, , "
      "b) }",
-     NULL, "input-count"},
-    {8, 11, "g (float[2] x, int64[1] a) => (float[1,2] y) { y = Unsqueeze(x, a) }", NULL,
-     "attribute-moved-to-input"},
+     "input-count: raised the opset to 10 for Slice (output 'y'); no other node changes its "
+     "meaning\n",
+     "[\"\" : 10]"},
+    {8, 11,
+     "g (float[2] x, int64[1] a) => (float[1,2] y) { t = Unsqueeze(x, a) y = Softmax<axis = 0>(t) "
+     "}",
+     NULL, "attribute-moved-to-input"},
 
     {8, 13, IO "<float[N,5] a, float[N,5] b> { a = Relu(x) b = Neg(a) y = Abs(b) }",
      "declared-shape-mismatch: changed value_info 'a' from float[N,5] to float[N,3]\n"
@@ -119,7 +123,9 @@ static const struct repair_case cases[] = {
     {8, 13, IO "<float16[N,3] a> { a = Relu(x) y = Abs(a) }",
      "declared-type-mismatch: changed value_info 'a' from float16[N,3] to float[N,3]\n",
      "< float[N,3] a >"},
-    {8, 13, "g (float[2] x) => (double[2] y) { y = Relu(x) }", NULL, "declared-type-mismatch"},
+    {8, 13, "g (float[2] x) => (double[2] y) { y = Relu(x) }",
+     "declared-type-mismatch: cast output 'y' to double\n",
+     "y_2 = Relu (x) y = Cast <to = 11> (y_2)"},
     {8, 13, "g (float[N,3] x) => (float[1,3] y) { y = Relu(x) }",
      "output-dim-static: changed output 'y' from float[1,3] to float[N,3]\n", "( float[N,3] y )"},
     {8, 13, "g (float[N,3] x) => (y) { y = Concat<axis = 0>(x, x) }",
@@ -130,21 +136,6 @@ static const struct repair_case cases[] = {
      "negative-dim: changed output 'y' from float[-1,-1] to float[x_dim0,3]\n",
      "( float[x_dim0,3] x )"},
 };
-
-static const char *change_lines(const cJSON *result)
-{
-    struct buffer lines = {.arena = test_arena()};
-
-    for (const cJSON *change = json_get(result, "changes")->child; change; change = change->next)
-        buffer_printf(&lines, "%s: %s\n", json_get_text(change, "repair"),
-                      json_get_text(change, "message"));
-    return buffer_text(&lines);
-}
-
-static const char *joined_text(const char *path)
-{
-    return run_shell("onnxlint-client print %s | sed 's/  #.*//' | tr -s ' \\n' ' '", path).out;
-}
 
 START_TEST(mends_exactly_what_check_marks)
 {

@@ -23,15 +23,16 @@ START_TEST(lists_changes_and_says_what_is_left)
 
     struct run run = run_shell("onnxlint-client fix m.onnx -o out.onnx");
     ck_assert_int_eq(run.status, 0);
-    assert_same_lines(run.out, "dead-node\n"
-                               "  removed Neg '\\x1b'\n"
-                               "topological-order\n"
-                               "  sorted the nodes of the graph\n"
-                               "\n"
-                               "Made 2 changes; wrote out.onnx; 1 warning left.\n");
+    assert_same_lines(run.out,
+                      "dead-node\n"
+                      "  removed Neg '\\x1b'\n"
+                      "topological-order\n"
+                      "  sorted the nodes of the graph\n"
+                      "\n"
+                      "Made 2 changes; wrote out.onnx; 1 warning left; --unsafe mends 1.\n");
     assert_contains(run.err, "out.onnx: warning[unused-input]");
     assert_contains(run_shell("onnxlint-client fix out.onnx --in-place").out,
-                    "Nothing to mend; 1 warning left.");
+                    "Nothing to mend; 1 warning left;");
     assert_contains(run_shell("onnxlint-client fix m.onnx -n --format json").out,
                     "{\"version\":1,\"written\":false");
 }

@@ -98,7 +98,8 @@ static const struct lint_case cases[] = {
     {0,
      "<ir_version: 10, opset_import: [\"ai.onnx\" : 21]> g (float[2] x) => (float[2] y) { y = "
      "Relu(x) }",
-     "", NULL},
+     "warning[default-domain-name] the default domain is imported as \"ai.onnx\", not as \"\"",
+     NULL},
     {0,
      "<ir_version: 10, opset_import: [\"\" : 21, \"acme\" : 99]> g (float[2] x) => (float[2] "
      "y) { y = acme.Blur<radius = 2>(x) }",

@@ -1,5 +1,4 @@
 /* More outputs. This comes early, since an exposed tensor keeps its nodes alive. */
-#include "base/suggest.h"
 #include "fix/retype.h"
 
 #include <fnmatch.h>
@@ -13,25 +12,18 @@ static void expose(struct fixer *fixer, const struct value *value, bool *is_expo
     fixer_log(fixer, "added '%s' to the outputs", value->name->text);
 }
 
-static void expose_matches(struct fixer *fixer, const char *glob, bool *is_exposed)
+static bool expose_matches(struct fixer *fixer, const char *glob, bool *is_exposed)
 {
     const struct graph *graph = fixer->model->graph;
-    struct suggestion nearest = {.word = glob};
     bool is_matched = false;
 
     for (uint32_t i = 0; i < graph->n_values; i++) {
-        const struct value *value = graph->values[i];
-
-        if (value->producer && fnmatch(glob, value->name->text, 0) == 0) {
-            expose(fixer, value, is_exposed);
+        if (graph->values[i]->producer && fnmatch(glob, graph->values[i]->name->text, 0) == 0) {
+            expose(fixer, graph->values[i], is_exposed);
             is_matched = true;
-        } else if (!is_matched && !value->is_undefined) {
-            suggest_offer(&nearest, value->name->text);
         }
     }
-    if (!is_matched)
-        arena_refuse(fixer->arena, REFUSAL_BAD_REQUEST, "the main graph has no tensor '%s'%s", glob,
-                     suggestion_text(fixer->arena, &nearest));
+    return is_matched;
 }
 
 static void expose_values(struct fixer *fixer)
@@ -42,10 +34,8 @@ static void expose_values(struct fixer *fixer)
     for (size_t i = 0; i < words->count; i++) {
         const struct value *value = model_find_value(fixer->model, words->items[i]);
 
-        if (value && !value->is_undefined)
-            expose(fixer, value, is_exposed);
-        else
-            expose_matches(fixer, words->items[i], is_exposed);
+        if (value || !expose_matches(fixer, words->items[i], is_exposed))
+            expose(fixer, fixer_find_value(fixer, words->items[i]), is_exposed);
     }
 }
 

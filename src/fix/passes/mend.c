@@ -1,9 +1,11 @@
 /* The repairs of findings. One can uncover the need for another, so they run in rounds. */
+#include "fix/repairs.h"
 #include "fix/session.h"
 
 #include <stdlib.h>
 
-enum { MOST_ROUNDS = 32 };
+/* A fault hides those downstream of it, so a chain of layers with one each takes a round each. */
+enum { MOST_ROUNDS = 256 };
 
 struct task {
     const struct finding *finding;
@@ -15,8 +17,8 @@ static int compare_tasks(const void *first, const void *second)
     const struct task *a = first, *b = second;
     const struct rule *x = a->finding->rule, *y = b->finding->rule;
 
-    if (x->repair->removes != y->repair->removes)
-        return x->repair->removes ? -1 : 1;
+    if (repair_of(a->finding)->removes != repair_of(b->finding)->removes)
+        return repair_of(a->finding)->removes ? -1 : 1;
     if (x != y)
         return strcmp(x->name, y->name);
     return a->position < b->position ? -1 : 1;
@@ -39,7 +41,7 @@ static void mend_findings(struct fixer *fixer, bool is_unsafe)
 
         fixer->repair = finding->rule->name;
         if (!finding->node || edit_now(fixer->edit, finding->node))
-            finding->rule->repair->mend(fixer, finding);
+            repair_of(finding)->mend(fixer, finding);
     }
     fixer->lint = lint;
 }

@@ -2,8 +2,7 @@
 #include "fix/repairs.h"
 #include "fix/retype.h"
 
-static const char *const role_words[] = {
-    [SITE_INPUT] = "input", [SITE_OUTPUT] = "output", [SITE_INFO] = "value_info"};
+static const char *const role_words[] = {"input", "output", "value_info"};
 
 static const struct type *refined(struct lint *lint, const struct declaration *declaration,
                                   enum refinement refinement)
@@ -11,10 +10,18 @@ static const struct type *refined(struct lint *lint, const struct declaration *d
     return type_refined(lint, declaration->type, lint_fact(lint, declaration->value), refinement);
 }
 
+static bool is_output_type(const struct finding *finding)
+{
+    return finding->fault == FAULT_DECLARED_TYPE_MISMATCH &&
+           finding->subject.declaration == finding->subject.value->output;
+}
+
 /* Inference has decided whether the declaration or the node is more likely to be wrong. */
 static enum safety is_stale(struct lint *lint, const struct finding *finding)
 {
-    return safe_if(finding->is_stale && site_of(lint, finding));
+    if (finding->is_stale && is_output_type(finding))
+        return judge_output_type(lint, finding->subject.declaration);
+    return safe_if(finding->is_stale);
 }
 
 static void correct_value(struct fixer *fixer, const struct value *value)
@@ -34,22 +41,19 @@ static void correct_value(struct fixer *fixer, const struct value *value)
         retype(fixer, "output", value->output, refined(fixer->lint, value->output, REFINE_SHAPE));
 }
 
-/* Which of inference's findings are to be mended, by the offset of the declaration they start at.
- */
+/* The declarations at which the disputes start that are to be mended. */
 static void *gather_disputes(struct lint *lint)
 {
-    struct names *offsets = NEW(lint->arena, struct names);
+    struct names *starts = NEW(lint->arena, struct names);
 
-    offsets->arena = lint->arena;
+    starts->arena = lint->arena;
     for (size_t i = 0; i < lint->findings.count; i++) {
         const struct finding *finding = lint->findings.items[i];
-        const char *key =
-            arena_printf(lint->arena, "%d %" PRIu32, finding->fault, finding->span.offset);
 
-        if (finding->fixable)
-            names_intern_text(offsets, key);
+        if (finding->fixable && finding->is_stale && !is_output_type(finding))
+            names_intern_text(starts, arena_printf(lint->arena, "%" PRIu32, finding->span.offset));
     }
-    return offsets;
+    return starts;
 }
 
 /* One finding stands for every declaration downstream that is wrong for the same reason. */
@@ -57,6 +61,10 @@ static void correct_disputed(struct fixer *fixer, const struct finding *first)
 {
     const struct names *wanted = lint_shared(fixer->lint, gather_disputes);
 
+    if (is_output_type(first)) {
+        mend_output_type(fixer, first->subject.declaration);
+        return;
+    }
     if (!fixer_first_visit(fixer, fixer->model->graph))
         return;
     for (uint32_t i = 0; i < fixer->model->n_graphs; i++) {
@@ -67,8 +75,7 @@ static void correct_disputed(struct fixer *fixer, const struct finding *first)
                 inference_dispute(fixer->lint->inference, graph->values[k]);
 
             if (finding && finding->fault == first->fault &&
-                names_find(wanted, arena_printf(fixer->arena, "%d %" PRIu32, finding->fault,
-                                                finding->span.offset)))
+                names_find(wanted, arena_printf(fixer->arena, "%" PRIu32, finding->span.offset)))
                 correct_value(fixer, graph->values[k]);
         }
     }
@@ -76,25 +83,20 @@ static void correct_disputed(struct fixer *fixer, const struct finding *first)
 
 static enum safety can_complete_output(struct lint *lint, const struct finding *finding)
 {
-    const struct site *site = site_of(lint, finding);
+    const struct declaration *output = finding->subject.declaration;
 
-    if (!site || site->role != SITE_OUTPUT || lint_fact(lint, site->declaration->value)->is_tainted)
+    if (!output || output->value->output != output || lint_fact(lint, output->value)->is_tainted)
         return REPAIR_NONE;
 
-    const struct type *type = refined(lint, site->declaration, REFINE_SHAPE);
+    const struct type *type = refined(lint, output, REFINE_SHAPE);
     return safe_if(type_is_whole(type) && (type->element || type->rank >= 0));
 }
 
 static void complete_output(struct fixer *fixer, const struct finding *finding)
 {
-    const struct declaration *output = site_of(fixer->lint, finding)->declaration;
+    const struct declaration *output = finding->subject.declaration;
 
     retype(fixer, "output", output, refined(fixer->lint, output, REFINE_SHAPE));
-}
-
-static enum safety has_site(struct lint *lint, const struct finding *finding)
-{
-    return safe_if(site_of(lint, finding));
 }
 
 /* An input's axis gets the name that --dim knows it by. Any other gets what inference knows. */
@@ -122,11 +124,10 @@ static const struct type *without_negatives(struct fixer *fixer, const struct ty
     return type;
 }
 
-static void replace_negatives_in(struct fixer *fixer, const struct graph *graph,
-                                 enum site_role role, const struct declaration *list,
-                                 uint32_t count)
+static void replace_negatives_in(struct fixer *fixer, const struct graph *graph, enum role role,
+                                 const struct declaration *list, uint32_t count)
 {
-    bool is_fed = role == SITE_INPUT && graph == fixer->model->graph;
+    bool is_fed = role == ROLE_INPUT && graph == fixer->model->graph;
 
     for (uint32_t i = 0; i < count; i++) {
         const struct declaration *entry = &list[i];
@@ -140,17 +141,17 @@ static void replace_negatives_in(struct fixer *fixer, const struct graph *graph,
 
 static void replace_negatives(struct fixer *fixer, const struct finding *finding)
 {
-    const struct graph *graph = site_of(fixer->lint, finding)->graph;
+    const struct graph *graph = finding->subject.graph;
 
     if (!fixer_first_visit(fixer, graph))
         return;
-    replace_negatives_in(fixer, graph, SITE_INPUT, graph->inputs, graph->n_inputs);
-    replace_negatives_in(fixer, graph, SITE_OUTPUT, graph->outputs, graph->n_outputs);
-    replace_negatives_in(fixer, graph, SITE_INFO, graph->value_infos, graph->n_value_infos);
+    replace_negatives_in(fixer, graph, ROLE_INPUT, graph->inputs, graph->n_inputs);
+    replace_negatives_in(fixer, graph, ROLE_OUTPUT, graph->outputs, graph->n_outputs);
+    replace_negatives_in(fixer, graph, ROLE_INFO, graph->value_infos, graph->n_value_infos);
 }
 
 const struct repair repair_declared_type_mismatch = {is_stale, correct_disputed, false};
 const struct repair repair_declared_shape_mismatch = {is_stale, correct_disputed, false};
 const struct repair repair_output_dim_static = {can_complete_output, complete_output, false};
 const struct repair repair_missing_io_type = {can_complete_output, complete_output, false};
-const struct repair repair_negative_dim = {has_site, replace_negatives, false};
+const struct repair repair_negative_dim = {NULL, replace_negatives, false};

@@ -16,20 +16,20 @@ static bool is_unlisted(const struct tensor *tensor)
 
 static enum safety can_list(struct lint *lint, const struct finding *finding)
 {
-    const struct site *site = site_of(lint, finding);
+    const struct graph *graph = finding->subject.graph;
 
-    for (uint32_t i = 0; site && i < site->graph->n_initializers; i++)
-        if (is_unlisted(site->graph->initializers[i]) &&
-            !is_describable(site->graph->initializers[i]))
+    (void)lint;
+    for (uint32_t i = 0; i < graph->n_initializers; i++)
+        if (is_unlisted(graph->initializers[i]) && !is_describable(graph->initializers[i]))
             return REPAIR_NONE;
-    return safe_if(site && !site->graph->n_sparse_initializers);
+    return safe_if(!graph->n_sparse_initializers);
 }
 
 /* Raising the IR version would do too, but would shut out the runtimes that the model was made for.
  */
 static void list_initializers(struct fixer *fixer, const struct finding *finding)
 {
-    const struct graph *graph = site_of(fixer->lint, finding)->graph;
+    const struct graph *graph = finding->subject.graph;
 
     for (uint32_t i = 0; i < graph->n_initializers; i++) {
         const struct tensor *tensor = graph->initializers[i];
@@ -42,25 +42,17 @@ static void list_initializers(struct fixer *fixer, const struct finding *finding
     }
 }
 
-static const struct value *value_at(struct lint *lint, const struct finding *finding)
-{
-    const struct site *site = site_of(lint, finding);
-
-    if (site && site->tensor)
-        return site->tensor->value;
-    return site && site->declaration ? site->declaration->value : NULL;
-}
-
 static enum safety can_match_input(struct lint *lint, const struct finding *finding)
 {
-    const struct value *value = value_at(lint, finding);
+    const struct value *value = finding->subject.value;
 
+    (void)lint;
     return safe_if(value && value->input && is_describable(value->initializer));
 }
 
 static void match_input(struct fixer *fixer, const struct finding *finding)
 {
-    const struct value *value = value_at(fixer->lint, finding);
+    const struct value *value = finding->subject.value;
     const struct tensor *tensor = value->initializer;
 
     retype(fixer, "input", value->input, type_of_tensor(fixer->arena, tensor));

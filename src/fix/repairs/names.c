@@ -34,16 +34,9 @@ static void mend_clash(struct fixer *fixer, const struct finding *finding)
         make_names_unique(fixer, finding->node->graph);
 }
 
-static enum safety is_at_graph(struct lint *lint, const struct finding *finding)
-{
-    const struct site *site = site_of(lint, finding);
-
-    return safe_if(site && site->role == SITE_GRAPH);
-}
-
 static void name_graph(struct fixer *fixer, const struct finding *finding)
 {
-    const struct graph *graph = site_of(fixer->lint, finding)->graph;
+    const struct graph *graph = finding->subject.graph;
     const struct name *name =
         edit_fresh_name(fixer->edit, graph->owner ? "subgraph" : "main_graph");
 
@@ -52,4 +45,4 @@ static void name_graph(struct fixer *fixer, const struct finding *finding)
 }
 
 const struct repair repair_duplicate_node_name = {NULL, mend_clash, false};
-const struct repair repair_unnamed_graph = {is_at_graph, name_graph, false};
+const struct repair repair_unnamed_graph = {NULL, name_graph, false};

@@ -294,7 +294,40 @@ static void follow_plan(struct fixer *fixer, const struct finding *finding)
               node->opset, plan.summary.data);
 }
 
-const struct repair repair_attribute_moved_to_input = {has_plan, follow_plan, false};
-const struct repair repair_input_count = {has_plan, follow_plan, false};
+/* A call lists every output of its function, with no name for one that is not wanted. */
+static bool lacks_outputs(const struct node *node)
+{
+    return node->callee && node->n_outputs < node->callee->body->n_outputs;
+}
+
+static enum safety can_mend_count(struct lint *lint, const struct finding *finding)
+{
+    const struct node *node = finding->node;
+
+    return safe_if(has_plan(lint, finding) || lacks_outputs(node) || opset_that_fits(lint, node));
+}
+
+static void mend_count(struct fixer *fixer, const struct finding *finding)
+{
+    const struct node *node = finding->node;
+
+    if (has_plan(fixer->lint, finding)) {
+        follow_plan(fixer, finding);
+    } else if (lacks_outputs(node)) {
+        uint32_t count = node->callee->body->n_outputs;
+        const struct value **outputs = NEW_ARRAY(fixer->arena, const struct value *, count);
+
+        for (uint32_t slot = 0; slot < count; slot++)
+            outputs[slot] = node_output(node, slot);
+        edit_set_outputs(fixer->edit, node, (struct values){outputs, count});
+        fixer_log(fixer, "listed all %" PRIu32 " outputs of %s", count,
+                  node_label(fixer->arena, node));
+    } else {
+        raise_opset_for(fixer, finding);
+    }
+}
+
+const struct repair repair_attribute_moved_to_input = {can_mend_count, mend_count, false};
+const struct repair repair_input_count = {can_mend_count, mend_count, false};
 const struct repair repair_required_input_empty = {has_plan, follow_plan, false};
 const struct repair repair_resize_arguments = {lacks_roi, follow_plan, false};

@@ -40,41 +40,31 @@ static void sort_nodes(struct fixer *fixer, const struct finding *finding)
     fixer_log(fixer, "sorted the nodes of %s", scope_label(fixer->arena, graph));
 }
 
-static const struct site *borrowed_output(struct lint *lint, const struct finding *finding)
-{
-    const struct site *site = site_of(lint, finding);
-    const struct value *value = site && site->role == SITE_OUTPUT ? site->declaration->value : NULL;
-
-    return value && !value->is_undefined && value->graph != site->graph && site->graph->owner
-               ? site
-               : NULL;
-}
-
 /* Identity takes sequences from opset 14 on, and optionals from 16. */
 static enum safety can_pass_through(struct lint *lint, const struct finding *finding)
 {
-    const struct site *site = borrowed_output(lint, finding);
+    const struct finding_subject *subject = &finding->subject;
 
-    if (!site || site->graph->owner->domain->length)
+    if (subject->value->is_undefined || !subject->graph->owner ||
+        subject->graph->owner->domain->length)
         return REPAIR_NONE;
 
-    enum type_kind kind = lint_fact(lint, site->declaration->value)->kind;
-    int32_t opset = site->graph->owner->opset;
+    enum type_kind kind = lint_fact(lint, subject->value)->kind;
+    int32_t opset = subject->graph->owner->opset;
     return safe_if(kind == TYPE_TENSOR || (kind == TYPE_SEQUENCE && opset >= 14) ||
                    (kind == TYPE_OPTIONAL && opset >= 16));
 }
 
 static void pass_through(struct fixer *fixer, const struct finding *finding)
 {
-    const struct site *site = borrowed_output(fixer->lint, finding);
-    const struct name *outer = site->declaration->name;
-    const struct value *inner = edit_value(fixer->edit, site->graph, outer->text);
+    const struct finding_subject *subject = &finding->subject;
+    const struct name *outer = subject->declaration->name;
+    const struct value *inner = edit_value(fixer->edit, subject->graph, outer->text);
 
-    edit_add(fixer->edit, site->graph, NULL, "Identity", VALUES(site->declaration->value),
-             VALUES(inner));
-    edit_redirect(fixer->edit, site->declaration, inner);
+    edit_add(fixer->edit, subject->graph, NULL, "Identity", VALUES(subject->value), VALUES(inner));
+    edit_redirect(fixer->edit, subject->declaration, inner);
     fixer_log(fixer, "passed '%s' through an Identity in %s", outer->text,
-              scope_label(fixer->arena, site->graph));
+              scope_label(fixer->arena, subject->graph));
 }
 
 const struct repair repair_topological_order = {can_sort, sort_nodes, false};

@@ -1,7 +1,6 @@
 /* Dropping what the outputs do not depend on. */
 #include "fix/repairs.h"
 
-#include "format/compare.h"
 #include "model/unused.h"
 
 static void *find_outside_references(struct lint *lint)
@@ -83,18 +82,13 @@ static void remove_chains(struct fixer *fixer, const struct finding *finding)
 
 static enum safety can_remove_initializers(struct lint *lint, const struct finding *finding)
 {
-    const struct site *site = site_of(lint, finding);
-
-    /* A subgraph's inputs are bound by position, so none of them can go. */
-    for (uint32_t i = 0; site && site->graph->owner && i < site->graph->n_inputs; i++)
-        if (site->graph->inputs[i].value && is_unused_initializer(site->graph->inputs[i].value))
-            return REPAIR_NONE;
-    return safe_if(site && can_remove(lint));
+    (void)finding;
+    return safe_if(can_remove(lint));
 }
 
 static void remove_initializers(struct fixer *fixer, const struct finding *finding)
 {
-    const struct graph *graph = site_of(fixer->lint, finding)->graph;
+    const struct graph *graph = finding->subject.graph;
 
     for (uint32_t i = 0; i < graph->n_values; i++) {
         const struct value *value = graph->values[i];
@@ -144,55 +138,7 @@ static void unlist_initializers(struct fixer *fixer, const struct finding *findi
     }
 }
 
-static const struct value *first_definition(const struct value *value)
-{
-    return value && value->redefines && value->redefines->graph == value->graph ? value->redefines
-                                                                                : NULL;
-}
-
-static enum safety is_same_initializer(struct lint *lint, const struct finding *finding)
-{
-    const struct site *site = site_of(lint, finding);
-    const struct tensor *repeat = site ? site->tensor : NULL;
-    const struct value *first = repeat ? first_definition(repeat->value) : NULL;
-
-    if (!first || !first->initializer)
-        return REPAIR_NONE;
-
-    struct arena *scratch = arena_scratch(lint->arena);
-    bool is_same = payload_equal(scratch, first->initializer, repeat);
-    arena_free(scratch);
-    return safe_if(is_same);
-}
-
-static enum safety is_same_input(struct lint *lint, const struct finding *finding)
-{
-    const struct site *site = site_of(lint, finding);
-
-    if (!site || site->role != SITE_INPUT || site->graph != lint->model->graph)
-        return REPAIR_NONE;
-
-    const struct value *first = first_definition(site->declaration->value);
-    return safe_if(first && first->input &&
-                   same_text(type_text(lint->arena, first->input->type),
-                             type_text(lint->arena, site->declaration->type)));
-}
-
-static void remove_repeat(struct fixer *fixer, const struct finding *finding)
-{
-    const struct site *site = site_of(fixer->lint, finding);
-
-    if (site->tensor)
-        edit_remove_stored(fixer->edit, site->tensor->value);
-    else
-        edit_undeclare(fixer->edit, site->declaration);
-    fixer_log(fixer, "removed a repeat of %s '%s'", site->tensor ? "initializer" : "input",
-              (site->tensor ? site->tensor->name : site->declaration->name)->text);
-}
-
 const struct repair repair_dead_node = {can_remove_node, remove_chains, true};
 const struct repair repair_unused_initializer = {can_remove_initializers, remove_initializers,
                                                  true};
 const struct repair repair_initializer_as_input = {can_unlist, unlist_initializers, true};
-const struct repair repair_duplicate_initializer = {is_same_initializer, remove_repeat, true};
-const struct repair repair_duplicate_definition = {is_same_input, remove_repeat, true};

@@ -76,7 +76,7 @@ static void advise_on_channels(struct infer *in, struct finding *finding,
         finding_help(finding, "The input may have its channels last; transpose them to axis 1.");
     else if (dim_is_const(group) && dim_same(dim_mul(in->pool, group, per_group), channels) &&
              dim_is(dim_divides(in->pool, group, filters), 1))
-        finding_help(finding, "Setting group to %" PRId64 " would fit.", group.constant);
+        advise_int(finding, "group", group.constant);
 }
 
 static bool check_channels(struct infer *in, const struct convolution *conv)

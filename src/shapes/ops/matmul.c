@@ -197,9 +197,9 @@ static struct dim gemm(struct infer *in, uint32_t b, uint32_t c)
     if (!infer_require_equal(in, left, right)) {
         struct finding *finding = fail_inner(in, b, left, right);
         if (dim_same(left, columns))
-            finding_help(finding, "Setting transB to %d would fit.", !swap_b);
+            advise_int(finding, "transB", !swap_b);
         else if (dim_same(rows, right))
-            finding_help(finding, "Setting transA to %d would fit.", !swap_a);
+            advise_int(finding, "transA", !swap_a);
         return DIM_UNKNOWN;
     }
     dims[0] = rows;

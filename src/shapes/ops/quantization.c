@@ -31,10 +31,13 @@ static void check_per_axis(struct infer *in, int64_t given_axis)
         in, FAULT_QUANT_PARAM_SHAPE, SCALE, X, "%s has %s values, but axis %d of %s is %s",
         infer_input_name(in, SCALE), dim_text(in->pool, length), axis, operand_text(in, X),
         dim_text(in->pool, x->dims[axis]));
-    for (int i = x->rank - 1; i >= 0; i--)
-        if (dim_same(x->dims[i], length))
-            finding_help(finding, "Setting axis to %d would fit%s.", i,
-                         infer_attr(in, "axis") ? "" : "; it is 1 by default");
+    for (int i = x->rank - 1; i >= 0; i--) {
+        if (!dim_same(x->dims[i], length))
+            continue;
+        advise_int(finding, "axis", i);
+        if (!infer_attr(in, "axis"))
+            finding_help(finding, "Setting axis to %d would fit; it is 1 by default.", i);
+    }
 }
 
 static void check_blocks(struct infer *in, int64_t given_axis, int64_t block)
