@@ -64,7 +64,8 @@ static struct dim is_one(struct dim_pool *pool, struct dim a)
 /* Whether `a` is the result, given that the two can broadcast. */
 static bool prevails(struct dim_pool *pool, struct dim a, struct dim b)
 {
-    return truth_implies(pool, is_one(pool, a), is_one(pool, b)) ||
+    struct dim a_is_one = is_one(pool, a);
+    return truth_implies(pool, a_is_one, is_one(pool, b)) ||
            (is_at_most(pool, dim_const(1), b) && is_at_most(pool, b, a));
 }
 
@@ -111,7 +112,10 @@ static struct dim can_broadcast(struct dim_pool *pool, struct dim a, struct dim 
 {
     if (went_into(pool, a, b) || went_into(pool, b, a))
         return dim_const(1);
-    return dim_or(pool, dim_or(pool, dim_eq(pool, a, b), is_one(pool, a)), is_one(pool, b));
+
+    /* Alternatives are written in the order in which they were first made. */
+    struct dim b_is_one = is_one(pool, b), a_is_one = is_one(pool, a);
+    return dim_or(pool, dim_or(pool, dim_eq(pool, a, b), a_is_one), b_is_one);
 }
 
 struct dim dim_can_broadcast(struct dim_pool *pool, struct dim a, struct dim b)
@@ -169,9 +173,11 @@ struct dim dim_select(struct dim_pool *pool, struct dim condition, struct dim a,
         return condition.constant ? a : b;
     if (!dim_is_known(condition) || !dim_is_known(a) || !dim_is_known(b))
         return DIM_UNKNOWN;
-    if (is_truth(pool, a) && is_truth(pool, b))
-        return dim_or(pool, dim_and(pool, condition, a),
-                      dim_and(pool, dim_not(pool, condition), b));
+    if (is_truth(pool, a) && is_truth(pool, b)) {
+        struct dim otherwise = dim_and(pool, dim_not(pool, condition), b);
+
+        return dim_or(pool, dim_and(pool, condition, a), otherwise);
+    }
 
     pool_enter(pool);
     struct dim simple = pool_may_try(pool) ? simplify_select(pool, condition, a, b) : DIM_UNKNOWN;

@@ -126,8 +126,11 @@ static bool is_below(struct dim_pool *pool, struct dim a, struct dim b)
 
 static struct dim divide(struct dim_pool *pool, struct dim a, struct dim b)
 {
-    if (dim_is_const(b) && b.constant < 0)
-        return dim_floor_div(pool, negated(pool, a), negated(pool, b));
+    if (dim_is_const(b) && b.constant < 0) {
+    struct dim opposite = negated(pool, b);
+
+        return dim_floor_div(pool, negated(pool, a), opposite);
+}
     if (dim_is_const(b))
         return divide_by_constant(pool, a, b.constant);
     reduce(pool, &a, &b);
@@ -193,8 +196,10 @@ struct dim dim_ceil_div(struct dim_pool *pool, struct dim a, struct dim b)
 struct dim dim_trunc_div(struct dim_pool *pool, struct dim a, struct dim b)
 {
     struct dim zero = dim_const(0);
+    struct dim a_at_most_zero = dim_le(pool, a, zero);
+    struct dim a_at_least_zero = dim_le(pool, zero, a);
     struct dim same_signs =
-        dim_select(pool, dim_le(pool, zero, b), dim_le(pool, zero, a), dim_le(pool, a, zero));
+        dim_select(pool, dim_le(pool, zero, b), a_at_least_zero, a_at_most_zero);
     struct dim down = dim_floor_div(pool, a, b);
 
     if (dim_is(same_signs, 1))

@@ -158,9 +158,14 @@ static void fuse_pair(struct dim_pool *pool, enum expr_kind kind, struct chain *
             if (i == j)
                 continue;
 
-            struct dim one = kind == KIND_AND
-                                 ? conjoin(pool, a, b)
-                                 : dim_not(pool, conjoin(pool, dim_not(pool, a), dim_not(pool, b)));
+            if (kind == KIND_OR) {
+                b = dim_not(pool, b);
+                a = dim_not(pool, a);
+            }
+
+            struct dim one = conjoin(pool, a, b);
+            if (kind == KIND_OR)
+                one = dim_not(pool, one);
             if (expr_is_comparison(expr_kind(pool, one))) {
                 chain->items[i] = one;
                 chain->items[j] = chain->items[--chain->count];

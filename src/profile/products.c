@@ -35,14 +35,15 @@ static struct work finish(struct infer *in, struct dim macs, int weights)
 
 static struct work convolution(struct infer *in, int weights)
 {
-    return finish(in, product(in, output_count(in, 0), slice_count(in, (uint32_t)weights)),
-                  weights);
+    struct dim each = slice_count(in, (uint32_t)weights);
+    return finish(in, product(in, output_count(in, 0), each), weights);
 }
 
 /* Each input element is spread over a kernel of each output channel of its group. */
 static struct work transposed_convolution(struct infer *in, int weights)
 {
-    return finish(in, product(in, count_of(in, 0), slice_count(in, (uint32_t)weights)), weights);
+    struct dim each = slice_count(in, (uint32_t)weights);
+    return finish(in, product(in, count_of(in, 0), each), weights);
 }
 
 static struct work matrix_product(struct infer *in, int right)
@@ -97,7 +98,8 @@ static struct work recurrence(struct infer *in, int hidden_axis)
     struct dim steps = product(in, infer_input_dim(in, X, 0), infer_input_dim(in, X, 1));
     struct dim gates =
         product(in, infer_input_dim(in, R, 0), infer_input_dim(in, R, 3 - hidden_axis));
-    return (struct work){product(in, steps, dim_add(in->pool, count_of(in, W), count_of(in, R))),
+    struct dim recurrent = count_of(in, R);
+    return (struct work){product(in, steps, dim_add(in->pool, count_of(in, W), recurrent)),
                          times(in, product(in, steps, gates), 2)};
 }
 
@@ -134,7 +136,8 @@ static struct work self_attention(struct infer *in, int past)
     if (infer_attr_int(in, "past_present_share_buffer", 0))
         before = past < PAST_LENGTH ? infer_input_scalar(in, PAST_LENGTH) : DIM_UNKNOWN;
 
-    struct work work = attend(in, product(in, tokens, width), dim_add(in->pool, before, length));
+    struct dim total = dim_add(in->pool, before, length);
+    struct work work = attend(in, product(in, tokens, width), total);
     work.macs = dim_add(in->pool, work.macs, product(in, count_of(in, INPUT), columns));
     work.element_ops = dim_add(in->pool, work.element_ops, product(in, tokens, columns));
     return work;
@@ -144,9 +147,9 @@ static struct work attention(struct infer *in, int past)
 {
     if (in->node->signature->domain == DOMAIN_MICROSOFT)
         return self_attention(in, past);
-    return attend(
-        in, count_of(in, QUERY),
-        dim_add(in->pool, cache_length(in, (uint32_t)past, 2), infer_input_dim(in, KEY, -2)));
+    struct dim total =
+        dim_add(in->pool, cache_length(in, (uint32_t)past, 2), infer_input_dim(in, KEY, -2));
+    return attend(in, count_of(in, QUERY), total);
 }
 
 static struct work multi_head_attention(struct infer *in, int past)
@@ -154,13 +157,14 @@ static struct work multi_head_attention(struct infer *in, int past)
     bool is_packed = !infer_has_input(in, KEY);
     struct dim keys = infer_input_dim(in, is_packed ? QUERY : KEY, rank_of(in, KEY) == 4 ? 2 : 1);
     struct dim before = past_length(in, (uint32_t)past + 2, cache_length(in, (uint32_t)past, 2));
-    return attend(in, is_packed ? output_count(in, 0) : count_of(in, QUERY),
-                  dim_add(in->pool, before, keys));
+    struct dim total = dim_add(in->pool, before, keys);
+    return attend(in, is_packed ? output_count(in, 0) : count_of(in, QUERY), total);
 }
 
 static struct work group_query_attention(struct infer *in, int total)
 {
-    return attend(in, output_count(in, 0), infer_input_scalar(in, (uint32_t)total));
+    struct dim length = infer_input_scalar(in, (uint32_t)total);
+    return attend(in, output_count(in, 0), length);
 }
 
 /* Each token updates the state, which the delta rules also read, and each query head reads it. */
@@ -172,9 +176,10 @@ static struct work linear_attention(struct infer *in, int unused)
     if (state->rank != 4)
         return (struct work){0};
     struct dim updates = product(in, output_count(in, 1), infer_input_dim(in, QUERY, 1));
-    return (struct work){dim_add(in->pool, times(in, updates, strstr(rule, "delta") ? 2 : 1),
-                                 product(in, output_count(in, 0), state->dims[2])),
-                         times(in, updates, starts_with(rule, "gated"))};
+    struct dim readout = product(in, output_count(in, 0), state->dims[2]);
+    return (struct work){
+        dim_add(in->pool, times(in, updates, strstr(rule, "delta") ? 2 : 1), readout),
+        times(in, updates, starts_with(rule, "gated"))};
 }
 
 /* Each token passes through `k` experts. `stride` is the number of inputs for each layer. */

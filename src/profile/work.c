@@ -47,8 +47,8 @@ static struct work pool(struct infer *in, int unused)
 static struct work local_response(struct infer *in, int unused)
 {
     (void)unused;
-    return steps(dim_mul(in->pool, output_count(in, 0),
-                         plus(in, dim_const(infer_attr_int(in, "size", 1)), 5)));
+    struct dim each = plus(in, dim_const(infer_attr_int(in, "size", 1)), 5);
+    return steps(dim_mul(in->pool, output_count(in, 0), each));
 }
 
 /* One step for each neighbour that an output element is blended from. */

@@ -158,8 +158,8 @@ static bool stretches_to(struct infer *in, struct dim size, struct dim target)
 {
     if (dim_is(size, 1) || dim_same(size, target))
         return true;
-    return infer_require(
-        in, dim_or(in->pool, dim_eq(in->pool, size, dim_const(1)), dim_eq(in->pool, size, target)));
+    struct dim is_equal = dim_eq(in->pool, size, target);
+    return infer_require(in, dim_or(in->pool, dim_eq(in->pool, size, dim_const(1)), is_equal));
 }
 
 bool expect_broadcast_to(struct infer *in, enum fault fault, uint32_t slot, const struct dim *dims,
@@ -306,7 +306,8 @@ bool expect_scalar_from(struct infer *in, uint32_t slot, int64_t lowest, struct 
 
 struct dim is_either(struct infer *in, struct dim size, struct dim a, struct dim b)
 {
-    return dim_or(in->pool, dim_eq(in->pool, size, a), dim_eq(in->pool, size, b));
+    struct dim is_b = dim_eq(in->pool, size, b);
+    return dim_or(in->pool, dim_eq(in->pool, size, a), is_b);
 }
 
 void set_last_dim(struct infer *in, uint32_t output, uint32_t input, struct dim last)

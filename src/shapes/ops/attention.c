@@ -194,11 +194,12 @@ static bool check_rotated(struct infer *in, uint32_t cos, struct dim head_size)
     struct dim width = infer_input_dim(in, cos, -1);
     /* ONNX Runtime's own operator reads only as much of them as it needs. */
     struct dim widest = in->node->signature->is_runtime_only ? head_size : rotated;
+    struct dim most_width = over(in, widest, 2);
     return expect_attr_range(in, "rotary_embedding_dim", 0, INT64_MAX) &&
            REQUIRE(in, dim_le(in->pool, rotated, head_size), FAULT_SHAPE_MISMATCH, 0, NO_SLOT,
                    "rotary_embedding_dim is %" PRId64 ", but the heads of %s have a size of %s",
                    part, operand_text(in, 0), dim_text(in->pool, head_size)) &&
-           REQUIRE(in, is_either(in, width, over(in, rotated, 2), over(in, widest, 2)),
+           REQUIRE(in, is_either(in, width, over(in, rotated, 2), most_width),
                    FAULT_PARAMETER_SHAPE, cos, 0,
                    "the last axis of %s is %s, expected half of the %s rotated features of %s",
                    operand_text(in, cos), dim_text(in->pool, width), dim_text(in->pool, rotated),

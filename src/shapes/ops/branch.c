@@ -114,7 +114,8 @@ static struct dim choose_size(struct infer *in, struct dim condition, struct dim
         return DIM_UNKNOWN;
     if (dim_is_known(condition))
         return dim_select(in->pool, condition, a, b);
-    return infer_data_dependent(in, dim_min(in->pool, a, b), dim_max(in->pool, a, b));
+    struct dim highest = dim_max(in->pool, a, b);
+    return infer_data_dependent(in, dim_min(in->pool, a, b), highest);
 }
 
 static const struct contents *choose_elements(struct infer *in, struct dim condition,

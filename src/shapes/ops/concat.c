@@ -72,8 +72,8 @@ static bool join_shape(struct infer *in, uint32_t leader, uint32_t slot, int axi
         if (i == axis || dim_same(dims[i], part->dims[i]))
             continue;
 
-        struct dim both_empty =
-            dim_and(in->pool, runs_empty(in, part), runs_empty(in, infer_input(in, leader)));
+        struct dim leader_is_empty = runs_empty(in, infer_input(in, leader));
+        struct dim both_empty = dim_and(in->pool, runs_empty(in, part), leader_is_empty);
         struct dim agree = dim_eq(in->pool, dims[i], part->dims[i]);
         /* Sizes that can never agree are a fault, even if an empty input would hide it. */
         if (dim_is(agree, 0) ? !infer_require_equal(in, dims[i], part->dims[i])

@@ -40,8 +40,7 @@ static bool check_legacy_broadcast(struct infer *in)
     int64_t first = axis < 0 ? a->rank - b->rank : axis;
     bool fits = first >= 0 && first <= a->rank - b->rank;
     for (int i = 0; fits && i < b->rank; i++)
-        fits = infer_require(in, dim_or(in->pool, dim_eq(in->pool, b->dims[i], a->dims[first + i]),
-                                        dim_eq(in->pool, b->dims[i], dim_const(1))));
+        fits = infer_require(in, is_either(in, b->dims[i], a->dims[first + i], dim_const(1)));
     if (!fits)
         fail_between(in, FAULT_BROADCAST, 0, 1, "B %s does not match A %s from axis %" PRId64,
                      infer_shape_text(in, 1), infer_shape_text(in, 0), MAX(first, 0));

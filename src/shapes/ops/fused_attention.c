@@ -18,9 +18,9 @@ static bool check_score_bias(struct infer *in, uint32_t slot, const struct heads
 static bool check_mask_offsets(struct infer *in, uint32_t slot, struct dim batch)
 {
     struct dim count = infer_input_dim(in, slot, 0), most = plus(in, times(in, batch, 3), 2);
+    struct dim is_longest = dim_eq(in->pool, count, most);
     return REQUIRE(in,
-                   dim_or(in->pool, is_either(in, count, batch, times(in, batch, 2)),
-                          dim_eq(in->pool, count, most)),
+                   dim_or(in->pool, is_either(in, count, batch, times(in, batch, 2)), is_longest),
                    FAULT_SHAPE_MISMATCH, slot, QUERY,
                    "%s does not have one or two positions for each sequence of %s",
                    operand_text(in, slot), operand_text(in, QUERY));

@@ -113,7 +113,8 @@ static void check_experts(struct infer *in, uint32_t second_layer)
         return;
     /* A gate that is fused into the first layer doubles it. */
     struct dim second = count_of(in, second_layer);
-    if (REQUIRE(in, is_either(in, count_of(in, FIRST_LAYER), second, times(in, second, 2)),
+    struct dim doubled = times(in, second, 2);
+    if (REQUIRE(in, is_either(in, count_of(in, FIRST_LAYER), second, doubled),
                 FAULT_PARAMETER_SHAPE, FIRST_LAYER, second_layer,
                 "%s and %s are not the two layers of the same experts",
                 operand_text(in, FIRST_LAYER), operand_text(in, second_layer)))

@@ -13,8 +13,8 @@ static struct dim floored_size(struct infer *in, struct dim slack, int64_t strid
     struct dim size = plus(in, over(in, slack, stride), 1);
     if (stride == 1)
         return size;
-    return dim_select(in->pool, at_least(in, slack, 1 - stride),
-                      dim_max(in->pool, size, dim_const(1)), dim_const(0));
+    struct dim at_least_one = dim_max(in->pool, size, dim_const(1));
+    return dim_select(in->pool, at_least(in, slack, 1 - stride), at_least_one, dim_const(0));
 }
 
 /* Rounds up, but counts no window that would start in the padding at the end. */
@@ -194,8 +194,8 @@ static bool count_blocks(struct infer *in, const struct window *window, const st
     for (int i = 0; i < window->rank; i++) {
         struct window_axis along = window_along(in, window, i, block[i]);
         struct dim slack = window_slack(in, &along, image[i]);
-        struct dim fits = dim_and(in->pool, at_least(in, slack, 0),
-                                  at_least(in, dim_min(in->pool, image[i], block[i]), 1));
+        struct dim are_filled = at_least(in, dim_min(in->pool, image[i], block[i]), 1);
+        struct dim fits = dim_and(in->pool, at_least(in, slack, 0), are_filled);
         if (!REQUIRE(in, fits, FAULT_WINDOW_TOO_LARGE, IMAGE_SHAPE, BLOCK_SHAPE,
                      "a block of %s does not fit an image of %s",
                      dims_text(in->pool, block, window->rank),

@@ -174,10 +174,11 @@ static void infer_arg_extreme(struct infer *in)
     set_reduced_shape(in, &axes);
 
     struct dim is_empty = dim_eq(in->pool, infer_input_dim(in, 0, axis), dim_const(0));
-    if (!dim_is(is_empty, 0))
-        REQUIRE(in,
-                dim_or(in->pool, dim_not(in->pool, is_empty),
-                       dim_eq(in->pool, fact_count(in->pool, infer_output(in, 0)), dim_const(0))),
+    if (dim_is(is_empty, 0))
+        return;
+
+    struct dim gives_nothing = dim_eq(in->pool, fact_count(in->pool, infer_output(in, 0)), dim_const(0));
+        REQUIRE(in, dim_or(in->pool, dim_not(in->pool, is_empty), gives_nothing),
                 FAULT_SHAPE_MISMATCH, 0, NO_SLOT,
                 "axis %d of %s is empty, so it has no element to point at", axis,
                 infer_shape_text(in, 0));

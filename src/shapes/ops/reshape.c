@@ -135,8 +135,8 @@ static bool read_computed_entry(struct reshape *r, int i)
     if (lowest < 0) {
         struct counts counts = count_elements(r, i);
 
-        r->dims[i] = dim_select(pool, dim_eq(pool, entry, dim_const(-1)),
-                                dim_floor_div(pool, counts.input, counts.output), r->dims[i]);
+        struct dim rest = dim_floor_div(pool, counts.input, counts.output);
+        r->dims[i] = dim_select(pool, dim_eq(pool, entry, dim_const(-1)), rest, r->dims[i]);
     }
     return true;
 }

@@ -97,8 +97,8 @@ static void keep_aspect_ratio(struct infer *in, const struct axes *axes, enum po
 
     for (int i = 0; i < axes->count; i++) {
         int axis = axes->items[i];
-        union element own = {.real = real_div(&calc, real_from_dim(&calc, dims[axis]),
-                                              real_from_dim(&calc, infer_input_dim(in, 0, axis)))};
+        struct real before = real_from_dim(&calc, infer_input_dim(in, 0, axis));
+        union element own = {.real = real_div(&calc, real_from_dim(&calc, dims[axis]), before)};
 
         scale = i ? element_binary(&calc, policy == POLICY_NOT_LARGER ? DO_MIN : DO_MAX, scale, own)
                   : own;

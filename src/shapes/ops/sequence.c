@@ -39,12 +39,13 @@ static bool find_position(struct infer *in, uint32_t slot, struct dim length, st
     struct dim given = infer_has_input(in, slot) ? infer_input_scalar(in, slot) : last;
     struct dim lowest = dim_sub(pool, dim_const(0), length);
 
-    *position =
-        dim_select(pool, dim_lt(pool, given, dim_const(0)), dim_add(pool, given, length), given);
+    struct dim from_back = dim_add(pool, given, length);
+    *position = dim_select(pool, dim_lt(pool, given, dim_const(0)), from_back, given);
     if (!expect_scalar(in, slot))
         return false;
+    struct dim is_within = dim_le(pool, given, last);
     if (!dim_is_known(given) || !dim_is_known(length) ||
-        infer_require(in, dim_and(pool, dim_le(pool, lowest, given), dim_le(pool, given, last))))
+        infer_require(in, dim_and(pool, dim_le(pool, lowest, given), is_within)))
         return true;
 
     struct finding *finding;

@@ -164,13 +164,14 @@ static bool require_index(struct infer *in, uint32_t indices, uint32_t data, int
     if (infer_require(in, dim_or(pool, is_empty, is_inside)))
         return true;
 
+    struct dim last = dim_sub(pool, length, dim_const(1));
     struct finding *finding = fail_between(
         in, FAULT_INDEX_OUT_OF_RANGE, data, indices, "index %s is outside axis %d of %s, %s",
         dim_text(pool, index), axis, infer_shape_text(in, data),
         dim_is(length, 0) ? "which is empty"
                           : arena_printf(in->arena, "expected %s to %s",
                                          dim_text(pool, dim_sub(pool, dim_const(0), length)),
-                                         dim_text(pool, dim_sub(pool, length, dim_const(1)))));
+                                         dim_text(pool, last)));
     if (!value_tensor(node_input(in->node, indices)))
         finding_help(finding, "The indices are computed in the graph. If they are positions, the "
                               "input is longer than the table that the model was exported with.");

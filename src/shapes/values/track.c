@@ -121,7 +121,8 @@ void track_repeat(struct infer *in, struct fact *out, const struct fact *source)
 
     if (!source->contents)
         return;
-    if (dim_same(fact_count(in->pool, out), fact_count(in->pool, source))) {
+    struct dim source_count = fact_count(in->pool, source);
+    if (dim_same(fact_count(in->pool, out), source_count)) {
         track_same(out, source);
         return;
     }
@@ -175,7 +176,8 @@ static void track_binary_spread(struct infer *in, struct fact *out, enum operati
         struct spread result = spread_binary(&calc, operation, &x, &y);
         const struct fact *varying = spread_is_uniform(&x) ? b : a;
 
-        if (!dim_same(fact_count(in->pool, out), fact_count(in->pool, varying)))
+        struct dim varying_count = fact_count(in->pool, varying);
+        if (!dim_same(fact_count(in->pool, out), varying_count))
             result.step = DIM_UNKNOWN;
         track_spread(in, out, result);
     }
