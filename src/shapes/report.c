@@ -46,6 +46,8 @@ static void record_condition(struct infer *in, struct dim holds)
     struct walk *walk = in->walk;
     struct inference *result = walk->result;
 
+    if (result->n_conditions == LIMIT_CONDITIONS)
+        holds = DIM_UNKNOWN;
     if (walk->region)
         holds = dim_or(in->pool, dim_not(in->pool, walk->region->guard), holds);
     if (!dim_is_known(holds))

@@ -19,12 +19,23 @@ static bool adds_port(const char *longer, const char *name)
     return starts_with(longer, name) && longer[strlen(name)] == ':';
 }
 
+/* An output that gives an axis that name; NULL if there is none. */
+static const struct declaration *output_naming(const struct graph *graph, const char *name)
+{
+    for (uint32_t i = 0; i < graph->n_outputs; i++)
+        for (int axis = 0; graph->outputs[i].type && axis < graph->outputs[i].type->rank; axis++)
+            if (name_is(graph->outputs[i].type->dims[axis].param, name))
+                return &graph->outputs[i];
+    return NULL;
+}
+
 void requests_report_unknown(struct walk *walk, const char *what, const char *name,
                              const struct names *known)
 {
     struct suggestion nearest = {.word = name};
     struct finding *finding =
         walk_draft(walk, FAULT_UNKNOWN_INPUT, AT_MODEL, "the model has no %s '%s'", what, name);
+    const struct declaration *output = output_naming(walk->model->graph, name);
 
     for (uint32_t i = 0; i < known->count; i++)
         suggest_offer(&nearest, known->by_id[i]->text);
@@ -41,8 +52,12 @@ void requests_report_unknown(struct walk *walk, const char *what, const char *na
         finding_help(finding, "Repeat the option for each name.");
     else if (nearest.best)
         finding_help(finding, "Did you mean '%s'?", nearest.best);
+    else if (output)
+        finding_help(finding, "Output '%s' declares '%s', but no input does. Check that the keys of "
+                     "dynamic_axes are the inputs' names, and export again.", output->name->text, name);
     else if (!known->count)
-        finding_help(finding, "Leave the option out.");
+        finding_help(finding, "To feed other sizes, export again with dynamic axes. To check the "
+                     "model as it is, leave the option out.");
     walk_report(walk, finding);
 }
 

@@ -1,4 +1,5 @@
 /* Simple rules that are enough, ranges that are proved, and what plain `check` keeps quiet. */
+#include "base/limits.h"
 #include "lint_case.h"
 
 #define IMAGE "g (float[batch,1,h,w] x) => (float[?,?,?] y) "
@@ -151,8 +152,21 @@ START_TEST(an_unrolled_loop_leaves_nothing_unknown)
 }
 END_TEST
 
+START_TEST(conditions_past_the_limit_are_unknown)
+{
+    struct buffer text = {.arena = test_arena()};
+
+    buffer_puts(&text, "g (float[1,1,n] x) => (float[1,1,?] y0) {");
+    for (int i = 0; i < LIMIT_CONDITIONS + 10; i++)
+        buffer_printf(&text, " y%d = MaxPool<kernel_shape = [%d]>(x)", i, i + 3);
+    buffer_puts(&text, "}");
+    assert_contains(json_line(call_text("sizes", model_at(17, buffer_text(&text)), NULL)), "'complete':false");
+}
+END_TEST
+
 SUITE(simple)
 {
+    tcase_add_test(tc, conditions_past_the_limit_are_unknown);
     tcase_add_test(tc, a_simple_rule_stands_for_algebra);
     tcase_add_test(tc, always_is_not_said_above_a_constraint);
     tcase_add_test(tc, a_suggestion_keeps_the_proportions);

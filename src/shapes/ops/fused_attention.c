@@ -241,7 +241,17 @@ static bool check_step(struct infer *in, struct dim batch, struct dim total)
     return false;
 }
 
-static void check_angles(struct infer *in, struct dim total)
+static bool check_angle_width(struct infer *in, struct dim head_size)
+{
+    struct dim width = infer_input_dim(in, COS, 1);
+
+    return REQUIRE(in, dim_divides(in->pool, dim_const(8), width), FAULT_PARAMETER_SHAPE, COS, NO_SLOT,
+                   "the width of %s is not a multiple of 8", operand_text(in, COS)) &&
+           REQUIRE(in, dim_le(in->pool, times(in, width, 2), head_size), FAULT_PARAMETER_SHAPE, COS, QUERY,
+                   "%s is wider than half of the head size, %s", operand_text(in, COS), dim_text(in->pool, head_size));
+}
+
+static void check_angles(struct infer *in, struct dim total, struct dim head_size)
 {
     uint32_t shorter =
         dim_is(dim_lt(in->pool, infer_input_dim(in, SIN, 0), infer_input_dim(in, COS, 0)), 1) ? SIN
@@ -252,7 +262,7 @@ static void check_angles(struct infer *in, struct dim total)
         infer_fail(in, FAULT_OPERATOR_ARGUMENTS, "do_rotary is set, but there is no cos_cache");
     else if (expect_together(in, COS, SIN) && infer_has_input(in, COS) &&
              expect_rank(in, COS, 2, 2) && expect_rank(in, SIN, 2, 2) &&
-             expect_same_dim(in, COS, 1, SIN, -1, "width"))
+             expect_same_dim(in, COS, 1, SIN, -1, "width") && check_angle_width(in, head_size))
         REQUIRE(in, dim_le(in->pool, total, rows), FAULT_INDEX_OUT_OF_RANGE, TOTAL, shorter,
                 "total_sequence_length is %s, but %s covers %s positions",
                 dim_text(in->pool, total), operand_text(in, shorter), dim_text(in->pool, rows));
@@ -270,6 +280,8 @@ static void infer_group_query_attention(struct infer *in)
     /* A cache that holds only a window has a length of its own. */
     if (!read_grouped(in, 3, &key) || infer_attr_int(in, "sliding_window_cache", 0))
         return;
+
+    struct dim head_size = key.size;
     if (infer_attr_int(in, "kv_cache_bit_width", 0) == 4)
         key.size = infer_input_dim(in, PAST_KEY, 3);
     if (!check_caches(in, PAST_KEY, &key, &key) || !expect_scalar_from(in, TOTAL, 1, &total))
@@ -288,7 +300,7 @@ static void infer_group_query_attention(struct infer *in)
     if (expect_count(in, FAULT_SHAPE_MISMATCH, LENGTHS, QUERY, key.batch) &&
         expect_elements(in, LENGTHS, NO_SLOT, dim_const(0), plus(in, length, -1)) &&
         check_step(in, key.batch, total))
-        check_angles(in, total);
+        check_angles(in, total, head_size);
 }
 
 static void attend_in_place(struct infer *in, int rank)

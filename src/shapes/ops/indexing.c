@@ -231,6 +231,22 @@ static void infer_scatter_elements(struct infer *in)
         scatter_at(in, element_position, axis);
 }
 
+/* Which place in a tuple has the greatest index is not known, so it must fit the longest axis. */
+static bool check_greatest_index(struct infer *in, int first_axis, int depth)
+{
+    struct dim greatest = fact_spread(in->pool, infer_input(in, 1)).greatest, longest = dim_const(0);
+
+    for (int i = 0; i < depth && dim_is_known(greatest); i++)
+        longest = dim_max(in->pool, longest, infer_input_dim(in, 0, first_axis + i));
+
+    struct dim fits = dim_lt(in->pool, greatest, longest);
+    if (!dim_is_known(fits) || dim_is(fits, 1))
+        return true;
+    return REQUIRE(in, dim_or(in->pool, dim_eq(in->pool, count_of(in, 1), dim_const(0)), fits),
+                   FAULT_INDEX_OUT_OF_RANGE, 0, 1, "index %s is outside every axis of %s that the tuples index",
+                   dim_text(in->pool, greatest), infer_shape_text(in, 0));
+}
+
 static bool check_index_tuples(struct infer *in, int first_axis, int depth)
 {
     const struct dim *listed = listed_indices(in, 1);
@@ -238,6 +254,8 @@ static bool check_index_tuples(struct infer *in, int first_axis, int depth)
 
     if (depth == 1)
         return check_indices(in, 1, 0, first_axis);
+    if (depth > 1 && !listed)
+        return check_greatest_index(in, first_axis, depth);
     for (int i = 0; depth > 0 && i < count; i++)
         if (!check_index_range(in, 1, 0, first_axis + i % depth, listed[i], listed[i]))
             return false;

@@ -64,6 +64,8 @@ bool spread_fits(const struct calculator *calc, const struct spread *spread);
 struct spread spread_binary(const struct calculator *calc, enum operation operation,
                             const struct spread *a, const struct spread *b);
 
+struct spread spread_absolute(struct dim_pool *pool, const struct spread *a);
+
 static inline struct spread spread_uniform(struct dim value)
 {
     return dim_is_known(value) ? (struct spread){value, value, value, dim_const(0)}

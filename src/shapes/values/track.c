@@ -225,6 +225,8 @@ void track_unary(struct infer *in, struct fact *out, enum operation operation, c
                    element_unary(&calc, operation, element_from_whole(&calc, spread.first)));
     else if (operation == DO_NEG)
         track_spread(in, out, spread_binary(&calc, DO_SUB, &zero, &spread));
+    else if (operation == DO_ABS && (out->dtype == DTYPE_INT64 || out->dtype == DTYPE_INT32))
+        out->contents = contents_of_spread(in->arena, spread_absolute(in->pool, &spread));
 }
 
 /* A model converted to float16 passes sizes through it, which leaves them as they are up to 2,048.

@@ -1,0 +1,115 @@
+/* Mistakes are named for what they are, with advice that leads to a working model. */
+#include "accidents.h"
+#include "lint_case.h"
+#include "protobuf.h"
+
+#define SOFTMAX(shape, attributes)                                                                 \
+    "g (float[" shape "] x) => (float[" shape "] y) { r = Relu(x) y = Softmax" attributes "(r) }"
+#define LOOP(outer, inner)                                                                         \
+    "g (int64 n, float[4] " outer ") => (float[4] y) { y = Loop(n, , " outer ") <body = step ("    \
+    "int64 i, bool go, float[4] " inner ") => (bool again, float[4] next) {"                       \
+    "again = Identity(go) next = Tanh(" inner ") }> }"
+/* `indices` is made from `positions`, which runs from 0 to n-1. */
+#define LOOKUP(indices)                                                                            \
+    "g (float[n] x, float[50] table) => (float[?] y) <int64 zero = {0}, int64 one = {1}> {"        \
+    "count = Size(x) positions = Range(zero, count, one) " indices " y = Gather(table, indices) }"
+
+static const struct lint_case cases[] = {
+    {11, SOFTMAX("1,2,8,8", ""),
+     "warning[legacy-softmax-axis] at opset 11, Softmax normalises axes 1 to 3 of [1,2,8,8] together, not axis 1 alone", NULL},
+    {13, SOFTMAX("1,2,8,8", "<axis = 1>"), "", NULL},
+    {11, SOFTMAX("1,9,1,1", ""), "", NULL},
+    {11, SOFTMAX("1,2,8,8", "<axis = 3>"), "", NULL},
+
+    {17, LOOP("state", "state"),
+     "warning[shadowed-name] input 'state' of the body of Loop (output 'y') hides the outer value of that name (graph input)", NULL},
+    {17, LOOP("state", "carried"), "", NULL},
+    {17, LOOP("state", "y"), "", NULL},
+
+    {17, "g (float[n,1] x) => (float[n,1] y, float[?] y) { y = Sigmoid(x) }",
+     "error[conflicting-declaration] output 'y' is declared twice: as float[n,1], then as float[?]", NULL},
+    {17, "g (float[n,1] x) => (float[n,1] y, float[?,?] y) { y = Sigmoid(x) }", "", NULL},
+    {17, "g (float[2] x) => (float[2] y) <float[2] r, int64[2] r> { r = Relu(x) y = Neg(r) }",
+     "warning[conflicting-declaration] value_info 'r' is declared twice: as float[2], then as int64[2]", NULL},
+
+    {17, "g (float[2] x) => (float[2] y) <int64 steps = {7}> { y = Relu(x) }",
+     "note[unused-initializer] initializer 'steps' is never read (8 bytes)", NULL},
+
+    {17, LOOKUP("back = Neg(positions) indices = Abs(back)"),
+     "note[size-constraint] not every size works; n: 1 to 50", NULL},
+    {17, LOOKUP("k = Constant<value_int = 10>() d = Sub(positions, k) indices = Abs(d)"),
+     "note[size-constraint] not every size works; n: 1 to 60", NULL},
+    {17, LOOKUP("k = Constant<value_int = 64>() indices = Mod(positions, k)"),
+     "note[size-constraint] not every size works; n: 1 to 50", NULL},
+    {17, LOOKUP("k = Constant<value_int = 50>() indices = Mod(positions, k)"), "", NULL},
+    {17,
+     "g (float[n] x, float[1,50] cache) => (float[1,50] y) <int64 zero = {0}, int64 one = {1}, "
+     "int64[1] last = {1}> { count = Size(x) positions = Range(zero, count, one) "
+     "column = Unsqueeze(positions, last) rows = Mul(column, zero) "
+     "at = Concat<axis = 1>(rows, column) y = ScatterND(cache, at, x) }",
+     "note[size-constraint] not every size works; n: 1 to 50", NULL},
+    {0,
+     "<ir_version: 8, opset_import: [\"\" : 17, \"com.microsoft\" : 1]>"
+     "g (float[1,1,240] q, float[1,1,9,80] p, int32[1] l, int32 t, float[32,20] c) => (float[1,1,80] y) {"
+     "y, k, v = com.microsoft.GroupQueryAttention<num_heads = 1, kv_num_heads = 1, do_rotary = 1>"
+     "(q, , , p, p, l, t, c, c) }",
+     "error[parameter-shape] the width of cos_cache [32,20] is not a multiple of 8", NULL},
+};
+
+START_TEST(names_the_mistake)
+{
+    const struct lint_case *row = &cases[_i];
+
+    assert_lint_case(row, NULL);
+    assert_no_accidents(row->opset ? model_at(row->opset, row->model) : row->model, "", ACCIDENT_ALL);
+}
+END_TEST
+
+static const struct {
+    int row;
+    const char *options, *want;
+} repairs[] = {
+    {0, "--unsafe", "perm = [0, 3, 2, 1]"},
+    {4, "", "Tanh (state_inner)"},
+    {7, "", "float[n,1] y"},
+    {9, "", "float[2] r"},
+};
+
+START_TEST(its_repair_leaves_no_finding)
+{
+    const struct lint_case *row = &cases[repairs[_i].row];
+
+    write_model("a.onnx", model_at(row->opset, row->model));
+    shell("onnxlint-client fix a.onnx -o b.onnx %s", repairs[_i].options);
+    ck_assert_str_eq(diagnostic_lines(call_file("check", "b.onnx", NULL)), "");
+    assert_contains(run_shell("onnxlint-client print b.onnx").out, repairs[_i].want);
+}
+END_TEST
+
+START_TEST(a_training_step_reads_an_initializer)
+{
+    enum { TRAINING_INFO = 20, ALGORITHM = 2, NODE = 1, INPUT = 1 };
+    struct proto model = pb_compile(model_at(17, "g (float[2] x) => (float[2] y) <float rate = {1}, float spare = {1}> { y = Relu(x) }"));
+    struct proto bytes = JOIN(model, pb_nest(TRAINING_INFO, pb_nest(ALGORITHM, pb_nest(NODE, pb_text(INPUT, "rate")))));
+
+    write_bytes("a.onnx", bytes.data, bytes.length);
+    ck_assert_str_eq(diagnostic_lines(call_file("check", "a.onnx", NULL)),
+                     "note[unused-initializer] initializer 'spare' is never read (4 bytes)");
+}
+END_TEST
+
+START_TEST(a_dimension_that_only_an_output_has)
+{
+    const char *model = model_at(17, "g (float[1,2] x) => (float[batch,2] y) { y = Relu(x) }");
+
+    assert_contains(json_line(call_text("check", model, "'dims': {'batch': 4}")), "keys of dynamic_axes");
+}
+END_TEST
+
+SUITE(advice)
+{
+    ADD_TABLE(names_the_mistake, cases);
+    ADD_TABLE(its_repair_leaves_no_finding, repairs);
+    tcase_add_test(tc, a_training_step_reads_an_initializer);
+    tcase_add_test(tc, a_dimension_that_only_an_output_has);
+}
