@@ -21,6 +21,7 @@ static inline const struct op_signature *binding_signature(const struct node *no
 
 /* Whether it is a training framework's own operator, which an exporter failed to translate. */
 bool is_framework_node(const struct node *node);
+bool is_tensorflow_node(const struct node *node);
 
 /* Who decides what the node takes: "opset 11", "ai.onnx.ml opset 3" or "ONNX Runtime". */
 const char *authority_text(struct arena *arena, const struct node *node);

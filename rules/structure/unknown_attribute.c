@@ -120,7 +120,7 @@ const struct rule rule_unknown_attribute = {
     .summary = "A node has an attribute that its operator does not define at this opset.",
     .why = "onnx.checker and ONNX Runtime refuse the model. The name is misspelt, or belongs to "
            "another opset.",
-    .help = "Remove the attribute, or correct its name.",
+    .help = "Correct its name, or remove it if the operator does what you mean without it.",
     .example = "<ir_version: 10, opset_import: [\"\" : 21]>\n"
                "g (float[1,1,4,4] x) => (float[1,1,2,2] y) {\n"
                "    y = MaxPool<kernel_shape = [2, 2], stride = [2, 2]>(x)\n"

@@ -135,6 +135,52 @@ static enum dtype nearest_dtype(enum dtype dtype, uint32_t allowed)
     return allowed >> usual & 1 ? usual : DTYPE_UNKNOWN;
 }
 
+static bool slot_takes(const struct infer *in, uint32_t slot, uint32_t operand)
+{
+    const struct op_signature *signature = in->node->signature;
+    const struct op_formal *formal = op_input(signature, slot);
+
+    return formal && infer_input(in, operand)->dtype &&
+           is_allowed(&op_constraints(signature)[formal->constraint], infer_input(in, operand));
+}
+
+/* Converting an operand that is merely in the wrong place gives a model that runs, and is wrong. */
+static bool help_swap(struct infer *in, struct finding *finding, uint32_t slot)
+{
+    const struct node *node = in->node;
+
+    for (int is_sure = 1; is_sure >= 0; is_sure--) {
+        for (uint32_t other = 0; other < node->n_inputs; other++) {
+            if (!slot_takes(in, slot, other) || !slot_takes(in, other, slot) ||
+                slot_takes(in, other, other) == is_sure)
+                continue;
+
+            const char *names = arena_printf(in->arena, "'%s' as %s and '%s' as %s",
+                                             node->input_names[other]->text, infer_input_name(in, slot),
+                                             node->input_names[slot]->text, infer_input_name(in, other));
+            if (is_sure)
+                finding_help(finding, "Two inputs are in each other's place. Pass %s.", names);
+            else
+                finding_note(finding, "if the inputs are out of order, the types would fit with %s", names);
+            return is_sure;
+        }
+    }
+    return false;
+}
+
+/* A value of the wrong type fails at each of its readers, and is mended in one place. */
+static struct finding **mismatch_of(struct infer *in, uint32_t slot)
+{
+    struct walk *walk = in->walk;
+    const struct value *value = in->node->inputs[slot];
+
+    if (walk->frame || walk->pass != PASS_FINAL || value_tensor(value))
+        return NULL;
+    if (!walk->mismatches)
+        walk->mismatches = NEW_ARRAY(in->arena, struct finding *, walk->model->n_values);
+    return &walk->mismatches[value->id];
+}
+
 static void fail_not_allowed(struct infer *in, uint32_t slot,
                              const struct op_constraint *constraint)
 {
@@ -145,11 +191,23 @@ static void fail_not_allowed(struct infer *in, uint32_t slot,
     if (in->has_failed || declared_explains_type(in, slot, constraint->allowed[FORM_TENSOR]))
         return;
 
+    struct finding **earlier = mismatch_of(in, slot);
+    if (earlier && *earlier && (*earlier)->fault == FAULT_TYPE_NOT_ALLOWED) {
+        if ((*earlier)->n_notes < FINDING_TENSORS)
+            finding_note(*earlier, "%s refuses it too", node_label(in->arena, in->node));
+        in->has_failed = true;
+        return;
+    }
+
     struct finding *finding =
         infer_fail(in, FAULT_TYPE_NOT_ALLOWED, "%s of %s is %s, expected %s",
                    infer_input_name(in, slot), in->node->signature->name, type, allowed);
     int opset = opset_allowing(in->node->signature, slot, input);
     infer_blame(in, finding, slot);
+    if (help_swap(in, finding, slot))
+        return;
+    if (earlier && !*earlier)
+        *earlier = finding;
     if (opset)
         finding_note(finding, "%s takes %s from opset %d, and the model imports %d",
                      in->node->signature->name, type, opset, in->opset);
@@ -174,25 +232,11 @@ static bool first_is_odd(struct infer *in, uint32_t first, uint32_t second)
     return value_tensor(node->inputs[first]) && !value_tensor(node->inputs[second]);
 }
 
-/* An input or a Cast of the wrong type fails at each of its readers, and is mended in one place. */
-static struct finding **mismatch_of(struct infer *in, uint32_t slot)
-{
-    struct walk *walk = in->walk;
-    const struct value *value = in->node->inputs[slot];
-
-    if (walk->frame || walk->pass != PASS_FINAL ||
-        (value->producer ? !node_is(value->producer, "Cast") : value->initializer != NULL))
-        return NULL;
-    if (!walk->mismatches)
-        walk->mismatches = NEW_ARRAY(in->arena, struct finding *, walk->model->n_values);
-    return &walk->mismatches[value->id];
-}
-
 static bool joins_mismatch(struct infer *in, uint32_t slot, uint32_t other)
 {
     struct finding **earlier = mismatch_of(in, slot);
 
-    if (!earlier || !*earlier || (*earlier)->node == in->node)
+    if (!earlier || !*earlier || (*earlier)->node == in->node || (*earlier)->fault != FAULT_TYPE_MISMATCH)
         return false;
     if ((*earlier)->n_notes < FINDING_TENSORS) {
         finding_note(*earlier, "%s also combines '%s' with the %s '%s'",

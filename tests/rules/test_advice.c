@@ -54,6 +54,20 @@ static const struct lint_case cases[] = {
      "y, k, v = com.microsoft.GroupQueryAttention<num_heads = 1, kv_num_heads = 1, do_rotary = 1>"
      "(q, , , p, p, l, t, c, c) }",
      "error[parameter-shape] the width of cos_cache [32,20] is not a multiple of 8", NULL},
+
+    {17,
+     "g (float[1,20,4] b, float[1,2,20] s) => (int64[?,3] y) <int64 most = {9}, float iou = {0.5}, "
+     "float floor = {0.2}> { y = NonMaxSuppression(b, s, floor, iou, most) }",
+     "error[type-not-allowed] max_output_boxes_per_class of NonMaxSuppression is float, expected int64",
+     "Pass 'most' as max_output_boxes_per_class and 'floor' as score_threshold."},
+    {17, "g (float[5,2] table, int64[3] ids) => (float[3,2] y) { y = Gather(ids, table) }",
+     "error[type-not-allowed] indices of Gather is float, expected int32 or int64", "out of order"},
+    {15, "g (float[2] x) => (float[2] y) { y = StatefulPartitionedCall(x) }",
+     "error[framework-op] StatefulPartitionedCall is an operator of TensorFlow, not of ONNX",
+     "could not translate"},
+    {17, "g (float[2] images) => (float[2] y) { y = Relu(x0) }",
+     "error[undefined-input] Relu reads 'x0' (input X), but no graph input, initializer or node defines it",
+     "Did you mean 'images', an input that nothing reads?"},
 };
 
 START_TEST(names_the_mistake)
@@ -62,6 +76,21 @@ START_TEST(names_the_mistake)
 
     assert_lint_case(row, NULL);
     assert_no_accidents(row->opset ? model_at(row->opset, row->model) : row->model, "", ACCIDENT_ALL);
+}
+END_TEST
+
+static const struct lint_case shared[] = {
+    {17,
+     "g (double[2] x, float[2] p, float[2] q) => (float[2] y, float[2] z) {"
+     "r = Relu(x) y = Add(p, r) z = Mul(q, r) }",
+     "error[type-mismatch] B of Add is double, expected float like A", "also combines 'r'"},
+    {17, "g (int64[2] x) => (int64[2] y, int64[2] z) { r = Neg(x) y = Sqrt(r) z = Exp(r) }",
+     "error[type-not-allowed] X of Sqrt is int64, expected float, float16, double or bfloat16", "refuses it too"},
+};
+
+START_TEST(a_wrong_type_is_told_once)
+{
+    assert_lint_case(&shared[_i], NULL);
 }
 END_TEST
 
@@ -109,6 +138,7 @@ END_TEST
 SUITE(advice)
 {
     ADD_TABLE(names_the_mistake, cases);
+    ADD_TABLE(a_wrong_type_is_told_once, shared);
     ADD_TABLE(its_repair_leaves_no_finding, repairs);
     tcase_add_test(tc, a_training_step_reads_an_initializer);
     tcase_add_test(tc, a_dimension_that_only_an_output_has);

@@ -144,7 +144,7 @@ static const struct lint_case cases[] = {
 
     /* What a model could do without. */
     {21, "g (float[2] x) => (float[2] y) <float[2] b = {1, 2}> { y = Relu(x) }",
-     "warning[unused-initializer] initializer 'b' is never read (8 bytes)", NULL},
+     "note[unused-initializer] initializer 'b' is never read (8 bytes)", NULL},
     {21,
      "g (bool c, float[2] x) => (float[2] y) <float[2] b = {1, 2}> { y = If(c) <then_branch = "
      "t () => (float[2] r) { r = Add(x, b) }, else_branch = e () => (float[2] r) { r = "
