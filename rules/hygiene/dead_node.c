@@ -88,7 +88,8 @@ const struct rule rule_dead_node = {
     .summary = "A node's results reach no output of its graph.",
     .why = "Runtimes may still compute it, and converters must still support it. It can also be an "
            "output that was forgotten.",
-    .help = "If its result is wanted, connect it or list it among the outputs. Otherwise remove it.",
+    .help =
+        "If its result is wanted, connect it or list it among the outputs. Otherwise remove it.",
     .example = "<ir_version: 10, opset_import: [\"\" : 21]>\n"
                "g (float[2] x) => (float[2] y) {\n"
                "    y = Relu(x)\n"

@@ -9,17 +9,19 @@ static void check_node(struct lint *lint, const struct node *node)
     const struct value *input = node_input(node, 0);
     const struct fact *x = lint_fact(lint, input);
 
-    if (node->opset >= ONE_AXIS_SINCE || x->rank < 3 ||
-        x->is_tainted || !input->producer || node_attr_int(node, "axis", 1) != 1 ||
+    if (node->opset >= ONE_AXIS_SINCE || x->rank < 3 || x->is_tainted || !input->producer ||
+        node_attr_int(node, "axis", 1) != 1 ||
         (node_attr(node, "axis") && node_attr(node, "axis")->reference))
         return;
 
     struct dim rest = dim_product(lint->pool, x->dims + 2, x->rank - 2);
-    if (!dim_is_known(rest) || dim_is(rest, 1) || !dim_is_known(x->dims[1]) || dim_is(x->dims[1], 1))
+    if (!dim_is_known(rest) || dim_is(rest, 1) || !dim_is_known(x->dims[1]) ||
+        dim_is(x->dims[1], 1))
         return;
     lint_report(lint, at_node(node),
                 "at opset %d, %s normalises axes 1 to %d of %s together, not axis 1 alone",
-                node->opset, node->op_type->text, x->rank - 1, dims_text(lint->pool, x->dims, x->rank));
+                node->opset, node->op_type->text, x->rank - 1,
+                dims_text(lint->pool, x->dims, x->rank));
 }
 
 static enum safety judge(struct lint *lint, const struct finding *finding)
@@ -42,7 +44,8 @@ static void mend(struct fixer *fixer, const struct finding *finding)
 
     const struct value *turned = edit_op(edit, node, "Transpose", VALUES(node->inputs[0]));
     const struct value *result = edit_detach(edit, node, 0);
-    const struct node *back = edit_add(edit, node->graph, node, "Transpose", VALUES(result), VALUES(node->outputs[0]));
+    const struct node *back =
+        edit_add(edit, node->graph, node, "Transpose", VALUES(result), VALUES(node->outputs[0]));
     edit_set_ints(edit, turned->producer, "perm", swap, (size_t)rank);
     edit_set_ints(edit, back, "perm", swap, (size_t)rank);
     edit_set_input(edit, node, 0, turned);

@@ -55,19 +55,26 @@ static void check_graph(struct lint *lint, const struct graph *graph)
 {
     for (uint32_t i = 0; graph->owner && i < graph->n_inputs; i++) {
         const struct declaration *input = &graph->inputs[i];
-        const struct value *outer = input->value && !input->value->is_ambiguous ? hidden_by(lint, input->value) : NULL;
+        const struct value *outer =
+            input->value && !input->value->is_ambiguous ? hidden_by(lint, input->value) : NULL;
 
         if (outer)
-            lint_report(lint, (struct place){.node = graph->owner, .tensor = input->name, .span = input->span, .subject.value = input->value},
-                        "input '%s' of %s hides the outer value of that name (%s)", input->name->text,
-                        scope_label(lint->arena, graph), value_origin(lint->arena, outer));
+            lint_report(lint,
+                        (struct place){.node = graph->owner,
+                                       .tensor = input->name,
+                                       .span = input->span,
+                                       .subject.value = input->value},
+                        "input '%s' of %s hides the outer value of that name (%s)",
+                        input->name->text, scope_label(lint->arena, graph),
+                        value_origin(lint->arena, outer));
     }
 }
 
 static void mend(struct fixer *fixer, const struct finding *finding)
 {
     const struct value *input = finding->subject.value;
-    const struct name *name = edit_fresh_name(fixer->edit, arena_printf(fixer->arena, "%s_inner", input->name->text));
+    const struct name *name =
+        edit_fresh_name(fixer->edit, arena_printf(fixer->arena, "%s_inner", input->name->text));
 
     edit_rename(fixer->edit, input, name);
     fixer_log(fixer, "renamed input '%s' of a subgraph to '%s'", input->name->text, name->text);

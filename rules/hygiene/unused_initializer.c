@@ -15,7 +15,8 @@ static bool note_mention(const struct visit *visit, void *names)
         is_outside |= same_text(visit_name(at), "training_info") ||
                       same_text(visit_name(at), "quantization_annotation");
     if (is_outside && visit_holds_name(visit) && field_type(&visit->field) == WIRE_BYTES)
-        names_intern(names, window_bytes(visit->window, visit->field.body), visit->field.body.length);
+        names_intern(names, window_bytes(visit->window, visit->field.body),
+                     visit->field.body.length);
     return is_outside || !visit->parent;
 }
 
@@ -51,7 +52,8 @@ static void check_graph(struct lint *lint, const struct graph *graph)
     for (uint32_t i = 0; i < graph->n_values && !graph->values[i]->producer; i++) {
         const struct value *value = graph->values[i];
 
-        if (!is_unused_initializer(value) || names_find(lint_shared(lint, find_mentions), value->name->text))
+        if (!is_unused_initializer(value) ||
+            names_find(lint_shared(lint, find_mentions), value->name->text))
             continue;
         group_add(&unused, in_graph(graph, at_value(value)));
         bytes += stored_bytes(value);
@@ -73,7 +75,8 @@ const struct rule rule_unused_initializer = {
     .name = "unused-initializer",
     .severity = SEVERITY_WARNING,
     .summary = "An initializer feeds no node and no graph output.",
-    .why = "It enlarges the file, and may mean that the export lost a layer. Up to 256 bytes in all are only a note.",
+    .why = "It enlarges the file, and may mean that the export lost a layer. Up to 256 bytes in "
+           "all are only a note.",
     .help = "Remove what is not needed. If a layer is missing, reconnect it.",
     .example = "<ir_version: 10, opset_import: [\"\" : 21]>\n"
                "g (float[2] x) => (float[2] y) <float[2] bias = {1, 2}> {\n"

@@ -92,7 +92,8 @@ const struct rule rule_size_constraint = {
     .summary = "Dynamic inputs work only at some sizes.",
     .why =
         "At any other size the model fails deep inside, with an error that does not name the rule.",
-    .help = "Pad, resize or truncate inputs to fit. `onnxlint-client sizes` gives each rule with its nodes.",
+    .help = "Pad, resize or truncate inputs to fit. `onnxlint-client sizes` gives each rule with "
+            "its nodes.",
     .example = "<ir_version: 8, opset_import: [\"\" : 17]>\n"
                "g (float[1,3,height,width] x) => (float[1,12,?,?] y) {\n"
                "  y = SpaceToDepth<blocksize = 2>(x)\n"

@@ -22,9 +22,10 @@ static void check_repeat(struct lint *lint, const struct graph *graph, const cha
     if (!first || first == later || !types_conflict(first->type, later->type))
         return;
 
-    struct finding *finding = lint_report(
-        lint, at_declaration(graph, later), "%s '%s' is declared twice: as %s, then as %s", role,
-        later->name->text, type_text(lint->arena, first->type), type_text(lint->arena, later->type));
+    struct finding *finding =
+        lint_report(lint, at_declaration(graph, later),
+                    "%s '%s' is declared twice: as %s, then as %s", role, later->name->text,
+                    type_text(lint->arena, first->type), type_text(lint->arena, later->type));
     finding_note(finding, "it is %s", inference_text(lint->inference, later->value));
     if (first == later->value->info)
         finding->severity = SEVERITY_WARNING;
@@ -34,10 +35,12 @@ static void check_graph(struct lint *lint, const struct graph *graph)
 {
     for (uint32_t i = 0; i < graph->n_outputs; i++)
         if (graph->outputs[i].value && graph->outputs[i].value->graph == graph)
-            check_repeat(lint, graph, "output", &graph->outputs[i], graph->outputs[i].value->output);
+            check_repeat(lint, graph, "output", &graph->outputs[i],
+                         graph->outputs[i].value->output);
     for (uint32_t i = 0; i < graph->n_value_infos; i++)
         if (graph->value_infos[i].value && graph->value_infos[i].value->graph == graph)
-            check_repeat(lint, graph, "value_info", &graph->value_infos[i], graph->value_infos[i].value->info);
+            check_repeat(lint, graph, "value_info", &graph->value_infos[i],
+                         graph->value_infos[i].value->info);
 }
 
 static bool is_output(const struct declaration *later)
@@ -63,7 +66,8 @@ static void mend(struct fixer *fixer, const struct finding *finding)
         return;
     if (is_output(later)) {
         edit_retype(fixer->edit, later, later->value->output->type);
-        fixer_log(fixer, "gave the repeated output '%s' the type of its first entry", later->name->text);
+        fixer_log(fixer, "gave the repeated output '%s' the type of its first entry",
+                  later->name->text);
     } else {
         edit_undeclare(fixer->edit, later);
         fixer_log(fixer, "removed the repeated value_info '%s'", later->name->text);

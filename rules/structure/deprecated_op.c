@@ -37,7 +37,8 @@ const struct rule rule_deprecated_op = {
     .summary = "An operator has been withdrawn at the imported opset.",
     .why = "onnx.checker and runtimes refuse it. Usually the import was raised without converting "
            "the nodes.",
-    .help = "Replace it with its successor, or export again. Lowering the import by hand changes what other nodes mean.",
+    .help = "Replace it with its successor, or export again. Lowering the import by hand changes "
+            "what other nodes mean.",
     .example = "<ir_version: 10, opset_import: [\"\" : 11]>\n"
                "g (float[1,1,2,2] x) => (float[1,1,4,4] y) <float[4] scales = {1, 1, 2, 2}> {\n"
                "    y = Upsample(x, scales)\n"

@@ -14,10 +14,14 @@ static void check_node(struct lint *lint, const struct node *node)
         lint_report(lint, at_node(node), "%s%s%s%s is an operator of %s, not of ONNX",
                     node->domain->text, node->domain->length ? "::" : "", node->op_type->text,
                     wrapped ? arena_printf(lint->arena, " ('%s')", wrapped) : "",
-                    is_tensorflow_node(node) ? "TensorFlow" : strstr(node->domain->text, "caffe2") ? "Caffe2" : "PyTorch");
+                    is_tensorflow_node(node)               ? "TensorFlow"
+                    : strstr(node->domain->text, "caffe2") ? "Caffe2"
+                                                           : "PyTorch");
     if (is_tensorflow_node(node))
-        finding_help(finding, "The converter could not translate it; its log says why. Convert from a "
-                     "SavedModel with a newer converter and opset, or rewrite the layer in TensorFlow.");
+        finding_help(
+            finding,
+            "The converter could not translate it; its log says why. Convert from a "
+            "SavedModel with a newer converter and opset, or rewrite the layer in TensorFlow.");
     if (name_is(node->op_type, "PythonOp"))
         finding_help(finding, "Give the autograd Function a symbolic method, or write it in "
                               "ordinary PyTorch operators, and export again.");
@@ -31,8 +35,8 @@ static void check_model(struct lint *lint)
 const struct rule rule_framework_op = {
     .name = "framework-op",
     .severity = SEVERITY_ERROR,
-    .summary =
-        "A node is an ATen, PythonOp, prim, Caffe2 or TensorFlow operator that the exporter left untranslated.",
+    .summary = "A node is an ATen, PythonOp, prim, Caffe2 or TensorFlow operator that the exporter "
+               "left untranslated.",
     .why = "Only the framework itself can run it.",
     .help = "Export without the ATen fallback or fall-through. If that fails, try a newer opset, "
             "or rewrite the layer or register a translation for it.",

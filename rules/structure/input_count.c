@@ -31,7 +31,9 @@ static struct finding *report(struct lint *lint, const struct node *node, bool o
     if (count > most)
         allow_for_newer_runtime(finding);
     if (fitting)
-        finding_help(finding, "The node fits %s. Import that if all nodes were written for it; else change this one to fit %s.",
+        finding_help(finding,
+                     "The node fits %s. Import that if all nodes were written for it; else change "
+                     "this one to fit %s.",
                      fitting, authority_text(arena, node));
     for (uint32_t i = 0; of_inputs && i < count; i++)
         finding_tensor(finding, node->input_names[i]);

@@ -24,7 +24,8 @@ const struct rule rule_ir_version = {
     .summary = "The model's IR version is missing, or too old for its opset imports.",
     .why = "It says which rules of the file format apply, and onnx.checker refuses the model "
            "without a valid one.",
-    .help = "Set ir_version. 7 goes with opsets 12 to 14, 8 with 15 to 18, 9 with 19 and 20, 10 with 21 and 22, 11 with 23, 12 with 24, and 13 with later ones.",
+    .help = "Set ir_version. 7 goes with opsets 12 to 14, 8 with 15 to 18, 9 with 19 and 20, 10 "
+            "with 21 and 22, 11 with 23, 12 with 24, and 13 with later ones.",
     .example = "<opset_import: [\"\" : 21]>\n"
                "g (float[2] x) => (float[2] y) {\n"
                "    y = Relu(x)\n"

@@ -73,7 +73,8 @@ const struct rule rule_op_not_in_opset = {
     .summary = "A standard domain has no such operator at the imported opset.",
     .why = "Runtimes refuse the model. Either the import is too old for the node, or a custom "
            "operator lacks a domain of its own.",
-    .help = "Write it in standard operators. If your runtime has a kernel for it, give the node that kernel's domain, and import it.",
+    .help = "Write it in standard operators. If your runtime has a kernel for it, give the node "
+            "that kernel's domain, and import it.",
     .example = "<ir_version: 10, opset_import: [\"\" : 13]>\n"
                "g (float[2] x) => (float[2] y) {\n"
                "    y = HardSwish(x)\n"

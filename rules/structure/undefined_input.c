@@ -46,8 +46,10 @@ static void report(struct lint *lint, const struct value *value)
                      intended->name->text, value_origin(lint->arena, intended));
         suggest_value(finding, intended);
     } else if (unread) {
-        finding_help(finding, "Did you mean '%s', an input that nothing reads? To rename an input, "
-                     "change the name in its readers too.", unread->name->text);
+        finding_help(finding,
+                     "Did you mean '%s', an input that nothing reads? To rename an input, "
+                     "change the name in its readers too.",
+                     unread->name->text);
         suggest_value(finding, unread);
     } else if (reader->graph->function) {
         finding_help(finding, "A function sees only its own inputs. Pass the value in.");
@@ -69,7 +71,8 @@ const struct rule rule_undefined_input = {
     .summary = "A node reads a name that nothing defines.",
     .why = "A weight or a node was removed or renamed, and its readers were not updated. "
            "onnx.checker calls this a sorting fault, which it is not.",
-    .help = "Restore the initializer or node that made it, or export again. Make it a graph input only if callers have that value. Sorting will not help.",
+    .help = "Restore the initializer or node that made it, or export again. Make it a graph input "
+            "only if callers have that value. Sorting will not help.",
     .example = "<ir_version: 10, opset_import: [\"\" : 21]>\n"
                "g (float[2] x) => (float[2] y) <float[2] bias = {1, 2}> {\n"
                "    y = Add(x, bais)\n"

@@ -27,7 +27,8 @@ const struct rule rule_type_not_allowed = {
     .summary = "An operator is given, or asked for, a type that it does not support.",
     .why = "Runtimes refuse the model. Converters often change inputs that must keep their type, "
            "such as the scales of Resize or the shape of Reshape.",
-    .help = "Convert the value to an allowed type before the node, and the result back if callers need that.",
+    .help = "Convert the value to an allowed type before the node, and the result back if callers "
+            "need that.",
     .example = "<ir_version: 8, opset_import: [\"\" : 17]>\n"
                "g (float[6] x) => (float[2,3] y)\n"
                "<int32[2] shape = {2, 3}> {\n"

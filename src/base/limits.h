@@ -13,6 +13,6 @@ enum {
     LIMIT_ATTRIBUTES = 1024,        /* Of one node or function; they are searched one by one. */
     LIMIT_FINDINGS = 250000,        /* After the settings have left some out. */
     LIMIT_RESULT_BYTES = 256 << 20, /* As JSON; see json_limit_size. */
-    LIMIT_CONDITIONS = 10000, /* On sizes. Later ones count as unknown; no refusal. */
+    LIMIT_CONDITIONS = 10000,       /* On sizes. Later ones count as unknown; no refusal. */
     LIMIT_TRACKED_ELEMENTS = 128,   /* Larger tensors carry bounds instead; no refusal. */
 };

@@ -173,10 +173,10 @@ static struct dim solve_for_atom(struct dim_pool *pool, uint32_t atom, int64_t c
     if (expr->kind == KIND_PRODUCT && constant == 0)
         return any_is_zero(pool, expr->operands, expr->count);
     if (expr_divisor(expr)) {
-    struct dim is_not_positive = dim_le(pool, a, dim_const(0));
+        struct dim is_not_positive = dim_le(pool, a, dim_const(0));
 
         return dim_and(pool, is_not_negative(pool, a), is_not_positive);
-}
+    }
     if (expr->kind == KIND_DIV && dim_is(dim_mod(pool, expr->operands[0], expr->operands[1]), 0))
         return dim_eq(
             pool, expr->operands[0],
@@ -261,11 +261,11 @@ static struct dim equal_products(struct dim_pool *pool, struct dim a, struct dim
     product_start(pool, &right, dim_resolve(pool, b));
     product_cancel(&left, &right, &common);
     if (common.count) {
-    struct dim right_rest = product_finish(pool, &right);
-    struct dim rests_agree = dim_eq(pool, product_finish(pool, &left), right_rest);
+        struct dim right_rest = product_finish(pool, &right);
+        struct dim rests_agree = dim_eq(pool, product_finish(pool, &left), right_rest);
 
         return dim_or(pool, any_is_zero(pool, common.factors, common.count), rests_agree);
-}
+    }
 
     struct dim paired = equal_by_factors(pool, &left, &right);
     return dim_is_known(paired) ? paired : equal_by_factors(pool, &right, &left);

@@ -127,10 +127,10 @@ static bool is_below(struct dim_pool *pool, struct dim a, struct dim b)
 static struct dim divide(struct dim_pool *pool, struct dim a, struct dim b)
 {
     if (dim_is_const(b) && b.constant < 0) {
-    struct dim opposite = negated(pool, b);
+        struct dim opposite = negated(pool, b);
 
         return dim_floor_div(pool, negated(pool, a), opposite);
-}
+    }
     if (dim_is_const(b))
         return divide_by_constant(pool, a, b.constant);
     reduce(pool, &a, &b);

@@ -13,14 +13,11 @@ static bool is_new(struct walk *walk, enum key_kind kind, uint64_t a, uint64_t b
     return names_add(&walk->seen, key, sizeof key);
 }
 
-/* The node may hold the sizes that it reads to values that no condition tells. */
-static void mark_unvouched(struct walk *walk, const struct node *node)
+void walk_mark_unvouched(struct walk *walk, const struct node *node)
 {
     for (uint32_t i = 0; i < node->n_inputs; i++) {
         const struct fact *input = inference_fact(walk->result, node->inputs[i]);
 
-        if (input->rank < 0 && input->lineage.free_axes)
-            walk->unvouched = UINT64_MAX;
         for (int axis = 0; axis < input->rank; axis++)
             walk->unvouched |= dim_symbol_bits(walk->pool, input->dims[axis]);
     }
@@ -38,7 +35,7 @@ void walk_mark_incomplete(const struct infer *in)
         return;
     if (!walk->result->incomplete_at)
         walk->result->incomplete_at = in->node;
-    mark_unvouched(walk, in->node);
+    walk_mark_unvouched(walk, in->node);
 }
 
 static void record_condition(struct infer *in, struct dim holds)
@@ -168,7 +165,7 @@ static void note_failure(struct walk *walk, struct finding *finding)
     if (!walk->has_failure)
         walk->n_conditions_at_failure = walk->result->n_conditions;
     walk->has_failure = true;
-    mark_unvouched(walk, finding->node);
+    walk_mark_unvouched(walk, finding->node);
     note_empty_input(walk, finding);
 }
 

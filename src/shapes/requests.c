@@ -53,11 +53,13 @@ void requests_report_unknown(struct walk *walk, const char *what, const char *na
     else if (nearest.best)
         finding_help(finding, "Did you mean '%s'?", nearest.best);
     else if (output)
-        finding_help(finding, "Output '%s' declares '%s', but no input does. Check that the keys of "
-                     "dynamic_axes are the inputs' names, and export again.", output->name->text, name);
+        finding_help(finding,
+                     "Output '%s' declares '%s', but no input does. Check that the keys of "
+                     "dynamic_axes are the inputs' names, and export again.",
+                     output->name->text, name);
     else if (!known->count)
         finding_help(finding, "To feed other sizes, export again with dynamic axes. To check the "
-                     "model as it is, leave the option out.");
+                              "model as it is, leave the option out.");
     walk_report(walk, finding);
 }
 

@@ -155,13 +155,15 @@ static bool help_swap(struct infer *in, struct finding *finding, uint32_t slot)
                 slot_takes(in, other, other) == is_sure)
                 continue;
 
-            const char *names = arena_printf(in->arena, "'%s' as %s and '%s' as %s",
-                                             node->input_names[other]->text, infer_input_name(in, slot),
-                                             node->input_names[slot]->text, infer_input_name(in, other));
+            const char *names =
+                arena_printf(in->arena, "'%s' as %s and '%s' as %s", node->input_names[other]->text,
+                             infer_input_name(in, slot), node->input_names[slot]->text,
+                             infer_input_name(in, other));
             if (is_sure)
                 finding_help(finding, "Two inputs are in each other's place. Pass %s.", names);
             else
-                finding_note(finding, "if the inputs are out of order, the types would fit with %s", names);
+                finding_note(finding, "if the inputs are out of order, the types would fit with %s",
+                             names);
             return is_sure;
         }
     }
@@ -236,7 +238,8 @@ static bool joins_mismatch(struct infer *in, uint32_t slot, uint32_t other)
 {
     struct finding **earlier = mismatch_of(in, slot);
 
-    if (!earlier || !*earlier || (*earlier)->node == in->node || (*earlier)->fault != FAULT_TYPE_MISMATCH)
+    if (!earlier || !*earlier || (*earlier)->node == in->node ||
+        (*earlier)->fault != FAULT_TYPE_MISMATCH)
         return false;
     if ((*earlier)->n_notes < FINDING_TENSORS) {
         finding_note(*earlier, "%s also combines '%s' with the %s '%s'",

@@ -142,7 +142,7 @@ static void visit_node(struct walk *walk, const struct graph *graph, uint32_t po
         fork_recall_needs(&in);
 
     bool is_tainted = survey_inputs(&in);
-    bool is_sound = !node->is_misfit && !node->in_cycle;
+    bool is_sound = !node->is_misfit && !node->in_cycle, has_lost_shape = false;
 
     for (uint32_t i = 0; i < node->n_outputs; i++)
         if (node->outputs[i])
@@ -166,8 +166,11 @@ static void visit_node(struct walk *walk, const struct graph *graph, uint32_t po
         lineage_add(&walk->facts[node->outputs[i]->id].lineage, in.lineage);
         if (walk->forks)
             fork_rejoin(walk, node->outputs[i]);
+        has_lost_shape |= walk->facts[node->outputs[i]->id].rank < 0;
         settle_value(walk, node->outputs[i], in.has_failed);
     }
+    if (has_lost_shape && walk->pass != PASS_TRIAL)
+        walk_mark_unvouched(walk, node);
     if (walk->options->observe && walk->pass == PASS_FINAL && walk_may_run(walk))
         walk->options->observe(&in, walk->options->observer_data);
 }

@@ -136,6 +136,9 @@ void walk_report(struct walk *walk, struct finding *finding);
 void walk_raise(struct infer *in, struct finding *finding);
 /* Notes that the node's demands on sizes are not all known. */
 void walk_mark_incomplete(const struct infer *in);
+/* The node, or what follows it, may hold the sizes that it reads in a way that no condition tells.
+ */
+void walk_mark_unvouched(struct walk *walk, const struct node *node);
 
 /* types.c */
 

@@ -1,6 +1,5 @@
 /* Findings do not depend on names, on the order of nodes or operands, or on unrelated nodes. */
 #include "accidents.h"
-#include "lint_case.h"
 #include "rules/table.h"
 
 START_TEST(in_the_example_of_a_rule)
@@ -68,7 +67,7 @@ static const struct lint_case cases[] = {
 START_TEST(in_a_model_that_tempts_them)
 {
     assert_lint_case(&cases[_i], NULL);
-    assert_no_accidents(model_at(cases[_i].opset, cases[_i].model), "", ACCIDENT_ALL);
+    assert_case_has_no_accidents(&cases[_i], ACCIDENT_ALL);
 }
 END_TEST
 

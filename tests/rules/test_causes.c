@@ -1,5 +1,5 @@
 /* Faults that span rules: each is reported once, at its cause. */
-#include "lint_case.h"
+#include "accidents.h"
 
 #define IO "g (float[2] x) => (float[2] y) "
 #define CALLS(call, function)                                                                      \
@@ -92,6 +92,8 @@ static const struct lint_case cases[] = {
 START_TEST(reports_each_cause_once)
 {
     assert_lint_case(&cases[_i], NULL);
+    /* A finding that covers several nodes is at the first of them. */
+    assert_case_has_no_accidents(&cases[_i], ACCIDENT_ALL & ~ACCIDENT_REORDER);
 }
 END_TEST
 

@@ -160,7 +160,8 @@ START_TEST(conditions_past_the_limit_are_unknown)
     for (int i = 0; i < LIMIT_CONDITIONS + 10; i++)
         buffer_printf(&text, " y%d = MaxPool<kernel_shape = [%d]>(x)", i, i + 3);
     buffer_puts(&text, "}");
-    assert_contains(json_line(call_text("sizes", model_at(17, buffer_text(&text)), NULL)), "'complete':false");
+    assert_contains(json_line(call_text("sizes", model_at(17, buffer_text(&text)), NULL)),
+                    "'complete':false");
 }
 END_TEST
 

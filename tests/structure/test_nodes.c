@@ -1,4 +1,4 @@
-#include "lint_case.h"
+#include "accidents.h"
 
 static const struct lint_case cases[] = {
     /* Operators. */
@@ -190,6 +190,7 @@ static const struct lint_case cases[] = {
 START_TEST(each_fault_gives_its_finding)
 {
     assert_lint_case(&cases[_i], NULL);
+    assert_case_has_no_accidents(&cases[_i], ACCIDENT_ALL);
 }
 END_TEST
 

@@ -249,3 +249,11 @@ void assert_no_accidents(const char *text, const char *options, unsigned acciden
                       varied, plain, text);
     }
 }
+
+void assert_case_has_no_accidents(const struct lint_case *row, unsigned accidents)
+{
+    /* The variants are protobuf, so text that is broken or leaves out weights has none. */
+    if (!strstr(row->want, "[text-syntax]") && !strstr(row->model, "..."))
+        assert_no_accidents(row->opset ? model_at(row->opset, row->model) : row->model, "",
+                            accidents);
+}

@@ -1,7 +1,7 @@
 /* Changes to a model that mean nothing, and so must change no finding. */
 #pragma once
 
-#include "harness.h"
+#include "lint_case.h"
 
 enum accident {
     ACCIDENT_RENAME = 1 << 0,  /* Every value but the main graph's inputs and outputs. */
@@ -16,3 +16,4 @@ enum accident {
  * have the same rules fire, as gravely, at the same nodes.
  */
 void assert_no_accidents(const char *text, const char *options, unsigned accidents);
+void assert_case_has_no_accidents(const struct lint_case *row, unsigned accidents);

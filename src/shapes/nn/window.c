@@ -88,7 +88,7 @@ struct dim window_slack(struct infer *in, const struct window_axis *along, struc
 
 struct dim window_cover(struct infer *in, const struct window_axis *along, struct dim size)
 {
-struct dim strides = times(in, plus(in, size, -1), along->stride);
+    struct dim strides = times(in, plus(in, size, -1), along->stride);
     return dim_add(in->pool, strides, least_size(in, along));
 }
 

@@ -245,10 +245,11 @@ static bool check_angle_width(struct infer *in, struct dim head_size)
 {
     struct dim width = infer_input_dim(in, COS, 1);
 
-    return REQUIRE(in, dim_divides(in->pool, dim_const(8), width), FAULT_PARAMETER_SHAPE, COS, NO_SLOT,
-                   "the width of %s is not a multiple of 8", operand_text(in, COS)) &&
-           REQUIRE(in, dim_le(in->pool, times(in, width, 2), head_size), FAULT_PARAMETER_SHAPE, COS, QUERY,
-                   "%s is wider than half of the head size, %s", operand_text(in, COS), dim_text(in->pool, head_size));
+    return REQUIRE(in, dim_divides(in->pool, dim_const(8), width), FAULT_PARAMETER_SHAPE, COS,
+                   NO_SLOT, "the width of %s is not a multiple of 8", operand_text(in, COS)) &&
+           REQUIRE(in, dim_le(in->pool, times(in, width, 2), head_size), FAULT_PARAMETER_SHAPE, COS,
+                   QUERY, "%s is wider than half of the head size, %s", operand_text(in, COS),
+                   dim_text(in->pool, head_size));
 }
 
 static void check_angles(struct infer *in, struct dim total, struct dim head_size)

@@ -234,7 +234,8 @@ static void infer_scatter_elements(struct infer *in)
 /* Which place in a tuple has the greatest index is not known, so it must fit the longest axis. */
 static bool check_greatest_index(struct infer *in, int first_axis, int depth)
 {
-    struct dim greatest = fact_spread(in->pool, infer_input(in, 1)).greatest, longest = dim_const(0);
+    struct dim greatest = fact_spread(in->pool, infer_input(in, 1)).greatest,
+               longest = dim_const(0);
 
     for (int i = 0; i < depth && dim_is_known(greatest); i++)
         longest = dim_max(in->pool, longest, infer_input_dim(in, 0, first_axis + i));
@@ -243,7 +244,8 @@ static bool check_greatest_index(struct infer *in, int first_axis, int depth)
     if (!dim_is_known(fits) || dim_is(fits, 1))
         return true;
     return REQUIRE(in, dim_or(in->pool, dim_eq(in->pool, count_of(in, 1), dim_const(0)), fits),
-                   FAULT_INDEX_OUT_OF_RANGE, 0, 1, "index %s is outside every axis of %s that the tuples index",
+                   FAULT_INDEX_OUT_OF_RANGE, 0, 1,
+                   "index %s is outside every axis of %s that the tuples index",
                    dim_text(in->pool, greatest), infer_shape_text(in, 0));
 }
 

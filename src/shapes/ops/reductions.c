@@ -177,11 +177,11 @@ static void infer_arg_extreme(struct infer *in)
     if (dim_is(is_empty, 0))
         return;
 
-    struct dim gives_nothing = dim_eq(in->pool, fact_count(in->pool, infer_output(in, 0)), dim_const(0));
-        REQUIRE(in, dim_or(in->pool, dim_not(in->pool, is_empty), gives_nothing),
-                FAULT_SHAPE_MISMATCH, 0, NO_SLOT,
-                "axis %d of %s is empty, so it has no element to point at", axis,
-                infer_shape_text(in, 0));
+    struct dim gives_nothing =
+        dim_eq(in->pool, fact_count(in->pool, infer_output(in, 0)), dim_const(0));
+    REQUIRE(in, dim_or(in->pool, dim_not(in->pool, is_empty), gives_nothing), FAULT_SHAPE_MISMATCH,
+            0, NO_SLOT, "axis %d of %s is empty, so it has no element to point at", axis,
+            infer_shape_text(in, 0));
 }
 
 /* Returns the axis, or -1 if it is unknown or at fault. */

@@ -347,13 +347,15 @@ struct spread spread_absolute(struct dim_pool *pool, const struct spread *a)
 }
 
 /* Of consecutive numbers that are not negative. They reach both ends once they wrap around. */
-static struct spread spread_remainder(struct dim_pool *pool, const struct spread *a, struct dim divisor)
+static struct spread spread_remainder(struct dim_pool *pool, const struct spread *a,
+                                      struct dim divisor)
 {
     struct dim start = dim_mod(pool, a->least, divisor);
     struct dim end = dim_add(pool, start, dim_sub(pool, a->greatest, a->least));
     struct dim least = dim_select(pool, dim_lt(pool, end, divisor), start, dim_const(0));
 
-    return (struct spread){.least = least, .greatest = dim_min(pool, end, dim_sub(pool, divisor, dim_const(1)))};
+    return (struct spread){.least = least,
+                           .greatest = dim_min(pool, end, dim_sub(pool, divisor, dim_const(1)))};
 }
 
 struct spread spread_binary(const struct calculator *calc, enum operation operation,
@@ -376,8 +378,9 @@ struct spread spread_binary(const struct calculator *calc, enum operation operat
         return (struct spread){.least = integer_binary(calc, operation, a->least, b->least),
                                .greatest =
                                    integer_binary(calc, operation, a->greatest, b->greatest)};
-    if ((operation == DO_MOD || operation == DO_FMOD) && has_every_number(a) && spread_is_uniform(b) &&
-        dim_is(dim_le(pool, dim_const(0), a->least), 1) && dim_is(dim_lt(pool, dim_const(0), b->first), 1))
+    if ((operation == DO_MOD || operation == DO_FMOD) && has_every_number(a) &&
+        spread_is_uniform(b) && dim_is(dim_le(pool, dim_const(0), a->least), 1) &&
+        dim_is(dim_lt(pool, dim_const(0), b->first), 1))
         return spread_remainder(pool, a, b->first);
     if (operation == DO_DIV && !dtype_is_float(calc->dtype) && spread_is_uniform(b) &&
         dim_is(dim_lt(pool, dim_const(0), b->first), 1))
