@@ -81,6 +81,15 @@ bool replacement_clone(struct replacement *file, int from)
     return ioctl(file->fd, FICLONE, from) == 0;
 }
 
+int replacement_append(struct replacement *file, const uint8_t *bytes, size_t length)
+{
+    if (!length || bytes[0] || memcmp(bytes, bytes + 1, length - 1) != 0)
+        return file_write_all(file->fd, bytes, length);
+
+    off_t end = lseek(file->fd, (off_t)length, SEEK_CUR);
+    return end >= 0 && ftruncate(file->fd, end) == 0 ? 0 : -errno;
+}
+
 /* Only the ACL must carry over. Others may be for the system alone to set. */
 static int copy_attributes(struct replacement *file)
 {

@@ -16,6 +16,8 @@ struct replacement *replacement_open(struct arena *arena, const char *target);
 void replacement_limit_access(struct replacement *file, const char *template);
 /* Gives it the contents of an open file without copying them. False if the file system cannot. */
 bool replacement_clone(struct replacement *file, int from);
+/* Zeros become a hole, where the file system has those. */
+int replacement_append(struct replacement *file, const uint8_t *bytes, size_t length);
 /* Flushes it to the disk and gives it its name, which must be free. */
 int replacement_publish_new(struct replacement *file);
 /* Flushes it to the disk, and puts it in the place of the target, with the target's owner,

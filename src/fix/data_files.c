@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/stamp.h"
+#include "format/encoding.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -197,6 +198,12 @@ static const char *carry_file(struct planner *planner, const struct data_file *f
     const char *old =
         path_relative(arena, path_absolute(arena, path_directory(arena, planner->original->path)),
                       path_absolute(arena, data->path));
+    const char *beside = arena_printf(arena, "%s%s", planner->directory, old);
+    /* The text syntax is a source, with locations that its author chose; no exporter writes it. */
+    if (encoding_of_name(planner->original->path) == ENCODING_TEXT && lies_beside_output(planner, data) &&
+        stamp_equal(stamp_of_path(beside), stamp_of_path(data->path)))
+        return NULL;
+
     const char *location = place_file(planner, data, old, data->path);
     bool is_renamed = !same_text(location, old);
     fixer_log(planner->fixer, "copied '%s' (%s) beside the output%s", file->location->text,

@@ -33,7 +33,7 @@ static struct replacement *write_source(struct arena *arena, const struct source
 
         arena_poll(arena);
         source_read(arena, source, done, chunk, size);
-        check_write(file, file_write_all(file->fd, chunk, size));
+        check_write(file, replacement_append(file, chunk, size));
     }
     return file;
 }

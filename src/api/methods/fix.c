@@ -5,6 +5,8 @@
 #include "format/source.h"
 #include "format/text/text.h"
 
+#include <unistd.h>
+
 #define REFUSE(job, ...) arena_refuse((job)->arena, REFUSAL_BAD_REQUEST, __VA_ARGS__)
 
 static bool is_file_at(const struct stat *file, const char *path)
@@ -12,6 +14,16 @@ static bool is_file_at(const struct stat *file, const char *path)
     struct stamp other = stamp_of_path(path);
 
     return other.inode == file->st_ino && other.device == file->st_dev;
+}
+
+static bool is_model(struct job *job, const char *path)
+{
+    struct arena *scratch = arena_scratch(job->arena);
+    struct dependencies files = {.arena = scratch};
+    bool has_graph = model_load(scratch, path, NULL, 0, &files)->graph;
+
+    arena_free(scratch);
+    return has_graph;
 }
 
 /* What is at the output now is replaced, so it must be nothing that the model is made of. */
@@ -31,6 +43,19 @@ static void check_output(struct job *job, const char *output)
     for (uint32_t i = 0; i < model->n_data_files; i++)
         if (model->data_files[i]->source && is_file_at(&status, model->data_files[i]->source->path))
             REFUSE(job, "the output '%s' holds the model's weights", output);
+    /* It may be another model's data. */
+    if (status.st_size && !path_may_be_model(output) && !is_model(job, output))
+        REFUSE(job, "the output '%s' exists and is not a model; remove it, or choose another name", output);
+}
+
+/* A link is replaced and not followed, so what it leads to may be read-only. */
+static void check_writable(struct job *job, const char *output)
+{
+    struct stat status;
+
+    if (lstat(output, &status) == 0 && S_ISREG(status.st_mode) &&
+        (!(status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) || access(output, W_OK) != 0))
+        REFUSE(job, "'%s' is read-only", output);
 }
 
 static void check_sizes(struct job *job)
@@ -99,6 +124,8 @@ static struct fix_request read_request(struct job *job)
         check_output(job, request.output);
     if (request.is_in_place)
         request.output = job->path;
+    if (request.output && !request.is_dry_run)
+        check_writable(job, request.output);
     if (request.pins_sizes)
         check_sizes(job);
     for (uint32_t i = 0; job->model->text && i < job->model->n_tensors; i++)

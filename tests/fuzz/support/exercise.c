@@ -29,6 +29,8 @@ static const char *const command_lines[] = {
     "print MODEL",
     "print MODEL --format pbtxt --weights",
     "print MODEL --weights",
+    "fix MODEL -o copy.onnx --unsafe --inputs x --outputs y --rename y=z --metadata k=v",
+    "fix MODEL -o copy.onnx --unsafe",
     "fix MODEL -o COPY ; diff MODEL COPY",
     ("fix MODEL -o copy.onnx --infer-shapes --name-nodes --safe-names --strip-docs --expose * ; "
      "diff MODEL copy.onnx --all --dim N=2"),
