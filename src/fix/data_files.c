@@ -200,7 +200,8 @@ static const char *carry_file(struct planner *planner, const struct data_file *f
                       path_absolute(arena, data->path));
     const char *beside = arena_printf(arena, "%s%s", planner->directory, old);
     /* The text syntax is a source, with locations that its author chose; no exporter writes it. */
-    if (encoding_of_name(planner->original->path) == ENCODING_TEXT && lies_beside_output(planner, data) &&
+    if (encoding_of_name(planner->original->path) == ENCODING_TEXT &&
+        lies_beside_output(planner, data) &&
         stamp_equal(stamp_of_path(beside), stamp_of_path(data->path)))
         return NULL;
 

@@ -59,7 +59,9 @@ START_TEST(outputs_keep_their_names)
     ck_assert(edit_needs_identity(edit, value("c"), value("x")));
     edit_replace(edit, value("b"), value("t"));
     edit_replace(edit, value("c"), value("x"));
-    assert_contains(finish(), "( float a, float b, float c ) { b = Neg (x) a = Identity (b) c = Identity (x) }");
+    assert_contains(
+        finish(),
+        "( float a, float b, float c ) { b = Neg (x) a = Identity (b) c = Identity (x) }");
 }
 END_TEST
 
@@ -81,16 +83,18 @@ START_TEST(a_subgraph_does_not_hide_its_new_operand)
                        "= b (int64 i, bool go, float v) => (bool more, float w) { more = "
                        "Identity(go) w = Add(v, t) }> }"));
     edit_replace(edit, value("t"), value("v"));
-    assert_contains(finish(), "float v_1 ) => ( bool more, float w ) { more = Identity (go) w = Add (v_1, v)");
+    assert_contains(
+        finish(), "float v_1 ) => ( bool more, float w ) { more = Identity (go) w = Add (v_1, v)");
 }
 END_TEST
 
 START_TEST(inlining_binds_attributes_and_copies_subgraphs)
 {
-    begin("<ir_version: 10, opset_import: [\"\" : 13, \"d\" : 1]> g (float x, bool c) => (float y) "
-          "{ t = d.F<a = 0.5>(x, c) y = d.F(t, c) } <domain: \"d\", opset_import: [\"\" : 13]> F <a> "
-          "(p, c) => (r) { r = If(c) <then_branch = i () => (float u) { u = Elu<alpha: float = "
-          "@a>(p) }, else_branch = e () => (float w) { w = Neg(p) }> }");
+    begin(
+        "<ir_version: 10, opset_import: [\"\" : 13, \"d\" : 1]> g (float x, bool c) => (float y) "
+        "{ t = d.F<a = 0.5>(x, c) y = d.F(t, c) } <domain: \"d\", opset_import: [\"\" : 13]> F <a> "
+        "(p, c) => (r) { r = If(c) <then_branch = i () => (float u) { u = Elu<alpha: float = "
+        "@a>(p) }, else_branch = e () => (float w) { w = Neg(p) }> }");
     for (uint32_t i = 0; i < 2; i++) {
         const struct node *call = edit_now(edit, model->graph->nodes[i]);
 
@@ -108,7 +112,8 @@ END_TEST
 
 START_TEST(equal_constants_share_a_value)
 {
-    begin(model_at(13, "g (float[2] x) => (float[1,2] y) <int64[1] zero = {0}> { y = Unsqueeze(x, zero) }"));
+    begin(model_at(
+        13, "g (float[2] x) => (float[1,2] y) <int64[1] zero = {0}> { y = Unsqueeze(x, zero) }"));
     ck_assert_ptr_eq(edit_ints(edit, model->graph, &(int64_t){0}, 1), value("zero"));
     ck_assert_ptr_eq(edit_int(edit, model->graph, 0), edit_int(edit, model->graph, 0));
     ck_assert_ptr_ne(edit_int(edit, model->graph, 0), value("zero"));
@@ -147,13 +152,14 @@ END_TEST
 static const struct {
     double value;
     uint16_t bits;
-} halves[] = {{1, 0x3c00},     {-0.0, 0x8000},  {65519, 0x7bff},      {65520, 0x7c00},
-              {2049, 0x6800},  {2051, 0x6802},  {0x1p-25, 0x0000},    {0x1.8p-24, 0x0002}};
+} halves[] = {{1, 0x3c00},    {-0.0, 0x8000}, {65519, 0x7bff},   {65520, 0x7c00},
+              {2049, 0x6800}, {2051, 0x6802}, {0x1p-25, 0x0000}, {0x1.8p-24, 0x0002}};
 
 START_TEST(rounds_to_the_nearest_even_half)
 {
-    const struct tensor *tensor = store_reals(store_open(test_arena()), test_arena(),
-                                              (struct layout){.dtype = DTYPE_FLOAT16}, &halves[_i].value);
+    const struct tensor *tensor =
+        store_reals(store_open(test_arena()), test_arena(), (struct layout){.dtype = DTYPE_FLOAT16},
+                    &halves[_i].value);
 
     ck_assert_mem_eq(tensor->bytes, &halves[_i].bits, 2);
 }

@@ -69,7 +69,8 @@ START_TEST(a_cache_of_links_gets_plain_files)
     write_external("blobs", WHOLE);
     shell("mkdir snap && ln -s ../blobs/m.onnx ../blobs/w.bin snap && cp -r blobs kept");
     shell("onnxlint-client fix snap/m.onnx --in-place && diff -r blobs kept");
-    shell("test ! -L snap/m.onnx && test ! -L snap/m.onnx.data && cmp snap/m.onnx.data blobs/w.bin");
+    shell(
+        "test ! -L snap/m.onnx && test ! -L snap/m.onnx.data && cmp snap/m.onnx.data blobs/w.bin");
     assert_contains(joined_text("snap/m.onnx"), "m.onnx.data");
 }
 END_TEST
@@ -108,7 +109,8 @@ START_TEST(holes_stay_holes)
 END_TEST
 
 /* u::rw, u:2001:rw, g::-, m::rw, o::- */
-static const uint16_t acl[] = {2, 0, 1, 6, 0xffff, 0xffff, 2, 6, 2001, 0, 4, 0, 0xffff, 0xffff, 16, 6, 0xffff, 0xffff, 32, 0, 0xffff, 0xffff};
+static const uint16_t acl[] = {2,      0,      1,  6, 0xffff, 0xffff, 2,  6, 2001,   0,     4, 0,
+                               0xffff, 0xffff, 16, 6, 0xffff, 0xffff, 32, 0, 0xffff, 0xffff};
 
 /* A file system may have neither. */
 START_TEST(extended_attributes_survive)

@@ -45,7 +45,8 @@ static void check_output(struct job *job, const char *output)
             REFUSE(job, "the output '%s' holds the model's weights", output);
     /* It may be another model's data. */
     if (status.st_size && !path_may_be_model(output) && !is_model(job, output))
-        REFUSE(job, "the output '%s' exists and is not a model; remove it, or choose another name", output);
+        REFUSE(job, "the output '%s' exists and is not a model; remove it, or choose another name",
+               output);
 }
 
 /* A link is replaced and not followed, so what it leads to may be read-only. */
