@@ -28,6 +28,10 @@ if(ONNXLINT_SANITIZE)
   add_link_options(-fsanitize=${ONNXLINT_SANITIZE})
 endif()
 
+if(NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
+  message(FATAL_ERROR "onnxlint needs a 64-bit system.")
+endif()
+
 include(GNUInstallDirs)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -62,9 +66,14 @@ endif()
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 # The notices of the libraries that are linked into the programs, where the system has them.
-foreach(package libprotobuf-c-dev libutf8proc-dev libuv1-dev libxxhash-dev)
+set(linked_packages libprotobuf-c-dev libutf8proc-dev libuv1-dev libxxhash-dev)
+foreach(package IN LISTS linked_packages)
   install(FILES /usr/share/doc/${package}/copyright TYPE DOC RENAME copyright.${package} OPTIONAL)
 endforeach()
+
+if(SKBUILD)
+  include(cmake/wheel.cmake)
+endif()
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

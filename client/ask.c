@@ -127,3 +127,15 @@ void asker_close(struct asker *asker)
         remote_close(&asker->remote);
     arena_free(&asker->arena);
 }
+
+const cJSON *ask_catalogue(const struct invocation *call, const char *method, const cJSON *params)
+{
+    struct arena arena = {0};
+    struct api_reply reply;
+
+    api_call(&arena, &(struct api_request){.method = method, .params = params, .rules = rule_table}, &reply);
+    arena_free(&arena);
+    if (reply.error)
+        usage_error(call, "%s", reply.message);
+    return json_owned(call->arena, reply.result);
+}

@@ -21,3 +21,6 @@ struct asker {
  */
 void ask(struct asker *asker, const char *method, const char *path, struct api_reply *reply);
 void asker_close(struct asker *asker);
+
+/* For a method that takes no model. The result lasts as long as call->arena. */
+const cJSON *ask_catalogue(const struct invocation *call, const char *method, const cJSON *params);

@@ -9,3 +9,15 @@ const struct rule *const rule_table[] = {
 #include "rules.inc" // NOLINT(readability-duplicate-include)
     NULL,
 };
+
+const char *rule_group(const struct rule *rule)
+{
+    static const char groups[][12] = {
+#include "rule_groups.inc"
+    };
+
+    for (size_t i = 0; rule_table[i]; i++)
+        if (rule_table[i] == rule)
+            return groups[i];
+    return NULL;
+}

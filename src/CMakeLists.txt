@@ -10,6 +10,9 @@ list_file_stems(passes.inc ${passes})
 file(GLOB rule_files CONFIGURE_DEPENDS ../rules/*/*.c)
 list(FILTER rule_files EXCLUDE REGEX "/rules/common/")
 list_file_stems(rules.inc ${rule_files})
+list(TRANSFORM rule_files REPLACE ".*/([^/]+)/[^/]+$" "\"\\1\"," OUTPUT_VARIABLE groups)
+list(JOIN groups "\n" groups)
+file(CONFIGURE OUTPUT ${generated}/rule_groups.inc CONTENT "${groups}\n")
 
 find_program(PROTOC protoc REQUIRED)
 add_custom_command(OUTPUT ${generated}/onnx.pb-c.c ${generated}/onnx.pb-c.h DEPENDS format/onnx.proto

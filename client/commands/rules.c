@@ -1,28 +1,12 @@
-#include "render/rules.h"
+#include "client/ask.h"
 #include "client/report.h"
 
 static int run(struct invocation *call)
 {
-    bool lists_targets = option_given(call, "targets");
     struct page page = report_page(call);
 
-    if (same_text(call->format, "json")) {
-        cJSON *result = json_owned(call->arena, cJSON_CreateObject());
-
-        json_add_int(result, "version", 1);
-        if (lists_targets)
-            targets_fill_json(call->arena, result);
-        else
-            rules_fill_json(call->arena, result);
-        puts(json_print(call->arena, result));
-    } else if (lists_targets) {
-        render_targets(&page);
-    } else if (same_text(call->format, "markdown")) {
-        render_rules_markdown(&page);
-    } else {
-        render_rules(&page);
-    }
-    return STATUS_CLEAN;
+    json_add_bool(call->params, "list_targets", option_given(call, "targets"));
+    return report_result(call, &page, "rules", ask_catalogue(call, "rules", call->params));
 }
 
 static const struct option_spec options[] = {

@@ -62,14 +62,10 @@ static void read_config(struct job *job)
     job->n_rules_off = lint_count_off(&job->settings, job->request->rules);
 }
 
-static void run(struct job *job)
+static void run_on_model(struct job *job, const struct method *method)
 {
-    const struct method *method = method_named(job->request->method);
     struct entry params = {.arena = job->arena, .item = job->params};
 
-    if (!job->result)
-        arena_out_of_memory(job->arena);
-    arena_poll(job->arena);
     entry_check_keys(&params, request_keys, method->params);
     job->path = job_text(job, "path");
     if (!job->path || !*job->path)
@@ -99,6 +95,21 @@ static void run(struct job *job)
     json_add_int(job->result, "version", 1);
     json_add_bool(job->result, "damaged", true);
     job_add_faults(job, NULL);
+}
+
+static void run(struct job *job)
+{
+    const struct method *method = method_named(job->request->method);
+
+    if (!job->result)
+        arena_out_of_memory(job->arena);
+    arena_poll(job->arena);
+    if (method->needs_no_model) {
+        entry_check_keys(&(struct entry){.arena = job->arena, .item = job->params}, method->params, NULL);
+        method->run(job);
+    } else {
+        run_on_model(job, method);
+    }
 }
 
 enum api_error api_error_of(enum refusal refusal)

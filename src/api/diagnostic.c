@@ -1,7 +1,6 @@
 #include "api/diagnostic.h"
 
 #include "base/hash.h"
-#include "format/origin.h"
 #include "lint/rule.h"
 
 /* Adds {name, op, index, graph}. */
@@ -100,20 +99,24 @@ static const struct origin *find_origin(struct origins *origins, const struct fi
     return origin;
 }
 
+void json_add_source(cJSON *object, const struct origin *origin)
+{
+    cJSON *source = json_add_object(object, "source");
+
+    json_add_text(source, "file", origin->file);
+    json_add_int(source, "line", origin->line);
+    json_add_text(source, "module", origin->module);
+    json_add_text(source, "code", origin->code);
+}
+
 static void add_positions(cJSON *object, struct origins *origins, const struct finding *finding)
 {
     const struct model *model = origins->model;
     const struct origin *origin = model->graph ? find_origin(origins, finding) : NULL;
     struct text_range range;
 
-    if (origin) {
-        cJSON *source = json_add_object(object, "source");
-
-        json_add_text(source, "file", origin->file);
-        json_add_int(source, "line", origin->line);
-        json_add_text(source, "module", origin->module);
-        json_add_text(source, "code", origin->code);
-    }
+    if (origin)
+        json_add_source(object, origin);
     if (model->text && text_locate(model->text, finding->span, &range))
         json_add_range(object, "range", range);
 }

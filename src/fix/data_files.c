@@ -248,6 +248,8 @@ struct data_plan plan_data_files(struct fixer *fixer, const struct model *origin
     bool fits = model->source->size + outside <= INT32_MAX;
 
     fixer->repair = "external-data";
+    if (!output && fixer->request->keeps_external && !computed)
+        return planner.plan;
     if (!output && !fixer->request->is_dry_run && !fits)
         arena_refuse(arena, REFUSAL_LIMIT,
                      "the result passes protobuf's limit of 2 GiB, so it needs an output file");

@@ -20,6 +20,7 @@ struct fix_request {
     const struct dependencies *dependencies; /* Nothing is written if these files have changed. */
     struct scan_options scan;
     bool is_in_place, is_dry_run;
+    bool keeps_external; /* A result in memory refers to the same data files, if it can. */
 
     bool is_unsafe, simplifies, to_fp16;
     int64_t opset;            /* 0 leaves it. */

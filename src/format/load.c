@@ -34,6 +34,9 @@ static enum encoding encoding_of_source(struct arena *arena, const struct source
     char head[ENCODING_HEAD_BYTES];
     size_t length = MIN(source->size, sizeof head);
 
+    /* A pipe or a buffer has no name to go by, unless its owner gave it a model's. */
+    if (source->bytes && !path_may_be_model(source->path))
+        return encoding_of_head(source->bytes, length);
     if (encoding_of_name(source->path) == ENCODING_BINARY)
         return ENCODING_BINARY;
     source_read(arena, source, 0, head, length);

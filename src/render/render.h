@@ -14,12 +14,15 @@ void render_result(const struct page *page, const char *method, const char *form
 
 void render_check(const struct page *page, const cJSON *result);
 void render_diff(const struct page *page, const cJSON *result);
+void render_explain(const struct page *page, const cJSON *result);
 void render_fix(const struct page *page, const cJSON *result);
 /* In Graphviz's language. */
 void render_graph(const struct page *page, const cJSON *result);
 void render_info(const struct page *page, const cJSON *result);
 void render_profile(const struct page *page, const cJSON *result);
 void render_profile_csv(const struct page *page, const cJSON *result);
+void render_rules(const struct page *page, const cJSON *result);
+void render_rules_markdown(const struct page *page, const cJSON *result);
 void render_shapes(const struct page *page, const cJSON *result);
 void render_sizes(const struct page *page, const cJSON *result);
 

@@ -10,6 +10,8 @@ static const struct {
 } cases[] = {
     {"onnxlint-client check - <m.onnx", 1, "-: error[undefined-input]"},
     {"cat m.onnx | onnxlint-client check - - m.onnx", 1, "3 files: 3 errors"},
+    {"cat m.onnxtxt | onnxlint-client check -", 1, "-:2:"},
+    {"onnxlint-client print --format pbtxt m.onnx | onnxlint-client check -", 1, "undefined-input"},
     {"cat m.onnx | onnxlint-client info -", 0, "float  [N,2]"},
     {"cat m.onnx | onnxlint-client check /dev/stdin", 1, "undefined-input"},
     {"bash -c 'onnxlint-client diff <(cat m.onnx) <(cat m.onnx) && echo same'", 0, "same"},

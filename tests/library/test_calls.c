@@ -94,6 +94,20 @@ START_TEST(compares_two_buffers)
         json_line(json_get(result_of(lint, "diff", "a", "{\"other\": \"a\"}"), "changes")), "[]");
 }
 
+START_TEST(fixes_from_memory_to_memory)
+{
+    onnxlint *lint = handle();
+    size_t size;
+
+    hold_model(lint, "m", model_at(17, "g (float[2] x) => (float[2] y) { y = Neg(t) t = Abs(x) }"));
+    assert_contains(json_line(result_of(lint, "fix", "m", NULL)), "topological-order");
+
+    const void *fixed = onnxlint_output(lint, &size);
+    write_bytes("fixed.onnx", fixed, size);
+    ck_assert_str_eq(diagnostic_lines(result_of(lint, "check", "fixed.onnx", NULL)), "");
+    ck_assert_int_eq(onnxlint_call(lint, "fix", "m", "{\"in_place\": true}"), ONNXLINT_INVALID_PARAMS);
+}
+
 START_TEST(print_goes_to_memory_or_a_stream)
 {
     onnxlint *lint = handle();
@@ -204,6 +218,7 @@ SUITE(calls)
     tcase_add_test(tc, a_buffer_stands_for_a_file);
     tcase_add_test(tc, external_data_may_be_a_buffer);
     tcase_add_test(tc, compares_two_buffers);
+    tcase_add_test(tc, fixes_from_memory_to_memory);
     tcase_add_test(tc, print_goes_to_memory_or_a_stream);
     ADD_TABLE(a_mistake_is_a_status, mistakes);
     tcase_add_test(tc, text_has_options);

@@ -26,6 +26,9 @@ static const struct question {
     {"print", "m.onnx", NULL},
     {"diff", "held.onnx", "{\"other\": \"other.onnx\"}"},
     {"fix", "m.onnx", "{\"dry_run\": true, \"infer_shapes\": true}"},
+    {"fix", "other.onnx", "{\"infer_shapes\": true}"},
+    {"fix", "other.onnx", "{\"output\": \"out.onnxtxt\", \"name_nodes\": true}"},
+    {"explain", NULL, "{\"rule\": \"cycle\"}"},
 };
 
 struct answer {

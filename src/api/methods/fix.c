@@ -92,6 +92,7 @@ static struct fix_request read_request(struct job *job)
         .output = job_text(job, "output"),
         .is_in_place = job_flag(job, "in_place"),
         .is_dry_run = job_flag(job, "dry_run"),
+        .keeps_external = job_flag(job, "keep_external"),
         .pins_sizes = json_get(job->params, "dims") || json_get(job->params, "input_shapes"),
         .writes_shapes = job_flag(job, "infer_shapes"),
         .names_nodes = job_flag(job, "name_nodes"),
@@ -208,6 +209,6 @@ const struct method method_fix = {
     .run = run,
     .params = WORDS("output", "in_place", "dry_run", "infer_shapes", "name_nodes", "safe_names",
                     "strip_docs", "expose", "unsafe", "simplify", "fp16", "opset", "inputs",
-                    "outputs", "rename", "metadata"),
+                    "outputs", "rename", "metadata", "keep_external"),
     .writes = true,
 };

@@ -95,6 +95,7 @@ static void add_interface(cJSON *result, const struct inference *inference)
 struct operator_count {
     const char *op, *domain;
     int64_t count;
+    bool is_local;
 };
 
 static int compare_counts(const void *left, const void *right)
@@ -123,7 +124,7 @@ static void add_operators(cJSON *result, struct model *model)
 
             if (id == n_counts)
                 *PUSH(model->arena, counts, n_counts) =
-                    (struct operator_count){node->op_type->text, domain_text(node->domain), 0};
+                    (struct operator_count){node->op_type->text, domain_text(node->domain), 0, node->callee != NULL};
             if (counts)
                 counts[id].count++;
         }
@@ -142,6 +143,8 @@ static void add_operators(cJSON *result, struct model *model)
         json_add_text(entry, "op", counts[i].op);
         json_add_text(entry, "domain", counts[i].domain);
         json_add_int(entry, "count", counts[i].count);
+        if (counts[i].is_local)
+            json_add_bool(entry, "local", true);
     }
 }
 

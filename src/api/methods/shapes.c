@@ -1,4 +1,5 @@
 /* The type and shape of every tensor. */
+#include "api/diagnostic.h"
 #include "api/job.h"
 #include "api/shape_json.h"
 #include "base/suggest.h"
@@ -10,6 +11,7 @@ struct listing {
     struct dim_printer *printer;
     struct word_list patterns;
     bool *has_matched; /* For each pattern. */
+    bool with_sources;
     int64_t n_tensors, n_dynamic, n_unknown;
 };
 
@@ -56,6 +58,7 @@ static void count_tensor(struct listing *listing, const struct fact *fact)
 static void add_tensor(struct listing *listing, cJSON *array, const struct value *value)
 {
     cJSON *object = json_add_value(array, listing->printer, listing->inference, value);
+    struct origin origin;
 
     if (value->producer)
         json_add_text(object, "op", value->producer->op_type->text);
@@ -63,6 +66,9 @@ static void add_tensor(struct listing *listing, cJSON *array, const struct value
         json_add_text(object, "origin", value_is_stored(value) ? "initializer" : "input");
     if (value->output)
         json_add_bool(object, "output", true);
+    if (listing->with_sources && value->producer &&
+        node_origin(listing->inference->model, value->producer, &origin))
+        json_add_source(object, &origin);
 }
 
 static void add_tensors(struct listing *listing, cJSON *array, const struct graph *graph)
@@ -118,6 +124,7 @@ static void run_shapes(struct job *job)
         .inference = inference,
         .printer = dim_printer_new(inference->pool),
         .patterns = job_words(job, "tensors"),
+        .with_sources = job_flag(job, "sources"),
     };
 
     listing.has_matched = NEW_ARRAY(job->arena, bool, listing.patterns.count);
@@ -142,6 +149,6 @@ static void run_shapes(struct job *job)
 const struct method method_shapes = {
     .name = "shapes",
     .run = run_shapes,
-    .params = WORDS("tensors"),
+    .params = WORDS("tensors", "sources"),
     .is_served = true,
 };

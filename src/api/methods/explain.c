@@ -1,0 +1,24 @@
+#include "api/catalogue.h"
+#include "lint/lint.h"
+
+static void run(struct job *job)
+{
+    const char *name = job_text(job, "rule");
+    const struct rule *rule = name ? rule_named(job->request->rules, name) : NULL;
+
+    if (!rule) {
+        const char *mistake = name ? rule_unknown_text(job->arena, job->request->rules, name) : NULL;
+
+        arena_refuse(job->arena, REFUSAL_BAD_REQUEST, "%s",
+                     mistake ? mistake : "explain takes one rule's name, and no glob");
+    }
+    json_add_int(job->result, "version", 1);
+    json_fill_rule(job->result, rule);
+}
+
+const struct method method_explain = {
+    .name = "explain",
+    .run = run,
+    .params = WORDS("rule"),
+    .needs_no_model = true,
+};
