@@ -133,7 +133,8 @@ const cJSON *ask_catalogue(const struct invocation *call, const char *method, co
     struct arena arena = {0};
     struct api_reply reply;
 
-    api_call(&arena, &(struct api_request){.method = method, .params = params, .rules = rule_table}, &reply);
+    api_call(&arena, &(struct api_request){.method = method, .params = params, .rules = rule_table},
+             &reply);
     arena_free(&arena);
     if (reply.error)
         usage_error(call, "%s", reply.message);

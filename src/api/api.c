@@ -105,7 +105,8 @@ static void run(struct job *job)
         arena_out_of_memory(job->arena);
     arena_poll(job->arena);
     if (method->needs_no_model) {
-        entry_check_keys(&(struct entry){.arena = job->arena, .item = job->params}, method->params, NULL);
+        entry_check_keys(&(struct entry){.arena = job->arena, .item = job->params}, method->params,
+                         NULL);
         method->run(job);
     } else {
         run_on_model(job, method);

@@ -23,7 +23,7 @@ struct method {
     const char *name;
     void (*run)(struct job *job);
     const char *const *params; /* The keys it takes beyond the common ones; may be NULL. */
-    bool needs_no_model; /* Nor does it take the common parameters. */
+    bool needs_no_model;       /* Nor does it take the common parameters. */
     bool is_served;
     bool accepts_damage; /* It runs even with no graph. Otherwise the result then is the faults. */
     bool writes;         /* It is never run again because a file changed meanwhile. */

@@ -7,7 +7,8 @@
 static const char *example_title(struct arena *arena, const cJSON *rule, const char *quote)
 {
     if (json_get_text(rule, "example_options"))
-        return arena_printf(arena, "Example, with %s%s%s:", quote, json_get_text(rule, "example_options"), quote);
+        return arena_printf(arena, "Example, with %s%s%s:", quote,
+                            json_get_text(rule, "example_options"), quote);
     if (json_get_text(rule, "example_config"))
         return arena_printf(arena, "Example, with %s%s%s in " CONFIG_NAME ":", quote,
                             json_get_text(rule, "example_config"), quote);
@@ -33,10 +34,12 @@ static void print_section(const struct page *page, const char *title, const char
 
 void render_explain(const struct page *page, const cJSON *rule)
 {
-    fprintf(page->out, "%s (%s)\n", paint(page, BOLD, json_get_text(rule, "rule")), json_get_text(rule, "severity"));
+    fprintf(page->out, "%s (%s)\n", paint(page, BOLD, json_get_text(rule, "rule")),
+            json_get_text(rule, "severity"));
     print_section(page, "What it finds:", json_get_text(rule, "summary"));
     print_section(page, "Why it matters:", json_get_text(rule, "why"));
-    print_section(page, example_title(page->arena, rule, ""), json_get_text(rule, "example_in_words"));
+    print_section(page, example_title(page->arena, rule, ""),
+                  json_get_text(rule, "example_in_words"));
     if (json_get_text(rule, "example"))
         print_indented(page, json_get_text(rule, "example"));
     print_section(page, "Remedy:", json_get_text(rule, "help"));
@@ -45,8 +48,8 @@ void render_explain(const struct page *page, const cJSON *rule)
 static void print_markdown(const struct page *page, const cJSON *rule)
 {
     fprintf(page->out, "\n## %s\n\nSeverity: %s. %s %s\n\n%s", json_get_text(rule, "rule"),
-            json_get_text(rule, "severity"), json_get_text(rule, "summary"), json_get_text(rule, "why"),
-            example_title(page->arena, rule, "`"));
+            json_get_text(rule, "severity"), json_get_text(rule, "summary"),
+            json_get_text(rule, "why"), example_title(page->arena, rule, "`"));
     if (json_get_text(rule, "example_in_words"))
         fprintf(page->out, " %s", json_get_text(rule, "example_in_words"));
     fputs(json_get_text(rule, "example") ? "\n\n" : "\n", page->out);
@@ -105,8 +108,8 @@ void render_rules_markdown(const struct page *page, const cJSON *result)
     cJSON_ArrayForEach (rule, rules) {
         const char *name = json_get_text(rule, "rule");
 
-        fprintf(page->out, "| [%s](#%s) | %s | %s |\n", name, name,
-                json_get_text(rule, "severity"), json_get_text(rule, "summary"));
+        fprintf(page->out, "| [%s](#%s) | %s | %s |\n", name, name, json_get_text(rule, "severity"),
+                json_get_text(rule, "summary"));
     }
     cJSON_ArrayForEach (rule, rules)
         print_markdown(page, rule);

@@ -105,7 +105,8 @@ START_TEST(fixes_from_memory_to_memory)
     const void *fixed = onnxlint_output(lint, &size);
     write_bytes("fixed.onnx", fixed, size);
     ck_assert_str_eq(diagnostic_lines(result_of(lint, "check", "fixed.onnx", NULL)), "");
-    ck_assert_int_eq(onnxlint_call(lint, "fix", "m", "{\"in_place\": true}"), ONNXLINT_INVALID_PARAMS);
+    ck_assert_int_eq(onnxlint_call(lint, "fix", "m", "{\"in_place\": true}"),
+                     ONNXLINT_INVALID_PARAMS);
 }
 
 START_TEST(print_goes_to_memory_or_a_stream)

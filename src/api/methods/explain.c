@@ -7,7 +7,8 @@ static void run(struct job *job)
     const struct rule *rule = name ? rule_named(job->request->rules, name) : NULL;
 
     if (!rule) {
-        const char *mistake = name ? rule_unknown_text(job->arena, job->request->rules, name) : NULL;
+        const char *mistake =
+            name ? rule_unknown_text(job->arena, job->request->rules, name) : NULL;
 
         arena_refuse(job->arena, REFUSAL_BAD_REQUEST, "%s",
                      mistake ? mistake : "explain takes one rule's name, and no glob");

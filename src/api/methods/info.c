@@ -123,8 +123,8 @@ static void add_operators(cJSON *result, struct model *model)
             uint32_t id = names_intern(&kinds, key, sizeof key)->id;
 
             if (id == n_counts)
-                *PUSH(model->arena, counts, n_counts) =
-                    (struct operator_count){node->op_type->text, domain_text(node->domain), 0, node->callee != NULL};
+                *PUSH(model->arena, counts, n_counts) = (struct operator_count){
+                    node->op_type->text, domain_text(node->domain), 0, node->callee != NULL};
             if (counts)
                 counts[id].count++;
         }
