@@ -164,7 +164,7 @@ static void send_model(struct job *job, const struct source *source)
         arena_poll(job->arena);
         source_read(job->arena, source, done, chunk, size);
         if (fwrite(chunk, 1, size, job->request->out) != size)
-            arena_refuse(job->arena, REFUSAL_LIMIT, "there is no room for the result");
+            arena_refuse(job->arena, REFUSAL_LIMIT, "out of memory, or of room for the result");
     }
 }
 
