@@ -31,6 +31,10 @@ def check_with_onnx(model: Any) -> None:
     onnx.checker.check_model(model, full_check=True)
 
 
+def check_with_onnxlint(model: Any) -> bool:
+    return bool(onnxlint.check(model).ok)
+
+
 def forms_of(path: Path) -> Iterator[object]:
     yield str(path)
     model = onnx.load(path)
@@ -55,7 +59,7 @@ def main() -> None:
         try:
             for form, model in zip(FORMS, forms_of(file)):
                 theirs = best_time(check_with_onnx, model, options.seconds)
-                ours = best_time(onnxlint.check, model, options.seconds)
+                ours = best_time(check_with_onnxlint, model, options.seconds)
                 ratios[form].append((theirs / ours, file))
                 cells.append(f"{form} {ours * 1e3:8.3f} ms {theirs / ours:6.1f}x")
         except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError):

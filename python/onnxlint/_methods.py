@@ -65,15 +65,17 @@ class FixOptions(Options, total=False):
 
 
 def _take_model(model: Model, options: dict[str, Any], default: str = "<model>") -> Given:
+    if isinstance(model, str) and not options:
+        return Given(model, {})
     return given(model, options.pop("path", None), options.pop("external_data", None), default)
 
 
 def _ask(handle: Handle, kind: type[R], method: str, model: Given, options: dict[str, Any]) -> R:
-    for key in _LISTS:
-        if isinstance(options.get(key), str):
-            options[key] = [options[key]]
+    for key, value in options.items():
+        if isinstance(value, str) and key in _LISTS:
+            options[key] = [value]
     by = options.pop("by", None) if kind is Profile else None
-    params = encode(options)
+    params = encode(options) if options else None
     handle.hold(model.buffers)
     answer = handle.call(method, model.path, params)
     is_quoted = model.path in model.buffers and b'"range":{' in answer

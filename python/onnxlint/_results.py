@@ -26,6 +26,8 @@ from ._records import (
     Tensor,
 )
 
+_decoder = json.JSONDecoder()
+
 _STYLES = {
     "1": "font-weight:bold",
     "2": "opacity:.6",
@@ -54,7 +56,7 @@ class Result(Record):
     damaged: bool
 
     def __init__(self, question: Question, answer: bytes) -> None:
-        super().__init__(json.loads(answer))
+        self._data = _decoder.raw_decode(answer.decode())[0]
         self._question, self._answer = question, answer
 
     @property

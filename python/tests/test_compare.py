@@ -50,7 +50,8 @@ def test_matches_across_a_float16_conversion():
     original = parse("""g (float[4] x) => (float[4] y) <float[4] mask = {0, 0, 0, -1e30}> {
         square = Mul(x, x) root = Sqrt(square) masked = Add(root, mask) y = Softmax(masked) }""")
     converted = parse("""g (float[4] x) => (float[4] y) <float16[4] mask = {0, 0, 0, 64511}> {
-        h0 = Cast<to = 10>(x) h1 = Mul(h0, h0) h2 = Sqrt(h1) h3 = Add(h2, mask) h4 = Softmax(h3) y = Cast<to = 1>(h4) }""")
+        h1 = Mul(h0, h0) h2 = Sqrt(h1) h3 = Add(h2, mask) h4 = Softmax(h3) y = Cast<to = 1>(h4)
+        h0 = Cast<to = 10>(x) }""")
     result = onnxlint.compare(original, converted, [np.arange(4)])
     assert (result.ok, result.matched, result.tolerance) == (True, 5, 0.02)
     (first,) = onnxlint.compare(original, converted, [np.array([1, 300, 2, 3])]).first

@@ -11,7 +11,10 @@
 
 #include <stdlib.h>
 
-enum { POLL_MS = 50 };
+enum {
+    POLL_MS = 50,
+    POLLS_FOR_A_LOOK = 16
+}; /* A look at the clock takes longer than most rules. */
 
 struct onnxlint {
     struct api_request request; /* Holds the settings and the buffers. */
@@ -20,6 +23,7 @@ struct onnxlint {
     int (*should_stop)(void *data);
     void *stop_data;
     int64_t polled_ms;
+    unsigned n_polls;
 
     struct arena lasting;  /* Until a reset. */
     struct arena analysis; /* For the length of a call. */
@@ -288,8 +292,11 @@ void onnxlint_on_progress(onnxlint *lint, void (*tell)(void *data, uint64_t done
 static bool ask_whether_to_stop(void *data)
 {
     onnxlint *lint = data;
-    int64_t now = now_ms();
 
+    if (++lint->n_polls % POLLS_FOR_A_LOOK)
+        return false;
+
+    int64_t now = now_ms();
     if (!lint->polled_ms)
         lint->polled_ms = now;
     if (now - lint->polled_ms < POLL_MS)

@@ -23,6 +23,11 @@ struct stamp stamp_of_path(const char *path)
     return stat(path, &status) == 0 ? stamp_from_stat(&status) : (struct stamp){0};
 }
 
+bool path_is_absent(const char *path)
+{
+    return access(path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR);
+}
+
 bool stamp_equal(struct stamp a, struct stamp b)
 {
     return a.device == b.device && a.inode == b.inode && a.size == b.size &&

@@ -13,6 +13,8 @@ struct stamp {
 
 struct stamp stamp_from_stat(const struct stat *status);
 struct stamp stamp_of_path(const char *path);
+/* False too if that cannot be told. */
+bool path_is_absent(const char *path);
 bool stamp_equal(struct stamp a, struct stamp b);
 
 enum dependency_role { DEPENDENCY_MODEL, DEPENDENCY_DATA, DEPENDENCY_CONFIG, DEPENDENCY_OTHER };

@@ -28,7 +28,9 @@ static struct config search(struct dependencies *dependencies, const char *path)
         directory = path_directory(arena, directory);
 
         const char *file = path_join(arena, directory, CONFIG_NAME);
-        if (file_is_planted(file, directory, path)) {
+        if (path_is_absent(file)) {
+            dependencies_add(dependencies, file, DEPENDENCY_CONFIG, (struct stamp){0});
+        } else if (file_is_planted(file, directory, path)) {
             foreign = foreign ? foreign : file;
             dependencies_add(dependencies, file, DEPENDENCY_CONFIG, stamp_of_path(file));
         } else {

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import functools
+import graphlib
+import heapq
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -56,6 +58,27 @@ def names_read(node: onnx.NodeProto) -> Iterator[str]:
 _GRAPH_TYPES = (onnx.AttributeProto.GRAPH, onnx.AttributeProto.GRAPHS)
 
 
+def _in_order(nodes: list[onnx.NodeProto]) -> list[onnx.NodeProto]:
+    """As listed, where that can run. Converters leave graphs unsorted, and ONNX Runtime takes them."""
+    made_at = {name: index for index, node in enumerate(nodes) for name in node.output}
+    sorter = graphlib.TopologicalSorter(
+        {
+            index: [made_at[name] for name in names_read(node) if name in made_at]
+            for index, node in enumerate(nodes)
+        }
+    )
+    ready: list[int] = []
+    ordered = []
+    sorter.prepare()
+    while sorter.is_active():
+        for index in sorter.get_ready():
+            heapq.heappush(ready, index)
+        index = heapq.heappop(ready)
+        ordered.append(nodes[index])
+        sorter.done(index)
+    return ordered
+
+
 class Graph:
     def __init__(self, model: Model, path: Path | None = None) -> None:
         held = unwrapped(model)
@@ -75,7 +98,8 @@ class Graph:
                 if isinstance(held, onnx.ModelProto)
                 else onnx.load_model_from_string(bytes(held))
             )
-        self.nodes = list(self.proto.graph.node)
+        self._listed = list(self.proto.graph.node)
+        self.nodes = _in_order(self._listed)
         self.outputs = [item.name for item in self.proto.graph.output]
         self.stored = {tensor.name: tensor for tensor in self.proto.graph.initializer}
         self.producers = {name: node for node in self.nodes for name in node.output if name}
@@ -103,7 +127,7 @@ class Graph:
         """A tensor, with its node and its Python line where it has them."""
         found: dict[str, Any] = {"tensor": name}
         if node := self.producers.get(name):
-            index = next(index for index, other in enumerate(self.nodes) if other is node)
+            index = next(index for index, other in enumerate(self._listed) if other is node)
             found["node"] = {"name": node.name, "op": node.op_type, "index": index, "graph": ""}
         if source := self.shapes[name].source:
             found["source"] = source.to_dict()

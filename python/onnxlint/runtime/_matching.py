@@ -82,7 +82,7 @@ def _settle(graph: Graph, value: Value) -> None:
 
 
 def values_of(graph: Graph) -> dict[str, Value]:
-    """By each of their names, in the file's order."""
+    """By each of their names, in the order of the nodes."""
     values = {tensor.name: Value([tensor.name], None, []) for tensor in graph.info.inputs}
     for node in graph.nodes:
         if node.input and node.input[0] in values and _is_wrapper(graph, node):

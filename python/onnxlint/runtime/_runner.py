@@ -48,10 +48,9 @@ def _possible_starts(graph: Graph) -> list[bool]:
     crossings = [0] * (len(graph.nodes) + 1)
     for index, node in enumerate(graph.nodes):
         for name in names_read(node):
-            start = made_at.get(name, index)
-            if start > index or (start < index and not _is_plain(graph.shapes[name])):
-                crossings[min(start, index) + 1] += 1
-                crossings[max(start, index) + 1] -= 1
+            if name in made_at and not _is_plain(graph.shapes[name]):
+                crossings[made_at[name] + 1] += 1
+                crossings[index + 1] -= 1
     return [not count for count in itertools.accumulate(crossings)]
 
 
@@ -172,7 +171,7 @@ class Runner:
                 del live[name]
 
     def run(self, feed: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-        """The inputs and the nodes' outputs, in the file's order."""
+        """The inputs and the nodes' outputs, as they are computed."""
         try:
             yield from self._values(feed)
         except Exception as error:
