@@ -12,16 +12,6 @@ static const char *value_label(struct lint *lint, const struct value *value)
     return arena_printf(lint->arena, "%s '%s'", role, value->name->text);
 }
 
-/* Exporters write "to the end" as the largest integer, and any large one does as well. */
-static bool is_only_a_slice_bound(const struct value *value)
-{
-    for (uint32_t i = 0; i < value->n_uses; i++)
-        if (!node_is(value->uses[i].node, "Slice") || value->uses[i].slot < 1 ||
-            value->uses[i].slot > 2)
-            return false;
-    return value->n_uses && !value->is_returned;
-}
-
 static struct finding *report(struct lint *lint, const struct evaluation *evaluation,
                               const struct breach *breach)
 {

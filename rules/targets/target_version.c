@@ -1,4 +1,3 @@
-#include "model/needs.h"
 #include "rules/common/breaches.h"
 
 /* ", or use ONNX Runtime 1.17 or later", if a later release admits the model. */
@@ -9,19 +8,6 @@ static const char *upgrade_text(struct lint *lint, const struct target_release *
     return oldest && oldest->surveyed > release->surveyed
                ? arena_printf(lint->arena, ", or use %s or later", oldest->label)
                : "";
-}
-
-static int lowest_ir_version(const struct model *model)
-{
-    enum { FIRST_WITH_FREE_INITIALIZERS = 4 };
-    int version = MAX(model_ir_need(model).version, FIRST_WITH_FREE_INITIALIZERS);
-
-    for (uint32_t i = 0; i < model->n_opsets; i++) {
-        enum op_domain domain = op_domain_from_name(model->opsets[i].domain->text);
-
-        version = MAX(version, ir_version_of_opset(domain, model->opsets[i].version));
-    }
-    return version;
 }
 
 static void report_ir_version(struct lint *lint, const struct target_release *release, int last)

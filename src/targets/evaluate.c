@@ -40,7 +40,7 @@ static void record(struct evaluator *evaluator, struct breach breach, uint32_t *
 {
     struct evaluation *result = evaluator->result;
 
-    if (!*joined) {
+    if (!*joined || evaluator->judge->lists_each) {
         *PUSH(evaluator->judge->arena, result->breaches, result->n_breaches) = breach;
         *joined = (uint32_t)result->n_breaches;
     }
@@ -74,6 +74,22 @@ static enum outcome operator_outcome(struct evaluator *evaluator, const struct n
     return facts->unlisted;
 }
 
+/* A limit that refuses every node of an operator gives a better reason than that it is not listed.
+ */
+static bool is_explained(const struct evaluator *evaluator, const struct node *node)
+{
+    for (size_t i = 0; node->status == NODE_OPERATOR && !node->is_misfit && !node->domain->length &&
+                       i < evaluator->facts->n_limits;
+         i++) {
+        const struct target_limit *limit = &evaluator->facts->limits[i];
+
+        if (limit->demand->operand == OPERAND_DOMAIN && limit->ops &&
+            word_index(limit->ops, node->op_type->text) >= 0)
+            return true;
+    }
+    return false;
+}
+
 static bool is_fused_normalization(const struct node *node)
 {
     const struct value *input = node_input(node, 0);
@@ -103,11 +119,14 @@ static enum placement place_node(struct evaluator *evaluator, const struct node 
                                    ? placement_after_optimising(evaluator->judge, node)
                                    : PLACED_ON_TARGET;
 
+    if (facts->drops_dead_nodes && !node->is_live)
+        return PLACED_FOLDED;
     if (node->callee && expands_calls(facts))
         return PLACED_MERGED;
 
     enum outcome outcome = operator_outcome(evaluator, node);
-    if (placement != PLACED_ON_TARGET || !outcome || !node->op_type->length)
+    if (placement != PLACED_ON_TARGET || !outcome || is_explained(evaluator, node) ||
+        !node->op_type->length)
         return placement;
 
     uint32_t *joined = &breach_of_op[node->op_type->id];
@@ -130,7 +149,8 @@ static void check_operators(struct evaluator *evaluator)
         for (uint32_t i = 0; i < graph->n_nodes; i++) {
             const struct node *node = graph->nodes[i];
 
-            see_graphs_of(evaluator, node);
+            if (node->is_live || !evaluator->facts->drops_dead_nodes)
+                see_graphs_of(evaluator, node);
             result->placements[node->id] = (uint8_t)place_node(evaluator, node, breach_of_op);
         }
     }
@@ -152,8 +172,8 @@ static void check_node(struct evaluator *evaluator, const struct target_limit *l
         return;
     if (limit->outcome == OUTCOME_FALLBACK)
         *placement = limit->demand->test == TEST_STATIC ? PLACED_IF_STATIC : PLACED_ELSEWHERE;
-    else
-        *joined = 0; /* Each such node needs an edit of its own. */
+    else if (!limit->help)
+        *joined = 0; /* Without a common remedy, each such node needs an edit of its own. */
     record(evaluator, (struct breach){limit, limit->outcome, subject, 0}, joined);
 }
 
@@ -175,12 +195,15 @@ static bool is_in_scope(const struct model *model, const struct value *value,
                         enum limit_scope scope)
 {
     bool is_main = value->graph == model->graph;
+    bool is_input = is_main && value->input && !value_is_stored(value);
 
     switch (scope) {
+    case SCOPE_INTERFACE:
+        return is_input || (is_main && value->output);
     case SCOPE_INITIALIZER:
         return value->initializer;
     case SCOPE_GRAPH_INPUT:
-        return is_main && value->input && !value_is_stored(value);
+        return is_input;
     case SCOPE_GRAPH_OUTPUT:
         return is_main && value->output;
     case SCOPE_INTERMEDIATE:
@@ -197,7 +220,8 @@ static bool has_one_cause(const struct target_limit *limit)
 {
     if (limit->scope == SCOPE_INITIALIZER)
         return limit->demand->test != TEST_COUNT && limit->demand->test != TEST_NUMBERS;
-    return limit->scope != SCOPE_GRAPH_INPUT && limit->scope != SCOPE_GRAPH_OUTPUT;
+    return limit->scope != SCOPE_GRAPH_INPUT && limit->scope != SCOPE_GRAPH_OUTPUT &&
+           limit->scope != SCOPE_INTERFACE;
 }
 
 static void check_values(struct evaluator *evaluator, const struct target_limit *limit)

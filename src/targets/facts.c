@@ -1,5 +1,7 @@
 #include "targets/facts.h"
 
+#include "model/needs.h"
+
 #include <math.h>
 
 /*
@@ -142,6 +144,10 @@ static void read_statement(struct reader *reader)
         reader->unlisted[limit_outcome(in, statement_word(in))] |= statement_releases(in);
     else if (word_is(keyword, "by-name"))
         facts->ignores_domain |= statement_releases(in) & reader->surveyed ? true : false;
+    else if (word_is(keyword, "folds-badly"))
+        facts->folds_badly |= statement_releases(in) & reader->surveyed ? true : false;
+    else if (word_is(keyword, "prunes"))
+        facts->drops_dead_nodes = true;
     else if (word_is(keyword, "functions"))
         facts->takes_functions |= statement_releases(in);
     else if (word_is(keyword, "pays"))
@@ -224,7 +230,8 @@ const struct opset_limit *target_opset_limit_broken(const struct target_facts *f
     return NULL;
 }
 
-int ir_version_of_opset(enum op_domain domain, int64_t opset)
+/* The IR version that came out with that opset; 0 if it is not known. */
+static int ir_version_of_opset(enum op_domain domain, int64_t opset)
 {
     /* The last opsets that came out with each IR version. */
     static const struct {
@@ -237,4 +244,17 @@ int ir_version_of_opset(enum op_domain domain, int64_t opset)
             (domain == DOMAIN_ML && opset <= releases[i].ml_opset))
             return releases[i].ir_version;
     return 0;
+}
+
+int lowest_ir_version(const struct model *model)
+{
+    enum { FIRST_WITH_FREE_INITIALIZERS = 4 };
+    int version = MAX(model_ir_need(model).version, FIRST_WITH_FREE_INITIALIZERS);
+
+    for (uint32_t i = 0; i < model->n_opsets; i++) {
+        enum op_domain domain = op_domain_from_name(model->opsets[i].domain->text);
+
+        version = MAX(version, ir_version_of_opset(domain, model->opsets[i].version));
+    }
+    return version;
 }

@@ -27,7 +27,7 @@ struct target_facts {
     const struct target_release *release;
     int32_t last_ir; /* 0 if there is no limit. */
     enum outcome unlisted;
-    bool ignores_domain, has_kernels;
+    bool ignores_domain, drops_dead_nodes, folds_badly, has_kernels;
     uint64_t takes_functions; /* The releases that do. */
     struct opset_limit *opsets;
     struct names op_names;
@@ -50,5 +50,5 @@ uint64_t target_releases_listing(const struct target_facts *facts, const char *d
 /* The limit that this import breaks, or NULL. */
 const struct opset_limit *target_opset_limit_broken(const struct target_facts *facts,
                                                     const struct opset_import *import);
-/* The IR version that came out with that opset; 0 if it is not known. */
-int ir_version_of_opset(enum op_domain domain, int64_t opset);
+/* The oldest that has the model's contents and opsets. */
+int lowest_ir_version(const struct model *model);

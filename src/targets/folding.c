@@ -27,7 +27,7 @@ enum truth is_static(const struct inference *inference, const struct value *valu
 }
 
 static enum truth folds(const struct inference *inference, const struct node *node,
-                        const uint8_t *foldable)
+                        const uint8_t *foldable, bool takes_any_shape)
 {
     enum truth truth = TRUTH_YES;
 
@@ -35,7 +35,7 @@ static enum truth folds(const struct inference *inference, const struct node *no
         node_has_subgraph(node))
         truth = TRUTH_UNDECIDED;
     else if (node_has(node, OP_READS_SHAPE))
-        return is_static(inference, node->inputs[0], 0);
+        return takes_any_shape ? TRUTH_YES : is_static(inference, node->inputs[0], 0);
     else if (node_has(node, OP_RANDOM))
         return TRUTH_NO;
     for (uint32_t slot = 0; slot < node->n_inputs; slot++)
@@ -44,7 +44,7 @@ static enum truth folds(const struct inference *inference, const struct node *no
     return truth;
 }
 
-const uint8_t *find_foldable_values(const struct inference *inference)
+const uint8_t *find_foldable_values(const struct inference *inference, bool takes_any_shape)
 {
     const struct model *model = inference->model;
     uint8_t *foldable = NEW_ARRAY(inference->arena, uint8_t, model->n_values);
@@ -57,7 +57,7 @@ const uint8_t *find_foldable_values(const struct inference *inference)
                 foldable[graph->values[i]->id] = (uint8_t)is_constant(graph->values[i]);
         for (uint32_t i = 0; i < graph->n_nodes; i++) {
             const struct node *node = graph->order[i];
-            enum truth truth = folds(inference, node, foldable);
+            enum truth truth = folds(inference, node, foldable, takes_any_shape);
 
             for (uint32_t slot = 0; slot < node->n_outputs; slot++)
                 if (node->outputs[slot])
@@ -65,4 +65,13 @@ const uint8_t *find_foldable_values(const struct inference *inference)
         }
     }
     return foldable;
+}
+
+bool is_only_a_slice_bound(const struct value *value)
+{
+    for (uint32_t i = 0; i < value->n_uses; i++)
+        if (!node_is(value->uses[i].node, "Slice") || value->uses[i].slot < 1 ||
+            value->uses[i].slot > 2)
+            return false;
+    return value->n_uses && !value->is_returned;
 }

@@ -1,5 +1,7 @@
 #include "targets/limit.h"
 
+#include "targets/quirks.h"
+
 #include <math.h>
 
 enum outcome limit_outcome(const struct statements *in, struct word word)
@@ -11,10 +13,11 @@ enum outcome limit_outcome(const struct statements *in, struct word word)
 
 enum limit_scope limit_scope(struct word subjects)
 {
-    int index = *subjects.start < 'a'
-                    ? -1
-                    : word_find(subjects, WORDS("nodes", "initializers", "inputs", "outputs",
-                                                "intermediates", "operands", "values"));
+    int index =
+        *subjects.start < 'a'
+            ? -1
+            : word_find(subjects, WORDS("nodes", "initializers", "inputs", "outputs",
+                                        "intermediates", "operands", "values", "interface"));
 
     return index < 0 ? SCOPE_OPERATORS : (enum limit_scope)index;
 }
@@ -130,8 +133,9 @@ static void read_test(struct statements *in, struct predicate *predicate)
     predicate->max = INFINITY;
     predicate->test = (enum test)statement_choice(
         in, statement_word(in),
-        WORDS("present", "constant", "foldable", "tensor", "type", "storage", "rank", "count",
-              "static", "named", "in", "is", "prefix", "contains", "chars", "escapes"));
+        WORDS("present", "constant", "foldable", "fed", "tensor", "type", "storage", "rank",
+              "count", "static", "named", "in", "is", "prefix", "contains", "chars", "has",
+              "escapes"));
     switch (predicate->test) {
     case TEST_DTYPE:
         predicate->mask = read_dtypes(in, statement_word(in));
@@ -149,6 +153,14 @@ static void read_test(struct statements *in, struct predicate *predicate)
     case TEST_NUMBERS:
         read_numbers(in, statement_word(in), predicate);
         break;
+    case TEST_QUIRK: {
+        struct word name = statement_word(in);
+
+        if (quirk_named(name) < 0)
+            statement_refuse(in, name);
+        predicate->mask = (uint32_t)quirk_named(name);
+        break;
+    }
     case TEST_WORD:
         predicate->words = read_words(in->arena, statement_word(in));
         break;

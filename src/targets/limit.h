@@ -31,6 +31,7 @@ enum test {
     TEST_PRESENT,
     TEST_CONSTANT,
     TEST_FOLDABLE, /* Constant, or computable from constants and fixed shapes. */
+    TEST_FED,      /* It depends on the elements of an input, and not just on shapes. */
     TEST_TENSOR,   /* Not a sequence, a map or an optional. */
     TEST_DTYPE,    /* In `mask`. */
     TEST_STORAGE,  /* In `mask`. */
@@ -43,6 +44,7 @@ enum test {
     TEST_PREFIX,   /* This and the next two compare with `words[0]`. */
     TEST_CONTAINS,
     TEST_CHARACTERS,
+    TEST_QUIRK,   /* The one numbered `mask`. */
     TEST_ESCAPES, /* As a path, it climbs above where it starts. */
 };
 
@@ -72,6 +74,7 @@ enum limit_scope {
     SCOPE_INTERMEDIATE,
     SCOPE_CONSUMED,
     SCOPE_VALUE,
+    SCOPE_INTERFACE, /* Inputs and outputs. */
     SCOPE_OPERATORS, /* The nodes of `ops`. */
 };
 

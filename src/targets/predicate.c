@@ -1,5 +1,7 @@
 #include "targets/predicate.h"
 
+#include "targets/quirks.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -213,8 +215,15 @@ static enum truth axes_are_named(const struct value *value)
 enum truth is_foldable(struct judge *judge, const struct value *value)
 {
     if (!judge->foldable)
-        judge->foldable = find_foldable_values(judge->inference);
+        judge->foldable = find_foldable_values(judge->inference, false);
     return judge->foldable[value->id];
+}
+
+enum truth is_fed(struct judge *judge, const struct value *value)
+{
+    if (!judge->shape_made)
+        judge->shape_made = find_foldable_values(judge->inference, true);
+    return TRUTH_YES - judge->shape_made[value->id];
 }
 
 /* That of the default domain, for a node of another. */
@@ -245,6 +254,10 @@ static enum truth run_test(struct judge *judge, const struct predicate *predicat
         return operand.value ? is_constant(operand.value) : TRUTH_UNDECIDED;
     case TEST_FOLDABLE:
         return operand.value ? is_foldable(judge, operand.value) : TRUTH_UNDECIDED;
+    case TEST_FED:
+        return operand.value ? is_fed(judge, operand.value) : TRUTH_UNDECIDED;
+    case TEST_QUIRK:
+        return quirk_holds(judge, (int)predicate->mask, operand.value);
     case TEST_DTYPE:
         return dtype_fits(predicate, operand, fact);
     case TEST_STORAGE:
@@ -285,8 +298,9 @@ static enum truth is_broken_at(struct judge *judge, const struct target_limit *l
 {
     enum truth truth = TRUTH_YES;
 
-    /* The demand comes last, since it may read weights. */
-    for (size_t i = limit->n_conditions + 1; i-- && truth != TRUTH_NO;) {
+    /* The demand comes first, unless it may read weights. */
+    for (size_t n = limit->n_conditions + 1, k = 0; k < n && truth != TRUTH_NO; k++) {
+        size_t i = (k + (limit->demand->test == TEST_NUMBERS)) % n;
         enum truth part = comes_out(judge, &limit->demand[i], subject, i > 0);
 
         truth = MIN(truth, part);

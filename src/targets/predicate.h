@@ -5,12 +5,13 @@
 #include "targets/limit.h"
 #include "weights/weights.h"
 
-/* What is known of a model, for any number of targets. Start with the first three. */
+/* What is known of a model, for any number of targets. Start with the first four. */
 struct judge {
     struct arena *arena;
     const struct inference *inference;
     struct weights *weights;
-    const uint8_t *foldable;
+    bool lists_each;                      /* Each breach stands for one subject. */
+    const uint8_t *foldable, *shape_made; /* See find_foldable_values. */
 };
 
 /* What a limit is applied to: a node, or a value in the other scopes. */
@@ -37,6 +38,8 @@ enum truth operand_numbers_fit(struct judge *judge, const struct predicate *pred
 
 /* Whether the value follows from constants and fixed shapes alone. */
 enum truth is_foldable(struct judge *judge, const struct value *value);
+/* Whether it depends on the elements of an input. */
+enum truth is_fed(struct judge *judge, const struct value *value);
 /* Looks from `subject->slot` on, and leaves that at the first slot that breaks the limit. */
 enum truth limit_is_broken(struct judge *judge, const struct target_limit *limit,
                            struct subject *subject);

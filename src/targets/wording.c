@@ -71,6 +71,8 @@ static const char *test_text(struct arena *arena, const struct predicate *predic
         return "a stored constant";
     case TEST_FOLDABLE:
         return "constant";
+    case TEST_FED:
+        return "computed from the input data";
     case TEST_TENSOR:
         return "a tensor";
     case TEST_DTYPE:
@@ -115,8 +117,9 @@ const char *breach_reason(struct judge *judge, const struct breach *breach)
         const struct predicate *predicate = &limit->demand[i];
         static const char verbs[2][2][12] = {{"must be", "must not be"}, {"is", "is not"}};
 
-        /* These only choose among the versions of an operator. */
-        if (i && (predicate->operand == OPERAND_OPSET || predicate->operand == OPERAND_DOMAIN))
+        /* These only choose among the versions of an operator, or leave out folded nodes. */
+        if (i && (predicate->operand == OPERAND_OPSET || predicate->operand == OPERAND_DOMAIN ||
+                  (predicate->operand == OPERAND_OUTPUT && predicate->test == TEST_FED)))
             continue;
         buffer_puts(&text, !i ? "" : n_said++ ? " and " : " when ");
         buffer_printf(&text, "%s %s %s",
@@ -159,6 +162,10 @@ static const char *actual_text(struct judge *judge, const struct predicate *dema
     if (demand->test == TEST_CONSTANT || demand->test == TEST_FOLDABLE)
         return arena_printf(arena, "is %sconstant (%s)", demand->is_negated ? "" : "not ",
                             value_origin(arena, operand.value));
+    if (demand->test == TEST_FED)
+        return operand.value->producer
+                   ? arena_printf(arena, "is the %s", value_origin(arena, operand.value))
+                   : "is an input";
     if (demand->test == TEST_NAMED && operand.value)
         return arena_printf(arena, "is declared %s", type_text(arena, operand.value->input->type));
     if (operand.tensor)
@@ -205,6 +212,9 @@ const char *breach_remedy(struct judge *judge, const struct breach *breach)
                          "Make %s an initializer. If it is computed from shapes, fix the input "
                          "sizes and fold constants (onnxsim, polygraphy surgeon).",
                          label);
+    case TEST_FED:
+        return arena_printf(arena, "Store %s in the model, or write the step in other operators.",
+                            label);
     case TEST_DTYPE:
         return arena_printf(arena, "Convert %s to %s.", label,
                             demand->is_negated ? "a supported type"

@@ -76,7 +76,7 @@ static const struct {
       "= Round(t) }",
       "error[target-operator] TensorRT 7.0 has no operator Round\nwarning[target-version] the "
       "model imports ai.onnx opset 13; TensorRT 7.0 is documented for 7 to 11",
-      "use TensorRT 8.6"}},
+      "use TensorRT 8.2"}},
     {"tensorrt@8.6",
      {0,
       "<ir_version: 7, opset_import: [\"\" : 13]> g (int64[2] x) => (int32[2] y) { y = Cast<to = "
@@ -237,13 +237,13 @@ static const struct {
      {0,
       "<ir_version: 7, opset_import: [\"\" : 13, \"acme\" : 1]> g (float[2] x) => (float[2] y) { y "
       "= acme.Blur(x) }",
-      "note[target-unjudged] 1 of 1 node could not be judged for OpenVINO 2026.4: 'Blur'", NULL}},
+      "warning[target-operator] OpenVINO 2026.4 has no operator acme.Blur", NULL}},
     {"opencv-dnn",
      {0,
       "<ir_version: 7, opset_import: [\"\" : 13]> g (float[N] x) => (float[N] y) { s = Shape(x) y "
       "= ConstantOfShape(s) }",
-      "error[target-limit] OpenCV 4.13 refuses ConstantOfShape (output 'y'): input 0 (input) must "
-      "be constant",
+      "error[target-limit] OpenCV 4.13 refuses Shape (output 's'): it needs each shape when it "
+      "reads the model, and an input leaves this one free",
       NULL}},
     {"opencv-dnn",
      {0,

@@ -1,0 +1,1 @@
+"""Learns what a runtime refuses by running it on small models."""
