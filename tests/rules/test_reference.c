@@ -46,7 +46,7 @@ START_TEST(explain_shows_one_rule)
     assert_contains(run_shell("onnxlint-client explain dead-node --format json").out,
                     rule->summary);
     assert_contains(run_shell("onnxlint-client rules").out, rule->summary);
-    assert_contains(run_shell("onnxlint-client rules --targets").out, "7.0, 8.6");
+    assert_contains(run_shell("onnxlint-client rules --targets").out, "7.0, 8.0");
 
     run = run_shell("onnxlint-client explain dead-nodes");
     ck_assert_int_eq(run.status, 2);

@@ -1,0 +1,149 @@
+/* Layers in forms that some targets lack, as the usual forms. */
+#include "fix/lower/speller.h"
+
+/* A vector operand becomes a matrix. */
+const struct value *lower_matmul(struct speller *s)
+{
+    const struct value *a = s->x, *b = s->node->inputs[1];
+    const int64_t *shape = fixed_shape(s->arena, s->out);
+    int other_rank = operand_fact(s, 1)->rank;
+
+    if (!shape || (s->in->rank != 1 && other_rank != 1) ||
+        dim_is(fact_count(s->fixer->lint->pool, s->out), 0))
+        return NULL;
+    a = s->in->rank == 1 ? SPELL(s, "Reshape", a, SPELL_INTS(s, 1, -1)) : a;
+    b = other_rank == 1 ? SPELL(s, "Reshape", b, SPELL_INTS(s, -1, 1)) : b;
+    a = SPELL(s, "MatMul", a, b);
+    return SPELL(s, "Reshape", a, spell_ints(s, shape, (size_t)s->out->rank));
+}
+
+/* A convolution or a pooling along one axis, as one along two of which the first has size 1. */
+const struct value *lower_window(struct speller *s)
+{
+    const int64_t axis = 2;
+
+    if (s->in->rank != 3 || node_output(s->node, 1))
+        return NULL;
+
+    const struct value *y =
+        SPELL(s, s->node->op_type->text, spell_on_axes(s, "Unsqueeze", s->x, &axis, 1));
+    for (uint32_t slot = 1; slot < s->node->n_inputs; slot++)
+        edit_set_input(s->edit, y->producer, slot,
+                       slot == 1 ? spell_on_axes(s, "Unsqueeze", s->node->inputs[1], &axis, 1)
+                                 : s->node->inputs[slot]);
+    for (const struct attr *attr = s->node->attrs; attr < s->node->attrs + s->node->n_attrs;
+         attr++) {
+        const char *name = attr->name->text;
+
+        if (!attr_holds(attr, ATTR_INTS))
+            edit_set_attr(s->edit, y->producer, name, attr);
+        else if (attr->count == 2 && same_text(name, "pads"))
+            edit_set_ints(s->edit, y->producer, name,
+                          (const int64_t[]){0, attr->ints[0], 0, attr->ints[1]}, 4);
+        else
+            edit_set_ints(
+                s->edit, y->producer, name,
+                (const int64_t[]){!same_text(name, "output_padding"), attr->ints[attr->count - 1]},
+                2);
+    }
+    return spell_on_axes(s, "Squeeze", y, &axis, 1);
+}
+
+static int64_t source_of_padding(const char *mode, int64_t at, int64_t size)
+{
+    int64_t period = same_text(mode, "wrap") ? size : 2 * size - 2;
+
+    if (same_text(mode, "edge") || size == 1)
+        return MAX(0, MIN(at, size - 1));
+    at = (at % period + period) % period;
+    return at < size ? at : period - at;
+}
+
+/* Each mode but "constant" repeats elements, as a Gather along each padded axis does. */
+const struct value *lower_pad(struct speller *s)
+{
+    enum { MOST_INDICES = 1 << 18 };
+    const char *mode = node_attr_text(s->node, "mode", "constant");
+    size_t count;
+    const int64_t *pads = speller_list(s, 1, "pads", &count);
+    const struct value *y = s->x;
+    int rank = s->in->rank;
+
+    if (same_text(mode, "constant") || !pads || rank < 1 || count != 2 * (size_t)rank ||
+        node_input(s->node, 3))
+        return NULL;
+    for (size_t i = 0; i < count; i++) {
+        int64_t size = fixed_size(s->in, (int)i % rank);
+
+        if (pads[i] && (pads[i] < 0 || pads[i] > MOST_INDICES || size < 1 || size > MOST_INDICES))
+            return NULL;
+    }
+    for (int axis = 0; axis < rank; axis++) {
+        if (!pads[axis] && !pads[rank + axis])
+            continue;
+
+        int64_t size = fixed_size(s->in, axis), total = pads[axis] + size + pads[rank + axis];
+        int64_t *indices = NEW_ARRAY(s->arena, int64_t, total);
+        for (int64_t i = 0; i < total; i++)
+            indices[i] = source_of_padding(mode, i - pads[axis], size);
+        y = spell_with(s, SPELL(s, "Gather", y, spell_ints(s, indices, (size_t)total)), "axis",
+                       axis);
+    }
+    return y;
+}
+
+/* A negative index counts from the end, so each class has two. */
+const struct value *lower_one_hot(struct speller *s)
+{
+    enum { MOST_CLASSES = 1 << 16 };
+    int64_t axis = node_attr_int(s->node, "axis", -1), depth = fixed_size(s->out, (int)axis);
+    int64_t *sizes = NEW_ARRAY(s->arena, int64_t, MAX(s->out->rank, 1));
+
+    if (depth < 1 || depth > MOST_CLASSES || (s->dtype != DTYPE_INT64 && s->dtype != DTYPE_INT32))
+        return NULL;
+    axis += axis < 0 ? s->out->rank : 0;
+    for (int64_t i = axis; i < s->out->rank; i++)
+        sizes[i - axis] = i == axis ? depth : 1;
+
+    const struct value *indices = spell_on_axes(s, "Unsqueeze", s->x, &axis, 1), *hits[2],
+                       *values[2];
+    double *classes = NEW_ARRAY(s->arena, double, depth);
+    for (int64_t k = 0; k < 2; k++) {
+        for (int64_t i = 0; i < depth; i++)
+            classes[i] = (double)(i - k * depth);
+
+        const struct value *row = spell_numbers(s, classes, depth);
+        row = SPELL(s, "Reshape", row, spell_ints(s, sizes, (size_t)(s->out->rank - axis)));
+        hits[k] = SPELL(s, "Equal", indices, row);
+        values[k] = SPELL(s, "Gather", s->node->inputs[2], edit_int(s->edit, s->node->graph, k));
+    }
+    return SPELL(s, "Where", SPELL(s, "Or", hits[0], hits[1]), values[1], values[0]);
+}
+
+/* The next two are experiments that ONNX withdrew. */
+const struct value *lower_affine(struct speller *s)
+{
+    if (!speller_has_reals(s))
+        return NULL;
+
+    const struct value *y =
+        SPELL(s, "Mul", s->x, spell_number(s, node_attr_float(s->node, "alpha", 1)));
+    return SPELL(s, "Add", y, spell_number(s, node_attr_float(s->node, "beta", 0)));
+}
+
+/* The border is left, top, right and bottom. */
+const struct value *lower_crop(struct speller *s)
+{
+    const struct attr *border = node_attr(s->node, "border");
+    const struct value *y = s->x;
+
+    if (!attr_holds(border, ATTR_INTS) || border->count != 4 || node_attr(s->node, "scale") ||
+        (border->ints[0] | border->ints[1] | border->ints[2] | border->ints[3]) < 0)
+        return NULL;
+    for (int axis = 2; axis < 4; axis++) {
+        int64_t after = border->ints[5 - axis];
+
+        y = spell_slice(s, y, axis, border->ints[3 - axis], after ? -after : INT32_MAX);
+    }
+    return y;
+}

@@ -1,0 +1,26 @@
+/* What `fix --target` can do about one breach. Each says whether it did something. */
+#pragma once
+
+#include "fix/fixer.h"
+#include "targets/evaluate.h"
+
+typedef bool target_mend(struct fixer *fixer, const struct breach *breach);
+
+/* Writes out an attribute or an operand that the node left to its default. */
+target_mend state_default;
+/* Gives an empty tensor that nothing reads the elements of some. */
+target_mend fill_empty;
+/* Stores the result of a DequantizeLinear of stored operands. */
+target_mend store_dequantised;
+/* Gives the node a name that is safe as a file's. */
+target_mend rename_node;
+/* Changes the type of a stored tensor, an input or an output. */
+target_mend retype_value;
+/* Holds the bounds of Slices within int32. */
+target_mend clamp_bounds;
+/* Returns the scores that a ZipMap was given. */
+target_mend remove_zipmap;
+
+/* Puts Casts around a node, so that it computes in one of the types with a bit in `offered`. */
+bool compute_in_other_type(struct fixer *fixer, const struct node *node,
+                           const struct value *operand, uint32_t offered);
