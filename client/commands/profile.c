@@ -16,6 +16,8 @@ static int run(struct invocation *call)
         json_add_int(call->params, "top", MAX(top, 0));
     else
         report_expect_bulk(call);
+    if (same_text(call->format, "text") && !option_given(call, "formulas"))
+        json_add_bool(call->params, "example", true);
     if (depth)
         json_add_int(call->params, "depth", depth);
 
@@ -28,6 +30,7 @@ static const struct option_spec options[] = {
     {"by", "node|op|module", "Show one table in full, in place of the overview", 0},
     {"top", "N", "Show only the N nodes with the most MACs", 0},
     {"depth", "N", "Show modules down to N levels", 0},
+    {"formulas", NULL, "Give every amount as an expression of the dynamic sizes", 0},
     {0},
 };
 
@@ -37,7 +40,7 @@ const struct command command_profile = {
     .summary = "Count multiply-accumulates, parameters and memory",
     .description =
         "Counts for each node, operator type and module, and the peak of live activation "
-        "memory. Amounts that follow a dynamic input are given as expressions. Nodes "
+        "memory. A dynamic model is counted at sizes that work. Nodes "
         "whose work cannot be told are listed.",
     .min_operands = 1,
     .max_operands = 1,

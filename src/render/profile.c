@@ -109,6 +109,24 @@ static void print_used_symbols(struct sheet *sheet, const cJSON *symbols)
     print_symbols(sheet->page, used);
 }
 
+/* With the formula that gives it at any size, if there is a short one. */
+static const char *with_formula(struct arena *arena, const char *amount, const cJSON *result, const char *key)
+{
+    const char *formula = json_get_text(json_get(result, "example"), key);
+
+    return formula ? arena_printf(arena, "%s  = %s", amount, formula) : amount;
+}
+
+static void print_example(const struct page *page, const cJSON *example)
+{
+    const cJSON *dims = json_get(example, "dims"), *dim;
+    struct buffer text = {.arena = page->arena};
+
+    cJSON_ArrayForEach (dim, dims)
+        buffer_printf(&text, "%s%s=%s", text.length ? ", " : "", dim->string, size_text(page->arena, dim));
+    fprintf(page->out, "At %s, which works. --dim and --input-shape choose other sizes.\n\n", paint(page, BOLD, buffer_text(&text)));
+}
+
 static struct table totals_table(struct arena *arena, const cJSON *result)
 {
     struct table table = {.arena = arena, .align = "ll"};
@@ -117,12 +135,12 @@ static struct table totals_table(struct arena *arena, const cJSON *result)
 
     TABLE_ROW(&table, "Nodes", amount_text(arena, total, "nodes"));
     TABLE_ROW(&table, "MACs",
-              arena_printf(arena, "%s%s", amount_text(arena, total, "macs"), partial));
-    TABLE_ROW(&table, "Element ops", amount_text(arena, total, "element_ops"));
+              arena_printf(arena, "%s%s", with_formula(arena, amount_text(arena, total, "macs"), result, "macs"), partial));
+    TABLE_ROW(&table, "Element ops", with_formula(arena, amount_text(arena, total, "element_ops"), result, "element_ops"));
     TABLE_ROW(&table, "Parameters",
               arena_printf(arena, "%s in %s", amount_text(arena, total, "parameters"),
                            bytes_text(arena, total, "parameter_bytes")));
-    TABLE_ROW(&table, "Activations", bytes_text(arena, total, "activation_bytes"));
+    TABLE_ROW(&table, "Activations", with_formula(arena, bytes_text(arena, total, "activation_bytes"), result, "activation_bytes"));
     if (json_get(peak, "node"))
         TABLE_ROW(&table, "Peak live",
                   arena_printf(
@@ -241,6 +259,11 @@ void render_profile(const struct page *page, const cJSON *result)
                           json_get_text(json_get(result, "total"), "macs"),
                           {.arena = page->arena}};
 
+    if (json_get(result, "example"))
+        print_example(page, json_get(result, "example"));
+    note_cells(&sheet, &totals);
+    table_print(page->out, &totals, 0, false);
+    print_line(page, "");
     if (sheet.is_overview || view == VIEW_OP)
         print_groups(&sheet, json_get(result, "operators"), "operator");
     if (sheet.is_overview || view == VIEW_MODULE)
@@ -250,10 +273,8 @@ void render_profile(const struct page *page, const cJSON *result)
     print_nodes(&sheet, json_get(result, "nodes"),
                 json_get(page->params, "top") ? "heaviest nodes" : "node");
     print_uncounted(page, json_get(result, "uncounted"));
-    note_cells(&sheet, &totals);
     print_used_symbols(&sheet, json_get(result, "symbols"));
-    table_print(page->out, &totals, 0, false);
     if (sheet.is_symbolic)
         fprintf(page->out,
-                "\nSome sizes are dynamic. For numbers, fix them with --dim or --input-shape.\n");
+                "Some sizes are dynamic. For numbers, fix them with --dim or --input-shape.\n");
 }

@@ -47,7 +47,7 @@ START_TEST(answers_as_the_client_does)
     assert_contains(run_shell("onnxlint-client %s --format json m.onnxtxt", methods[_i]).out,
                     onnxlint_json(lint));
     assert_same_lines(onnxlint_text(lint, NULL),
-                      run_shell("onnxlint-client %s m.onnxtxt 2>&1", methods[_i]).out);
+                      run_shell("onnxlint-client %s %s m.onnxtxt 2>&1", methods[_i], params ? "--formulas" : "").out);
 
     onnxlint *other = handle();
     ck_assert(!onnxlint_restore(other, methods[_i], "m.onnxtxt", params, onnxlint_json(lint)));

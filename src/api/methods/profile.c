@@ -2,6 +2,7 @@
 #include "profile/profile.h"
 #include "api/job.h"
 #include "api/shape_json.h"
+#include "sizes/search.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -172,6 +173,52 @@ static void add_uncounted(struct sheet *sheet, cJSON *array)
     }
 }
 
+/* Sizes that work for the dynamic axes, as more requests. False if there are none to give. */
+static bool add_example(struct job *job, const struct inference *inference, struct inference_options *options)
+{
+    struct sizes *sizes = inference_first_failure(inference) ? NULL : sizes_solve(inference);
+    const int64_t *values = sizes && sizes->n_symbols ? sizes_example(sizes) : NULL;
+
+    if (!values)
+        return false;
+
+    struct dim_request *dims = NEW_ARRAY(job->arena, struct dim_request, options->n_dims + sizes->n_symbols);
+    for (size_t i = 0; i < options->n_dims; i++)
+        dims[i] = options->dims[i];
+    for (size_t i = 0; i < sizes->n_symbols; i++)
+        dims[options->n_dims++] = (struct dim_request){sizes->symbols[i].name, values[i], values[i]};
+    options->dims = dims;
+    return true;
+}
+
+/* The same at sizes that work, with the totals as formulas where those are short. */
+static struct profile *at_example(struct job *job, struct profile *symbolic)
+{
+    enum { LONGEST_FORMULA = 80 };
+    struct inference_options options = job->settings.sizes;
+
+    if (!add_example(job, symbolic->inference, &options))
+        return symbolic;
+
+    struct profile *profile = profile_run(job->model, &options);
+    if (inference_first_failure(profile->inference))
+        return symbolic;
+
+    cJSON *example = json_add_object(job->result, "example"), *sizes = json_add_object(example, "dims");
+    for (size_t i = job->settings.sizes.n_dims; i < options.n_dims; i++)
+        json_add_named(sizes, options.dims[i].name, json_int(options.dims[i].lowest));
+
+    struct profile_group total = profile_total(symbolic);
+    for (int metric = 0; metric < METRIC_COUNT && !total.is_partial; metric++) {
+        struct dim cost = total.costs[metric];
+        const char *text = dim_is_known(cost) && !dim_is_const(cost) ? dim_whole_text(symbolic->pool, cost) : NULL;
+
+        if (text && strlen(text) <= LONGEST_FORMULA)
+            json_add_text(example, metric_keys[metric], text);
+    }
+    return profile;
+}
+
 static void run_profile(struct job *job)
 {
     int64_t top = job_int(job, "top", -1), depth = job_int(job, "depth", MOST_MODULE_DEPTH);
@@ -179,7 +226,12 @@ static void run_profile(struct job *job)
         arena_refuse(job->arena, REFUSAL_BAD_REQUEST,
                      "top must be at least 0, and depth at least 1");
 
+    json_add_int(job->result, "version", 1);
+
     struct profile *profile = profile_run(job->model, &job->settings.sizes);
+    if (job_flag(job, "example"))
+        profile = at_example(job, profile);
+
     struct sheet sheet = {
         .profile = profile,
         .printer = dim_printer_new(profile->pool),
@@ -189,7 +241,6 @@ static void run_profile(struct job *job)
     for (int i = 0; i < sheet.n_probes; i++)
         sheet.total_macs[i] = profile_gauge(profile, sheet.total.costs[METRIC_MACS], i - 1);
 
-    json_add_int(job->result, "version", 1);
     json_add_inputs(job->result, sheet.printer, profile->inference);
     cJSON *symbols = json_add_array(job->result, "symbols");
     add_group(&sheet, json_add_object(job->result, "total"), &sheet.total);
@@ -205,6 +256,6 @@ static void run_profile(struct job *job)
 const struct method method_profile = {
     .name = "profile",
     .run = run_profile,
-    .params = WORDS("top", "depth"),
+    .params = WORDS("top", "depth", "example"),
     .is_served = true,
 };
