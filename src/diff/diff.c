@@ -102,6 +102,7 @@ struct difference *diff_models(struct model *a, struct model *b, bool skip_weigh
         .result = NEW(a->arena, struct difference),
     };
 
+    differ.result->is_conversion = is_conversion(a, b);
     diff_keyed(&differ, (struct subject){.section = SECTION_MODEL}, list_header(&differ, a),
                list_header(&differ, b));
     diff_keyed(&differ, (struct subject){.section = SECTION_OPSET},

@@ -31,6 +31,7 @@ struct change {
     const char *before, *after;
     const struct tensor *tensor; /* Of the first model, with `elements`. */
     struct element_changes elements;
+    bool is_of_precision; /* It only follows from a change of precision. */
 };
 
 struct difference {
@@ -40,6 +41,7 @@ struct difference {
     } sections[SECTION_COUNT];
     size_t n_compared, n_skipped, n_unreadable; /* Pairs of stored tensors. */
     const struct tensor *first_unreadable;
+    bool is_conversion; /* One is quantised and the other not, or their weights differ in type. */
 };
 
 /* Both have graphs. Doc strings, the order of nodes and the way weights are stored do not count. */

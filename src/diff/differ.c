@@ -14,7 +14,9 @@ struct change *diff_add(struct differ *differ, struct subject subject, enum chan
                               .graph = subject.graph,
                               .what = what,
                               .before = before,
-                              .after = after};
+                              .after = after,
+                              .is_of_precision =
+                                  subject.is_of_precision && differ->result->is_conversion};
     return change;
 }
 

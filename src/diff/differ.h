@@ -22,6 +22,7 @@ struct subject {
     enum section section;
     const char *name, *op;
     const struct graph *graph;
+    bool is_of_precision;
 };
 
 struct change *diff_add(struct differ *differ, struct subject subject, enum change_kind kind,
@@ -60,3 +61,16 @@ void diff_tensors(struct differ *differ, struct subject subject, const struct te
                   const struct tensor *b);
 void diff_sparse_tensors(struct differ *differ, struct subject subject,
                          const struct sparse_tensor *a, const struct sparse_tensor *b);
+
+/* For models that differ in precision. */
+bool is_conversion(const struct model *a, const struct model *b);
+/* A Cast, or a node that quantises or undoes that. False for NULL. */
+bool node_converts(const struct node *node);
+/* Whether a stored value is there only for quantised nodes to read. */
+bool only_serves_conversion(const struct value *value);
+/* Whether two values correspond once such nodes are passed over. */
+bool differ_by_conversion(const struct differ *differ, const struct value *a,
+                          const struct value *b);
+/* For a weight with no counterpart: gives its error if the other model has it quantised. */
+bool diff_quantised(struct differ *differ, struct subject subject, const struct value *weight,
+                    bool is_in_b);

@@ -93,8 +93,21 @@ static void compare_stretch(struct comparison *comparison, const struct stream *
     comparison->norm += norm;
 }
 
-static struct element_changes measure(struct arena *scratch, const struct tensor *a,
-                                      const struct tensor *b)
+static void dequantise(const struct quantisation *q, double *values, uint64_t start, size_t count)
+{
+    for (uint64_t i = start; i < start + count; i++) {
+        uint64_t along = i / q->run % q->size, at = along;
+
+        if (q->block)
+            at = (i / q->run / q->size * ((q->size - 1) / q->block + 1) + along / q->block) *
+                     q->run +
+                 i % q->run;
+        values[i - start] = (values[i - start] - (q->zeros ? q->zeros[at] : 0)) * q->scales[at];
+    }
+}
+
+struct element_changes compare_quantised(struct arena *scratch, const struct tensor *a,
+                                         const struct tensor *b, const struct quantisation *q)
 {
     struct stream first = open_stream(scratch, a), second = open_stream(scratch, b);
     uint64_t total = tensor_part_count(a);
@@ -105,6 +118,8 @@ static struct element_changes measure(struct arena *scratch, const struct tensor
 
         read_numbers(&first, count);
         read_numbers(&second, count);
+        if (q)
+            dequantise(q, second.values, start, count);
         compare_stretch(&comparison, &first, &second, start, count);
     }
     if (comparison.difference > 0)
@@ -119,7 +134,7 @@ struct element_changes compare_numbers(struct arena *scratch, const struct tenso
     struct element_changes changes = {0};
 
     if (!payload_equal(scratch, a, b))
-        changes = measure(scratch, a, b);
+        changes = compare_quantised(scratch, a, b, NULL);
     arena_reset(scratch);
     return changes;
 }

@@ -19,6 +19,16 @@ bool elements_are_comparable(const struct tensor *a, const struct tensor *b);
 /* For comparable tensors of numbers, which may differ in type. Resets `scratch`. */
 struct element_changes compare_numbers(struct arena *scratch, const struct tensor *a,
                                        const struct tensor *b);
+
+/* The scale of an element goes by its place along one axis, which has `size` steps of `run`. */
+struct quantisation {
+    const double *scales, *zeros; /* `zeros` may be NULL. */
+    uint64_t size, run;
+    uint64_t block; /* If not 0, each so many steps have their own, at each place on other axes. */
+};
+/* The same, with the second's elements standing for what `q` says, if given. Resets nothing. */
+struct element_changes compare_quantised(struct arena *scratch, const struct tensor *a,
+                                         const struct tensor *b, const struct quantisation *q);
 struct element_changes compare_strings(struct model *model_a, const struct tensor *a,
                                        struct model *model_b, const struct tensor *b);
 

@@ -17,7 +17,24 @@ static struct subject node_subject(const struct node *node)
     const struct name *name =
         node->name->length || !node->n_outputs ? node->name : node->output_names[0];
 
-    return (struct subject){SECTION_NODE, name->text, node->op_type->text, node->graph};
+    return (struct subject){SECTION_NODE, name->text, node->op_type->text, node->graph,
+                            node_converts(node)};
+}
+
+static struct subject of_precision_if(bool is_so, struct subject subject)
+{
+    subject.is_of_precision |= is_so;
+    return subject;
+}
+
+/* One text can mean two things. */
+static void diff_meaning(struct differ *differ, const struct node *a, const struct node *b)
+{
+    static const char *const meanings[] = {"over all axes from `axis` on", "over `axis` alone"};
+
+    if (node_is(a, "Softmax") || node_is(a, "LogSoftmax") || node_is(a, "Hardmax"))
+        diff_texts(differ, node_subject(a), "meaning", meanings[a->opset >= 13],
+                   meanings[b->opset >= 13]);
 }
 
 static void diff_nodes(struct differ *differ, const struct node *a, const struct node *b)
@@ -25,17 +42,20 @@ static void diff_nodes(struct differ *differ, const struct node *a, const struct
     struct subject subject = node_subject(a);
 
     diff_texts(differ, subject, "name", a->name->text, b->name->text);
+    diff_meaning(differ, a, b);
     diff_texts(differ, subject, "overload", a->overload->text, b->overload->text);
     for (uint32_t i = 0; i < MAX(a->n_inputs, b->n_inputs); i++)
         if (!corresponds(differ, node_input(a, i), node_input(b, i)))
-            diff_add(differ, subject, CHANGE_CHANGED,
-                     arena_printf(differ->arena, "input %" PRIu32, i),
+            diff_add(differ,
+                     of_precision_if(
+                         differ_by_conversion(differ, node_input(a, i), node_input(b, i)), subject),
+                     CHANGE_CHANGED, arena_printf(differ->arena, "input %" PRIu32, i),
                      name_or_null(node_input(a, i)), name_or_null(node_input(b, i)));
     for (uint32_t i = 0; i < MAX(a->n_outputs, b->n_outputs); i++) {
         const struct value *x = node_output(a, i), *y = node_output(b, i);
 
         if (x && y ? !names_agree(x->name, y->name) : x != y)
-            diff_add(differ, subject, CHANGE_CHANGED,
+            diff_add(differ, of_precision_if(x && y, subject), CHANGE_CHANGED,
                      arena_printf(differ->arena,
                                   x && y ? "name of output %" PRIu32 : "output %" PRIu32, i),
                      name_or_null(x), name_or_null(y));
@@ -46,8 +66,11 @@ static void diff_nodes(struct differ *differ, const struct node *a, const struct
 static void diff_stored(struct differ *differ, const struct value *a, const struct value *b)
 {
     const struct value *named = a ? a : b;
-    struct subject subject = {SECTION_WEIGHT, named->name->text, NULL, named->graph};
+    struct subject subject = {SECTION_WEIGHT, named->name->text, NULL, named->graph,
+                              !(a && b) && only_serves_conversion(named)};
 
+    if (!(a && b) && diff_quantised(differ, subject, named, !a))
+        return;
     if (a && b && value_is_stored(a))
         diff_texts(differ, subject, "name", a->name->text, b->name->text);
     diff_tensors(differ, subject, a ? a->initializer : NULL, b ? b->initializer : NULL);
@@ -80,7 +103,8 @@ static void diff_declarations(struct differ *differ, const char *key, const stru
     const struct declarations *kind = data;
     const struct declaration *a = first ? first->item : second->item,
                              *b = second ? second->item : a;
-    struct subject subject = {kind->section, a->name->text, NULL, kind->graph};
+    struct subject subject = {kind->section, a->name->text, NULL, kind->graph,
+                              kind->section == SECTION_VALUE_INFO};
 
     (void)key;
     diff_texts(differ, subject, first && second ? "type" : NULL, first ? first->text : NULL,
@@ -89,8 +113,8 @@ static void diff_declarations(struct differ *differ, const char *key, const stru
         return;
     diff_texts(differ, subject, "name", a->name->text, b->name->text);
     if (kind->section == SECTION_OUTPUT && !corresponds(differ, a->value, b->value))
-        diff_add(differ, subject, CHANGE_CHANGED, "source",
-                 a->value ? value_origin(differ->arena, a->value) : NULL,
+        diff_add(differ, of_precision_if(differ_by_conversion(differ, a->value, b->value), subject),
+                 CHANGE_CHANGED, "source", a->value ? value_origin(differ->arena, a->value) : NULL,
                  b->value ? value_origin(differ->arena, b->value) : NULL);
     if (kind->is_ordered && first->position != second->position)
         diff_add(differ, subject, CHANGE_CHANGED, "position",

@@ -7,7 +7,6 @@
 
 enum { SHOWN_VALUES = 12 };
 
-/* With all the digits only where six would not tell it from its neighbours. */
 /* The elements of a tiny tensor say more than statistics of them. NULL for a larger one. */
 static const char *elements_text(struct arena *arena, const struct tensor *tensor)
 {
@@ -60,8 +59,11 @@ void diff_tensors(struct differ *differ, struct subject subject, const struct te
 {
     if (!a && !b)
         return;
+
+    struct subject typed = subject;
+    typed.is_of_precision |= a && b && tensors_have_one_shape(a, b);
     if (!a || !b || a->dtype != b->dtype || !tensors_have_one_shape(a, b))
-        diff_texts(differ, subject, a && b ? "type" : NULL,
+        diff_texts(differ, typed, a && b ? "type" : NULL,
                    a ? tensor_type_text(differ->arena, a) : NULL,
                    b ? tensor_type_text(differ->arena, b) : NULL);
     if (a && b)

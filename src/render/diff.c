@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { SHOWN_CHANGES = 20, SHOWN_CHARACTERS = 100 };
+enum { SHOWN_CHANGES = 20, SHOWN_CHARACTERS = 100, LONGEST_LIST = 40 };
 
 static const struct {
     const char *section, *heading;
@@ -63,6 +63,14 @@ static void describe_elements(struct buffer *text, const cJSON *change)
         buffer_printf(text, ", %s newly infinite", text_of_count(arena, (uint64_t)infinities));
 }
 
+static bool has_short_lists(const cJSON *change)
+{
+    const char *before = json_get_text(change, "before"), *after = json_get_text(change, "after");
+
+    return is(change, "what", "elements") && before && after &&
+           MAX(strlen(before), strlen(after)) <= LONGEST_LIST;
+}
+
 static const char *describe(struct arena *arena, const cJSON *change)
 {
     struct buffer text = {.arena = arena};
@@ -73,7 +81,7 @@ static const char *describe(struct arena *arena, const cJSON *change)
     buffer_printf(&text, "%s%s%s", op ? op : "", op ? " " : "", json_get_text(change, "name"));
     if (graph)
         buffer_printf(&text, " (in %s)", graph);
-    if (json_get(change, "elements") && !json_get(change, "before")) {
+    if (json_get(change, "elements") && !has_short_lists(change)) {
         buffer_puts(&text, ": ");
         describe_elements(&text, change);
     } else if (is(change, "change", "changed")) {
@@ -126,8 +134,40 @@ static void print_change(const struct page *page, const cJSON *change)
     fprintf(page->out, "  %s\n", paint(page, is_added ? GREEN : is_removed ? RED : PLAIN, line));
 }
 
-static void print_section(const struct page *page, const cJSON *changes, size_t index)
+static bool is_folded(const struct page *page, const cJSON *change)
 {
+    return !page->shows_all && json_get_bool(change, "of_precision");
+}
+
+static const char *error_text(struct arena *arena, const cJSON *change)
+{
+    if (json_get(change, "new_nans") || json_get(change, "new_infinities"))
+        return "not finite";
+    return arena_printf(arena, "%.3g%%", 100 * real_of(change, "relative"));
+}
+
+/* What a conversion cost, the worst first. */
+static void print_errors(const struct page *page, const struct ranked *list, size_t count,
+                         size_t shown)
+{
+    struct table table = {.arena = page->arena, .align = "rrl"};
+
+    TABLE_ROW(&table, "error", "at most", "weight");
+    for (size_t i = 0; i < shown; i++)
+        TABLE_ROW(&table, error_text(page->arena, list[i].change),
+                  arena_printf(page->arena, "%.3g", real_of(list[i].change, "largest")),
+                  json_get_text(list[i].change, "name"));
+    print_heading(page, arena_printf(page->arena, "Error of %s weight%s",
+                                     text_of_count(page->arena, count), plural(count)));
+    table_print(page->out, &table, 2, false);
+}
+
+/* With no `section`, the errors of a conversion. */
+static void print_section(const struct page *page, const cJSON *result, const char *section,
+                          const char *heading)
+{
+    const cJSON *changes = json_get(result, "changes");
+    bool is_conversion = json_get_bool(result, "conversion");
     struct ranked *list = NULL;
     size_t count = 0;
     const cJSON *change;
@@ -135,20 +175,25 @@ static void print_section(const struct page *page, const cJSON *changes, size_t 
     cJSON_ArrayForEach (change, changes) {
         struct ranked entry = {change, 0, count};
 
-        if (is(change, "section", headings[index].section))
+        if (is_conversion && json_get(change, "elements")
+                ? !section
+                : section && is(change, "section", section) && !is_folded(page, change))
             *PUSH(page->arena, list, count) = entry;
     }
     if (!count)
         return;
 
     size_t shown = page->shows_all || count <= SHOWN_CHANGES + 1 ? count : SHOWN_CHANGES;
-    if (shown < count) {
+    if (shown < count || !section) {
         for (size_t i = 0; i < count; i++)
             list[i].weight = weight_of(list[i].change);
         qsort(list, count, sizeof *list, by_weight);
     }
-    print_heading(page, headings[index].heading);
-    for (size_t i = 0; i < shown; i++)
+    if (section)
+        print_heading(page, heading);
+    else
+        print_errors(page, list, count, shown);
+    for (size_t i = 0; section && i < shown; i++)
         print_change(page, list[i].change);
     if (shown < count)
         fprintf(page->out, "  and %s more (--all lists them)\n",
@@ -158,13 +203,17 @@ static void print_section(const struct page *page, const cJSON *changes, size_t 
 void render_diff(const struct page *page, const cJSON *result)
 {
     const cJSON *changes = json_get(result, "changes"), *tensors = json_get(result, "tensors");
-    uint64_t count = (uint64_t)cJSON_GetArraySize(changes);
+    const cJSON *change;
+    uint64_t count = 0, n_folded = 0;
     uint64_t compared = (uint64_t)json_get_int(tensors, "compared", 0);
     uint64_t skipped = (uint64_t)json_get_int(tensors, "skipped", 0);
 
     for (size_t i = 0; i < ARRAY_LEN(headings); i++)
-        print_section(page, changes, i);
-    if (!count)
+        print_section(page, result, headings[i].section, headings[i].heading);
+    print_section(page, result, NULL, NULL);
+    cJSON_ArrayForEach (change, changes)
+        *(is_folded(page, change) ? &n_folded : &count) += 1;
+    if (!count && !n_folded)
         return;
     fprintf(page->out, "\n%s difference%s; %s stored tensor%s compared",
             text_of_count(page->arena, count), plural(count), text_of_count(page->arena, compared),
@@ -172,4 +221,7 @@ void render_diff(const struct page *page, const cJSON *result)
     if (skipped)
         fprintf(page->out, ", %s skipped", text_of_count(page->arena, skipped));
     print_line(page, ".");
+    if (n_folded)
+        fprintf(page->out, "%s more only follow from the change of precision (--all lists them).\n",
+                text_of_count(page->arena, n_folded));
 }

@@ -110,7 +110,8 @@ static void print_used_symbols(struct sheet *sheet, const cJSON *symbols)
 }
 
 /* With the formula that gives it at any size, if there is a short one. */
-static const char *with_formula(struct arena *arena, const char *amount, const cJSON *result, const char *key)
+static const char *with_formula(struct arena *arena, const char *amount, const cJSON *result,
+                                const char *key)
 {
     const char *formula = json_get_text(json_get(result, "example"), key);
 
@@ -123,8 +124,10 @@ static void print_example(const struct page *page, const cJSON *example)
     struct buffer text = {.arena = page->arena};
 
     cJSON_ArrayForEach (dim, dims)
-        buffer_printf(&text, "%s%s=%s", text.length ? ", " : "", dim->string, size_text(page->arena, dim));
-    fprintf(page->out, "At %s, which works. --dim and --input-shape choose other sizes.\n\n", paint(page, BOLD, buffer_text(&text)));
+        buffer_printf(&text, "%s%s=%s", text.length ? ", " : "", dim->string,
+                      size_text(page->arena, dim));
+    fprintf(page->out, "At %s, which works. --dim and --input-shape choose other sizes.\n\n",
+            paint(page, BOLD, buffer_text(&text)));
 }
 
 static struct table totals_table(struct arena *arena, const cJSON *result)
@@ -135,12 +138,17 @@ static struct table totals_table(struct arena *arena, const cJSON *result)
 
     TABLE_ROW(&table, "Nodes", amount_text(arena, total, "nodes"));
     TABLE_ROW(&table, "MACs",
-              arena_printf(arena, "%s%s", with_formula(arena, amount_text(arena, total, "macs"), result, "macs"), partial));
-    TABLE_ROW(&table, "Element ops", with_formula(arena, amount_text(arena, total, "element_ops"), result, "element_ops"));
+              arena_printf(arena, "%s%s",
+                           with_formula(arena, amount_text(arena, total, "macs"), result, "macs"),
+                           partial));
+    TABLE_ROW(&table, "Element ops",
+              with_formula(arena, amount_text(arena, total, "element_ops"), result, "element_ops"));
     TABLE_ROW(&table, "Parameters",
               arena_printf(arena, "%s in %s", amount_text(arena, total, "parameters"),
                            bytes_text(arena, total, "parameter_bytes")));
-    TABLE_ROW(&table, "Activations", with_formula(arena, bytes_text(arena, total, "activation_bytes"), result, "activation_bytes"));
+    TABLE_ROW(&table, "Activations",
+              with_formula(arena, bytes_text(arena, total, "activation_bytes"), result,
+                           "activation_bytes"));
     if (json_get(peak, "node"))
         TABLE_ROW(&table, "Peak live",
                   arena_printf(

@@ -36,7 +36,7 @@ static const struct {
      "elements [1,2] -> [1,3]\n"},
     {NET("<float[2] w = {1, 2}> { y = Identity(x) }"),
      NET("<float16[2] w = {15360, 16384}, int8 v = {1}> { y = Identity(x) }"),
-     "Weights\n  ~ w: type float[2] -> float16[2]\n  + v: int8[]\n"},
+     "Weights\n  + v: int8[]\n"},
     {NET("<float w = {1}, float w = {2}> { y = Add(x, w) }"),
      NET("<float w = {1}, float w = {3}> { y = Add(x, w) }"), "Weights\n  ~ w: elements 2 -> 3\n"},
     {NET("<int64 e = {9223372036854775807}> { y = Identity(x) }"),

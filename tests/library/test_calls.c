@@ -46,8 +46,9 @@ START_TEST(answers_as_the_client_does)
     result_of(lint, methods[_i], "m.onnxtxt", params);
     assert_contains(run_shell("onnxlint-client %s --format json m.onnxtxt", methods[_i]).out,
                     onnxlint_json(lint));
-    assert_same_lines(onnxlint_text(lint, NULL),
-                      run_shell("onnxlint-client %s %s m.onnxtxt 2>&1", methods[_i], params ? "--formulas" : "").out);
+    assert_same_lines(onnxlint_text(lint, NULL), run_shell("onnxlint-client %s %s m.onnxtxt 2>&1",
+                                                           methods[_i], params ? "--formulas" : "")
+                                                     .out);
 
     onnxlint *other = handle();
     ck_assert(!onnxlint_restore(other, methods[_i], "m.onnxtxt", params, onnxlint_json(lint)));

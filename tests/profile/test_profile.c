@@ -226,8 +226,8 @@ START_TEST(the_overview_reads_well)
                       "Parameters   16 in 64 bytes\n"
                       "Activations  48.0 kB\n"
                       "Peak live    40.0 kB, at Relu '/block/Relu'\n"
-"\n"
-"operator  nodes  parameters   share    MACs  element ops  activations\n"
+                      "\n"
+                      "operator  nodes  parameters   share    MACs  element ops  activations\n"
                       "MatMul        2          16  100.0%  16,000            0      24.0 kB\n"
                       "Relu          1           0               0        4,000      16.0 kB\n"
                       "Add           1           0               0        2,000       8.0 kB\n"
@@ -241,8 +241,9 @@ START_TEST(the_overview_reads_well)
                       "activations     live  shape\n"
                       "/block/up/MatMul  MatMul             8  50.0%  8,000            0      16.0 "
                       "kB  24.0 kB  [1000,4]\n"
-"\n");
-    assert_contains(run_shell("onnxlint-client profile m.onnx --formulas").out, "fix them with --dim");
+                      "\n");
+    assert_contains(run_shell("onnxlint-client profile m.onnx --formulas").out,
+                    "fix them with --dim");
     run = run_shell("onnxlint-client profile m.onnx");
     assert_contains(run.out, "At N=1, which works.");
     assert_contains(run.out, "\nMACs         16  = 16*N\n");

@@ -45,6 +45,8 @@ static void add_change(struct arena *arena, cJSON *array, enum section section,
     json_add_text(object, "what", change->what);
     json_add_text(object, "before", change->before);
     json_add_text(object, "after", change->after);
+    if (change->is_of_precision)
+        json_add_bool(object, "of_precision", true);
     if (change->tensor)
         add_elements(arena, object, change);
 }
@@ -114,6 +116,9 @@ static void run_diff(struct job *job)
     if (job->settings.sizes.n_inputs || job->settings.sizes.n_dims)
         diff_inferred(difference, job_infer(job, job->model), job_infer(job, other));
     json_add_int(job->result, "version", 1);
+
+    if (difference->is_conversion)
+        json_add_bool(job->result, "conversion", true);
 
     cJSON *changes = json_add_array(job->result, "changes");
     for (enum section section = 0; section < SECTION_COUNT; section++)

@@ -174,7 +174,8 @@ static void add_uncounted(struct sheet *sheet, cJSON *array)
 }
 
 /* Sizes that work for the dynamic axes, as more requests. False if there are none to give. */
-static bool add_example(struct job *job, const struct inference *inference, struct inference_options *options)
+static bool add_example(struct job *job, const struct inference *inference,
+                        struct inference_options *options)
 {
     struct sizes *sizes = inference_first_failure(inference) ? NULL : sizes_solve(inference);
     const int64_t *values = sizes && sizes->n_symbols ? sizes_example(sizes) : NULL;
@@ -182,11 +183,13 @@ static bool add_example(struct job *job, const struct inference *inference, stru
     if (!values)
         return false;
 
-    struct dim_request *dims = NEW_ARRAY(job->arena, struct dim_request, options->n_dims + sizes->n_symbols);
+    struct dim_request *dims =
+        NEW_ARRAY(job->arena, struct dim_request, options->n_dims + sizes->n_symbols);
     for (size_t i = 0; i < options->n_dims; i++)
         dims[i] = options->dims[i];
     for (size_t i = 0; i < sizes->n_symbols; i++)
-        dims[options->n_dims++] = (struct dim_request){sizes->symbols[i].name, values[i], values[i]};
+        dims[options->n_dims++] =
+            (struct dim_request){sizes->symbols[i].name, values[i], values[i]};
     options->dims = dims;
     return true;
 }
@@ -204,14 +207,16 @@ static struct profile *at_example(struct job *job, struct profile *symbolic)
     if (inference_first_failure(profile->inference))
         return symbolic;
 
-    cJSON *example = json_add_object(job->result, "example"), *sizes = json_add_object(example, "dims");
+    cJSON *example = json_add_object(job->result, "example"),
+          *sizes = json_add_object(example, "dims");
     for (size_t i = job->settings.sizes.n_dims; i < options.n_dims; i++)
         json_add_named(sizes, options.dims[i].name, json_int(options.dims[i].lowest));
 
     struct profile_group total = profile_total(symbolic);
     for (int metric = 0; metric < METRIC_COUNT && !total.is_partial; metric++) {
         struct dim cost = total.costs[metric];
-        const char *text = dim_is_known(cost) && !dim_is_const(cost) ? dim_whole_text(symbolic->pool, cost) : NULL;
+        const char *text =
+            dim_is_known(cost) && !dim_is_const(cost) ? dim_whole_text(symbolic->pool, cost) : NULL;
 
         if (text && strlen(text) <= LONGEST_FORMULA)
             json_add_text(example, metric_keys[metric], text);
