@@ -4,61 +4,63 @@
  */
 #include "lint/rule.h"
 
-enum { MOST_STEPS = 12 };
-
 /* A running count of a mask, plus `offset`. */
 struct positions {
     const struct node *sum;
     int64_t offset;
 };
 
-static const struct value *before_casts(const struct value *value)
+/* Steps back over nodes that change no number. A Slice drops the places of cached tokens. */
+static const struct value *origin_of(const struct value *value)
 {
-    for (int i = 0; i < MOST_STEPS && value && value->producer && node_is(value->producer, "Cast");
-         i++)
+    while (value && value->producer && !value->producer->in_cycle &&
+           (node_has(value->producer, OP_CAST | OP_VIEW) || node_is(value->producer, "Slice")))
         value = node_input(value->producer, 0);
     return value;
 }
 
-static bool is_mask(const struct lint *lint, const struct value *value)
+static const struct node *maker_of(const struct value *value)
 {
-    const struct value *source = before_casts(value);
-    const struct fact *fact = lint_fact(lint, source);
-
-    return fact->rank == 2 && !fact->contents &&
-           (fact->dtype == DTYPE_BOOL || (source->input && strstr(source->name->text, "mask")));
+    value = origin_of(value);
+    return value && value->producer && !value->producer->in_cycle ? value->producer : NULL;
 }
 
-/* Takes in the constant that an Add or a Sub has as its second operand. */
-static bool add_offset(struct lint *lint, const struct node *node, int64_t *offset)
+/* Takes in the constants that are added or taken away. Gives the node before them. */
+static const struct node *before_offsets(struct lint *lint, const struct node *node,
+                                         int64_t *offset)
 {
-    size_t count;
-    const double *amount = fact_reals(lint->arena, lint_fact(lint, node_input(node, 1)), &count);
+    while (node && (node_is(node, "Add") || node_is(node, "Sub"))) {
+        uint32_t slot =
+            node_is(node, "Add") && lint_fact(lint, node_input(node, 0))->contents ? 0 : 1;
+        size_t count;
+        const double *amount =
+            fact_reals(lint->arena, lint_fact(lint, node_input(node, slot)), &count);
 
-    if (count != 1 || !(*amount >= INT16_MIN && *amount <= INT16_MAX))
-        return false;
-    *offset += (int64_t)(node_is(node, "Sub") ? -*amount : *amount);
-    return true;
+        if (count != 1 || !(*amount >= INT16_MIN && *amount <= INT16_MAX))
+            return NULL;
+        *offset += (int64_t)(node_is(node, "Sub") ? -*amount : *amount);
+        node = maker_of(node_input(node, !slot));
+    }
+    return node;
 }
 
-static bool trace(struct lint *lint, const struct value *value, struct positions *found)
+/* A running sum that is multiplied by what it sums is a count, with the padding set to 0. */
+static bool trace(struct lint *lint, const struct value *indices, struct positions *found)
 {
-    const struct value *factor = NULL;
+    const struct node *product = before_offsets(lint, maker_of(indices), &found->offset);
 
-    for (int i = 0; i < MOST_STEPS && value && value->producer; i++) {
-        const struct node *node = value->producer;
+    for (uint32_t slot = 0; slot < 2 && product && node_is(product, "Mul"); slot++) {
+        int64_t offset = found->offset;
+        const struct node *sum = before_offsets(lint, maker_of(node_input(product, slot)), &offset);
 
-        value = node_input(node, 0);
-        if (node_is(node, "CumSum")) {
-            found->sum = node;
-            return is_mask(lint, value) && factor == before_casts(value);
-        }
-        if (node_is(node, "Mul") && !factor)
-            factor = before_casts(node_input(node, 1));
-        else if (node_is(node, "Add") || node_is(node, "Sub"))
-            value = !factor && add_offset(lint, node, &found->offset) ? value : NULL;
-        else if (word_index(WORDS("Cast", "Reshape", "Slice"), node->op_type->text) < 0)
-            return false;
+        if (!sum || !node_is(sum, "CumSum") ||
+            origin_of(node_input(sum, 0)) != origin_of(node_input(product, !slot)))
+            continue;
+
+        const struct value *mask = origin_of(node_input(sum, 0));
+        *found = (struct positions){sum, offset};
+        return lint_fact(lint, node_input(sum, 0))->rank == 2 && !lint_fact(lint, mask)->contents &&
+               (mask->input || lint_fact(lint, mask)->dtype == DTYPE_BOOL);
     }
     return false;
 }

@@ -1,4 +1,5 @@
 #include "dims/expr.h"
+#include "rules/common/causes.h"
 #include "rules/common/sizes.h"
 #include "sizes/pinned.h"
 #include "sizes/simple.h"
@@ -42,16 +43,18 @@ static void explain_channels(struct finding *finding, struct sizes *sizes, uint3
         symbol->name, size);
 }
 
-/* Whether baked-dim or size-range speaks for it. */
-static bool is_covered(const struct lint *lint, struct sizes *sizes, const struct size_rule *rule)
+/* Whether size-range, or a rule that knows the cause, speaks for it. */
+static bool is_covered(struct lint *lint, struct sizes *sizes, const struct size_rule *rule)
 {
     for (size_t i = 0; i < rule->demand->n_symbols; i++)
         if (sizes_is_requested(&sizes->symbols[rule->demand->symbols[i]], &lint->settings->sizes))
             return true;
     if (lint_has_sizes(lint))
         return false;
-    return rule->symbol >= 0 ? sizes_pin(sizes, (uint32_t)rule->symbol) != NULL
-                             : sizes_is_pin(sizes, rule->demand);
+    for (size_t i = 0; i < rule->demand->n_symbols; i++)
+        if (lint_causes(lint)->items[rule->demand->symbols[i]].kind)
+            return true;
+    return false;
 }
 
 static void check_model(struct lint *lint)

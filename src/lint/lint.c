@@ -201,6 +201,8 @@ static void take_faults(struct lint *lint, const struct outlet *outlets,
         /* A newer opset than the tables know may allow what its predecessor forbade. */
         if (faults != &lint->model->faults && node && node_is_ahead(node))
             continue;
+        if (outlet->rule->is_explained && outlet->rule->is_explained(lint, faults->items[i]))
+            continue;
 
         /* A copy, since the same inference may be linted again under other settings. */
         struct finding *copy = arena_copy(lint->arena, faults->items[i], 1, sizeof *copy);

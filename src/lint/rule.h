@@ -36,6 +36,8 @@ struct rule {
 
     /* Any of the following. The functions run only if the model has a graph. */
     enum fault fault; /* Reports what loading or inference found of this kind. */
+    /* With `fault`: whether another rule names its cause, so that it need not be shown. */
+    bool (*is_explained)(struct lint *lint, const struct finding *fault);
     void (*check_model)(struct lint *lint);
     void (*check_graph)(struct lint *lint,
                         const struct graph *graph); /* Bodies and subgraphs too. */

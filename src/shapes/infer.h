@@ -23,6 +23,7 @@ struct infer {
     struct walk *walk;      /* The engine's own state, with the next two. */
     uint32_t position;
     bool is_foreseen; /* An earlier fork has found all that the node asks of the sizes. */
+    const struct fact *const *revised; /* By slot, what stands in for an input; may be NULL. */
     struct dim trips; /* For observers: how often a Loop, Scan or SequenceMap runs its body. */
 };
 
@@ -45,6 +46,8 @@ static inline const struct fact *infer_input(const struct infer *in, uint32_t sl
 {
     const struct value *value = slot < in->node->n_inputs ? in->node->inputs[slot] : NULL;
 
+    if (in->revised && value && in->revised[slot])
+        return in->revised[slot];
     return value ? &in->facts[value->id] : &fact_unknown;
 }
 

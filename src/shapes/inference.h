@@ -35,6 +35,8 @@ struct inference_options {
      * each call of a function, and not in the trial passes over a loop body.
      */
     void (*observe)(struct infer *in, void *data);
+    /* Called before each node, in any pass. It may set `in->revised`. Needs `stops_at_failure`. */
+    void (*revise)(struct infer *in, void *data);
     void *observer_data;
 };
 

@@ -138,6 +138,8 @@ static void visit_node(struct walk *walk, const struct graph *graph, uint32_t po
         .position = position,
     };
 
+    if (walk->options->revise)
+        walk->options->revise(&in, walk->options->observer_data);
     if (walk->forks)
         fork_recall_needs(&in);
 

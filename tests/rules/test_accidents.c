@@ -12,8 +12,6 @@ START_TEST(in_the_example_of_a_rule)
 
     if (!rule->example || rule->fault == FAULT_TEXT_SYNTAX)
         return;
-    if (same_text(rule->name, "position-limit"))
-        accidents &= ~(unsigned)ACCIDENT_SWAP;
     if (rule->example_config)
         write_text(".onnxlint.json", rule->example_config);
     assert_no_accidents(rule->example, options, accidents);

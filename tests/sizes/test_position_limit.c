@@ -15,6 +15,9 @@ static const struct {
      "warning[position-limit] the sequence has length 7, but at most 6 of its tokens can be other "
      "than padding"},
     {FROM_TOKENS COUNTED "at = Sub(kept, one)", "'dims': {'n': 6}", ""},
+    {"count = CumSum(ids, one)\n kept = Mul(ids, count)\n at = Add(one, kept)", NULL,
+     "note[position-limit] the sequence has length n, but at most 4 of its tokens can be "
+     "other than padding"},
     /* Sums of anything but a mask, and positions that are limited on the way. */
     {"m = Abs(ids)\n" COUNTED "at = Add(kept, one)", NULL, ""},
     {FROM_TOKENS COUNTED "at = Min(kept, one)", NULL, ""},

@@ -41,9 +41,9 @@ static const struct {
     const char *graph, *params, *want, *note;
 } cases[] = {
     {RESHAPE("1, 32"), NULL, "warning[baked-dim] batch is declared dynamic, but can only be 1",
-     "the size is fixed by 'shape': [1,32], initializer"},
+     "entry 0 of its `shape` [1,32] is 1, in the place of batch"},
     {RESHAPE("1, -1"), NULL, "warning[baked-dim] batch is declared dynamic, but can only be 1",
-     "the size is fixed by 'shape': [1,-1], initializer"},
+     "at other sizes, MatMul (output 'y') fails"},
     {RESHAPE("-1, 32"), NULL, "", NULL},
     /* A table of positions cut to the image limits its size, and does not fix it. */
     {"g (float[h,w] x, float[16,16] table) => (float[?] y)\n"

@@ -111,9 +111,8 @@ void subgraph_leave(struct infer *in, const struct region *region)
         walk_raise(in, failure);
         return;
     }
-    /* It is no surprise that a branch is not meant for some sizes, or for those asked for. */
-    if (in->walk->has_fixed_axes ||
-        (dim_is_known(region->runs) && !dim_depends_on(in->pool, region->runs, SYMBOL_DATA)) ||
+    /* It is no surprise that a branch which the sizes choose is not meant for some of them. */
+    if ((dim_is_known(region->runs) && !dim_depends_on(in->pool, region->runs, SYMBOL_DATA)) ||
         !walk_may_run(in->walk))
         return;
     failure->severity = SEVERITY_WARNING;

@@ -1,0 +1,45 @@
+/* For each dynamic dimension that does not work as declared, the one cause that is reported. */
+#pragma once
+
+#include "lint/flow.h"
+#include "sizes/sizes.h"
+
+enum cause_kind {
+    CAUSE_NONE,
+    CAUSE_BAKED,    /* `frozen` if the stored size was found, and `pin` if other sizes fail. */
+    CAUSE_FOLD,     /* `mixing`, which a stored size brings about. */
+    CAUSE_READ,     /* `read`. */
+    CAUSE_CHANNELS, /* `convolution` takes the axis for its channels. */
+};
+
+struct cause {
+    enum cause_kind kind;
+    const struct frozen *frozen;
+    const struct demand *pin;
+    const struct mixing *mixing;
+    const struct partial_read *read;
+    const struct node *convolution;
+};
+
+struct causes {
+    const struct flow *flow;
+    struct sizes *sizes; /* Of the flow's inference; NULL if there is nothing to solve. */
+    struct cause *items; /* By symbol. */
+    size_t count;
+};
+
+const struct causes *lint_causes(struct lint *lint);
+/* Whether one of them speaks for the dimension of that name. */
+bool lint_has_cause(struct lint *lint, const char *label);
+/* The first input with that symbol as an axis, and the axis. */
+const struct declaration *input_with_symbol(const struct inference *inference, size_t symbol,
+                                            int *axis);
+
+/* Names the stored element, in a note and among the tensors. */
+void describe_frozen(struct lint *lint, struct finding *finding, const struct frozen *frozen);
+/* Lists the other nodes at which sizes of that symbol are stored. */
+void describe_others(struct lint *lint, struct finding *finding, size_t symbol);
+
+#define HELP_SIZE_FROM_TENSOR                                                                      \
+    "Export again with the size taken from the tensor: x.shape[0], not len(x), int(...) or a "     \
+    "number. Naming the axes of a static export afterwards is not enough."
