@@ -11,9 +11,12 @@ static bool note_mention(const struct visit *visit, void *names)
 {
     bool is_outside = false;
 
-    for (const struct visit *at = visit; at; at = at->parent)
-        is_outside |= same_text(visit_name(at), "training_info") ||
-                      same_text(visit_name(at), "quantization_annotation");
+    for (const struct visit *at = visit; !is_outside; at = at->parent) {
+        is_outside =
+            word_index(WORDS("training_info", "quantization_annotation"), visit_name(at)) >= 0;
+        if (!at->parent)
+            break;
+    }
     if (is_outside && visit_holds_name(visit) && field_type(&visit->field) == WIRE_BYTES)
         names_intern(names, window_bytes(visit->window, visit->field.body),
                      visit->field.body.length);

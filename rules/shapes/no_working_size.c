@@ -1,3 +1,4 @@
+#include "model/order.h"
 #include "rules/common/sizes.h"
 #include "sizes/trial.h"
 #include "sizes/words.h"
@@ -15,27 +16,10 @@ static bool works_unshared(const struct lint *lint)
     return !inference_first_failure(inference) && !sizes_solve(inference)->conflict.count;
 }
 
-/* The longest way from an input to each node of the main graph, by node id. */
-static const uint32_t *node_depths(const struct lint *lint)
-{
-    const struct graph *graph = lint->model->graph;
-    uint32_t *depths = NEW_ARRAY(lint->arena, uint32_t, lint->model->n_nodes);
-
-    for (uint32_t i = 0; i < graph->n_nodes; i++) {
-        const struct node *node = graph->order[i];
-
-        for (uint32_t slot = 0; slot < node->n_inputs; slot++)
-            if (node->inputs[slot] && node->inputs[slot]->producer)
-                depths[node->id] =
-                    MAX(depths[node->id], depths[node->inputs[slot]->producer->id] + 1);
-    }
-    return depths;
-}
-
 /* The demand that lies furthest downstream, whichever way the nodes are listed. */
 static const struct demand *last_demand(const struct lint *lint, const struct sizes *sizes)
 {
-    const uint32_t *depths = node_depths(lint);
+    const uint32_t *depths = model_node_depths(lint->model);
     const struct demand *last = sizes->conflict.items[0];
 
     for (size_t i = 1; i < sizes->conflict.count; i++) {

@@ -140,3 +140,19 @@ void graph_order(struct arena *arena, struct graph *graph, struct capture *const
         sort(arena, graph, captures);
     mark_live(graph, captures);
 }
+
+const uint32_t *model_node_depths(const struct model *model)
+{
+    const struct graph *graph = model->graph;
+    uint32_t *depths = NEW_ARRAY(model->arena, uint32_t, model->n_nodes);
+
+    for (uint32_t i = 0; i < graph->n_nodes; i++) {
+        const struct node *node = graph->order[i];
+
+        for (uint32_t slot = 0; slot < node->n_inputs; slot++)
+            if (node->inputs[slot] && node->inputs[slot]->producer)
+                depths[node->id] =
+                    MAX(depths[node->id], depths[node->inputs[slot]->producer->id] + 1);
+    }
+    return depths;
+}

@@ -13,3 +13,6 @@ struct capture {
  * or NULL if there are none.
  */
 void graph_order(struct arena *arena, struct graph *graph, struct capture *const *captures);
+
+/* By node id: the longest way to each node of the main graph. It is 0 for all others. */
+const uint32_t *model_node_depths(const struct model *model);

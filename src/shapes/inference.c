@@ -2,6 +2,7 @@
  * Runs the walk, and runs it again where a finding needs a second opinion: with shared dimension
  * names taken apart, or without the sizes that were asked for. A healthy model takes one walk.
  */
+#include "model/order.h"
 #include "shapes/walk.h"
 
 const struct fact *inference_fact(const struct inference *inference, const struct value *value)
@@ -152,6 +153,42 @@ static struct walk *walk_confirmed(struct model *model, const struct inference_o
     return unshared;
 }
 
+/* The node of the main graph in which a fault lies. */
+static const struct node *outermost_node(const struct model *model, const struct finding *finding)
+{
+    const struct node *node = finding->node;
+
+    for (const struct call_site *site = finding->called_from; site; site = site->outer)
+        node = site->node;
+
+    const struct node *outer = enclosing_node(model->graph, node);
+    return outer ? outer : node;
+}
+
+/* Of the failures that `always_fails` does not excuse, the one nearest to the inputs; or NULL. */
+static struct finding *earliest_failure(const struct inference *inference, const bool *always_fails)
+{
+    const uint32_t *depths = model_node_depths(inference->model);
+    const struct node *holder = NULL;
+    struct finding *first = NULL;
+
+    for (size_t i = 0; i < inference->faults.count; i++) {
+        struct finding *finding = inference->faults.items[i];
+
+        if (!finding_is_size_failure(finding) || always_fails[finding->node->id])
+            continue;
+
+        const struct node *node = outermost_node(inference->model, finding);
+        if (!first || depths[node->id] < depths[holder->id] ||
+            (node != holder && depths[node->id] == depths[holder->id] &&
+             strcmp(finding->message, first->message) < 0)) {
+            first = finding;
+            holder = node;
+        }
+    }
+    return first;
+}
+
 /*
  * Sizes that were asked for make a static declaration look wrong, and fail many nodes for one
  * reason. So claims are judged without them, and only the first failure due to them is kept.
@@ -160,24 +197,22 @@ static void separate_request(struct inference *inference, const struct inference
 {
     const bool *always_fails = failing_nodes(plain);
     struct findings *faults = &inference->faults;
-    struct finding *first = NULL;
+    struct finding *first = earliest_failure(inference, always_fails);
     size_t n_kept = 0, n_later = 0;
 
     for (size_t i = 0; i < faults->count; i++) {
         struct finding *finding = faults->items[i];
         bool is_due = finding_is_size_failure(finding) && !always_fails[finding->node->id];
 
-        if (is_due && first)
+        if (is_due && finding != first)
             n_later++;
         else if (!is_size_claim(finding))
             faults->items[n_kept++] = finding;
-        if (is_due && !first)
-            first = finding;
     }
     faults->count = n_kept;
     inference->disputed = plain->disputed;
     if (n_later)
-        finding_note(first, "%zu later node%s at these sizes too", n_later,
+        finding_note(first, "%zu more node%s at these sizes too", n_later,
                      n_later == 1 ? " fails" : "s fail");
     for (size_t i = 0; i < plain->faults.count; i++)
         if (is_size_claim(plain->faults.items[i]))

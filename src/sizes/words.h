@@ -9,7 +9,7 @@ struct set_words {
 };
 
 /* It says "always work" only if no constraint, known or not, can make that false. */
-struct set_words symbol_words(struct sizes *sizes, uint32_t symbol);
+struct set_words symbol_words(struct sizes *sizes, uint32_t index);
 /* Just the members: "1, 2, 299 or 300". */
 const char *set_members_text(struct arena *arena, const struct size_set *set);
 /* Likewise "mask == past+sequence", where `exactly` has " or mask == 1" too. */

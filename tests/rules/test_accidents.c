@@ -69,6 +69,15 @@ START_TEST(in_a_model_that_tempts_them)
 }
 END_TEST
 
+START_TEST(in_which_failure_is_told_at_given_sizes)
+{
+    assert_no_accidents(
+        model_at(17, "g (float[n] x, float[2] p, float[3] q) => (float[?] y, float[?] z) {"
+                     "r = Relu(x) y = Add(r, p) z = Mul(x, q) }"),
+        "--dim n=5", ACCIDENT_ALL);
+}
+END_TEST
+
 START_TEST(a_fork_is_settled_however_far_its_reader_is)
 {
     struct buffer text = {.arena = test_arena()};
@@ -107,6 +116,7 @@ SUITE(accidents)
         n_rules++;
     tcase_add_loop_test(tc, in_the_example_of_a_rule, 0, n_rules);
     ADD_TABLE(in_a_model_that_tempts_them, cases);
+    tcase_add_test(tc, in_which_failure_is_told_at_given_sizes);
     tcase_add_test(tc, a_fork_is_settled_however_far_its_reader_is);
     tcase_add_test(tc, what_each_case_of_a_fork_needs_is_known);
 }

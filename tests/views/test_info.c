@@ -47,8 +47,22 @@ START_TEST(sizes_and_faults_show_in_json)
 }
 END_TEST
 
+START_TEST(counts_what_attributes_hold)
+{
+    const cJSON *result = call_text(
+        "info",
+        "<ir_version: 8, opset_import: [\"ai.onnx.ml\" : 1]>"
+        "g (float[1,2] x) => (float[1,1] y) {"
+        "y = ai.onnx.ml.LinearRegressor<coefficients = [1.0, 2.0], intercepts = [3.0]>(x) }",
+        NULL);
+
+    ck_assert_str_eq(json_line(json_at(result, "parameters.elements")), "3");
+}
+END_TEST
+
 SUITE(info)
 {
+    tcase_add_test(tc, counts_what_attributes_hold);
     tcase_add_test(tc, the_text_gives_an_overview);
     tcase_add_test(tc, sizes_and_faults_show_in_json);
 }

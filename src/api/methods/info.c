@@ -175,6 +175,20 @@ static void fill_stock(cJSON *object, const struct stock *stock)
     json_add_int(object, "bytes", stock->bytes);
 }
 
+/* The operators of ai.onnx.ml keep what they learnt in lists of floats. */
+static void count_learnt_lists(struct stock *stock, const struct graph *graph)
+{
+    for (uint32_t i = 0; i < graph->n_nodes; i++) {
+        const struct node *node = graph->nodes[i];
+
+        for (uint32_t k = 0;
+             node->signature && node->signature->domain == DOMAIN_ML && k < node->n_attrs; k++)
+            if (attr_holds(&node->attrs[k], ATTR_FLOATS))
+                count_tensor(stock,
+                             &(struct tensor){.dtype = DTYPE_FLOAT, .count = node->attrs[k].count});
+    }
+}
+
 static void add_parameters(cJSON *result, const struct model *model)
 {
     struct stock by_type[DTYPE_COUNT] = {{0}}, all = {0};
@@ -182,6 +196,10 @@ static void add_parameters(cJSON *result, const struct model *model)
     for (uint32_t i = 0; i < model->n_tensors; i++) {
         count_tensor(&by_type[model->tensors[i]->dtype], model->tensors[i]);
         count_tensor(&all, model->tensors[i]);
+    }
+    for (uint32_t i = 0; i < model->n_graphs; i++) {
+        count_learnt_lists(&by_type[DTYPE_FLOAT], model->graphs[i]);
+        count_learnt_lists(&all, model->graphs[i]);
     }
 
     cJSON *parameters = json_add_object(result, "parameters");

@@ -29,7 +29,8 @@ static bool is_kept(const struct tensor *tensor, double before, double after)
 {
     if (!dtype_is_float(tensor->dtype))
         return before == after && fabs(before) <= 0x1p53;
-    return isfinite(before) == isfinite(after) && (tensor->count > 1 || !before == !after);
+    return isfinite(before) == isfinite(after) &&
+           (tensor->count > 1 || (before == 0) == (after == 0));
 }
 
 /* NULL if the type cannot hold the elements. */
