@@ -132,6 +132,8 @@ static const struct remedy_case cases[] = {
 
     {"duplicate-definition", SAFE, 13, IO "{ y = Neg(x) y = Relu(y) t = Abs(y) y = Add(t, y) }",
      "y_3 = Neg (x) y_1 = Relu (y_3) t = Abs (y_1) y = Add (t, y_1)"},
+    {"duplicate-definition", UNSAFE, 13, IO "{ y = Neg(x) y = Relu(x) }", "{ y = Relu (x) }"},
+    {"duplicate-definition", LEFT, 13, "g (float x) => (float y, float y) { y = Neg(x) y = Abs(y) }", NULL},
     {"duplicate-definition", LEFT, 13, IO "{ y = Abs(t) t = Neg(x) t = Relu(x) }", NULL},
     {"duplicate-function", SAFE, 0,
      "<ir_version: 8, opset_import: [\"\" : 13, \"d\" : 1]> " IO

@@ -43,63 +43,138 @@ static void remove_initializer(struct fixer *fixer, const struct finding *findin
     fixer_log(fixer, "removed a repeat of initializer '%s'", finding->subject.tensor->name->text);
 }
 
-/* The position in `graph` of the node that is, or holds, the reader. */
-static uint32_t position_of(const struct graph *graph, const struct node *reader)
-{
-    const struct node *node = enclosing_node(graph, reader);
+/* The definitions that one name has in one graph, in order. All its uses are linked to the first. */
+struct series {
+    const struct value **values;
+    uint32_t count;
+    enum safety safety;
+};
 
-    return node ? node->index : graph->n_nodes;
+/* Read as a program is, a use means the latest definition before it. -1 if there is none. */
+static int64_t definition_for(const struct series *series, const struct node *reader)
+{
+    const struct graph *graph = series->values[0]->graph;
+    const struct node *holder = enclosing_node(graph, reader);
+    uint32_t position = holder ? holder->index : graph->n_nodes, low = 0, high = series->count;
+
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        const struct node *producer = series->values[middle]->producer;
+
+        if (!producer || producer->index < position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return (int64_t)low - 1;
 }
 
-/* Read as a program is, in order, each use means the latest definition before it. */
-static bool reads_in_order(const struct value *first)
+static uint32_t count_returns(const struct value *value)
 {
-    for (uint32_t i = 0; first->producer && i < first->n_uses; i++)
-        if (position_of(first->graph, first->uses[i].node) <= first->producer->index)
-            return false;
-    return !(first->input && first->output && !first->graph->owner) && first->graph->is_sorted;
+    uint32_t count = 0;
+
+    for (uint32_t i = 0; value->output && i < value->graph->n_outputs; i++)
+        count += value->graph->outputs[i].value == value;
+    return count;
+}
+
+/* A definition that nothing reads before the next may be the one that was meant. */
+static enum safety judge_series(struct arena *arena, const struct series *series)
+{
+    const struct value *first = series->values[0];
+    bool *is_read = NEW_ARRAY(arena, bool, series->count);
+
+    if (!first->graph->is_sorted || count_returns(first) > 1 || (first->input && first->output))
+        return REPAIR_NONE;
+    for (uint32_t i = 1; i < series->count; i++)
+        if (!series->values[i]->producer || series->values[i]->producer == series->values[i - 1]->producer)
+            return REPAIR_NONE;
+    for (uint32_t i = 0; i < first->n_uses; i++) {
+        int64_t index = definition_for(series, first->uses[i].node);
+
+        if (index < 0)
+            return REPAIR_NONE;
+        is_read[index] = true;
+    }
+    for (uint32_t i = 0; i + 1 < series->count; i++)
+        if (!is_read[i])
+            return REPAIR_UNSAFE;
+    return REPAIR_SAFE;
+}
+
+/* By the id of the first definition. */
+static void *gather_series(struct lint *lint)
+{
+    const struct model *model = lint->model;
+    struct series *all = NEW_ARRAY(lint->arena, struct series, model->n_values);
+
+    for (uint32_t i = 0; i < model->n_graphs; i++) {
+        for (uint32_t k = 0; k < model->graphs[i]->n_values; k++) {
+            const struct value *value = model->graphs[i]->values[k], *first = first_definition(value);
+            struct series *series = &all[(first ? first : value)->id];
+
+            if (value->is_ambiguous)
+                *PUSH(lint->arena, series->values, series->count) = value;
+        }
+    }
+    for (uint32_t id = 0; id < model->n_values; id++)
+        if (all[id].count > 1)
+            all[id].safety = judge_series(lint->arena, &all[id]);
+    return all;
+}
+
+static const struct series *series_of(struct lint *lint, const struct value *first)
+{
+    return (const struct series *)lint_shared(lint, gather_series) + first->id;
 }
 
 static enum safety can_tell_apart(struct lint *lint, const struct finding *finding)
 {
     const struct value *value = finding->subject.value, *first = first_definition(value);
 
-    if (value && value->producer)
-        return safe_if(!first || (first->producer != value->producer && reads_in_order(first)));
+    if (value->producer)
+        return first ? series_of(lint, first)->safety : REPAIR_SAFE;
     return safe_if(first && first->input && value->input && value->graph == lint->model->graph &&
                    types_are_same(first->input->type, value->input->type));
 }
 
-/* Findings come in the order of the file, so each takes over from the one before. */
-static void rename_definition(struct fixer *fixer, const struct value *value)
+static void relink(struct edit *edit, const struct series *series)
 {
-    struct edit *edit = fixer->edit;
-    const struct value *first = first_definition(value);
+    const struct value *first = series->values[0];
 
-    edit_rename(edit, value, edit_fresh_name(edit, value->name->text));
-    for (uint32_t i = 0; first && i < first->n_uses; i++)
-        if (position_of(value->graph, first->uses[i].node) > value->producer->index)
-            edit_set_input(edit, first->uses[i].node, first->uses[i].slot, value);
-    for (uint32_t i = 0; first && first->output && i < value->graph->n_outputs; i++)
-        if (value->graph->outputs[i].value == first)
-            edit_redirect(edit, &value->graph->outputs[i], value);
-    /* It may describe either. */
-    if (first && first->info)
+    for (uint32_t i = 0; i < first->n_uses; i++)
+        edit_set_input(edit, first->uses[i].node, first->uses[i].slot,
+                       series->values[definition_for(series, first->uses[i].node)]);
+    if (first->output)
+        edit_redirect(edit, first->output, series->values[series->count - 1]);
+    /* It may describe any of them. */
+    if (first->info)
         edit_undeclare(edit, first->info);
-    fixer_log(fixer, "told the '%s' of %s from the earlier one", value->name->text,
-              node_label(fixer->arena, value->producer));
 }
 
 static void tell_apart(struct fixer *fixer, const struct finding *finding)
 {
-    const struct value *value = finding->subject.value;
+    const struct value *value = finding->subject.value, *first = first_definition(value);
 
-    if (value->producer) {
-        rename_definition(fixer, value);
+    if (!value->producer) {
+        edit_undeclare(fixer->edit, value->input);
+        fixer_log(fixer, "removed a repeat of input '%s'", value->name->text);
         return;
     }
-    edit_undeclare(fixer->edit, value->input);
-    fixer_log(fixer, "removed a repeat of input '%s'", value->name->text);
+    /* The whole series, even if some of its findings are suppressed. */
+    if (first && fixer_first_visit(fixer, first)) {
+        const struct series *series = series_of(fixer->lint, first);
+
+        for (uint32_t i = 1; i < series->count; i++)
+            edit_rename(fixer->edit, series->values[i], edit_fresh_name(fixer->edit, value->name->text));
+        relink(fixer->edit, series);
+    } else if (!first) {
+        edit_rename(fixer->edit, value, edit_fresh_name(fixer->edit, value->name->text));
+    }
+    fixer_log(fixer, "kept the '%s' of %s apart from the earlier one", value->name->text,
+              node_label(fixer->arena, value->producer));
+    if (finding->has_unsafe_fix)
+        fixer_assume(fixer, "the later definition is the one meant");
 }
 
 static enum safety is_same_function(struct lint *lint, const struct finding *finding)
