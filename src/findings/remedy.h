@@ -10,10 +10,10 @@ enum remedy_kind {
     REMEDY_SET_TEXT,         /* `attribute` becomes `text`. */
     REMEDY_REMOVE_ATTRIBUTE, /* `attribute` goes. */
     REMEDY_RENAME_ATTRIBUTE, /* `attribute` is called `text`. */
-    REMEDY_CONVERT_INPUT,    /* Input `slot` gets the type `dtype`. */
-    REMEDY_CONVERT_VALUE,    /* The subject's value gets the type `dtype`, for all its readers. */
-    REMEDY_RESHAPE_INPUT,    /* Input `slot`, if stored, gets `dims`; one element is repeated. */
-    REMEDY_USE_VALUE,        /* `value` stands for the subject's, which nothing defines. */
+    REMEDY_CONVERT_INPUT, /* Input `slot` gets the type `dtype`; or the opset becomes `number`. */
+    REMEDY_CONVERT_VALUE, /* The subject's value gets the type `dtype`, for all its readers. */
+    REMEDY_RESHAPE_INPUT, /* Input `slot`, if stored, gets `dims`; one element is repeated. */
+    REMEDY_USE_VALUE,     /* `value` stands for the subject's, which nothing defines. */
 };
 
 struct remedy {

@@ -40,6 +40,9 @@ void make_conversion(struct fixer *fixer, const struct finding *finding);
 enum safety judge_output_type(struct lint *lint, const struct declaration *output);
 void mend_output_type(struct fixer *fixer, const struct declaration *output);
 
+/* Whether the model can be given that opset for the sake of the node, and compute the same. */
+bool can_raise_opset(struct lint *lint, const struct node *node, int64_t opset);
+void raise_opset(struct fixer *fixer, const struct node *node, int64_t opset);
 /* The first later opset that the node fits and that changes no other node's meaning; else 0. */
 int64_t opset_that_fits(struct lint *lint, const struct node *node);
 void raise_opset_for(struct fixer *fixer, const struct finding *finding);

@@ -110,13 +110,15 @@ static int opset_allowing(const struct op_signature *signature, uint32_t slot,
     return 0;
 }
 
-static void help_convert(struct infer *in, struct finding *finding, uint32_t slot, enum dtype dtype)
+static void help_convert(struct infer *in, struct finding *finding, uint32_t slot, enum dtype dtype,
+                         int opset)
 {
     const struct value *value = in->node->inputs[slot];
     const char *type = dtype ? dtype_name(dtype) : "one of these";
 
-    finding_remedy(finding,
-                   (struct remedy){.kind = REMEDY_CONVERT_INPUT, .slot = slot, .dtype = dtype});
+    finding_remedy(
+        finding, (struct remedy){
+                     .kind = REMEDY_CONVERT_INPUT, .slot = slot, .dtype = dtype, .number = opset});
     if (value_tensor(value))
         finding_help(finding, "Store '%s' as %s.", value->name->text, type);
     else if (value->producer && node_is(value->producer, "Cast"))
@@ -215,7 +217,7 @@ static void fail_not_allowed(struct infer *in, uint32_t slot,
                      in->node->signature->name, type, opset, in->opset);
     if (input->kind == TYPE_TENSOR && constraint->allowed[FORM_TENSOR])
         help_convert(in, finding, slot,
-                     nearest_dtype(input->dtype, constraint->allowed[FORM_TENSOR]));
+                     nearest_dtype(input->dtype, constraint->allowed[FORM_TENSOR]), opset);
 }
 
 /* Of two inputs that should agree, whether the first is the odd one: outvoted, or a constant. */
@@ -279,7 +281,7 @@ static void fail_mismatch(struct infer *in, uint32_t first, uint32_t second)
             *mark = finding;
     }
     if (infer_input(in, odd)->kind == TYPE_TENSOR && infer_input(in, other)->kind == TYPE_TENSOR)
-        help_convert(in, finding, odd, infer_input(in, other)->dtype);
+        help_convert(in, finding, odd, infer_input(in, other)->dtype, 0);
 }
 
 /* What a constraint says of a type that no input binds. */

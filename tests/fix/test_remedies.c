@@ -37,6 +37,8 @@ static const struct remedy_case cases[] = {
      "m = Cast <to = 1> (u)"},
     {"type-not-allowed", SAFE, 13, IO "<int32[2] s = {-1, 3}> { y = Reshape(x, s) }",
      "int64[2] s = {-1, 3}"},
+    {"type-not-allowed", SAFE, 13, "g (uint8 x) => (uint8 y) { y = Add(x, x) }", "[\"\" : 14]"},
+    {"type-not-allowed", LEFT, 1, "g (float x) => (bool y) { y = Not(x) }", NULL},
     {"declared-type-mismatch", SAFE, 13,
      "g (float16[2] x, bool[2] u) => (float16[2] y) <float16[2] m> { m = Cast<to = 1>(u) y = "
      "Mul(x, m) }",
@@ -133,7 +135,8 @@ static const struct remedy_case cases[] = {
     {"duplicate-definition", SAFE, 13, IO "{ y = Neg(x) y = Relu(y) t = Abs(y) y = Add(t, y) }",
      "y_3 = Neg (x) y_1 = Relu (y_3) t = Abs (y_1) y = Add (t, y_1)"},
     {"duplicate-definition", UNSAFE, 13, IO "{ y = Neg(x) y = Relu(x) }", "{ y = Relu (x) }"},
-    {"duplicate-definition", LEFT, 13, "g (float x) => (float y, float y) { y = Neg(x) y = Abs(y) }", NULL},
+    {"duplicate-definition", LEFT, 13,
+     "g (float x) => (float y, float y) { y = Neg(x) y = Abs(y) }", NULL},
     {"duplicate-definition", LEFT, 13, IO "{ y = Abs(t) t = Neg(x) t = Relu(x) }", NULL},
     {"duplicate-function", SAFE, 0,
      "<ir_version: 8, opset_import: [\"\" : 13, \"d\" : 1]> " IO

@@ -43,7 +43,8 @@ static void remove_initializer(struct fixer *fixer, const struct finding *findin
     fixer_log(fixer, "removed a repeat of initializer '%s'", finding->subject.tensor->name->text);
 }
 
-/* The definitions that one name has in one graph, in order. All its uses are linked to the first. */
+/* The definitions that one name has in one graph, in order. All its uses are linked to the first.
+ */
 struct series {
     const struct value **values;
     uint32_t count;
@@ -87,7 +88,8 @@ static enum safety judge_series(struct arena *arena, const struct series *series
     if (!first->graph->is_sorted || count_returns(first) > 1 || (first->input && first->output))
         return REPAIR_NONE;
     for (uint32_t i = 1; i < series->count; i++)
-        if (!series->values[i]->producer || series->values[i]->producer == series->values[i - 1]->producer)
+        if (!series->values[i]->producer ||
+            series->values[i]->producer == series->values[i - 1]->producer)
             return REPAIR_NONE;
     for (uint32_t i = 0; i < first->n_uses; i++) {
         int64_t index = definition_for(series, first->uses[i].node);
@@ -110,7 +112,8 @@ static void *gather_series(struct lint *lint)
 
     for (uint32_t i = 0; i < model->n_graphs; i++) {
         for (uint32_t k = 0; k < model->graphs[i]->n_values; k++) {
-            const struct value *value = model->graphs[i]->values[k], *first = first_definition(value);
+            const struct value *value = model->graphs[i]->values[k],
+                               *first = first_definition(value);
             struct series *series = &all[(first ? first : value)->id];
 
             if (value->is_ambiguous)
@@ -166,7 +169,8 @@ static void tell_apart(struct fixer *fixer, const struct finding *finding)
         const struct series *series = series_of(fixer->lint, first);
 
         for (uint32_t i = 1; i < series->count; i++)
-            edit_rename(fixer->edit, series->values[i], edit_fresh_name(fixer->edit, value->name->text));
+            edit_rename(fixer->edit, series->values[i],
+                        edit_fresh_name(fixer->edit, value->name->text));
         relink(fixer->edit, series);
     } else if (!first) {
         edit_rename(fixer->edit, value, edit_fresh_name(fixer->edit, value->name->text));

@@ -77,6 +77,37 @@ static bool is_cast(const struct value *value)
            attr_holds(node_attr(value->producer, "to"), ATTR_INT);
 }
 
+static bool can_cast(const struct model *model, const struct graph *graph, enum dtype from,
+                     enum dtype to)
+{
+    const struct function *function = graph->function;
+    const struct op_signature *cast =
+        op_find(DOMAIN_ONNX, "Cast",
+                function ? opset_version(function->opsets, function->n_opsets, "")
+                         : opset_version(model->opsets, model->n_opsets, ""));
+
+    /* The first version takes the type's name. */
+    return cast && cast->since > 1 && op_constraints(cast)[0].allowed[FORM_TENSOR] >> from & 1 &&
+           op_constraints(cast)[1].allowed[FORM_TENSOR] >> to & 1;
+}
+
+/* Whether a later version of the node takes the input as it is. */
+static bool is_for_later_opset(struct lint *lint, const struct finding *finding)
+{
+    return finding->remedy->number && can_raise_opset(lint, finding->node, finding->remedy->number);
+}
+
+/* Whether the node would then compute in another type, and so wrap round or round otherwise. */
+static bool changes_arithmetic(const struct finding *finding)
+{
+    const struct op_signature *signature =
+        finding->fault == FAULT_TYPE_NOT_ALLOWED ? finding->node->signature : NULL;
+
+    return signature && op_output(signature, 0) &&
+           op_input(signature, finding->remedy->slot)->constraint ==
+               op_output(signature, 0)->constraint;
+}
+
 enum safety judge_conversion(struct lint *lint, const struct finding *finding,
                              const struct value *value)
 {
@@ -84,6 +115,8 @@ enum safety judge_conversion(struct lint *lint, const struct finding *finding,
     enum dtype from = lint_fact(lint, value)->dtype, to = finding->remedy->dtype;
     bool is_declared = finding->remedy->kind == REMEDY_CONVERT_VALUE;
 
+    if (is_for_later_opset(lint, finding))
+        return REPAIR_SAFE;
     if (!from || !to || from == DTYPE_STRING || to == DTYPE_STRING ||
         lint_fact(lint, value)->kind != TYPE_TENSOR)
         return REPAIR_NONE;
@@ -92,16 +125,19 @@ enum safety judge_conversion(struct lint *lint, const struct finding *finding,
             !converted_small(store_open(lint->arena), lint->arena, tensor, to))
             return REPAIR_NONE;
         /* A whole real beside integers may as well mean that those were to be reals. */
-        return finding->fault == FAULT_TYPE_MISMATCH && dtype_is_float(from) && !dtype_is_float(to)
+        return (finding->fault == FAULT_TYPE_MISMATCH && dtype_is_float(from) &&
+                !dtype_is_float(to)) ||
+                       changes_arithmetic(finding)
                    ? REPAIR_UNSAFE
                    : REPAIR_SAFE;
     }
-    if (finding->fault == FAULT_QUANT_ZERO_POINT_TYPE || (is_declared && !value->producer))
+    if (finding->fault == FAULT_QUANT_ZERO_POINT_TYPE || (is_declared && !value->producer) ||
+        !can_cast(lint->model, value->graph, from, to))
         return REPAIR_NONE;
     /* There, the declaration and a reader agree. */
     if (is_declared && (is_cast(value) || (is_plain_float(from) && is_plain_float(to))))
         return REPAIR_SAFE;
-    return is_lossless(from, to) ? REPAIR_SAFE : REPAIR_UNSAFE;
+    return is_lossless(from, to) && !changes_arithmetic(finding) ? REPAIR_SAFE : REPAIR_UNSAFE;
 }
 
 static void retarget_cast(struct fixer *fixer, const struct value *value, enum dtype dtype)
@@ -138,7 +174,9 @@ void make_conversion(struct fixer *fixer, const struct finding *finding)
     bool is_for_all = remedy->kind == REMEDY_CONVERT_VALUE;
     const struct value *value = is_for_all ? finding->subject.value : node->inputs[remedy->slot];
 
-    if (fixed_tensor(fixer->model, value)) {
+    if (is_for_later_opset(fixer->lint, finding)) {
+        raise_opset(fixer, node, remedy->number);
+    } else if (fixed_tensor(fixer->model, value)) {
         convert_stored(fixer, finding, value);
     } else if (is_cast(value) && (is_for_all || (value->n_uses == 1 && !value->is_returned &&
                                                  finding->has_unsafe_fix))) {
@@ -185,6 +223,7 @@ enum safety judge_output_type(struct lint *lint, const struct declaration *outpu
     if (value->graph->owner)
         return REPAIR_SAFE;
     return output->type->kind == TYPE_TENSOR && fact->kind == TYPE_TENSOR &&
+                   can_cast(lint->model, value->graph, fact->dtype, output->type->dtype) &&
                    ((is_plain_float(fact->dtype) && is_plain_float(output->type->dtype)) ||
                     is_lossless(fact->dtype, output->type->dtype))
                ? REPAIR_SAFE

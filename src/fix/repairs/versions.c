@@ -91,33 +91,41 @@ static void *new_verdicts(struct lint *lint)
     return NEW_ARRAY(lint->arena, int8_t, op_newest_opset(DOMAIN_ONNX) + 1);
 }
 
-int64_t opset_that_fits(struct lint *lint, const struct node *node)
+bool can_raise_opset(struct lint *lint, const struct node *node, int64_t opset)
 {
     int8_t *verdicts = lint_shared(lint, new_verdicts);
-    int64_t opset = (int64_t)node->opset + 1;
+
+    if (!is_default(node) || node->opset < 1 || opset > op_newest_opset(DOMAIN_ONNX))
+        return false;
+    if (!verdicts[opset])
+        verdicts[opset] = can_raise(lint, opset) ? 1 : -1;
+    return verdicts[opset] > 0;
+}
+
+int64_t opset_that_fits(struct lint *lint, const struct node *node)
+{
+    int64_t opset = MAX((int64_t)node->opset + 1, 1);
 
     /* From opset 13 on, Resize fits its signature without the scales that it needs. */
-    if (!is_default(node) || node->opset < 1 ||
-        (node_is(node, "Resize") && node->n_inputs == 2 && node->opset > 10))
+    if (node_is(node, "Resize") && node->n_inputs == 2 && node->opset > 10)
         return 0;
     while (opset <= op_newest_opset(DOMAIN_ONNX) && !fits_at(lint, node, opset, false))
         opset++;
-    if (opset > op_newest_opset(DOMAIN_ONNX))
-        return 0;
-    if (!verdicts[opset])
-        verdicts[opset] = can_raise(lint, opset) ? 1 : -1;
-    return verdicts[opset] > 0 ? opset : 0;
+    return can_raise_opset(lint, node, opset) ? opset : 0;
 }
 
-void raise_opset_for(struct fixer *fixer, const struct finding *finding)
+void raise_opset(struct fixer *fixer, const struct node *node, int64_t opset)
 {
-    int64_t opset = opset_that_fits(fixer->lint, finding->node);
-
     if (opset <= edit_opset(fixer->edit, NULL, ""))
         return;
     edit_set_opset(fixer->edit, NULL, "", opset);
     fixer_log(fixer, "raised the opset to %" PRId64 " for %s; no other node changes its meaning",
-              opset, node_label(fixer->arena, finding->node));
+              opset, node_label(fixer->arena, node));
+}
+
+void raise_opset_for(struct fixer *fixer, const struct finding *finding)
+{
+    raise_opset(fixer, finding->node, opset_that_fits(fixer->lint, finding->node));
 }
 
 static enum safety has_later_opset(struct lint *lint, const struct finding *finding)
