@@ -130,7 +130,7 @@ enum wire_damage wire_read_field(struct window *window, uint32_t offset, uint32_
                                  struct wire_field *field);
 bool wire_next_slowly(struct wire *wire, struct wire_field *field);
 
-/* False after the last field. Inline for what most fields are: short strings and messages. */
+/* False after the last field. Inline for what most fields are: short strings, messages and numbers. */
 static inline bool wire_next(struct wire *wire, struct wire_field *field)
 {
     const struct window *window = wire->window;
@@ -146,6 +146,17 @@ static inline bool wire_next(struct wire *wire, struct wire_field *field)
             2 + length <= wire->end - at) {
             *field = (struct wire_field){tag, at, {at + 2, length}, length};
             wire->at = at + 2 + length;
+            return true;
+        }
+        if ((tag & 0x87) == WIRE_VARINT && tag > 7 && length < 0x80 && wire->end - at >= 2) {
+            *field = (struct wire_field){tag, at, {at + 1, 1}, length};
+            wire->at = at + 2;
+            return true;
+        }
+        if ((tag & 0x87) == WIRE_FIXED32 && tag > 7 && wire->end - at >= 5) {
+            *field = (struct wire_field){tag, at, {at + 1, 4}, 0};
+            memcpy(&field->value, head + 1, 4);
+            wire->at = at + 5;
             return true;
         }
     }
