@@ -1,8 +1,8 @@
 #include "format/encoding.h"
 
-#include <fcntl.h>
+#include "os/reading.h"
+
 #include <strings.h>
-#include <unistd.h>
 
 enum claim {
     CLAIM_OURS,
@@ -102,18 +102,13 @@ bool path_is_model(const char *path)
 {
     const struct ending *ending = ending_of(path);
     char head[ENCODING_HEAD_BYTES];
+    size_t length = sizeof head;
 
     if (ending->claim != CLAIM_SHARED)
         return ending->claim == CLAIM_OURS;
 
     /* One that cannot be read is taken, so that checking it says why. */
-    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (fd < 0)
-        return true;
-
-    ssize_t length = read(fd, head, sizeof head);
-    close(fd);
-    return length < 0 || encoding_of_head(head, (size_t)length) == ending->encoding;
+    return read_start(path, head, &length) || encoding_of_head(head, length) == ending->encoding;
 }
 
 bool path_is_text_model(const char *path)
