@@ -2,7 +2,6 @@
 
 #include "base/files.h"
 #include "client/piped.h"
-#include "rules/table.h"
 #include "service/delegate.h"
 
 /* Once the daemon has failed one thread, the others need not each wait to learn it. */
@@ -14,7 +13,6 @@ static void ask_engine(struct asker *asker, const char *method, const char *path
     cJSON *params = cJSON_Duplicate(asker->call->params, true);
     struct api_request request = {.method = method,
                                   .params = params,
-                                  .rules = rule_table,
                                   .heeds_exclusion = asker->heeds_exclusion,
                                   .scan = asker->scan,
                                   .held = piped_files(),
@@ -78,8 +76,7 @@ static bool ask_daemon(struct asker *asker, const char *method, const char *path
     if (!reach_daemon(asker))
         return asker->call->socket;
     /* A daemon checks whatever it is given. */
-    if (asker->heeds_exclusion &&
-        api_is_excluded(&asker->arena, rule_table, asker->call->params, path))
+    if (asker->heeds_exclusion && api_is_excluded(&asker->arena, asker->call->params, path))
         return false;
     arena_reset(&asker->arena);
 
@@ -133,8 +130,7 @@ const cJSON *ask_catalogue(const struct invocation *call, const char *method, co
     struct arena arena = {0};
     struct api_reply reply;
 
-    api_call(&arena, &(struct api_request){.method = method, .params = params, .rules = rule_table},
-             &reply);
+    api_call(&arena, &(struct api_request){.method = method, .params = params}, &reply);
     arena_free(&arena);
     if (reply.error)
         usage_error(call, "%s", reply.message);

@@ -1,7 +1,7 @@
 /* A bar on standard error, if that is a terminal, once reading weights has taken a second. */
 #pragma once
 
-#include "lint/rule.h"
+#include "api/api.h"
 
 /* Start zeroed. */
 struct progress {

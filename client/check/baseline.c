@@ -1,12 +1,10 @@
 #include "client/check/baseline.h"
 
+#include "api/api.h"
 #include "base/files.h"
 #include "base/replace.h"
 #include "base/unicode.h"
 #include "client/check/accepted.h"
-#include "config/request.h"
-#include "lint/lint.h"
-#include "rules/table.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -144,15 +142,14 @@ static int take_lock(const struct baseline *baseline)
 static size_t keep_others(struct baseline *baseline, const cJSON *params)
 {
     struct accepted_list old = read_file(baseline);
-    struct settings options = {0};
+    struct names off = api_rules_off(baseline->arena, params);
     size_t n_replaced = 0;
 
-    request_apply(&options, &(struct entry){.arena = baseline->arena, .item = params}, rule_table);
     for (size_t i = 0; i < old.count; i++) {
         const struct accepted *entry = &old.items[i];
-        const struct rule *rule = entry->rule ? rule_named(rule_table, entry->rule) : NULL;
 
-        if (!names_find(&baseline->checked, entry->model) || (rule && lint_is_off(&options, rule)))
+        if (!names_find(&baseline->checked, entry->model) ||
+            (entry->rule && names_find(&off, entry->rule)))
             add_line(baseline, entry->json);
         else
             n_replaced++;

@@ -1,7 +1,6 @@
 #include "client/check/changed.h"
 
 #include "base/files.h"
-#include "rules/table.h"
 #include "service/paths.h"
 
 #include <dirent.h>
@@ -24,7 +23,7 @@ static bool add_name(struct names *names, const char *path)
 static void add_model(struct search *search, const char *path)
 {
     if (add_name(&search->models, path) &&
-        !api_is_excluded(search->scratch, rule_table, search->call->params, path))
+        !api_is_excluded(search->scratch, search->call->params, path))
         *PUSH(search->call->arena, search->found.items, search->found.count) = path;
 }
 
@@ -37,9 +36,7 @@ static bool uses_a_changed_file(struct search *search, const char *model)
     cJSON_AddStringToObject(params, "path", model);
     json_add_bool(params, "config", false);
     json_add_bool(params, "skip_weights", true);
-    api_call(search->scratch,
-             &(struct api_request){.method = "check", .params = params, .rules = rule_table},
-             &reply);
+    api_call(search->scratch, &(struct api_request){.method = "check", .params = params}, &reply);
     for (size_t i = 0; i < reply.dependencies.count; i++)
         is_concerned |=
             names_find(&search->files, path_absolute(search->call->arena,

@@ -2,7 +2,6 @@
 
 #include "api/api.h"
 #include "base/files.h"
-#include "rules/table.h"
 #include "service/paths.h"
 
 #include <dirent.h>
@@ -81,11 +80,10 @@ static bool take(struct paths *paths, const char *text, const struct dirent *ent
         return true;
     /* A link to a volume that is not there hides its models. */
     if (!exists && lstat(text, &status) == 0 && entry_may_lead_to_models(entry->d_name) &&
-        !api_is_excluded(&paths->arena, rule_table, paths->params, path->text))
+        !api_is_excluded(&paths->arena, paths->params, path->text))
         path->failure = "it is a symbolic link that leads nowhere";
-    if (is_directory &&
-        !(entry && (entry->d_name[0] == '.' ||
-                    api_is_excluded(&paths->arena, rule_table, paths->params, path->text))))
+    if (is_directory && !(entry && (entry->d_name[0] == '.' ||
+                                    api_is_excluded(&paths->arena, paths->params, path->text))))
         path->failure = enter(paths, path->text, stamp_from_stat(&status));
     if (!path->failure)
         free(path->text);

@@ -1,9 +1,9 @@
 /* The files that `check` is to read, one at a time, however many there are. */
 #pragma once
 
+#include "api/api.h"
 #include "base/json.h"
 #include "client/check/list.h"
-#include "lint/settings.h"
 
 /* Set the first three fields. */
 struct paths {

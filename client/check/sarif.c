@@ -1,11 +1,11 @@
 /* SARIF 2.1.0, with what GitHub code scanning requires. */
 #include "base/hash.h"
 #include "base/unicode.h"
+#include "client/ask.h"
 #include "client/check/output.h"
 #include "client/uri.h"
 #include "render/diagnostics.h"
 #include "render/source_file.h"
-#include "rules/table.h"
 
 enum { GITHUB_MOST_RESULTS = 25000 };
 
@@ -14,16 +14,16 @@ static void add_message(cJSON *parent, const char *key, const char *text)
     json_add_text(json_add_object(parent, key), "text", text);
 }
 
-static void add_rule(cJSON *rules, const struct rule *rule)
+static void add_rule(cJSON *rules, const cJSON *rule)
 {
     cJSON *object = json_add_object(rules, NULL);
 
-    json_add_text(object, "id", rule->name);
-    add_message(object, "shortDescription", rule->summary);
-    add_message(object, "fullDescription", rule->why);
-    add_message(object, "help", rule->help);
+    json_add_text(object, "id", json_get_text(rule, "rule"));
+    add_message(object, "shortDescription", json_get_text(rule, "summary"));
+    add_message(object, "fullDescription", json_get_text(rule, "why"));
+    add_message(object, "help", json_get_text(rule, "help"));
     json_add_text(json_add_object(object, "defaultConfiguration"), "level",
-                  severity_name(rule->severity));
+                  json_get_text(rule, "severity"));
 }
 
 static void begin(struct output *output)
@@ -35,8 +35,9 @@ static void begin(struct output *output)
     json_add_text(driver, "version", ONNXLINT_VERSION);
 
     cJSON *rules = json_add_array(driver, "rules");
-    for (const struct rule *const *rule = rule_table; *rule; rule++)
-        add_rule(rules, *rule);
+    const cJSON *all = json_get(ask_catalogue(output->call, "rules", NULL), "rules"), *rule;
+    cJSON_ArrayForEach (rule, all)
+        add_rule(rules, rule);
     printf("{\"$schema\":\"https://json.schemastore.org/sarif-2.1.0.json\",\"version\":\"2.1.0\","
            "\"runs\":[{\"columnKind\":\"unicodeCodePoints\",\"tool\":%s,\"results\":[",
            json_print(&output->arena, tool));

@@ -3,7 +3,7 @@
 #include "client/check/batch.h"
 #include "client/check/changed.h"
 #include "client/check/output.h"
-#include "format/load.h"
+#include "format/encoding.h"
 
 #include <errno.h>
 

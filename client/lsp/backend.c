@@ -1,7 +1,6 @@
 #include "client/lsp/backend.h"
 
 #include "client/lsp/link.h"
-#include "rules/table.h"
 #include "service/address.h"
 #include "service/delegate.h"
 #include "service/heap.h"
@@ -62,8 +61,8 @@ static void work(struct task *task, struct arena *arena)
     struct question *question = CONTAINER_OF(task, struct question, task);
     struct outcome *outcome = &question->outcome;
 
-    outcome->is_excluded = api_is_excluded(arena, rule_table, question->params,
-                                           json_get_text(question->params, "path"));
+    outcome->is_excluded =
+        api_is_excluded(arena, question->params, json_get_text(question->params, "path"));
     outcome->answer = answer_compute(arena, question->method, question->params, task, false);
     outcome->result = json_parse(outcome->answer->json, outcome->answer->length, NULL);
 }

@@ -4,7 +4,7 @@
 #include "client/lsp/query.h"
 #include "client/lsp/target.h"
 #include "client/lsp/workspace.h"
-#include "format/load.h"
+#include "format/encoding.h"
 
 static void on_checked(void *data, const struct outcome *outcome)
 {

@@ -6,7 +6,7 @@
 #include "client/lsp/python.h"
 #include "client/lsp/stand_in.h"
 #include "client/lsp/target.h"
-#include "format/load.h"
+#include "format/encoding.h"
 #include "render/diagnostics.h"
 
 static void add_remark(cJSON *findings, const char *severity, char *message)

@@ -1,7 +1,7 @@
 #include "client/lsp/survey.h"
 
 #include "client/lsp/query.h"
-#include "format/load.h"
+#include "format/encoding.h"
 
 static cJSON *files_of(const cJSON *lines)
 {

@@ -5,8 +5,7 @@
 #include "client/lsp/query.h"
 #include "client/lsp/stand_in.h"
 #include "client/lsp/target.h"
-#include "format/load.h"
-#include "rules/table.h"
+#include "format/encoding.h"
 
 /* Publishing */
 
@@ -192,7 +191,7 @@ static void look_for_model(void *item, void *data)
 
     if (!model->is_confirmed &&
         (!is_the_users(model->lsp, model->path) || !stamp_of_path(model->path).inode ||
-         api_is_excluded(&sweep->scratch, rule_table, model->lsp->options.params, model->path)))
+         api_is_excluded(&sweep->scratch, model->lsp->options.params, model->path)))
         *PUSH(&sweep->arena, sweep->gone, sweep->n_gone) = model;
 }
 

@@ -7,6 +7,7 @@
 #include "config/request.h"
 #include "format/load.h"
 #include "lint/lint.h"
+#include "rules/table.h"
 
 #define ENTRY(stem) extern const struct method method_##stem;
 #include "methods.inc"
@@ -156,7 +157,9 @@ void api_call(struct arena *arena, const struct api_request *request, struct api
 {
     enum { ATTEMPTS = 3 };
     const struct method *method = method_named(request->method);
+    struct api_request whole = *request;
 
+    whole.rules = whole.rules ? whole.rules : rule_table;
     if (!method) {
         arena_reset(arena);
         *reply = (struct api_reply){.error = API_UNKNOWN_METHOD, .message = "unknown method"};
@@ -165,7 +168,7 @@ void api_call(struct arena *arena, const struct api_request *request, struct api
 
     /* What has been streamed cannot be taken back. */
     for (int left = request->out ? 1 : ATTEMPTS; left > 0; left--) {
-        attempt(arena, request, reply);
+        attempt(arena, &whole, reply);
         if (method->writes || reply->error == API_CANCELLED ||
             !dependencies_changed(&reply->dependencies))
             return;
@@ -177,12 +180,11 @@ void api_call(struct arena *arena, const struct api_request *request, struct api
     reply->is_unstable = true;
 }
 
-bool api_is_excluded(struct arena *arena, const struct rule *const *rules, const cJSON *params,
-                     const char *path)
+bool api_is_excluded(struct arena *arena, const cJSON *params, const char *path)
 {
     struct job job = {.arena = arena,
                       .params = params,
-                      .request = &(struct api_request){.rules = rules},
+                      .request = &(struct api_request){.rules = rule_table},
                       .path = path,
                       .dependencies = &(struct dependencies){.arena = arena}};
 

@@ -1,6 +1,7 @@
 /*
- * The engine's one door: a method and JSON parameters in, a JSON result out. The client, the
- * daemon, the watcher and the language server all come through it, so they give the same answers.
+ * The way into the engine: a method and JSON parameters in, a JSON result out. The client, the
+ * daemon, the language server and the public functions of onnxlint.h all come through it, so they
+ * give the same answers.
  */
 #pragma once
 
@@ -33,7 +34,7 @@ struct api_request {
      * an error.
      */
     const cJSON *params;
-    const struct rule *const *rules; /* NULL ends it. */
+    const struct rule *const *rules; /* NULL ends it. Optional: by default, every rule. */
     const atomic_bool *cancel;       /* Optional. */
     size_t memory;                   /* The budget in bytes; 0 for LIMIT_MEMORY. */
     bool heeds_exclusion;            /* The result for an excluded path is {"excluded": true}. */
@@ -72,8 +73,16 @@ bool api_is_served(const char *method);
  * that cannot be read excludes nothing: checking the model reports it. `params` may be NULL, or
  * have `config`. Resets the arena.
  */
-bool api_is_excluded(struct arena *arena, const struct rule *const *rules, const cJSON *params,
-                     const char *path);
+bool api_is_excluded(struct arena *arena, const cJSON *params, const char *path);
+
+/* Refuses a mistake in the common parameters, or in a configuration file that they name. */
+void api_check_params(struct arena *arena, const cJSON *params);
+/* The rules that the parameters' `select` and `ignore` switch off. */
+struct names api_rules_off(struct arena *arena, const cJSON *params);
+/* Whether a result has a fault that a half-written file could have. */
+bool api_looks_unfinished(const cJSON *result);
+/* Whether it says that external data is missing or unreadable. */
+bool api_misses_data(const cJSON *result);
 
 /* What stands for the result of `check` on a file that could not be checked. */
 cJSON *api_failed_file(const char *path, const char *failure);

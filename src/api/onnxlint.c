@@ -7,7 +7,6 @@
 #include "os/host.h"
 #include "os/memory_stream.h"
 #include "render/render.h"
-#include "rules/table.h"
 
 #include <stdlib.h>
 
@@ -95,7 +94,6 @@ onnxlint *onnxlint_new(void)
     onnxlint *lint = calloc(1, sizeof *lint);
 
     if (lint) {
-        lint->request.rules = rule_table;
         lint->request.cancel = &lint->is_cancelled;
         lint->error = "";
         onnxlint_set_threads(lint, 0);

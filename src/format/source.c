@@ -27,7 +27,8 @@ int source_try_read(const struct source *source, uint64_t offset, void *out, siz
         memcpy(out, source->bytes + offset, length);
         return 0;
     }
-    return source->fd >= 0 ? read_at(source->fd, offset, out, length) : read_path_at(source->path, offset, out, length);
+    return source->fd >= 0 ? read_at(source->fd, offset, out, length)
+                           : read_path_at(source->path, offset, out, length);
 }
 
 void source_refuse(struct arena *arena, int error)

@@ -130,7 +130,8 @@ enum wire_damage wire_read_field(struct window *window, uint32_t offset, uint32_
                                  struct wire_field *field);
 bool wire_next_slowly(struct wire *wire, struct wire_field *field);
 
-/* False after the last field. Inline for what most fields are: short strings, messages and numbers. */
+/* False after the last field. Inline for what most fields are: short strings, messages and numbers.
+ */
 static inline bool wire_next(struct wire *wire, struct wire_field *field)
 {
     const struct window *window = wire->window;

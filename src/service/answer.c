@@ -1,8 +1,6 @@
 #include "service/answer.h"
 
 #include "base/machine.h"
-#include "lint/lint.h"
-#include "rules/table.h"
 #include "service/heap.h"
 
 #include <fcntl.h>
@@ -50,16 +48,6 @@ static void keep_dependencies(struct answer *answer, const struct dependencies *
     }
 }
 
-static bool has_damage(const cJSON *result)
-{
-    const cJSON *diagnostic;
-
-    cJSON_ArrayForEach (diagnostic, json_get(result, "diagnostics"))
-        if (rule_named(rule_table, json_get_text(diagnostic, "rule"))->suggests_unfinished)
-            return true;
-    return false;
-}
-
 /* NULL if it is too large. */
 static char *printed(struct arena *arena, const cJSON *tree)
 {
@@ -78,7 +66,7 @@ static void keep_result(struct answer *answer, struct arena *arena, const cJSON 
     answer->errors = json_get_int(result, "errors", 0);
     answer->warnings = json_get_int(result, "warnings", 0);
     answer->notes = json_get_int(result, "notes", 0);
-    answer->looks_unfinished = has_damage(result);
+    answer->looks_unfinished = api_looks_unfinished(result);
     answer->json = printed(arena, result);
 }
 
@@ -108,7 +96,6 @@ struct answer *answer_compute(struct arena *arena, const char *method, const cJS
     struct probe probe = {answer, yields_to_writers ? &task->cancel : NULL};
     const struct api_request request = {.method = method,
                                         .params = params,
-                                        .rules = rule_table,
                                         .cancel = &task->cancel,
                                         .scan = {processor_count(), note_progress, task},
                                         .opened = probe_file,

@@ -2,8 +2,6 @@
 
 #include "api/api.h"
 #include "base/buffer.h"
-#include "lint/lint.h"
-#include "rules/table.h"
 #include "service/heap.h"
 #include "service/remote.h"
 
@@ -47,16 +45,8 @@ void delegate_expect(cJSON *params, const char *path, bool is_strict)
 
 bool delegate_is_doubtful(const cJSON *reply)
 {
-    const cJSON *diagnostics = json_get(json_get(reply, "result"), "diagnostics"), *item;
-
-    cJSON_ArrayForEach (item, diagnostics) {
-        const char *name = json_get_text(item, "rule");
-        const struct rule *rule = name ? rule_named(rule_table, name) : NULL;
-
-        if (rule && rule->fault == FAULT_EXTERNAL_DATA_MISSING)
-            return true;
-    }
-    return json_get_int(json_get(reply, "error"), "code", API_OK) == API_UNREADABLE;
+    return api_misses_data(json_get(reply, "result")) ||
+           json_get_int(json_get(reply, "error"), "code", API_OK) == API_UNREADABLE;
 }
 
 cJSON *delegate_take_result(cJSON *reply)

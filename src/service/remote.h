@@ -1,8 +1,8 @@
 /* A connection to a daemon. It never blocks for long on one that has stopped answering. */
 #pragma once
 
+#include "api/api.h"
 #include "base/json.h"
-#include "lint/rule.h"
 #include "service/inbox.h"
 
 struct remote {

@@ -1,7 +1,6 @@
 #include "service/watch/params.h"
 
 #include "api/api.h"
-#include "rules/table.h"
 #include "service/heap.h"
 #include "service/hook.h"
 
@@ -28,9 +27,7 @@ static char *check_params_fault(cJSON *params)
     }
     json_add_text(params, "path", "/.onnxtxt");
     json_add_text(params, "text", "");
-    api_call(&arena,
-             &(struct api_request){.method = "check", .params = params, .rules = rule_table},
-             &reply);
+    api_call(&arena, &(struct api_request){.method = "check", .params = params}, &reply);
 
     char *fault = reply.error == API_INVALID_PARAMS ? must(strdup(reply.message)) : NULL;
     cJSON_Delete(reply.result);

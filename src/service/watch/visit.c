@@ -1,8 +1,7 @@
 #include "service/watch/visit.h"
 
 #include "base/files.h"
-#include "config/config.h"
-#include "rules/table.h"
+#include "config/find.h"
 #include "service/heap.h"
 #include "service/paths.h"
 
@@ -150,7 +149,7 @@ static enum sighting classify(struct visit *visit, struct arena *arena)
         return SIGHTING_NOTHING;
     if (error) {
         if (is_root || (entry_may_lead_to_models(basename(visit->path)) &&
-                        !api_is_excluded(arena, rule_table, visit->params, visit->path)))
+                        !api_is_excluded(arena, visit->params, visit->path)))
             visit->error = error;
         return SIGHTING_DORMANT;
     }
@@ -163,7 +162,7 @@ static enum sighting classify(struct visit *visit, struct arena *arena)
     if (S_ISDIR(status.st_mode) ? is_link && !is_worth_following(visit)
                                 : !S_ISREG(status.st_mode) || !entry_is_model(visit->path))
         return SIGHTING_NOTHING;
-    if (api_is_excluded(arena, rule_table, visit->params, visit->path)) {
+    if (api_is_excluded(arena, visit->params, visit->path)) {
         follow_configurations(visit);
         route_follow(&visit->route, visit->path, false);
         return SIGHTING_DORMANT;
