@@ -75,12 +75,4 @@ if(SKBUILD)
   include(cmake/wheel.cmake)
 endif()
 
-set(CPACK_GENERATOR DEB)
-set(CPACK_STRIP_FILES ON)
-set(CPACK_PACKAGE_CONTACT "The onnxlint authors")
-set(CPACK_PACKAGE_DESCRIPTION
-    "Tells every fault in a model, the shape of every tensor, and which input sizes work.")
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS graphviz)
-include(CPack)
+add_subdirectory(packaging)

@@ -3,7 +3,6 @@
 #include "base/unicode.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 #define ENTRY(stem) extern const struct command command_##stem;
 #include "commands.inc"
@@ -25,34 +24,16 @@ int flush_output(void)
     return error;
 }
 
-static void complain_with(const char *format, va_list arguments)
+void complain(const char *format, ...)
 {
     struct arena arena = {0};
+    va_list arguments;
 
     /* Results written so far come first where both streams go to one place. */
     flush_output();
+    va_start(arguments, format);
     fprintf(stderr, "onnxlint-client: %s\n",
             text_inert(&arena, arena_vprintf(&arena, format, arguments)));
+    va_end(arguments);
     arena_free(&arena);
-}
-
-void complain(const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    complain_with(format, arguments);
-    va_end(arguments);
-}
-
-void usage_error(const struct invocation *call, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    complain_with(format, arguments);
-    va_end(arguments);
-    fprintf(stderr, "Try 'onnxlint-client %s%s--help'.\n", call->command ? call->command->name : "",
-            call->command ? " " : "");
-    _Exit(STATUS_TROUBLE);
 }

@@ -2,15 +2,7 @@
 #pragma once
 
 #include "api/api.h"
-
-enum { STATUS_CLEAN, STATUS_FINDINGS, STATUS_TROUBLE };
-
-struct option_spec {
-    const char *name;  /* Without the dashes. */
-    const char *value; /* Its placeholder, such as "FILE"; NULL for a flag. */
-    const char *help;  /* A short sentence with no full stop. */
-    char letter;       /* Optional. */
-};
+#include "service/command_line.h"
 
 /* Options that several commands take. All take --help, --version and --color. */
 enum option_group {
@@ -25,7 +17,8 @@ enum option_group {
 struct invocation {
     struct arena *arena; /* For the main thread. A refusal ends the program with STATUS_TROUBLE. */
     const struct command *command;
-    struct word_list operands;
+    struct command_line line;
+    struct word_list operands; /* The line's. */
     const char *format; /* One of the command's. */
     /* The sizes and rules options as API parameters, without those not given. Add to it freely. */
     cJSON *params;
@@ -33,8 +26,6 @@ struct invocation {
     const char *socket;    /* NULL unless given. */
     bool no_daemon;
     bool colour; /* For standard output. */
-    struct given_option *given;
-    size_t n_given;
 };
 
 /* commands/NAME.c defines `command_NAME`. Help, manual pages and completions come from this. */
@@ -54,24 +45,21 @@ struct command {
 /* NULL ends it. */
 extern const struct command *const command_table[];
 
-/* The command's own options. */
-bool option_given(const struct invocation *call, const char *name);
-/* The last value given, or NULL. */
-const char *option_value(const struct invocation *call, const char *name);
-struct word_list option_values(const struct invocation *call, const char *name);
+/* The command's own options: see service/command_line.h. */
+#define option_value(call, name) line_value(&(call)->line, name)
+#define option_given(call, name) (option_value(call, name) != NULL)
+#define option_values(call, name) line_values(&(call)->line, name)
+#define option_int(call, ...) line_int(&(call)->line, __VA_ARGS__)
+#define usage_error(call, ...) line_refuse(&(call)->line, __VA_ARGS__)
+
 /* Adds the values to `params` as a list, if there are any. */
 void option_pass_values(struct invocation *call, const char *name, const char *key);
 /* The same, with each value split at commas and spaces. */
 void option_pass_words(struct invocation *call, const char *option, const char *key);
 /* Values of the form KEY=VALUE, as an object under the option's name. */
 void option_pass_pairs(struct invocation *call, const char *option, const char *example);
-/* Refuses a value that is no whole number within the bounds. */
-int64_t option_int(const struct invocation *call, const char *name, int64_t fallback,
-                   int64_t lowest, int64_t highest);
 
 /* Flushes standard output. Returns the errno of the first failure to write it, or 0. */
 int flush_output(void);
 /* "onnxlint-client: ..." on standard error, as inert text. */
 PRINTF_LIKE(1) void complain(const char *format, ...);
-/* Complains, points to --help and exits with STATUS_TROUBLE. */
-PRINTF_LIKE(2) _Noreturn void usage_error(const struct invocation *call, const char *format, ...);

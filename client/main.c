@@ -43,7 +43,8 @@ static int dispatch(struct invocation *call, int argc, char **argv)
     }
 
     call->command = find_command(call, argv[1]);
-    options_parse(call, argc - 1, argv + 1);
+    call->line.command = call->command->name;
+    line_parse(&call->line, options_of(call->arena, call->command), argc - 1, argv + 1);
     if (option_given(call, "version"))
         return show_version();
     if (option_given(call, "help")) {
@@ -65,7 +66,7 @@ int main(int argc, char **argv)
         return STATUS_TROUBLE;
     }
 
-    int status = dispatch(&(struct invocation){.arena = &arena}, argc, argv);
+    int status = dispatch(&(struct invocation){.arena = &arena, .line = {.arena = &arena, .program = "onnxlint-client"}}, argc, argv);
     int error = flush_output();
     if (!error)
         return status;

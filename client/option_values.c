@@ -7,33 +7,8 @@
 #include "rules/table.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-/* Reads digits, and the spaces around them. */
-static bool read_size(const char **text, int64_t *size)
-{
-    const char *start = *text + strspn(*text, " ");
-    char *end;
-
-    errno = 0;
-    *size = strtoll(start, &end, 10);
-    *text = end + strspn(end, " ");
-    return *start >= '0' && *start <= '9' && !errno;
-}
-
-int64_t option_int(const struct invocation *call, const char *name, int64_t fallback,
-                   int64_t lowest, int64_t highest)
-{
-    const char *text = option_value(call, name), *rest = text;
-    int64_t value = fallback;
-
-    if (text && (!read_size(&rest, &value) || *rest || value < lowest || value > highest))
-        usage_error(call, "--%s takes a whole number from %" PRId64 " to %" PRId64 ", not '%s'",
-                    name, lowest, highest, text);
-    return value;
-}
 
 /* "1,3,8,8" or "1x3x8x8", in brackets or not. NULL if it is neither. */
 static cJSON *read_shape(struct arena *arena, const char *text)
@@ -199,20 +174,9 @@ static void add_config(struct invocation *call)
     config_apply(&(struct settings){0}, &config, rule_table);
 }
 
-static int choose(const struct invocation *call, const char *option, const char *const *choices)
-{
-    const char *value = option_value(call, option);
-    int index = value ? word_index(choices, value) : 0;
-
-    if (index >= 0)
-        return index;
-    usage_error(call, "--%s takes %s, not '%s'", option, text_of_choices(call->arena, choices, ""),
-                value);
-}
-
 static bool wants_colour(const struct invocation *call)
 {
-    int when = choose(call, "color", WORDS("auto", "always", "never"));
+    int when = line_choice(&call->line, "color", WORDS("auto", "always", "never"));
     const char *refused = getenv("NO_COLOR"), *terminal = getenv("TERM");
 
     if (when)
@@ -242,9 +206,10 @@ void options_settle(struct invocation *call)
                                                SEVERITY_DEFAULT};
     const char *const *formats = call->command->formats;
 
+    call->operands = call->line.operands;
     check_operands(call);
-    call->format = formats ? formats[choose(call, "format", formats)] : "text";
-    call->fail_on = thresholds[choose(call, "fail-on", WORDS("error", "warning", "note", "never"))];
+    call->format = formats ? formats[line_choice(&call->line, "format", formats)] : "text";
+    call->fail_on = thresholds[line_choice(&call->line, "fail-on", WORDS("error", "warning", "note", "never"))];
     call->colour = wants_colour(call);
     call->socket = option_value(call, "socket");
     call->no_daemon = option_given(call, "no-daemon");

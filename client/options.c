@@ -1,12 +1,6 @@
 #include "client/options.h"
 
-#include "base/suggest.h"
-
-#include <getopt.h>
-
-struct given_option {
-    const char *name, *value;
-};
+#include "base/buffer.h"
 
 static const struct {
     unsigned groups;
@@ -49,77 +43,4 @@ const struct option_spec *options_of(struct arena *arena, const struct command *
             *PUSH(arena, all, count) = shared_options[i].spec;
     (void)PUSH(arena, all, count);
     return all;
-}
-
-static _Noreturn void refuse_option(const struct invocation *call, const struct option_spec *specs,
-                                    const char *word)
-{
-    const char *name = word + strspn(word, "-");
-    struct suggestion nearest = {.word = arena_strndup(call->arena, name, strcspn(name, "="))};
-
-    for (; specs->name; specs++)
-        suggest_offer(&nearest, specs->name);
-    if (nearest.best && same_text(nearest.best, nearest.word))
-        usage_error(call, "--%s takes no value", nearest.best);
-    if (nearest.best)
-        usage_error(call, "unknown option '%s'; did you mean --%s?", word, nearest.best);
-    usage_error(call, "%s has no option '%s'", call->command->name, word);
-}
-
-void options_parse(struct invocation *call, int argc, char **argv)
-{
-    enum { OPERAND = 1, FIRST_CODE = 256 };
-    const struct option_spec *specs = options_of(call->arena, call->command);
-    struct buffer letters = {.arena = call->arena};
-    struct option *table = NULL;
-    int count = 0;
-
-    buffer_puts(&letters, "-:");
-    for (const struct option_spec *spec = specs; spec->name; spec++) {
-        int code = spec->letter ? spec->letter : FIRST_CODE + count;
-
-        *PUSH(call->arena, table, count) = (struct option){spec->name, !!spec->value, NULL, code};
-        if (spec->letter)
-            buffer_printf(&letters, "%c%s", spec->letter, spec->value ? ":" : "");
-    }
-    (void)PUSH(call->arena, table, count);
-
-    for (int code, at = 1; (code = getopt_long(argc, argv, letters.data, table, NULL)) != -1;
-         at = optind) {
-        if (code == ':')
-            usage_error(call, "%s needs a value", argv[at]);
-        if (code == '?')
-            refuse_option(call, specs, argv[at]);
-        if (code == OPERAND)
-            *PUSH(call->arena, call->operands.items, call->operands.count) = optarg;
-        for (const struct option *entry = table; entry->name; entry++)
-            if (entry->val == code)
-                *PUSH(call->arena, call->given, call->n_given) =
-                    (struct given_option){entry->name, optarg ? optarg : ""};
-    }
-    while (optind < argc)
-        *PUSH(call->arena, call->operands.items, call->operands.count) = argv[optind++];
-}
-
-struct word_list option_values(const struct invocation *call, const char *name)
-{
-    struct word_list values = {0};
-
-    for (size_t i = 0; i < call->n_given; i++)
-        if (same_text(call->given[i].name, name))
-            *PUSH(call->arena, values.items, values.count) = call->given[i].value;
-    return values;
-}
-
-const char *option_value(const struct invocation *call, const char *name)
-{
-    for (size_t i = call->n_given; i-- > 0;)
-        if (same_text(call->given[i].name, name))
-            return call->given[i].value;
-    return NULL;
-}
-
-bool option_given(const struct invocation *call, const char *name)
-{
-    return option_value(call, name) != NULL;
 }

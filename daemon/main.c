@@ -63,7 +63,7 @@ static int serve(struct daemon_options *options)
     if (problem) {
         fprintf(stderr, "onnxlintd: %s\n", problem);
         free(problem);
-        return 2;
+        return STATUS_TROUBLE;
     }
 
     uv_loop_t *loop = uv_default_loop();
@@ -89,11 +89,21 @@ static int serve(struct daemon_options *options)
 
 int main(int argc, char **argv)
 {
-    struct daemon_options options;
-    int status = daemon_options_parse(&options, argc, argv);
+    struct arena arena = {0};
+    struct command_line line = {.arena = &arena, .program = "onnxlintd"};
+    int status = STATUS_CLEAN;
 
-    if (status < 0)
+    line_parse(&line, daemon_option_specs, argc, argv);
+    if (line_value(&line, "help")) {
+        printf("%s.\n\nUsage: onnxlintd [OPTION]...\n\n", daemon_summary);
+        print_options(daemon_description, daemon_option_specs);
+    } else if (line_value(&line, "version")) {
+        puts("onnxlintd " ONNXLINT_VERSION);
+    } else {
+        struct daemon_options options = daemon_options_read(&line);
+
         status = serve(&options);
-    daemon_options_free(&options);
+    }
+    arena_free(&arena);
     return status;
 }

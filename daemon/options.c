@@ -4,148 +4,64 @@
 #include "service/address.h"
 #include "service/heap.h"
 #include "service/paths.h"
+#include "service/watch/options.h"
 
-#include <getopt.h>
+enum { DEFAULT_CACHE_MB = 32, LARGEST_CACHE_MB = 4095 };
 
-enum { GO_ON = -1, BAD_USAGE = 2, DEFAULT_CACHE_MB = 32 };
+const char daemon_summary[] = "Check ONNX models on request and as they are written";
+const char daemon_description[] =
+    "It serves JSON-RPC on a private Unix socket, caches results, and watches directories. It stays "
+    "in the foreground, logs to standard error, and stops on SIGTERM, SIGINT or SIGHUP. Use it "
+    "through 'onnxlint-client check', 'watch --detach', 'status' and 'stop'.";
 
-static const char usage[] =
-    "Usage: onnxlintd [OPTION]...\n"
-    "Check ONNX models on request and as they are written. Runs in the foreground.\n"
-    "\n"
-    "  --socket PATH       Listen here. Default: $ONNXLINT_SOCKET, else\n"
-    "                      $XDG_RUNTIME_DIR/onnxlint/sock, else /tmp/onnxlint-UID/sock\n"
-    "  --watch DIR         Follow a directory for this run; repeatable\n"
-    "  --exec COMMAND      Run it on each failing model, with the path as its last\n"
-    "                      argument and the JSON on standard input\n"
-    "  --fail-on SEVERITY  What is failing, for --exec: error (default), warning, note\n"
-    "  --settle SECONDS    Wait this long before reporting a model that looks\n"
-    "                      half-written (default 3)\n"
-    "  --poll              Poll every directory, and use no inotify\n"
-    "  --cache-size MB     Memory for cached results (default 32)\n"
-    "  --state-dir DIR     Keep the watch list here. Default: $XDG_STATE_HOME/onnxlint\n"
-    "  -h, --help          Print this and exit\n"
-    "  -V, --version       Print the version and exit\n"
-    "\n"
-    "Use it through 'onnxlint-client check', 'watch --detach', 'status' and 'stop'.\n";
-
-static const struct option known[] = {
-    {"socket", required_argument, NULL, 's'},
-    {"watch", required_argument, NULL, 'w'},
-    {"exec", required_argument, NULL, 'e'},
-    {"fail-on", required_argument, NULL, 'f'},
-    {"settle", required_argument, NULL, 't'},
-    {"poll", no_argument, NULL, 'p'},
-    {"cache-size", required_argument, NULL, 'c'},
-    {"state-dir", required_argument, NULL, 'd'},
-    {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'V'},
+const struct option_spec daemon_option_specs[] = {
+    {"socket", "PATH", "Listen here; by default $ONNXLINT_SOCKET, else $XDG_RUNTIME_DIR/onnxlint/sock, else /tmp/onnxlint-UID/sock", 0},
+    {"watch", "DIR", "Follow a directory for this run; repeatable", 0},
+    WATCH_OPTIONS,
+    {"cache-size", "MB", "Memory for cached results (default 32)", 0},
+    {"state-dir", "DIR", "Keep the watch list here; by default $XDG_STATE_HOME/onnxlint", 0},
+    {"help", NULL, "Show this help", 'h'},
+    {"version", NULL, "Show the version", 'V'},
     {0},
 };
 
-static int refuse(const char *option, const char *value, const char *fault)
+static cJSON *read_watches(const struct command_line *line)
 {
-    fprintf(stderr, "onnxlintd: %s '%s': %s\n", option, value, fault);
-    return BAD_USAGE;
-}
+    struct word_list directories = line_values(line, "watch");
+    cJSON *watches = json_owned(line->arena, cJSON_CreateArray());
 
-static int add_watch(struct daemon_options *options, const char *directory)
-{
-    int error = directory_error(directory);
+    for (size_t i = 0; i < directories.count; i++) {
+        int error = directory_error(directories.items[i]);
 
-    if (error)
-        return refuse("--watch", directory, strerror(-error));
+        if (error)
+            line_refuse(line, "--watch '%s': %s", directories.items[i], strerror(-error));
 
-    char *path = path_normalised(directory);
-    cJSON_AddStringToObject(json_add_object(options->watches, NULL), "path", path);
-    free(path);
-    return GO_ON;
-}
-
-static int set_hook(struct daemon_options *options, const char *command)
-{
-    const char *fault = json_get(options->hook, "exec") ? "only one hook may be given"
-                                                        : hook_parse(command, options->hook);
-
-    return fault ? refuse("--exec", command, fault) : GO_ON;
-}
-
-static int set_fail_on(struct daemon_options *options, const char *severity)
-{
-    cJSON_DeleteItemFromObjectCaseSensitive(options->hook, "fail_on");
-    json_add_text(options->hook, "fail_on", severity);
-    if (hook_fault(options->hook))
-        return refuse("--fail-on", severity, "expected error, warning or note");
-    return GO_ON;
-}
-
-static int set_cache_size(struct daemon_options *options, const char *text)
-{
-    char *end;
-    long megabytes = strtol(text, &end, 10);
-
-    if (end == text || *end || megabytes < 0 || megabytes > 4095)
-        return refuse("--cache-size", text, "expected a whole number from 0 to 4095");
-    options->service.cache_bytes = (size_t)megabytes << 20;
-    return GO_ON;
-}
-
-static int apply(struct daemon_options *options, int letter, const char *value)
-{
-    switch (letter) {
-    case 's':
-        options->socket = value;
-        return GO_ON;
-    case 'd':
-        options->state_dir = value;
-        return *value ? GO_ON : refuse("--state-dir", value, "expected a directory");
-    case 'p':
-        options->service.only_polls = true;
-        return GO_ON;
-    case 't':
-        return watcher_parse_settle(value, &options->service.settle_ms)
-                   ? GO_ON
-                   : refuse("--settle", value, WATCH_SETTLE_RANGE);
-    case 'c':
-        return set_cache_size(options, value);
-    case 'w':
-        return add_watch(options, value);
-    case 'e':
-        return set_hook(options, value);
-    case 'f':
-        return set_fail_on(options, value);
-    case 'h':
-        fputs(usage, stdout);
-        return 0;
-    case 'V':
-        puts("onnxlintd " ONNXLINT_VERSION);
-        return 0;
-    default:
-        fputs("Try 'onnxlintd --help'.\n", stderr);
-        return BAD_USAGE;
+        char *path = path_normalised(directories.items[i]);
+        cJSON_AddStringToObject(json_add_object(watches, NULL), "path", path);
+        free(path);
     }
+    return watches;
 }
 
-int daemon_options_parse(struct daemon_options *options, int argc, char **argv)
+struct daemon_options daemon_options_read(const struct command_line *line)
 {
-    int status = GO_ON;
+    struct watcher_options watching = watch_options_read(line);
+    const char *state_dir = line_value(line, "state-dir");
+    int64_t cache_mb = line_int(line, "cache-size", DEFAULT_CACHE_MB, 0, LARGEST_CACHE_MB);
+    cJSON *hook = json_owned(line->arena, cJSON_CreateObject());
 
-    *options = (struct daemon_options){
-        .watches = cJSON_CreateArray(),
-        .hook = cJSON_CreateObject(),
-        .service = {.cache_bytes = DEFAULT_CACHE_MB << 20, .settle_ms = WATCH_SETTLE_MS}};
-    options->service.hook = options->hook;
-    for (int letter; status == GO_ON && (letter = getopt_long(argc, argv, "hV", known, NULL)) >= 0;)
-        status = apply(options, letter, optarg);
-    if (status == GO_ON && optind < argc)
-        return refuse("unexpected argument", argv[optind], "to follow a directory, use --watch");
-    return status;
-}
-
-void daemon_options_free(struct daemon_options *options)
-{
-    cJSON_Delete(options->watches);
-    cJSON_Delete(options->hook);
+    if (line->operands.count)
+        line_refuse(line, "unexpected argument '%s'; to follow a directory, use --watch", line->operands.items[0]);
+    if (state_dir && !*state_dir)
+        line_refuse(line, "--state-dir '': expected a directory");
+    watch_options_add_hook(line, hook);
+    return (struct daemon_options){.socket = line_value(line, "socket"),
+                                   .state_dir = state_dir,
+                                   .watches = read_watches(line),
+                                   .service = {.cache_bytes = (size_t)cache_mb << 20,
+                                               .settle_ms = watching.settle_ms,
+                                               .only_polls = watching.only_polls,
+                                               .hook = hook}};
 }
 
 /* Daemons on different sockets keep different lists. */

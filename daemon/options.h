@@ -2,18 +2,20 @@
 #pragma once
 
 #include "daemon/service.h"
+#include "service/command_line.h"
+
+extern const char daemon_summary[], daemon_description[];
+extern const struct option_spec daemon_option_specs[];
 
 struct daemon_options {
     const char *socket;    /* NULL for the default. */
     const char *state_dir; /* Likewise. */
     cJSON *watches;        /* The parameters of a `watch` for each directory. */
-    cJSON *hook;
     struct service_options service;
 };
 
-/* Returns -1 to go on, or else the exit status. Free the options either way. */
-int daemon_options_parse(struct daemon_options *options, int argc, char **argv);
-void daemon_options_free(struct daemon_options *options);
+/* They last as long as the line's arena. A mistake ends the program. */
+struct daemon_options daemon_options_read(const struct command_line *line);
 
 /* The file for the watch list of the daemon on that socket, to be freed; NULL if there is no home.
  */

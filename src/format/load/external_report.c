@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* A suggestion lists a folder. Further missing files get none, nor do those in a larger folder. */
-enum { SEARCHED_FILES = 8, SEARCHED_ENTRIES = 256 };
+enum { SEARCHED_FILES = 8, SEARCHED_ENTRIES = 256, SEARCHED_FOLDER_BYTES = 32 << 10 };
 
 /* Letters and digits only, so that model.onnx_data and Model.onnx.data are alike. */
 static bool same_letters(const char *a, const char *b)
@@ -44,11 +44,11 @@ static const char *find_near_match(struct resolver *resolver, const struct file_
     struct arena *scratch = resolver->loader->decoder.scratch;
     const char *listed = path_directory(resolver->arena, use->path), *best = NULL;
     const char *wanted = basename(use->path);
+    struct stamp stamp = stamp_of_path(listed);
 
-    dependencies_add(resolver->loader->dependencies, listed, DEPENDENCY_OTHER,
-                     stamp_of_path(listed));
+    dependencies_add(resolver->loader->dependencies, listed, DEPENDENCY_OTHER, stamp);
 
-    DIR *directory = opendir(listed);
+    DIR *directory = stamp.size <= SEARCHED_FOLDER_BYTES ? opendir(listed) : NULL;
     if (!directory && errno == ENOMEM)
         arena_out_of_memory(scratch);
     if (!directory)

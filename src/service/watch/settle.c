@@ -1,26 +1,11 @@
 #include "service/watch/settle.h"
 
-#include "service/watch/watcher.h"
-
-#include <stdlib.h>
-
 enum {
     NS_PER_MS = 1000000,
     LONGEST_RETRY_MS = 4000,
     /* Times the settling time, where a writer could be pausing unseen with the file open. */
     BLIND_PATIENCE = 10,
 };
-
-bool watcher_parse_settle(const char *seconds, uint64_t *settle_ms)
-{
-    char *end;
-    double value = strtod(seconds, &end);
-
-    if (end == seconds || *end || !(value >= 0 && value <= 86400))
-        return false;
-    *settle_ms = (uint64_t)(value * 1000);
-    return true;
-}
 
 static int64_t last_changed(const struct answer *answer)
 {

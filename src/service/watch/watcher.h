@@ -14,10 +14,6 @@ struct watched {
 
 enum { WATCH_SETTLE_MS = 3000 };
 
-/* Reads the value of --settle. */
-bool watcher_parse_settle(const char *seconds, uint64_t *settle_ms);
-#define WATCH_SETTLE_RANGE "expected a number of seconds from 0 to 86400"
-
 /* The callbacks run on the loop, and must not add, remove or close. */
 struct watcher_options {
     /* How long a model that looks unfinished must stay unchanged before that is reported. */

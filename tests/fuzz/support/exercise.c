@@ -40,7 +40,7 @@ static const char *const command_lines[] = {
 /* As main does, but never through a daemon. */
 static void run_command(struct arena *arena, char **words, int count)
 {
-    struct invocation call = {.arena = arena};
+    struct invocation call = {.arena = arena, .line = {.arena = arena, .program = "fuzz"}};
     jmp_buf escape;
 
     for (const struct command *const *command = command_table; *command; command++)
@@ -51,7 +51,7 @@ static void run_command(struct arena *arena, char **words, int count)
     arena->escape = &escape;
     if (!setjmp(escape)) {
         optind = 0;
-        options_parse(&call, count, words);
+        line_parse(&call.line, options_of(arena, call.command), count, words);
         options_settle(&call);
         call.no_daemon = true;
         call.command->run(&call);

@@ -1,4 +1,6 @@
-#include "client/packaging/reference.h"
+#include "packaging/reference.h"
+
+#include <stdio.h>
 
 static void put_roff(const char *text)
 {
@@ -14,14 +16,10 @@ static void put_roff(const char *text)
     putchar('\n');
 }
 
-static void write_command(struct arena *arena, const struct command *command)
+static void write_options(struct arena *arena, const struct option_spec *specs, const char *const *omitted)
 {
-    printf(".SS %s %s\n", command->name, command->operands ? command->operands : "");
-    put_roff(arena_printf(arena, "%s.", command->summary));
-    if (command->description)
-        put_roff(command->description);
-    for (const struct option_spec *spec = options_of(arena, command); spec->name; spec++) {
-        if (word_index(WORDS("help", "version", "color"), spec->name) >= 0)
+    for (const struct option_spec *spec = specs; spec->name; spec++) {
+        if (omitted && word_index(omitted, spec->name) >= 0)
             continue;
         fputs(".TP\n.B ", stdout);
         put_roff(arena_printf(arena, "%s--%s %s",
@@ -31,7 +29,7 @@ static void write_command(struct arena *arena, const struct command *command)
     }
 }
 
-void write_manual(struct arena *arena)
+static void write_client(const struct program *program)
 {
     puts(".TH ONNXLINT-CLIENT 1 \"\" \"onnxlint " ONNXLINT_VERSION "\"\n"
          ".SH NAME\n"
@@ -45,8 +43,13 @@ void write_manual(struct arena *arena)
          "which input sizes work. Every command takes\n"
          ".BR \\-\\-help \", \" \\-\\-version \" and \" \"\\-\\-color auto|always|never\" .\n"
          ".SH COMMANDS");
-    for (const struct command *const *command = command_table; *command; command++)
-        write_command(arena, *command);
+    FOR_USAGES(usage, program) {
+        printf(".SS %s %s\n", usage->command, usage->operands ? usage->operands : "");
+        put_roff(arena_printf(program->arena, "%s.", usage->summary));
+        if (usage->description)
+            put_roff(usage->description);
+        write_options(program->arena, usage->options, WORDS("help", "version", "color"));
+    }
     puts(".SH EXIT STATUS\n"
          "0 with no finding at or above the threshold; 1 with one; 2 for bad usage, a file that\n"
          "could not be read or a limit passed.\n"
@@ -59,4 +62,25 @@ void write_manual(struct arena *arena)
          ".BR onnxlintd (1),\n"
          "and the manual in\n"
          ".IR share/doc/onnxlint .");
+}
+
+static void write_daemon(const struct program *program)
+{
+    printf(".TH ONNXLINTD 1 \"\" \"onnxlint " ONNXLINT_VERSION "\"\n"
+           ".SH NAME\nonnxlintd \\- %s\n"
+           ".SH SYNOPSIS\n.B onnxlintd\n.RI [ OPTION ]...\n"
+           ".SH DESCRIPTION\n",
+           program->usages->summary);
+    put_roff(program->usages->description);
+    puts(".SH OPTIONS");
+    write_options(program->arena, program->usages->options, NULL);
+    puts(".SH SEE ALSO\n"
+         ".BR onnxlint-client (1),\n"
+         "and the manual in\n"
+         ".IR share/doc/onnxlint .");
+}
+
+void write_manual(const struct program *program)
+{
+    (program->has_commands ? write_client : write_daemon)(program);
 }
