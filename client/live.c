@@ -82,7 +82,7 @@ static const char *print_change(struct live *live, const struct page *page, cons
     totals_add(&totals, file);
     if (!change.previous)
         render_omissions(page, &totals);
-    if (!change.n_same && !n_gone)
+    if (!change.previous || (!change.n_same && !n_gone))
         return "";
 
     const char *since = same_text(change.previous, page->path) ? "the last time" : change.previous;

@@ -28,6 +28,11 @@ static int next_byte(struct path_list *list)
     return list->n_head_taken < list->n_head ? list->head[list->n_head_taken++] : getc(list->file);
 }
 
+static bool is_blank(char letter)
+{
+    return letter == ' ' || letter == '\t' || letter == '\r';
+}
+
 /* Between NULs, a name may hold anything. */
 static const char *fault_of(const struct path_list *list, const struct buffer *entry)
 {
@@ -60,7 +65,7 @@ const char *list_next(struct path_list *list, struct arena *arena)
     if (is_first)
         list->separator = next ? '\n' : '\0';
     while (list->separator && entry.length && entry.length <= PATH_MAX &&
-           memchr(" \t\r", entry.data[entry.length - 1], 3))
+           is_blank(entry.data[entry.length - 1]))
         entry.length--;
     if (!list->fault)
         list->fault = fault_of(list, &entry);

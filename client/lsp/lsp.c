@@ -131,7 +131,7 @@ static void mend_escapes(char *text, size_t length)
         if (unit / 1024 == HIGH && escape_at(text, length, i + 6) / 1024 == LOW)
             i += 6;
         else if (unit == 0 || unit / 1024 == HIGH || unit / 1024 == LOW)
-            memcpy(text + i + 2, (const char[4]){"fffd"}, 4);
+            memcpy(text + i + 2, (const char[]){'f', 'f', 'f', 'd'}, 4);
         i++;
     }
 }
