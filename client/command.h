@@ -19,7 +19,7 @@ struct invocation {
     const struct command *command;
     struct command_line line;
     struct word_list operands; /* The line's. */
-    const char *format; /* One of the command's. */
+    const char *format;        /* One of the command's. */
     /* The sizes and rules options as API parameters, without those not given. Add to it freely. */
     cJSON *params;
     enum severity fail_on; /* SEVERITY_DEFAULT for never. */

@@ -66,7 +66,10 @@ int main(int argc, char **argv)
         return STATUS_TROUBLE;
     }
 
-    int status = dispatch(&(struct invocation){.arena = &arena, .line = {.arena = &arena, .program = "onnxlint-client"}}, argc, argv);
+    int status =
+        dispatch(&(struct invocation){.arena = &arena,
+                                      .line = {.arena = &arena, .program = "onnxlint-client"}},
+                 argc, argv);
     int error = flush_output();
     if (!error)
         return status;

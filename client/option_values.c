@@ -209,7 +209,8 @@ void options_settle(struct invocation *call)
     call->operands = call->line.operands;
     check_operands(call);
     call->format = formats ? formats[line_choice(&call->line, "format", formats)] : "text";
-    call->fail_on = thresholds[line_choice(&call->line, "fail-on", WORDS("error", "warning", "note", "never"))];
+    call->fail_on =
+        thresholds[line_choice(&call->line, "fail-on", WORDS("error", "warning", "note", "never"))];
     call->colour = wants_colour(call);
     call->socket = option_value(call, "socket");
     call->no_daemon = option_given(call, "no-daemon");

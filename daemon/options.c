@@ -10,12 +10,16 @@ enum { DEFAULT_CACHE_MB = 32, LARGEST_CACHE_MB = 4095 };
 
 const char daemon_summary[] = "Check ONNX models on request and as they are written";
 const char daemon_description[] =
-    "It serves JSON-RPC on a private Unix socket, caches results, and watches directories. It stays "
+    "It serves JSON-RPC on a private Unix socket, caches results, and watches directories. It "
+    "stays "
     "in the foreground, logs to standard error, and stops on SIGTERM, SIGINT or SIGHUP. Use it "
     "through 'onnxlint-client check', 'watch --detach', 'status' and 'stop'.";
 
 const struct option_spec daemon_option_specs[] = {
-    {"socket", "PATH", "Listen here; by default $ONNXLINT_SOCKET, else $XDG_RUNTIME_DIR/onnxlint/sock, else /tmp/onnxlint-UID/sock", 0},
+    {"socket", "PATH",
+     "Listen here; by default $ONNXLINT_SOCKET, else $XDG_RUNTIME_DIR/onnxlint/sock, else "
+     "/tmp/onnxlint-UID/sock",
+     0},
     {"watch", "DIR", "Follow a directory for this run; repeatable", 0},
     WATCH_OPTIONS,
     {"cache-size", "MB", "Memory for cached results (default 32)", 0},
@@ -51,7 +55,8 @@ struct daemon_options daemon_options_read(const struct command_line *line)
     cJSON *hook = json_owned(line->arena, cJSON_CreateObject());
 
     if (line->operands.count)
-        line_refuse(line, "unexpected argument '%s'; to follow a directory, use --watch", line->operands.items[0]);
+        line_refuse(line, "unexpected argument '%s'; to follow a directory, use --watch",
+                    line->operands.items[0]);
     if (state_dir && !*state_dir)
         line_refuse(line, "--state-dir '': expected a directory");
     watch_options_add_hook(line, hook);

@@ -76,9 +76,11 @@ static void write_bash_usage(struct arena *arena, const struct usage *usage)
     printf("    %s)\n        case $previous in\n", usage->command ? usage->command : "*");
     for (const struct option_spec *spec = usage->options; spec->name; spec++)
         if (spec->value && choices_for(arena, usage, spec->value))
-            printf("        --%s) words='%s'%s ;;\n", spec->name, choices_for(arena, usage, spec->value),
+            printf("        --%s) words='%s'%s ;;\n", spec->name,
+                   choices_for(arena, usage, spec->value),
                    is_list(spec) ? " listed=${current%\"${current##*,}\"}" : "");
-    printf("        *) words='%s'\n            [[ $current != -* ]] || words='", operands ? operands : "");
+    printf("        *) words='%s'\n            [[ $current != -* ]] || words='",
+           operands ? operands : "");
     for (const struct option_spec *spec = usage->options; spec->name; spec++)
         printf("--%s ", spec->name);
     puts("' ;;\n        esac ;;");
@@ -94,34 +96,40 @@ void write_bash(const struct program *program)
            "    local words= listed=\n"
            "    [[ $current != = ]] || current=\n"
            "    [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD-2]}\n"
-           "    case ${COMP_WORDS[1]} in\n", function);
-    FOR_USAGES(usage, program)
+           "    case ${COMP_WORDS[1]} in\n",
+           function);
+    FOR_USAGES (usage, program)
         write_bash_usage(program->arena, usage);
     puts("    esac");
     if (program->has_commands) {
         fputs("    ((COMP_CWORD > 1)) || words='", stdout);
-        FOR_USAGES(usage, program)
+        FOR_USAGES (usage, program)
             printf("%s ", usage->command);
         puts("'");
     }
-    printf("    mapfile -t COMPREPLY < <(compgen -P \"$listed\" -W \"$words\" -- \"${current#\"$listed\"}\")\n"
-           "}\ncomplete -o default -F %s %s\n", function, program->name);
+    printf("    mapfile -t COMPREPLY < <(compgen -P \"$listed\" -W \"$words\" -- "
+           "\"${current#\"$listed\"}\")\n"
+           "}\ncomplete -o default -F %s %s\n",
+           function, program->name);
 }
 
 static const char *zsh_action(struct arena *arena, const char *choices, bool are_several)
 {
     if (!choices || !*choices)
         return choices ? " " : "_files";
-    return are_several ? arena_printf(arena, "_values -s , word %s", choices) : arena_printf(arena, "(%s)", choices);
+    return are_several ? arena_printf(arena, "_values -s , word %s", choices)
+                       : arena_printf(arena, "(%s)", choices);
 }
 
 static void write_zsh_usage(struct arena *arena, const struct usage *usage)
 {
     printf("%s) _arguments", usage->command ? usage->command : "*");
     for (const struct option_spec *spec = usage->options; spec->name; spec++) {
-        printf(" \\\n    '*--%s%s[%s]", spec->name, spec->value ? "=" : "", plain(arena, spec->help));
+        printf(" \\\n    '*--%s%s[%s]", spec->name, spec->value ? "=" : "",
+               plain(arena, spec->help));
         if (spec->value)
-            printf(":%s:%s", plain(arena, spec->value), zsh_action(arena, choices_for(arena, usage, spec->value), is_list(spec)));
+            printf(":%s:%s", plain(arena, spec->value),
+                   zsh_action(arena, choices_for(arena, usage, spec->value), is_list(spec)));
         putchar('\'');
     }
     printf(" \\\n    '*:operand:%s' ;;\n", zsh_action(arena, operand_choices(arena, usage), false));
@@ -132,12 +140,12 @@ void write_zsh(const struct program *program)
     printf("#compdef %s\n", program->name);
     if (program->has_commands) {
         puts("if ((CURRENT == 2)); then\n    local -a names=(");
-        FOR_USAGES(usage, program)
+        FOR_USAGES (usage, program)
             printf("        '%s:%s'\n", usage->command, plain(program->arena, usage->summary));
         puts("    )\n    _describe command names\n    return\nfi\nshift words\n((CURRENT--))");
     }
     puts("case $words[1] in");
-    FOR_USAGES(usage, program)
+    FOR_USAGES (usage, program)
         write_zsh_usage(program->arena, usage);
     puts("esac");
 }
@@ -160,17 +168,20 @@ void write_fish(const struct program *program)
         puts("function __onnxlint_after_comma\n"
              "    set -l listed (commandline -ct | string replace -ra '^--[^=]*=|[^,]*$' '')\n"
              "    printf '%s\\n' \"$listed\"$argv\nend");
-    FOR_USAGES(usage, program) {
+    FOR_USAGES (usage, program) {
         const char *start = arena_printf(arena, "complete -c %s", program->name);
 
         if (usage->command) {
-            printf("%s -n __fish_use_subcommand -f -a %s -d '%s'\n", start, usage->command, plain(arena, usage->summary));
-            start = arena_printf(arena, "%s -n '__fish_seen_subcommand_from %s'", start, usage->command);
+            printf("%s -n __fish_use_subcommand -f -a %s -d '%s'\n", start, usage->command,
+                   plain(arena, usage->summary));
+            start = arena_printf(arena, "%s -n '__fish_seen_subcommand_from %s'", start,
+                                 usage->command);
         }
         fputs(start, stdout);
         put_fish_choices(operand_choices(arena, usage), false);
         for (const struct option_spec *spec = usage->options; spec->name; spec++) {
-            printf("%s -l %s -d '%s'%s", start, spec->name, plain(arena, spec->help), spec->value ? " -r" : "\n");
+            printf("%s -l %s -d '%s'%s", start, spec->name, plain(arena, spec->help),
+                   spec->value ? " -r" : "\n");
             if (spec->value)
                 put_fish_choices(choices_for(arena, usage, spec->value), is_list(spec));
         }

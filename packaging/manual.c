@@ -16,7 +16,8 @@ static void put_roff(const char *text)
     putchar('\n');
 }
 
-static void write_options(struct arena *arena, const struct option_spec *specs, const char *const *omitted)
+static void write_options(struct arena *arena, const struct option_spec *specs,
+                          const char *const *omitted)
 {
     for (const struct option_spec *spec = specs; spec->name; spec++) {
         if (omitted && word_index(omitted, spec->name) >= 0)
@@ -43,7 +44,7 @@ static void write_client(const struct program *program)
          "which input sizes work. Every command takes\n"
          ".BR \\-\\-help \", \" \\-\\-version \" and \" \"\\-\\-color auto|always|never\" .\n"
          ".SH COMMANDS");
-    FOR_USAGES(usage, program) {
+    FOR_USAGES (usage, program) {
         printf(".SS %s %s\n", usage->command, usage->operands ? usage->operands : "");
         put_roff(arena_printf(program->arena, "%s.", usage->summary));
         if (usage->description)

@@ -19,7 +19,9 @@ struct program {
     bool has_commands;
 };
 
-#define FOR_USAGES(usage, program) for (const struct usage *usage = (program)->usages; (usage) < (program)->usages + (program)->n_usages; (usage)++)
+#define FOR_USAGES(usage, program)                                                                 \
+    for (const struct usage *usage = (program)->usages;                                            \
+         (usage) < (program)->usages + (program)->n_usages; (usage)++)
 
 void write_manual(const struct program *program);
 void write_bash(const struct program *program);

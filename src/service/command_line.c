@@ -21,13 +21,14 @@ void line_refuse(const struct command_line *line, const char *format, ...)
     const char *reason = arena_vprintf(line->arena, format, arguments);
     va_end(arguments);
     fflush(stdout);
-    fprintf(stderr, "%s: %s\nTry '%s %s%s--help'.\n", line->program, text_inert(line->arena, reason),
-            line->program, line->command ? line->command : "", line->command ? " " : "");
+    fprintf(stderr, "%s: %s\nTry '%s %s%s--help'.\n", line->program,
+            text_inert(line->arena, reason), line->program, line->command ? line->command : "",
+            line->command ? " " : "");
     _Exit(STATUS_TROUBLE);
 }
 
-static _Noreturn void refuse_option(const struct command_line *line, const struct option_spec *specs,
-                                    const char *word)
+static _Noreturn void refuse_option(const struct command_line *line,
+                                    const struct option_spec *specs, const char *word)
 {
     const char *name = word + strspn(word, "-");
     struct suggestion nearest = {.word = arena_strndup(line->arena, name, strcspn(name, "="))};
@@ -122,7 +123,8 @@ int line_choice(const struct command_line *line, const char *name, const char *c
     int index = value ? word_index(choices, value) : 0;
 
     if (index < 0)
-        line_refuse(line, "--%s takes %s, not '%s'", name, text_of_choices(line->arena, choices, ""), value);
+        line_refuse(line, "--%s takes %s, not '%s'", name,
+                    text_of_choices(line->arena, choices, ""), value);
     return index;
 }
 

@@ -4,11 +4,11 @@
 
 static void assert_whole_and_working(const char *const *own)
 {
-    for (const char *const *file = WORDS(
-             "bin/onnxlintd", "share/bash-completion/completions/onnxlintd",
-             "share/bash-completion/completions/onnxlint-client",
-             "share/fish/vendor_completions.d/onnxlint-client.fish",
-             "share/systemd/user/onnxlintd.socket", "lib/systemd/system/onnxlintd@.service");
+    for (const char *const *file =
+             WORDS("bin/onnxlintd", "share/bash-completion/completions/onnxlintd",
+                   "share/bash-completion/completions/onnxlint-client",
+                   "share/fish/vendor_completions.d/onnxlint-client.fish",
+                   "share/systemd/user/onnxlintd.socket", "lib/systemd/system/onnxlintd@.service");
          *file; file++)
         ck_assert_msg(stamp_of_path(formatted("usr/%s", *file)).size > 0, "no %s", *file);
     for (; *own; own++)
@@ -20,7 +20,8 @@ static void assert_whole_and_working(const char *const *own)
 START_TEST(an_installed_copy_checks_a_model)
 {
     shell(INSTALL "true");
-    assert_whole_and_working(WORDS("man/man1/onnxlintd.1", "zsh/site-functions/_onnxlint-client", "doc/onnxlint/LICENSE"));
+    assert_whole_and_working(WORDS("man/man1/onnxlintd.1", "zsh/site-functions/_onnxlint-client",
+                                   "doc/onnxlint/LICENSE"));
     assert_contains(read_file("usr/share/systemd/user/onnxlintd.service", NULL),
                     test_path("usr/bin/onnxlintd"));
 }
@@ -33,7 +34,9 @@ START_TEST(the_package_checks_a_model)
                   "dpkg-deb -x onnxlint_*.deb . && dpkg-deb -f onnxlint_*.deb Depends");
 
     assert_contains(formatted("%s%s", run.out, run.err), "libcjson1");
-    assert_whole_and_working(WORDS("man/man1/onnxlintd.1.gz", "zsh/vendor-completions/_onnxlint-client", "doc/onnxlint/copyright", "doc/onnxlint/changelog.gz"));
+    assert_whole_and_working(WORDS("man/man1/onnxlintd.1.gz",
+                                   "zsh/vendor-completions/_onnxlint-client",
+                                   "doc/onnxlint/copyright", "doc/onnxlint/changelog.gz"));
     assert_contains(read_file("usr/share/systemd/user/onnxlintd.service", NULL),
                     "=\"/usr/bin/onnxlintd\"");
 }
@@ -87,9 +90,12 @@ END_TEST
 
 START_TEST(bash_completes_after_an_equals_sign)
 {
-    ck_assert_str_eq(run_shell(INSTALL "bash -c '. usr/share/bash-completion/completions/onnxlintd; "
-                                       "COMP_WORDS=(onnxlintd --fail-on =); COMP_CWORD=2; _onnxlintd; "
-                                       "echo \"${COMPREPLY[@]}\"'").out, "error warning note\n");
+    ck_assert_str_eq(run_shell(INSTALL
+                               "bash -c '. usr/share/bash-completion/completions/onnxlintd; "
+                               "COMP_WORDS=(onnxlintd --fail-on =); COMP_CWORD=2; _onnxlintd; "
+                               "echo \"${COMPREPLY[@]}\"'")
+                         .out,
+                     "error warning note\n");
 }
 END_TEST
 

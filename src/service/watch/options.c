@@ -13,7 +13,8 @@ struct watcher_options watch_options_read(const struct command_line *line)
 
     if (settle && (end == settle || *end || !(seconds >= 0 && seconds <= DAY)))
         line_refuse(line, "--settle '%s': expected a number of seconds from 0 to %d", settle, DAY);
-    return (struct watcher_options){.settle_ms = settle ? (uint64_t)(seconds * 1000) : WATCH_SETTLE_MS,
+    return (struct watcher_options){.settle_ms =
+                                        settle ? (uint64_t)(seconds * 1000) : WATCH_SETTLE_MS,
                                     .only_polls = line_value(line, "poll")};
 }
 
