@@ -89,6 +89,19 @@ static void *evaluate_all(struct lint *lint)
     return all;
 }
 
+bool targets_surveyed_runtime(struct lint *lint, const char *newest)
+{
+    for (const struct evaluation **next = lint_shared(lint, evaluate_all); *next; next++) {
+        const struct target_release *release = (*next)->release;
+        int last = newest ? word_index(release->target->versions, newest) : MOST_RELEASES - 1;
+
+        if ((*next)->facts->has_kernels && !release->stand_in && last >= 0 &&
+            release->surveyed >> last <= 1)
+            return true;
+    }
+    return false;
+}
+
 void each_evaluation(struct lint *lint,
                      void (*visit)(struct lint *lint, const struct evaluation *evaluation))
 {

@@ -10,3 +10,5 @@ void each_evaluation(struct lint *lint,
 /* Reports each broken limit that has this outcome. */
 void report_broken_limits(struct lint *lint, const struct evaluation *evaluation,
                           enum outcome outcome);
+/* Whether a target is a surveyed release of ONNX Runtime, up to `newest` if that is not NULL. */
+bool targets_surveyed_runtime(struct lint *lint, const char *newest);

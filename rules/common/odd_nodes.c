@@ -1,6 +1,7 @@
 #include "rules/common/odd_nodes.h"
 
 #include "base/suggest.h"
+#include "rules/common/breaches.h"
 
 static void *find_odd_nodes(struct lint *lint)
 {
@@ -127,9 +128,10 @@ const char *intended_attribute(const struct node *node, uint32_t index)
     return nearest.best && !node_attr(node, nearest.best) ? nearest.best : NULL;
 }
 
-void allow_for_newer_runtime(struct finding *finding)
+void allow_for_newer_runtime(struct lint *lint, struct finding *finding, const char *newest)
 {
-    if (!finding->node->signature || !finding->node->signature->is_runtime_only)
+    if (!finding->node->signature || !finding->node->signature->is_runtime_only ||
+        targets_surveyed_runtime(lint, newest))
         return;
     finding->severity = SEVERITY_WARNING;
     finding_note(finding, "a release of ONNX Runtime newer than onnxlint's tables may accept it");

@@ -40,5 +40,8 @@ static inline struct place at_attribute(const struct node *node, const struct at
     return (struct place){.node = node, .span = attr->span, .subject.attr = attr};
 }
 
-/* ONNX Runtime extends its own operators without a new version, so a surplus there is no proof. */
-void allow_for_newer_runtime(struct finding *finding);
+/*
+ * ONNX Runtime extends its own operators without a new version, so a surplus there is proved only
+ * for a target that names a release: up to `newest`, or any that was surveyed if that is NULL.
+ */
+void allow_for_newer_runtime(struct lint *lint, struct finding *finding, const char *newest);

@@ -29,7 +29,7 @@ static struct finding *report(struct lint *lint, const struct node *node, bool o
     const char *fitting = fitting_opsets_text(arena, node);
 
     if (count > most)
-        allow_for_newer_runtime(finding);
+        allow_for_newer_runtime(lint, finding, NULL);
     if (fitting)
         finding_help(finding,
                      "The node fits %s. Import that if all nodes were written for it; else change "

@@ -105,7 +105,7 @@ static void check_node(struct lint *lint, const struct node *node)
             lint, at_attribute(node, attr), "%s has attribute '%s', which %s does not define",
             node->op_type->text, attr->name->text, authority_text(lint->arena, node));
         advise(lint, finding, i);
-        allow_for_newer_runtime(finding);
+        allow_for_newer_runtime(lint, finding, op_listed_runtime);
     }
 }
 

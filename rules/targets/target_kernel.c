@@ -1,66 +1,73 @@
 #include "rules/common/breaches.h"
 #include "targets/kernels.h"
 
-/* For one operator version: the finding for each element type, and the nodes it stands for. */
-struct gaps {
-    struct finding *findings[DTYPE_COUNT];
-    size_t counts[DTYPE_COUNT];
-};
-
-static struct finding *report(struct lint *lint, const struct target_release *release,
-                              const struct node *node, const struct kernel_gap *gap)
+/* The types that models are usually converted to, if it has any; a long list helps nobody. */
+static uint32_t likely_types(const struct kernel_gap *gap)
 {
-    const char *surveyed = cpu_kernels->version;
-    const char *op = operator_text(lint->arena, node);
-    struct finding *finding;
+    uint32_t usual = dtype_is_float(gap->dtype) ? 1U << DTYPE_FLOAT
+                     : gap->dtype == DTYPE_INT8 && gap->offered >> DTYPE_UINT8 & 1
+                         ? 1U << DTYPE_UINT8
+                         : 1U << DTYPE_INT32 | 1U << DTYPE_INT64;
 
-    if (gap->operand) {
-        finding =
-            lint_report(lint, at_node(node), "ONNX Runtime has no CPU kernel for %s with %s '%s'",
-                        op, dtype_name(gap->dtype), gap->operand->name->text);
-        finding_tensor(finding, gap->operand->name);
-    } else {
-        finding = lint_report(lint, at_node(node),
-                              "ONNX Runtime has no CPU kernel for %s at opset %d", op, node->opset);
-    }
-    if (gap->offered)
-        finding_help(finding, "Convert it to %s, or run it on another provider.",
-                     dtype_choices_text(lint->arena, gap->offered));
-    if (!same_text(release->version, surveyed))
-        finding_note(finding, "the kernels are those of %s; %s may differ", surveyed,
-                     release->version);
-    return finding;
+    if (gap->offered & usual)
+        return gap->offered & usual;
+    return gap->offered >> DTYPE_FLOAT & 1 ? 1U << DTYPE_FLOAT : gap->offered;
 }
 
-static void check_node(struct lint *lint, const struct target_release *release,
-                       const struct node *node, struct gaps **by_signature)
+static const char *type_remedy(struct arena *arena, const struct kernel_gap *gap)
 {
-    struct kernel_gap gap;
+    const struct node *node = gap->nodes[0];
+    uint32_t types = likely_types(gap);
 
-    if (!find_kernel_gap(cpu_kernels, lint->inference, node, &gap))
-        return;
+    if (gap->dtype == DTYPE_INT8 && types == 1U << DTYPE_UINT8 && node_is(node, "ConvInteger"))
+        return "Quantise the weights to uint8 (weight_type=QuantType.QUInt8), or quantise "
+               "statically";
+    if (dtype_is_float(gap->dtype) && types == 1U << DTYPE_FLOAT)
+        return "Export the model in float (model.float() in PyTorch), or cast around this node";
+    return arena_printf(arena, "Cast '%s' to %s around this node",
+                        kernel_gap_operand(gap, node)->name->text,
+                        dtype_choices_text(arena, types));
+}
 
-    struct gaps **gaps = &by_signature[node->signature - op_signatures];
-    if (!*gaps)
-        *gaps = NEW(lint->arena, struct gaps);
-    if (!(*gaps)->counts[gap.dtype]++)
-        (*gaps)->findings[gap.dtype] = report(lint, release, node, &gap);
+static const char *remedy(struct arena *arena, const struct target *target,
+                          const struct kernel_gap *gap)
+{
+    struct buffer text = {.arena = arena};
+
+    if (gap->offered)
+        buffer_puts(&text, type_remedy(arena, gap));
+    if (gap->opset)
+        buffer_printf(&text, "%s the model to opset %d or later (`fix --opset`)",
+                      text.length ? ", or move" : "Move", gap->opset);
+    if (!text.length)
+        buffer_puts(&text, "Write the step in other operators");
+    if (gap->release)
+        buffer_printf(&text, ", or use %s",
+                      target_release_at(arena, target, (size_t)gap->release)->label);
+    return buffer_text(&text);
+}
+
+static void report(struct lint *lint, const struct target_release *release, struct kernel_gap *gap)
+{
+    const struct node *node = gap->nodes[0];
+    const struct value *operand = kernel_gap_operand(gap, node);
+    const char *form = operand ? arena_printf(lint->arena, "with %s '%s'", dtype_name(gap->dtype),
+                                              operand->name->text)
+                               : arena_printf(lint->arena, "at opset %d", node->opset);
+    struct finding *finding = lint_report(lint, at_node(node), "%s has no CPU kernel for %s %s",
+                                          release->label, operator_text(lint->arena, node), form);
+
+    if (operand)
+        finding_tensor(finding, operand->name);
+    if (gap->n_nodes > 1)
+        finding_note(finding, "the model has %zu such nodes", gap->n_nodes);
+    finding_help(finding, "%s.", remedy(lint->arena, release->target, gap));
 }
 
 static void check_target(struct lint *lint, const struct evaluation *evaluation)
 {
-    if (!evaluation->facts->has_kernels)
-        return;
-
-    struct gaps **gaps = NEW_ARRAY(lint->arena, struct gaps *, op_signature_count);
-    for (size_t g = 0; g < evaluation->n_graphs; g++)
-        for (uint32_t i = 0; i < evaluation->graphs[g]->n_nodes; i++)
-            check_node(lint, evaluation->release, evaluation->graphs[g]->nodes[i], gaps);
-    for (size_t i = 0; i < op_signature_count; i++)
-        for (size_t dtype = 0; gaps[i] && dtype < DTYPE_COUNT; dtype++)
-            if (gaps[i]->counts[dtype] > 1)
-                finding_note(gaps[i]->findings[dtype], "the model has %zu such nodes",
-                             gaps[i]->counts[dtype]);
+    for (size_t i = 0; i < evaluation->n_gaps; i++)
+        report(lint, evaluation->release, evaluation->gaps[i]);
 }
 
 static void check_model(struct lint *lint)
@@ -70,12 +77,11 @@ static void check_model(struct lint *lint)
 
 const struct rule rule_target_kernel = {
     .name = "target-kernel",
-    .severity = SEVERITY_WARNING,
-    .summary =
-        "With --target onnxruntime: the CPU provider has no kernel for a legal operator and type.",
-    .why = "Creating a session fails with NOT_IMPLEMENTED, unless another provider takes the node.",
-    .help = "Export at a recent opset, write the step in other operators, or run it on another "
-            "provider.",
+    .severity = SEVERITY_ERROR,
+    .summary = "With --target onnxruntime and its kin: a legal operator and type have no kernel.",
+    .why = "Creating a session fails with NOT_IMPLEMENTED. For an operator that the runtime "
+           "expands into others, the message names one of those.",
+    .help = "Use a type or an opset that has a kernel, or write the step in other operators.",
     .example = "<ir_version: 10, opset_import: [\"\" : 21]>\n"
                "g (double[1,1,4] x, double[1,1,2] w) => (double[1,1,3] y) {\n"
                "    y = Conv(x, w)\n"

@@ -99,6 +99,9 @@ extern const size_t op_signature_count;
 /* The newest IR version that the tables know. */
 extern const int op_newest_ir_version;
 
+/* The release of ONNX Runtime whose attributes are all known; of later ones, only some may be. */
+extern const char op_listed_runtime[];
+
 /* An opset at most this far beyond the newest known is taken for a real one. */
 enum { OP_OPSETS_AHEAD = 5 };
 

@@ -1,5 +1,7 @@
 #include "targets/evaluate.h"
 
+#include "targets/kernels.h"
+
 struct evaluator {
     struct judge *judge;
     const struct model *model;
@@ -60,11 +62,14 @@ static enum outcome operator_outcome(struct evaluator *evaluator, const struct n
     uint64_t surveyed = facts->release->surveyed;
 
     /* Kernels are judged apart, but no release has any for a custom domain. */
-    if (facts->has_kernels)
-        return node->status == NODE_CUSTOM &&
-                       op_domain_from_name(node->domain->text) == DOMAIN_CUSTOM
-                   ? OUTCOME_NEEDS_PLUGIN
-                   : OUTCOME_UNKNOWN;
+    if (facts->has_kernels && node->status == NODE_CUSTOM) {
+        if (op_domain_from_name(node->domain->text) == DOMAIN_CUSTOM)
+            return OUTCOME_NEEDS_PLUGIN;
+        evaluator->result->is_unjudged[node->id] = true;
+        return OUTCOME_UNKNOWN;
+    }
+    if (facts->has_kernels && !facts->has_device)
+        return OUTCOME_UNKNOWN;
     if (target_releases_with(facts, node) & surveyed)
         return OUTCOME_UNKNOWN;
     if (!(surveyed & ~target_releases_listing(facts, node->domain->text, node->op_type->text,
@@ -156,19 +161,61 @@ static void check_operators(struct evaluator *evaluator)
     }
 }
 
+bool runs_on_cpu(const struct evaluation *evaluation, const struct node *node)
+{
+    return !evaluation->facts->has_device || evaluation->placements[node->id] == PLACED_ELSEWHERE;
+}
+
+/* Whether the branches that lead to the node are taken. */
+static enum truth is_reached(struct judge *judge, const struct node *node)
+{
+    enum truth truth = TRUTH_YES;
+
+    for (const struct graph *graph = node->graph; graph->owner; graph = graph->owner->graph) {
+        if (!node_is(graph->owner, "If"))
+            continue;
+
+        size_t count = 0;
+        const struct fact *fact = inference_fact(judge->inference, node_input(graph->owner, 0));
+        const double *condition = fact_reals(judge->arena, fact, &count);
+        if (!condition || count != 1)
+            truth = TRUTH_UNDECIDED;
+        else if ((*condition != 0) != same_text(graph->owner_attr->name->text, "then_branch"))
+            return TRUTH_NO;
+    }
+    return truth;
+}
+
+static bool binds(const struct evaluation *evaluation, const struct target_limit *limit,
+                  const struct node *node)
+{
+    if (limit->is_of_cpu)
+        return runs_on_cpu(evaluation, node);
+    /* A schema is checked before any node is placed. */
+    return evaluation->placements[node->id] == PLACED_ON_TARGET ||
+           (evaluation->facts->has_kernels && limit->outcome == OUTCOME_REFUSED);
+}
+
 static void check_node(struct evaluator *evaluator, const struct target_limit *limit,
                        const struct node *node, uint32_t *joined)
 {
     uint8_t *placement = &evaluator->result->placements[node->id];
     struct subject subject = {.node = node};
 
-    if (!evaluator->is_seen[node->graph->id] || *placement != PLACED_ON_TARGET ||
+    if (!evaluator->is_seen[node->graph->id] || !binds(evaluator->result, limit, node) ||
         node->status != NODE_OPERATOR || node->is_misfit)
         return;
 
     enum truth is_broken = limit_is_broken(evaluator->judge, limit, &subject);
     evaluator->result->is_unjudged[node->id] |= is_broken == TRUTH_UNDECIDED;
     if (is_broken != TRUTH_YES)
+        return;
+
+    /* Many of a kernel's limits show only when it runs. */
+    enum truth runs = limit->is_of_cpu ? is_reached(evaluator->judge, node) : TRUTH_YES;
+    if (runs == TRUTH_UNDECIDED)
+        record(evaluator, (struct breach){limit, OUTCOME_CHANGED, subject, 0}, &(uint32_t){0});
+    if (runs != TRUTH_YES)
         return;
     if (limit->outcome == OUTCOME_FALLBACK)
         *placement = limit->demand->test == TEST_STATIC ? PLACED_IF_STATIC : PLACED_ELSEWHERE;
@@ -282,5 +329,6 @@ const struct evaluation *target_evaluate(struct judge *judge, const struct targe
     /* Shapes come last, so that a node is put down to them only if nothing else is in its way. */
     check_limits(&evaluator, false);
     check_limits(&evaluator, true);
+    find_kernel_gaps(result);
     return result;
 }

@@ -27,12 +27,15 @@ struct evaluation {
     const struct target_facts *facts;
     const struct graph **graphs; /* Those that the target gets to see. */
     struct breach *breaches;
-    size_t n_graphs, n_breaches;
+    struct kernel_gap **gaps; /* See kernels.h. */
+    size_t n_graphs, n_breaches, n_gaps;
     uint8_t *placements; /* By node id. */
     /* By node id: nothing is known of its operator, or a limit rests on something unknown. */
     bool *is_unjudged;
 };
 
 const struct evaluation *target_evaluate(struct judge *judge, const struct target_release *release);
+/* Whether the node is known to need a kernel of the CPU. */
+bool runs_on_cpu(const struct evaluation *evaluation, const struct node *node);
 /* The target's releases that have the node's operator at its opset. */
 uint64_t target_releases_with(const struct target_facts *facts, const struct node *node);

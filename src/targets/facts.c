@@ -12,6 +12,7 @@ struct reader {
     const struct model *model;
     struct target_facts *facts;
     uint64_t surveyed;
+    bool is_of_cpu;
     uint64_t unlisted[OUTCOME_COUNT]; /* The releases for which each outcome is stated. */
 };
 
@@ -117,8 +118,20 @@ static void read_limit(struct reader *reader)
 
     for (struct word list = subjects; !matters && list.length;)
         matters = is_wanted(reader, word_cut(&list, ','));
-    if (matters && !(reader->surveyed & ~statement_releases(in)))
-        limit_read(in, subjects, PUSH(in->arena, reader->facts->limits, reader->facts->n_limits));
+    if (!matters || reader->surveyed & ~statement_releases(in))
+        return;
+
+    struct target_limit *limit = PUSH(in->arena, reader->facts->limits, reader->facts->n_limits);
+    limit_read(in, subjects, limit);
+    limit->is_of_cpu = reader->is_of_cpu && !reader->facts->has_device;
+}
+
+static void read_kernel(struct reader *reader)
+{
+    struct statements in = reader->in;
+
+    if (is_wanted(reader, statement_word(&reader->in)))
+        *PUSH(in.arena, reader->facts->kernels, reader->facts->n_kernels) = in;
 }
 
 static void read_verdict(struct statements *in, struct target_facts *facts)
@@ -137,7 +150,11 @@ static void read_statement(struct reader *reader)
     struct word keyword = in->keyword;
 
     if (word_is(keyword, "kernel"))
-        facts->has_kernels = true;
+        read_kernel(reader);
+    else if (word_is(keyword, "cpu"))
+        facts->has_kernels = reader->is_of_cpu = true;
+    else if (word_is(keyword, "device"))
+        facts->has_device = true;
     else if (word_is(keyword, "has") || word_is(keyword, "lacks"))
         read_operators(reader, word_is(keyword, "has"));
     else if (word_is(keyword, "unlisted"))

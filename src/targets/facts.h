@@ -28,13 +28,15 @@ struct target_facts {
     int32_t last_ir; /* 0 if there is no limit. */
     enum outcome unlisted;
     bool ignores_domain, drops_dead_nodes, folds_badly, has_kernels;
+    bool has_device; /* The kernels and their limits are those of a CPU that it falls back on. */
     uint64_t takes_functions; /* The releases that do. */
     struct opset_limit *opsets;
     struct names op_names;
     const struct listed_op **ops; /* By id in `op_names`; of every release. */
     struct target_limit *limits;
     struct partition_verdict *verdicts;
-    size_t n_opsets, n_ops, n_limits, n_verdicts;
+    struct statements *kernels; /* Of every release, each read up to its keyword. */
+    size_t n_opsets, n_ops, n_limits, n_verdicts, n_kernels;
 };
 
 /* Leaves out what concerns only operators that the model lacks. With a NULL model, reads all. */

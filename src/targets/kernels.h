@@ -1,45 +1,21 @@
-/* Whether ONNX Runtime has a CPU kernel for a node. */
+/* Whether a release of ONNX Runtime can load a node on the CPU, by its `kernel` statements. */
 #pragma once
 
-#include "shapes/inference.h"
+#include "targets/evaluate.h"
 
-/* The types for one of a kernel's type variables. */
-struct kernel_types {
-    const char *variable;
-    uint32_t dtypes;
-};
-
-/* A kernel serves the operator's versions that were introduced from `first` to `last`. */
-struct kernel {
-    uint16_t first, last;
-    uint16_t n_types;
-    const struct kernel_types *types;
-};
-
-struct op_kernels {
-    const char *name;
-    enum op_domain domain;
-    uint32_t expands_from; /* From this opset it can be rewritten in other operators; 0: never. */
-    const struct kernel *kernels;
-    size_t n_kernels;
-};
-
-struct kernel_table {
-    const char *version;          /* The release that was surveyed. */
-    int32_t last_opset;           /* Of the default domain, in that release. */
-    const struct op_kernels *ops; /* Sorted by name, then domain. */
-    size_t n_ops;
-};
-
-extern const struct kernel_table *const cpu_kernels;
-
+/* What is missing. Nodes of the same operator, opset and types share one. */
 struct kernel_gap {
-    /* An operand of a type that no kernel takes. NULL if there is no kernel for this version. */
-    const struct value *operand;
+    /* The type variable that no kernel takes. NULL if there is none at all for this opset. */
+    const struct op_constraint *variable;
     enum dtype dtype;
     uint32_t offered; /* Bit 1 << dtype for each type that would do in its place. */
+    int opset;        /* The nearest later one at which the release has a kernel, or 0. */
+    int release;      /* The position of the first later release that has one, or 0. */
+    struct node **nodes;
+    size_t n_nodes;
 };
 
-/* True only on proof: the node's types are known to match no kernel, and it cannot be expanded. */
-bool find_kernel_gap(const struct kernel_table *table, const struct inference *inference,
-                     const struct node *node, struct kernel_gap *gap);
+/* Fills in `gaps` with what is proved, and marks the nodes whose types are unknown as unjudged. */
+void find_kernel_gaps(struct evaluation *evaluation);
+/* The first input, else output, that has the variable's type. */
+const struct value *kernel_gap_operand(const struct kernel_gap *gap, const struct node *node);

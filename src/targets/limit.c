@@ -82,7 +82,7 @@ static void read_operand(struct statements *in, struct predicate *predicate)
     }
 }
 
-static uint32_t read_dtypes(const struct statements *in, struct word list)
+uint32_t limit_dtypes(const struct statements *in, struct word list)
 {
     uint32_t bits = 0;
 
@@ -138,7 +138,7 @@ static void read_test(struct statements *in, struct predicate *predicate)
               "escapes"));
     switch (predicate->test) {
     case TEST_DTYPE:
-        predicate->mask = read_dtypes(in, statement_word(in));
+        predicate->mask = limit_dtypes(in, statement_word(in));
         break;
     case TEST_STORAGE:
         predicate->mask = read_storages(in, statement_word(in));

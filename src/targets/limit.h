@@ -85,12 +85,15 @@ struct target_limit {
     const char *const *ops;
     struct predicate *demand; /* The conditions follow it. */
     size_t n_conditions;
+    bool is_of_cpu;   /* It does not bind a node that a device takes. */
     const char *why;  /* NULL where the predicates say it all. */
     const char *help; /* NULL where the remedy follows from the demand. */
     const char *mend; /* What `fix` does about it; NULL where that follows from the demand. */
 };
 
 enum outcome limit_outcome(const struct statements *in, struct word word);
+/* A list of element types, as bits. */
+uint32_t limit_dtypes(const struct statements *in, struct word list);
 enum limit_scope limit_scope(struct word subjects);
 /* Reads the rest of a statement that has been read up to its subjects. */
 void limit_read(struct statements *in, struct word subjects, struct target_limit *limit);

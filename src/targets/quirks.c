@@ -1,5 +1,7 @@
 #include "targets/quirks.h"
 
+#include "targets/relations.h"
+
 /* An axis whose size is just that of a free axis of an input. */
 static enum truth has_free_size(struct judge *judge, const struct value *value)
 {
@@ -140,10 +142,15 @@ static enum truth has_two_ranks(struct judge *judge, const struct value *value)
     return first < 0 || second < 0 ? TRUTH_UNDECIDED : truth_of(first != second);
 }
 
+enum { FIRST_RELATION = 1000 };
+
 int quirk_named(struct word name)
 {
-    return word_find(name, WORDS("free-size", "unset-size", "readers", "minus-one", "fraction",
-                                 "axis-past-end", "two-ranks"));
+    int own = word_find(name, WORDS("free-size", "unset-size", "readers", "minus-one", "fraction",
+                                    "axis-past-end", "two-ranks"));
+    int relation = relation_named(name);
+
+    return relation < 0 ? own : FIRST_RELATION + relation;
 }
 
 enum truth quirk_holds(struct judge *judge, int quirk, const struct value *value)
@@ -152,5 +159,9 @@ enum truth quirk_holds(struct judge *judge, int quirk, const struct value *value
         has_free_size, has_unset_size,    has_readers,  has_minus_one,
         has_fraction,  has_axis_past_end, has_two_ranks};
 
+    if (quirk >= FIRST_RELATION)
+        return value && value->producer
+                   ? relation_holds(quirk - FIRST_RELATION, judge->inference, value->producer)
+                   : TRUTH_UNDECIDED;
     return value ? tests[quirk](judge, value) : TRUTH_UNDECIDED;
 }

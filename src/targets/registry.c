@@ -14,6 +14,14 @@ struct embedded {
 
 #include "target_texts.inc"
 
+const char *target_text(const char *name, size_t length)
+{
+    for (size_t i = 0; i < ARRAY_LEN(embedded); i++)
+        if (word_is((struct word){name, length}, embedded[i].name))
+            return (const char *)embedded_text + embedded[i].offset;
+    return NULL;
+}
+
 static void read_versions(struct statements *in, struct target *target)
 {
     const char **versions = NEW_ARRAY(in->arena, const char *, MOST_RELEASES + 1);
@@ -30,24 +38,27 @@ static void read_versions(struct statements *in, struct target *target)
 static void read_header(struct arena *arena, const struct embedded *entry, struct target *target)
 {
     static const char *const none[] = {NULL};
+    struct statements usual = {0}; /* It may come before the releases, which `like` brings in. */
 
     *target = (struct target){
         .name = entry->name, .versions = none, .text = (const char *)embedded_text + entry->offset};
     for (struct statements in = statements_of(arena, target); statement_next(&in);) {
         if (word_is(in.keyword, "label"))
-            target->label = statement_prose(&in, NULL);
+            target->label = in.depth ? target->label : statement_prose(&in, NULL);
         else if (word_is(in.keyword, "about"))
-            target->description = statement_prose(&in, NULL);
+            target->description = in.depth ? target->description : statement_prose(&in, NULL);
         else if (word_is(in.keyword, "releases"))
             read_versions(&in, target);
         else if (word_is(in.keyword, "default"))
-            target->default_index =
-                (size_t)statement_choice(&in, statement_word(&in), target->versions);
+            usual = in;
         else if (word_is(in.keyword, "final"))
             target->is_final = true;
         else
-            return;
+            break;
     }
+    if (usual.at)
+        target->default_index =
+            (size_t)statement_choice(&usual, statement_word(&usual), target->versions);
 }
 
 const struct target *target_list(struct arena *arena, size_t *count)

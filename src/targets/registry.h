@@ -26,6 +26,8 @@ struct target_release {
     const char *stand_in;
 };
 
+/* The statements of the target of that name, or NULL. */
+const char *target_text(const char *name, size_t length);
 /* Sorted by name. */
 const struct target *target_list(struct arena *arena, size_t *count);
 const struct target_release *target_release_at(struct arena *arena, const struct target *target,

@@ -56,7 +56,7 @@ static const char *next_line(const char *text)
     return end ? end + 1 : text + strlen(text);
 }
 
-bool statement_next(struct statements *in)
+static bool read_next(struct statements *in)
 {
     while (*in->end == '\n' || *in->end == '#')
         in->end = next_line(in->end);
@@ -73,6 +73,27 @@ bool statement_next(struct statements *in)
     }
     in->keyword = statement_word(in);
     return true;
+}
+
+bool statement_next(struct statements *in)
+{
+    for (;;) {
+        if (!read_next(in)) {
+            if (!in->depth)
+                return false;
+            in->end = in->resume[--in->depth];
+        } else if (word_is(in->keyword, "like")) {
+            struct word name = statement_word(in);
+            const char *text = target_text(name.start, name.length);
+
+            if (!text || in->depth == MOST_NESTED_TEXTS)
+                statement_refuse(in, name);
+            in->resume[in->depth++] = in->end;
+            in->end = text;
+        } else {
+            return true;
+        }
+    }
 }
 
 int word_find(struct word word, const char *const *choices)

@@ -9,12 +9,16 @@ struct word {
     size_t length;
 };
 
+enum { MOST_NESTED_TEXTS = 2 };
+
 struct statements {
     struct arena *arena;
     const struct target *target;
     const char *start, *at, *end; /* Of the statement in hand. */
     struct word releases;         /* What follows its "@". */
     struct word keyword;
+    const char *resume[MOST_NESTED_TEXTS]; /* What follows each `like` that is being read. */
+    size_t depth;
 };
 
 static inline struct statements statements_of(struct arena *arena, const struct target *target)

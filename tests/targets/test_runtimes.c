@@ -23,8 +23,8 @@ static const struct {
      {0,
       "<ir_version: 7, opset_import: [\"\" : 13]> g (double[1,1,4] x, double[1,1,2] w) => "
       "(double[1,1,3] y) { y = Conv(x, w) }",
-      "warning[target-kernel] ONNX Runtime has no CPU kernel for Conv with double 'x'",
-      "Convert it to float"}},
+      "error[target-kernel] ONNX Runtime 1.31 has no CPU kernel for Conv with double 'x'",
+      "Export the model in float"}},
     {"onnxruntime",
      {0,
       "<ir_version: 7, opset_import: [\"\" : 13]> g (float16[1,1,4] x, float16[1,1,2] w) => "
@@ -33,7 +33,8 @@ static const struct {
     {"onnxruntime@1.26",
      {0,
       "<ir_version: 7, opset_import: [\"\" : 6]> g (float[2] x) => (float[2] y) { y = Add(x, x) }",
-      "warning[target-kernel] ONNX Runtime has no CPU kernel for Add at opset 6", NULL}},
+      "error[target-kernel] ONNX Runtime 1.26 has no CPU kernel for Add at opset 6",
+      "Move the model to opset 7"}},
     {"onnxruntime",
      {0,
       "<ir_version: 7, opset_import: [\"\" : 14]> g (float[2] x) => (float[2] y) { y = "
@@ -80,22 +81,24 @@ static const struct {
       NULL}},
 
     /* Accelerators. */
-    {"ort-web",
+    {"ort-webgpu",
      {0,
       "<ir_version: 7, opset_import: [\"\" : 13]> g (float[2] x) => (float[2] y) { t = Round(x) y "
       "= Round(t) }",
-      "note[target-fallback] ORT Web 1.31 leaves 2 Round nodes to the CPU: it lacks the operator",
+      "note[target-fallback] ORT Web 1.31 with WebGPU leaves 2 Round nodes to the CPU: it lacks "
+      "the operator",
       NULL}},
-    {"ort-web",
+    {"ort-webgpu",
      {0,
       "<ir_version: 7, opset_import: [\"\" : 13]> g (float[2] x) => (float[2] y) { k = "
       "Constant<value_float = 1.0>() r = Round(k) y = Add(x, r) }",
       "", NULL}},
-    {"ort-web",
+    {"ort-webgpu",
      {0,
       "<ir_version: 7, opset_import: [\"\" : 20]> g (float[1,1,2,2] x) => (float[1,1,1,2] y) { y = "
       "GridSample(x, x) }",
-      "note[target-fallback] ORT Web 1.31 leaves 1 GridSample node to the CPU: it lacks the "
+      "note[target-fallback] ORT Web 1.31 with WebGPU leaves 1 GridSample node to the CPU: it "
+      "lacks the "
       "operator at this opset",
       NULL}},
     {"nnapi",

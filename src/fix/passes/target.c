@@ -106,13 +106,14 @@ static void mend_each(struct fixer *fixer, const struct evaluation *evaluation, 
 
 static void fill_kernel_gaps(struct fixer *fixer, const struct evaluation *evaluation)
 {
-    for (size_t g = 0; evaluation->facts->has_kernels && g < evaluation->n_graphs; g++) {
-        for (uint32_t i = 0; i < evaluation->graphs[g]->n_nodes; i++) {
-            const struct node *node = evaluation->graphs[g]->nodes[i];
-            struct kernel_gap gap;
+    for (size_t g = 0; g < evaluation->n_gaps; g++) {
+        const struct kernel_gap *gap = evaluation->gaps[g];
 
-            if (find_kernel_gap(cpu_kernels, fixer->lint->inference, node, &gap) &&
-                !(gap.operand && compute_in_other_type(fixer, node, gap.operand, gap.offered)))
+        for (size_t i = 0; i < gap->n_nodes; i++) {
+            const struct node *node = gap->nodes[i];
+            const struct value *operand = kernel_gap_operand(gap, node);
+
+            if (!operand || !compute_in_other_type(fixer, node, operand, gap->offered))
                 lower_node(fixer, node, node->opset);
         }
     }

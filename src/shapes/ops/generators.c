@@ -102,6 +102,9 @@ static void infer_constant_of_shape(struct infer *in)
         return;
     if (!value) {
         track_spread(in, out, spread_uniform(dim_const(0)));
+    } else if (value->count == 1 && value->rank != 1) {
+        infer_fail(in, FAULT_ATTRIBUTE_VALUE, "value has rank %d, expected the shape [1]",
+                   value->rank);
     } else if (value->count == 1) {
         struct fact scalar = {.dtype = out->dtype,
                               .contents = contents_of_tensor(in->arena, value)};

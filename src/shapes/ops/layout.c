@@ -218,7 +218,10 @@ static void infer_transpose(struct infer *in)
 static void infer_expand(struct infer *in)
 {
     const struct fact *x = infer_input(in, 0);
-    struct list shape = operand_list(in, 1, "shape");
+    /* ONNX's own inference refuses a scalar only where it can read it. */
+    struct list shape =
+        (value_tensor(node_input(in->node, 1)) ? operand_list : operand_list_or_scalar)(in, 1,
+                                                                                        "shape");
     struct dim dims[LIMIT_RANK];
     int rank = 0;
 

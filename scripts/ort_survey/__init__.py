@@ -1,0 +1,1 @@
+"""Asks real releases of ONNX Runtime what they accept. See probe_onnxruntime.py."""
