@@ -33,8 +33,7 @@ static const struct {
 
     /* And its own schemas. */
     {"onnxruntime@1.26",
-     {0, SURPLUS, "error[input-count] Gelu has 2 inputs; ONNX Runtime takes 1 (X)",
-      NULL}},
+     {0, SURPLUS, "error[input-count] Gelu has 2 inputs; ONNX Runtime takes 1 (X)", NULL}},
     {"onnxruntime@1.16",
      {0,
       MODEL(13, "(float[1,16] a, uint8[1,1,8] b, float[1] s) => (float[1,1] y) { y = "
@@ -108,7 +107,8 @@ START_TEST(each_limit_finds_its_examples)
 
         struct judge judge = {.arena = arena,
                               .inference = inference_run(model, NULL),
-                              .weights = weights_open(arena, model, (struct scan_options){0}, false)};
+                              .weights =
+                                  weights_open(arena, model, (struct scan_options){0}, false)};
         const struct evaluation *evaluation =
             target_evaluate(&judge, target_find(arena, formatted("onnxruntime@%s", version)));
         ck_assert_msg(evaluation->n_breaches, "no limit of %s is broken by %s", version, text);
