@@ -12,6 +12,6 @@ const struct command command_info = {
     .min_operands = 1,
     .max_operands = 1,
     .groups = OPTIONS_SIZES | OPTIONS_DAEMON,
-    .formats = WORDS("text", "json"),
+    .formats = WORDS("text", "json", "contract"),
     .run = run,
 };

@@ -1,176 +1,172 @@
+#include "rules/common/contract.h"
+
 #include "base/suggest.h"
+#include "dims/parse.h"
+#include "lint/flow.h"
 #include "rules/common/size_range.h"
 #include "sizes/explain.h"
-
-static const char *range_text(struct arena *arena, const struct contract_dim *range)
-{
-    if (range->lowest == range->highest)
-        return arena_printf(arena, "%" PRId64, range->lowest);
-    return arena_printf(arena, "%" PRId64 " to %" PRId64, range->lowest, range->highest);
-}
+#include "sizes/pinned.h"
+#include "sizes/trial.h"
+#include "sizes/words.h"
 
 static bool is_required(const struct declaration *input)
 {
-    return !input->value->initializer && !input->value->sparse_initializer;
+    return !value_is_stored(input->value);
 }
 
-static const struct declaration *find_declared(struct lint *lint, bool is_input, const char *name)
+static void check_present(struct lint *lint, const char *kind,
+                          const struct contract_tensor *expected, const struct declaration *all,
+                          uint32_t count)
 {
-    const struct graph *graph = lint->model->graph;
-    const struct declaration *all = is_input ? graph->inputs : graph->outputs;
-    const struct value *value = model_find_value(lint->model, name);
-    const struct declaration *found = !value ? NULL : is_input ? value->input : value->output;
-    struct suggestion nearest = {.word = name};
+    struct suggestion nearest = {.word = expected->name};
 
-    if (found)
-        return found;
+    for (uint32_t i = 0; i < count; i++)
+        if (contract_matches(expected, all[i].name->text))
+            return;
 
     struct finding *finding =
-        lint_report(lint, AT_MODEL, "the contract has an %s '%s', and the model has none",
-                    is_input ? "input" : "output", name);
-    for (uint32_t i = 0; i < (is_input ? graph->n_inputs : graph->n_outputs); i++)
+        lint_report(lint, AT_MODEL, "the contract has an %s '%s', and the model has none", kind,
+                    expected->name);
+    for (uint32_t i = 0; i < count; i++)
         suggest_offer(&nearest, all[i].name->text);
     if (nearest.best)
         finding_note(finding, "the nearest name in the model is '%s'", nearest.best);
-    return NULL;
 }
 
-/* Returns whether the axes can be compared. */
-static bool check_type(struct lint *lint, const struct inference *inference, const char *kind,
-                       const struct declaration *declared, const struct contract_tensor *expected)
-{
-    const struct fact *fact = inference_fact(inference, declared->value);
-    struct place place = at_span(declared->span, declared->name);
-    const char *actual = fact_text(lint->arena, inference->pool, fact);
-    bool is_container = fact->kind != TYPE_UNKNOWN && fact->kind != TYPE_TENSOR;
-
-    if (expected->dtype && (is_container || (fact->dtype && fact->dtype != expected->dtype)))
-        lint_report(lint, place, "%s '%s' is %s; the contract has %s", kind, expected->name, actual,
-                    dtype_name(expected->dtype));
-    if (expected->rank >= 0 && fact->rank >= 0 && fact->rank != expected->rank)
-        lint_report(lint, place, "%s '%s' is %s, of rank %d; the contract has rank %d", kind,
-                    expected->name, actual, fact->rank, expected->rank);
-    return expected->rank >= 0 && fact->rank == expected->rank;
-}
-
-struct ranges {
-    struct dim_request *items;
-    size_t count;
+/* The sizes that callers feed. */
+struct feed {
+    struct dim_request *dims;
+    size_t n_dims;
+    const char ***formulas; /* As in inference_options; NULL while there is none. */
 };
 
 /* Axes that share a name are fed one size, which lies in both of their ranges. */
-static void add_range(struct arena *arena, struct ranges *ranges, const char *label,
+static void add_range(struct arena *arena, struct feed *feed, const char *label,
                       const struct contract_dim *range)
 {
-    for (size_t i = 0; i < ranges->count; i++) {
-        struct dim_request *known = &ranges->items[i];
+    for (size_t i = 0; i < feed->n_dims; i++) {
+        struct dim_request *known = &feed->dims[i];
 
         if (!same_text(known->name, label))
             continue;
         known->lowest = MAX(known->lowest, range->lowest);
         known->highest = MIN(known->highest, range->highest);
         if (known->lowest > known->highest)
-            *known = ranges->items[--ranges->count];
+            *known = feed->dims[--feed->n_dims];
         return;
     }
-    *PUSH(arena, ranges->items, ranges->count) =
+    *PUSH(arena, feed->dims, feed->n_dims) =
         (struct dim_request){label, range->lowest, range->highest};
 }
 
-static void check_input(struct lint *lint, const struct inference *plain,
-                        const struct contract_tensor *expected, struct ranges *ranges)
+static struct dim size_if_single(void *contract, const char *name)
 {
-    const struct declaration *input = find_declared(lint, true, expected->name);
+    const struct contract_name *range = contract_name(contract, name);
 
-    if (!input || !check_type(lint, plain, "input", input, expected) || !is_required(input))
+    return range && range->lowest == range->highest ? dim_const(range->lowest) : DIM_UNKNOWN;
+}
+
+static void check_fixed(struct lint *lint, const struct declaration *input, int axis, int64_t size,
+                        const struct contract_dim *dim)
+{
+    struct contract contract = lint->settings->contract;
+    struct dim fed = dim->lowest == dim->highest ? dim_const(dim->lowest) : DIM_UNKNOWN;
+
+    if (dim->formula)
+        dim_parse(lint->pool, dim->formula, size_if_single, &contract, &fed);
+    if (!dim_is(fed, size))
+        lint_report(lint, at_span(input->span, input->name),
+                    "axis %d of input '%s' is fixed at %" PRId64 "; the contract feeds %s", axis,
+                    input->name->text, size,
+                    dim->formula ? dim->formula
+                                 : contract_range_text(lint->arena, dim->lowest, dim->highest));
+}
+
+static void add_formula(struct lint *lint, struct feed *feed, uint32_t position, int rank, int axis,
+                        const char *formula)
+{
+    if (!feed->formulas)
+        feed->formulas = NEW_ARRAY(lint->arena, const char **, lint->model->graph->n_inputs);
+    if (!feed->formulas[position])
+        feed->formulas[position] = NEW_ARRAY(lint->arena, const char *, rank);
+    feed->formulas[position][axis] = formula;
+}
+
+static void check_input(struct lint *lint, const struct inference *plain, uint32_t position,
+                        struct feed *feed)
+{
+    const struct contract *contract = &lint->settings->contract;
+    const struct declaration *input = &lint->model->graph->inputs[position];
+    const struct contract_tensor *expected =
+        contract_find(contract->inputs, contract->n_inputs, input->name->text);
+
+    if (!input->value || input->value->input != input)
+        return;
+    if (!expected && contract->lists_inputs && is_required(input) &&
+        !(input->type && input->type->kind == TYPE_OPTIONAL))
+        lint_report(lint, at_span(input->span, input->name),
+                    "the model needs input '%s', which the contract does not feed",
+                    input->name->text);
+    /* A glob is not meant for the weights that old exporters list as inputs. */
+    if (!expected || (!is_required(input) && !name_is(input->name, expected->name)) ||
+        !contract_check_type(lint, plain, "input", input, expected) || !is_required(input))
         return;
     for (int i = 0; i < expected->rank; i++) {
-        const struct contract_dim *range = &expected->dims[i];
+        const struct contract_dim *dim = &expected->dims[i];
         struct dim size = inference_fact(plain, input->value)->dims[i];
         int symbol = dim_as_symbol(plain->pool, size);
 
-        if (range->is_any)
+        if (dim->is_any)
             continue;
-        if (symbol >= 0)
-            add_range(lint->arena, ranges, dim_symbol_at(plain->pool, (size_t)symbol)->label,
-                      range);
-        else if (dim_is_const(size) &&
-                 !(dim_is(size, range->lowest) && dim_is(size, range->highest)))
-            lint_report(lint, at_span(input->span, input->name),
-                        "axis %d of input '%s' is fixed at %" PRId64 "; the contract feeds %s", i,
-                        expected->name, size.constant, range_text(lint->arena, range));
+        if (dim_is_const(size))
+            check_fixed(lint, input, i, size.constant, dim);
+        else if (dim->formula)
+            add_formula(lint, feed, position, expected->rank, i, dim->formula);
+        else if (symbol >= 0)
+            add_range(lint->arena, feed, dim_symbol_at(plain->pool, (size_t)symbol)->label, dim);
     }
 }
 
-static void check_all_fed(struct lint *lint, const struct contract *contract)
+static bool is_fed_by_name(const struct contract *contract, const char *name)
 {
-    const struct graph *graph = lint->model->graph;
-
-    for (uint32_t i = 0; i < graph->n_inputs; i++) {
-        const struct declaration *input = &graph->inputs[i];
-        bool is_fed = !is_required(input) || (input->type && input->type->kind == TYPE_OPTIONAL);
-
-        for (size_t j = 0; j < contract->n_inputs && !is_fed; j++)
-            is_fed = name_is(input->name, contract->inputs[j].name);
-        if (!is_fed)
-            lint_report(lint, at_span(input->span, input->name),
-                        "the model needs input '%s', which the contract does not feed",
-                        input->name->text);
-    }
+    for (size_t i = 0; i < contract->n_inputs; i++)
+        for (int axis = 0; axis < contract->inputs[i].rank; axis++)
+            if (contract->inputs[i].dims[axis].formula &&
+                same_text(contract->inputs[i].dims[axis].formula, name))
+                return true;
+    return false;
 }
 
-/* The size when every input is at the bottom, or the top, of its range. */
-static bool size_at_corner(struct lint *lint, struct dim_pool *pool, struct dim size, bool is_top,
-                           int64_t *result)
+/* A name with no range says that the size varies, and no more. */
+static bool check_variety(struct lint *lint, struct sizes *sizes,
+                          const struct inference_options *options)
 {
-    int64_t *values = NEW_ARRAY(lint->arena, int64_t, dim_symbol_count(pool)), lowest, highest;
+    for (uint32_t i = 0; i < sizes->n_symbols && !sizes->conflict.count; i++) {
+        const struct size_symbol *symbol = &sizes->symbols[i];
 
-    /* Without bounds it follows an axis on which the contract is silent. */
-    dim_bounds(pool, size, &lowest, &highest);
-    if (highest == INT64_MAX || dim_depends_on(pool, size, SYMBOL_DATA))
-        return false;
-    for (size_t i = 0; i < dim_symbol_count(pool); i++) {
-        const struct dim_symbol *symbol = dim_symbol_at(pool, i);
-
-        values[i] =
-            (is_top && dim_is_const(symbol->highest) ? symbol->highest : symbol->lowest).constant;
+        if (sizes_is_requested(symbol, options) ||
+            !is_fed_by_name(&lint->settings->contract, symbol->label) || !sizes_pin(sizes, i))
+            continue;
+        lint_report(lint, at_node(sizes_pin(sizes, i)->origin->node),
+                    "the contract lets %s vary, but it can only be %s", symbol->label,
+                    set_members_text(lint->arena, &symbol->set));
+        return true;
     }
-    return dim_evaluate(pool, size, values, result);
+    return false;
 }
 
-static void check_output(struct lint *lint, const struct inference *served,
-                         const struct contract_tensor *expected)
-{
-    const struct declaration *output = find_declared(lint, false, expected->name);
-
-    if (!output || !check_type(lint, served, "output", output, expected))
-        return;
-    for (int i = 0; i < expected->rank; i++) {
-        const struct contract_dim *range = &expected->dims[i];
-        struct dim size = inference_fact(served, output->value)->dims[i];
-        int64_t value;
-
-        for (int is_top = 0; is_top < 2 && !range->is_any; is_top++) {
-            if (!size_at_corner(lint, served->pool, size, is_top, &value) ||
-                (value >= range->lowest && value <= range->highest))
-                continue;
-            lint_report(lint, at_span(output->span, output->name),
-                        "axis %d of output '%s' %s %" PRId64 "; the contract expects %s", i,
-                        expected->name, dim_is_const(size) ? "is" : "can be", value,
-                        range_text(lint->arena, range));
-            break;
-        }
-    }
-}
-
-/* Inference at the contract's sizes; or `plain` after reporting that one of them fails. */
+/* Inference at the contract's sizes; or NULL after reporting that one of them fails. */
 static const struct inference *check_sizes(struct lint *lint, const struct inference *plain,
-                                           const struct ranges *ranges)
+                                           const struct feed *feed)
 {
     struct inference_options *options = NEW(lint->arena, struct inference_options);
 
-    *options = (struct inference_options){.dims = ranges->items, .n_dims = ranges->count};
-    if (!ranges->count || inference_first_failure(plain))
+    *options = (struct inference_options){.dims = feed->dims,
+                                          .n_dims = feed->n_dims,
+                                          .formulas = (const char *const *const *)feed->formulas};
+    if (inference_first_failure(plain))
+        return NULL;
+    if (!feed->n_dims && !feed->formulas)
         return plain;
 
     struct inference *served = inference_run(lint->model, options);
@@ -178,31 +174,62 @@ static const struct inference *check_sizes(struct lint *lint, const struct infer
     if (cause) {
         sizes_explain_faults(lint->model, options, served);
         lint_report_cause(lint, cause, "the model fails at the contract's sizes");
-        return plain;
+        return NULL;
     }
-    return lint_check_ranges(lint, sizes_solve(served), options, "the contract's range") ? plain
-                                                                                         : served;
+
+    struct sizes *sizes = sizes_solve(served);
+    return lint_check_ranges(lint, sizes, options, "the contract's range") ||
+                   check_variety(lint, sizes, options)
+               ? NULL
+               : served;
+}
+
+static void check_metadata(struct lint *lint, const struct contract_property *expected)
+{
+    const struct model *model = lint->model;
+    const struct name *value = NULL;
+
+    for (uint32_t i = 0; i < model->n_metadata; i++)
+        if (name_is(model->metadata[i].key, expected->key))
+            value = model->metadata[i].value;
+    if (value && (!expected->value || name_is(value, expected->value)))
+        return;
+
+    struct finding *finding =
+        value
+            ? lint_report(lint, AT_MODEL, "metadata '%s' is '%.200s'; the contract has '%.200s'",
+                          expected->key, value->text, expected->value)
+            : lint_report(lint, AT_MODEL, "the contract has metadata '%s', and the model has none",
+                          expected->key);
+    finding_help(finding,
+                 "Set it when exporting, or with `onnxlint-client fix --metadata KEY=VALUE`.");
 }
 
 static void check_model(struct lint *lint)
 {
     const struct contract *contract = &lint->settings->contract;
-    const struct inference_options *asked = &lint->settings->sizes;
-    struct ranges ranges = {0};
+    const struct graph *graph = lint->model->graph;
+    struct feed feed = {0};
 
+    for (size_t i = 0; i < contract->n_metadata; i++)
+        check_metadata(lint, &contract->metadata[i]);
     if (!contract->lists_inputs && !contract->n_outputs)
         return;
-
-    const struct inference *plain =
-        asked->n_inputs || asked->n_dims ? inference_run(lint->model, NULL) : lint->inference;
     for (size_t i = 0; i < contract->n_inputs; i++)
-        check_input(lint, plain, &contract->inputs[i], &ranges);
-    if (contract->lists_inputs)
-        check_all_fed(lint, contract);
-
-    const struct inference *served = check_sizes(lint, plain, &ranges);
+        check_present(lint, "input", &contract->inputs[i], graph->inputs, graph->n_inputs);
     for (size_t i = 0; i < contract->n_outputs; i++)
-        check_output(lint, served, &contract->outputs[i]);
+        check_present(lint, "output", &contract->outputs[i], graph->outputs, graph->n_outputs);
+    for (const struct contract_name *name = contract->names;
+         name < contract->names + contract->n_names; name++)
+        *PUSH(lint->arena, feed.dims, feed.n_dims) =
+            (struct dim_request){name->name, name->lowest, name->highest};
+
+    const struct inference *plain = lint_plain_inference(lint);
+    for (uint32_t i = 0; i < graph->n_inputs; i++)
+        check_input(lint, plain, i, &feed);
+
+    const struct inference *served = check_sizes(lint, plain, &feed);
+    contract_check_outputs(lint, served ? served : plain, served);
 }
 
 const struct rule rule_contract = {

@@ -22,3 +22,11 @@ const struct contract_tensor *contract_find(const struct contract_tensor *entrie
     }
     return found;
 }
+
+const struct contract_name *contract_name(const struct contract *contract, const char *name)
+{
+    for (size_t i = 0; i < contract->n_names; i++)
+        if (same_text(contract->names[i].name, name))
+            return &contract->names[i];
+    return NULL;
+}

@@ -8,12 +8,19 @@ static const struct renderer {
     void (*render)(const struct page *page, const cJSON *result);
     bool shows_diagnostics;
 } renderers[] = {
-    {"check", "text", render_check, true},      {"diff", "text", render_diff, true},
-    {"explain", "text", render_explain, false}, {"fix", "text", render_fix, true},
-    {"graph", "dot", render_graph, false},      {"info", "text", render_info, false},
-    {"profile", "text", render_profile, false}, {"profile", "csv", render_profile_csv, false},
-    {"rules", "text", render_rules, false},     {"rules", "markdown", render_rules_markdown, false},
-    {"shapes", "text", render_shapes, false},   {"sizes", "text", render_sizes, false},
+    {"check", "text", render_check, true},
+    {"diff", "text", render_diff, true},
+    {"explain", "text", render_explain, false},
+    {"fix", "text", render_fix, true},
+    {"graph", "dot", render_graph, false},
+    {"info", "text", render_info, false},
+    {"info", "contract", render_contract, false},
+    {"profile", "text", render_profile, false},
+    {"profile", "csv", render_profile_csv, false},
+    {"rules", "text", render_rules, false},
+    {"rules", "markdown", render_rules_markdown, false},
+    {"shapes", "text", render_shapes, false},
+    {"sizes", "text", render_sizes, false},
 };
 
 static const struct renderer *renderer_for(struct arena *arena, const char *method,

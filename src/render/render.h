@@ -13,6 +13,8 @@ void render_result(const struct page *page, const char *method, const char *form
                    const cJSON *result);
 
 void render_check(const struct page *page, const cJSON *result);
+/* A configuration with the contract that a result of `info` meets. */
+void render_contract(const struct page *page, const cJSON *result);
 void render_diff(const struct page *page, const cJSON *result);
 void render_explain(const struct page *page, const cJSON *result);
 void render_fix(const struct page *page, const cJSON *result);

@@ -27,6 +27,11 @@ struct inference_options {
      * gives: so the walk tells what holds for the multiples alone.
      */
     const int64_t *steps;
+    /*
+     * NULL, or by input position: NULL, or for each axis NULL or a text for dim_parse, which then
+     * stands in for a dynamic axis's own name.
+     */
+    const char *const *const *formulas;
     bool unshares; /* Each free axis gets a symbol of its own, whatever its name. */
     /* For trying sizes out: one walk, which ends at the first node that cannot run. */
     bool stops_at_failure;

@@ -1,4 +1,5 @@
 /* The facts of the main graph's inputs: their declarations, narrowed by the sizes asked for. */
+#include "dims/parse.h"
 #include "shapes/walk.h"
 
 struct binder {
@@ -156,6 +157,33 @@ static struct dim free_size(struct binder *binder, const struct axis *axis)
     return size;
 }
 
+static struct dim size_of_name(void *data, const char *name)
+{
+    struct binder *binder = data;
+    const struct declared_dim declared = {.param =
+                                              names_intern_text(&binder->walk->model->names, name)};
+    bool unshares = binder->walk->unshares;
+
+    /* The caller has said that the axes of this name are equal. */
+    binder->walk->unshares = false;
+
+    struct dim size = free_size(binder, &(struct axis){.declared = &declared});
+    binder->walk->unshares = unshares;
+    return size;
+}
+
+static struct dim stated_size(struct binder *binder, const struct axis *axis)
+{
+    const char *const *const *all = binder->options->formulas;
+    const char *const *own = all ? all[axis->input - binder->walk->model->graph->inputs] : NULL;
+    struct dim size;
+
+    return own && own[axis->index] &&
+                   dim_parse(binder->walk->pool, own[axis->index], size_of_name, binder, &size)
+               ? size
+               : free_size(binder, axis);
+}
+
 static struct fact tensor_fact(struct binder *binder, const struct declaration *input,
                                const struct type *type, const struct input_request *request)
 {
@@ -180,7 +208,7 @@ static struct fact tensor_fact(struct binder *binder, const struct declaration *
         else if (request)
             dims[i] = given_size(binder, &axis, request->sizes[i]);
         else
-            dims[i] = free_size(binder, &axis);
+            dims[i] = stated_size(binder, &axis);
     }
     fact.dims = dims;
     return fact;

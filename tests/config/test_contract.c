@@ -1,0 +1,139 @@
+/* Contracts with names, expressions, globs and metadata. */
+#include "harness.h"
+
+/* A step of a decoder: the mask covers the cache and the new tokens. */
+#define DECODER                                                                                    \
+    "<ir_version: 10, opset_import: [\"\" : 17, \"my\" : 1], metadata_props: [\"vocab\" : "        \
+    "\"9\"]>\n"                                                                                    \
+    "g (float[b,s] x, float[b,t] mask, float[b,p] past_k, float[b,p] past_v) => "                  \
+    "(float[b,t] k, float[b,t] v, int64[2,?] hits, float[?,?] other) {\n"                          \
+    "  all = Concat<axis = 1>(past_k, x) k = Mul(all, mask) v = Concat<axis = 1>(past_v, x)\n"     \
+    "  hits = NonZero(x) other = my.Op(x) }"
+#define FEEDS(mask)                                                                                \
+    "'dims': {'batch': [1, 8], 'past': [0, 63], 'seq': [1, 16]}, 'inputs': {'x': {'shape': "       \
+    "['batch', 'seq']},"                                                                           \
+    "'mask': {'shape': ['batch', " mask "]}, 'past_*': {'shape': ['batch', 'past']}}"
+#define SERVED FEEDS("'past+seq'")
+#define OPEN "warning[contract] the contract could not be verified for "
+
+static const struct {
+    const char *contract, *want; /* The start of the first line that is about the contract. */
+} cases[] = {
+    {SERVED ", 'outputs': {'?': {'shape': ['batch', 'seq + past']}}, 'metadata': {'vocab': null}",
+     ""},
+    {FEEDS("'seq'"), "error[contract] the contract's range fails at "},
+    {SERVED ", 'outputs': {'v': {'shape': ['batch', 'seq']}}",
+     "error[contract] axis 1 of output 'v' is past+seq; the contract expects seq"},
+    {SERVED ", 'outputs': {'v': {'shape': ['batch', [1, 64]]}}",
+     "error[contract] axis 1 of output 'v' can be 79; the contract expects 1 to 64"},
+    /* An exact name wins over a glob. */
+    {SERVED ", 'outputs': {'v': {'dtype': 'float'}, '*': {'dtype': 'int64'}, 'k': {}, 'other': {}}",
+     ""},
+    {"'outputs': {'present_*': {}}",
+     "error[contract] the contract has an output 'present_*', and the model has none"},
+    /* A name that no input has is whatever size it first meets. */
+    {SERVED ", 'outputs': {'k': {'shape': [null, 'n']}, 'v': {'shape': [null, 'n']}}", ""},
+    {SERVED ", 'outputs': {'k': {'shape': ['n', 'n']}}",
+     "error[contract] axis 1 of output 'k' is "},
+    {SERVED ", 'outputs': {'hits': {'shape': [2, [0, 128]]}}", ""},
+    {SERVED ", 'outputs': {'hits': {'shape': [2, [1, 9]]}}",
+     OPEN "axis 1 of output 'hits': its size depends on the data"},
+    {"'outputs': {'other': {'shape': [1, null]}}", OPEN "axis 0 of output 'other'"},
+    {"'metadata': {'vocab': '10'}",
+     "error[contract] metadata 'vocab' is '9'; the contract has '10'"},
+    {"'metadata': {'labels': null}",
+     "error[contract] the contract has metadata 'labels', and the model has none"},
+};
+
+static void write_contract(const char *contract)
+{
+    char *text = arena_printf(test_arena(), "{'contract': {%s}}", contract);
+
+    for (char *quote = text; (quote = strchr(quote, '\''));)
+        *quote = '"';
+    write_text(".onnxlint.json", text);
+}
+
+static const char *contract_findings(const char *contract, const char *model)
+{
+    write_contract(contract);
+    write_text("m.onnxtxt", model);
+    return run_shell("onnxlint-client check m.onnxtxt --select contract | grep -o "
+                     "'[a-z]*\\[contract.*' | "
+                     "grep -v 'range is not proved' | sed 's/]: /] /'")
+        .out;
+}
+
+START_TEST(a_decoder_with_a_cache_can_be_stated)
+{
+    const char *got = contract_findings(cases[_i].contract, DECODER), *want = cases[_i].want;
+
+    ck_assert_str_eq(*want ? formatted("%.*s", (int)strlen(want), got) : got, want);
+}
+END_TEST
+
+START_TEST(a_name_says_that_the_size_varies)
+{
+    const char *const batch = "'inputs': {'x': {'shape': ['batch', 4]}}";
+
+    assert_contains(contract_findings(
+                        batch, model_at(17, "g (float[1,4] x) => (float[1,4] y) { y = Relu(x) }")),
+                    "axis 0 of input 'x' is fixed at 1; the contract feeds batch");
+    assert_contains(
+        contract_findings(
+            batch,
+            model_at(17,
+                     "g (float[n,4] x) => (float[8] y) <int64[1] s = {8}> { y = Reshape(x, s) }")),
+        "the contract lets batch vary, but it can only be 2");
+    ck_assert_str_eq(
+        contract_findings(formatted("'dims': {'batch': 1}, %s", batch),
+                          model_at(17, "g (float[1,4] x) => (float[1,4] y) { y = Relu(x) }")),
+        "");
+}
+END_TEST
+
+static const struct {
+    const char *contract, *want;
+} mistakes[] = {
+    {"'inputs': {'x': {'shape': ['a/2']}}", "contract.inputs.x.shape[0]: expected a name, or "},
+    {"'inputs': {'x': {'shape': ['(a']}}", "found '(a'"},
+    {"'inputs': {'x': {'shape': ['99999999999999999999']}}", "expected a name"},
+    {"'inputs': {'x': {'shape': ['batch']}}, 'dims': {'bacth': 2}",
+     "no shape has this name; did you mean 'batch'?"},
+    {"'inputs': {'x': {'range': [3, 1]}}", "the range runs backwards"},
+    {"'inputs': {'x': {'range': [3]}}", "expected [lowest, highest]"},
+    {"'metadata': {'k': 3}", "expected a string"},
+};
+
+START_TEST(a_mistake_is_named)
+{
+    write_contract(mistakes[_i].contract);
+    write_text("m.onnxtxt", DECODER);
+
+    struct run run = run_shell("onnxlint-client check m.onnxtxt");
+    ck_assert_int_eq(run.status, 2);
+    assert_contains(run.err, mistakes[_i].want);
+}
+END_TEST
+
+START_TEST(info_writes_a_contract_that_the_model_meets)
+{
+    write_text("m.onnxtxt", DECODER);
+    shell("onnxlint-client info m.onnxtxt --format contract > c.json && mv c.json .onnxlint.json");
+
+    const char *text = read_file(".onnxlint.json", NULL);
+    assert_contains(text, "\"v\": {\"dtype\": \"float\", \"shape\": [\"b\", \"p+s\"]}");
+    assert_contains(text, "\"hits\": {\"dtype\": \"int64\", \"shape\": [2, null]}");
+    assert_contains(text, "\"metadata\": {\"vocab\": null}");
+    ck_assert_str_eq(diagnostic_lines(call_file("check", "m.onnxtxt", "'select': ['contract']")),
+                     "");
+}
+END_TEST
+
+SUITE(contract)
+{
+    ADD_TABLE(a_decoder_with_a_cache_can_be_stated, cases);
+    tcase_add_test(tc, a_name_says_that_the_size_varies);
+    ADD_TABLE(a_mistake_is_named, mistakes);
+    tcase_add_test(tc, info_writes_a_contract_that_the_model_meets);
+}
