@@ -72,7 +72,7 @@ foreach(package IN LISTS linked_packages)
 endforeach()
 
 if(SKBUILD)
-  include(cmake/wheel.cmake)
+  include(python/wheel.cmake)
 endif()
 
-add_subdirectory(packaging)
+add_subdirectory(scripts/packaging)

@@ -52,7 +52,7 @@ target_sources(layer_format PRIVATE ${generated}/onnx.pb-c.c)
 
 add_library(engine STATIC ${engine_objects})
 target_link_libraries(engine PUBLIC engine_usage)
-include(${PROJECT_SOURCE_DIR}/cmake/library.cmake)
+include(api/library.cmake)
 
 # What the client and the daemon share. It is no part of the library.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS service/*.c)

@@ -1,4 +1,4 @@
-#include "packaging/reference.h"
+#include "scripts/packaging/reference.h"
 
 #include "rules/table.h"
 #include "targets/registry.h"

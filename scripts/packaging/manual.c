@@ -1,4 +1,4 @@
-#include "packaging/reference.h"
+#include "scripts/packaging/reference.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "client/options.h"
 #include "daemon/options.h"
-#include "packaging/reference.h"
+#include "scripts/packaging/reference.h"
 
 static void describe_client(struct program *program)
 {
