@@ -1,4 +1,4 @@
-#include "fix/fixer.h"
+#include "fix/repairs.h"
 #include "flow/spot.h"
 
 static int axis_of(const struct lint *lint, const struct node *node)
@@ -56,28 +56,6 @@ static void check_node(struct lint *lint, const struct node *node)
     finding_note(finding, "%s filters it", node_label(lint->arena, filter));
 }
 
-/* Min takes integers from opset 12 on. */
-static enum safety judge(struct lint *lint, const struct finding *finding)
-{
-    (void)lint;
-    return finding->node->opset >= 12 ? REPAIR_UNSAFE : REPAIR_NONE;
-}
-
-static void mend(struct fixer *fixer, const struct finding *finding)
-{
-    const struct node *node = finding->node;
-    int64_t axis = axis_of(fixer->lint, node);
-    const struct value *shape = edit_op(fixer->edit, node, "Shape", VALUES(node->inputs[0]));
-    const struct value *index = edit_ints(fixer->edit, node->graph, &axis, 1);
-    const struct value *length = edit_op(fixer->edit, node, "Gather", VALUES(shape, index));
-
-    edit_set_input(fixer->edit, node, 1,
-                   edit_op(fixer->edit, node, "Min", VALUES(node->inputs[1], length)));
-    fixer_log(fixer, "limited the k of %s to the length of its list",
-              node_label(fixer->arena, node));
-    fixer_assume(fixer, "the nodes and callers after it can take fewer results");
-}
-
 const struct rule rule_topk_after_filter = {
     .name = "topk-after-filter",
     .severity = SEVERITY_WARNING,
@@ -93,5 +71,5 @@ const struct rule rule_topk_after_filter = {
                "}\n",
     .check_node = check_node,
     .ops = WORDS("TopK"),
-    .repair = &(const struct repair){.judge = judge, .mend = mend},
+    .repair = &repair_topk,
 };
