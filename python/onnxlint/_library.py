@@ -12,7 +12,7 @@ from typing import Any
 
 from ._errors import LimitError
 
-_UNREADABLE, _LIMIT = -32001, -32002
+_INVALID_PARAMS, _UNREADABLE, _LIMIT = -32602, -32001, -32002
 _MOST_IDLE = 2
 
 _Poll = ctypes.CFUNCTYPE(c_int, c_void_p)
@@ -141,7 +141,7 @@ class Handle:
             return self._caught[0]
         if status == _UNREADABLE:
             return _os_error(message, path)
-        if "out of memory" in message:
+        if status != _INVALID_PARAMS and "out of memory" in message:
             return MemoryError(message)
         return LimitError(f"{path}: {message}") if status == _LIMIT else ValueError(message)
 

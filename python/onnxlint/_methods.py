@@ -115,14 +115,21 @@ def profile(
     by: Literal["node", "op", "module"] | None = None,
     top: int | None = None,
     depth: int | None = None,
+    example: bool = True,
     **options: Unpack[Options],
 ) -> Profile:
-    """Multiply-accumulates, parameters and memory. `by` gives one table in full, in place of the overview."""
+    """Multiply-accumulates, parameters and memory.
+
+    `by` gives one table in full, in place of the overview. A dynamic model is counted at sizes that
+    work; with `example=False`, amounts are expressions.
+    """
     view = {None: {"top": 10, "depth": 2}, "node": {}}.get(by, {"top": 0})
     chosen = {
         key: value for key, value in {"top": top, "depth": depth}.items() if value is not None
     }
-    return _run(Profile, "profile", model, {**options, "by": by, **view, **chosen})
+    return _run(
+        Profile, "profile", model, {**options, "by": by, "example": example, **view, **chosen}
+    )
 
 
 def diff(first: Model, second: Model, **options: Unpack[Options]) -> Diff:

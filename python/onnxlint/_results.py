@@ -102,6 +102,8 @@ class Result(Record):
 
 class Report(Result):
     path: str
+    config: dict[str, Any] | None
+    foreign_config: str | None
 
 
 class Shapes(Result):
@@ -192,6 +194,7 @@ class Fixed(Result):
     output: str | None
     written: bool
     refused: bool
+    refused_by: str | None
     changes: list[Change]
 
     _model: Any = None

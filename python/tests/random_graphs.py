@@ -34,9 +34,7 @@ class Builder:
     def many(self, count: int, op: str, *inputs: str, **attributes: Any) -> list[str]:
         outputs = [self.name() for _ in range(count)]
         self.nodes.append(
-            helper.make_node(
-                op, inputs, outputs, name=f"/{outputs[0]}/{op}", **attributes
-            )
+            helper.make_node(op, inputs, outputs, name=f"/{outputs[0]}/{op}", **attributes)
         )
         return outputs
 
@@ -59,9 +57,7 @@ class Builder:
     def positive(self, *shape: int) -> str:
         return self.constant(self.rng.uniform(0.5, 1.5, shape))
 
-    def with_axes(
-        self, op: str, x: str, axes: list[int], since: int, **attributes: Any
-    ) -> str:
+    def with_axes(self, op: str, x: str, axes: list[int], since: int, **attributes: Any) -> str:
         if self.opset < since:
             return self.op(op, x, axes=axes, **attributes)
         return self.op(op, x, self.ints(axes), **attributes)
@@ -117,9 +113,9 @@ class Builder:
     def arithmetic(self, x: str) -> str:
         shape = self.pick([], [1], [self.shape[0], 1, 1], [self.shape[2]], self.shape)
         op = self.pick("Add", "Sub", "Mul", "Div")
-        other = self.pick(
-            self.positive, self.positive, lambda *dims: self.constant(np.ones(dims))
-        )(*shape)
+        other = self.pick(self.positive, self.positive, lambda *dims: self.constant(np.ones(dims)))(
+            *shape
+        )
         if self.pick(False, True):
             other = self.op(self.pick("Sqrt", "Identity", "Neg"), other)
         return self.op(
@@ -146,11 +142,7 @@ class Builder:
         )
         if op == "Clip":
             return self.op(op, x, self.pick("", self.constant(-0.5)), self.constant(1))
-        return (
-            self.op(op, x, self.weight(self.shape[0], 1, 1))
-            if op == "PRelu"
-            else self.op(op, x)
-        )
+        return self.op(op, x, self.weight(self.shape[0], 1, 1)) if op == "PRelu" else self.op(op, x)
 
     def no_op(self, x: str) -> str:
         op = self.pick("Identity", "Dropout", "Cast", "Transpose", "Squeeze", "Expand")
@@ -180,9 +172,7 @@ class Builder:
 
     def attention(self, x: str) -> str:
         heads, rows, width = self.shape
-        scores = self.op(
-            "MatMul", self.op("Tanh", x), self.op("Transpose", x, perm=[0, 1, 3, 2])
-        )
+        scores = self.op("MatMul", self.op("Tanh", x), self.op("Transpose", x, perm=[0, 1, 3, 2]))
         mask = self.constant(np.tril(np.ones((rows, rows))), bool)
         scores = self.op(
             "Where",
@@ -208,9 +198,7 @@ class Builder:
                 epsilon=0.01,
             )
         centred = self.op("Sub", x, self.with_axes("ReduceMean", x, [-1], 18))
-        variance = self.with_axes(
-            "ReduceMean", self.op("Pow", centred, self.constant(2)), [-1], 18
-        )
+        variance = self.with_axes("ReduceMean", self.op("Pow", centred, self.constant(2)), [-1], 18)
         return self.op(
             "Div",
             centred,
@@ -241,9 +229,7 @@ class Builder:
         return self.op("Concat", *parts, axis=axis)
 
     def resample(self, x: str) -> str:
-        x = self.op(
-            self.pick("MaxPool", "AveragePool"), x, kernel_shape=[2, 2], strides=[2, 2]
-        )
+        x = self.op(self.pick("MaxPool", "AveragePool"), x, kernel_shape=[2, 2], strides=[2, 2])
         roi = self.constant([]) if self.opset < 13 else ""
         return self.op(
             "Resize",
@@ -260,9 +246,7 @@ class Builder:
             self.op("Mul", self.op("Sin", x), self.op("Cos", x)),
         )
 
-    def nested(
-        self, x: str
-    ) -> tuple[list[onnx.NodeProto], list[onnx.TensorProto], str]:
+    def nested(self, x: str) -> tuple[list[onnx.NodeProto], list[onnx.TensorProto], str]:
         """A few layers that keep the shape, apart from the graph so far."""
         outer = self.nodes, self.weights
         self.nodes, self.weights, self.depth = [], [], self.depth + 1
@@ -284,9 +268,7 @@ class Builder:
                 weights,
             )
         width = self.op("Gather", self.op("Shape", x), self.ints(self.pick(0, 3)))
-        return self.op(
-            "If", self.op("Greater", width, self.ints(self.pick(2, 4))), **graphs
-        )
+        return self.op("If", self.op("Greater", width, self.ints(self.pick(2, 4))), **graphs)
 
     def loop(self, x: str) -> str:
         index, go, state, more = (self.name() for _ in range(4))
@@ -320,19 +302,13 @@ class Builder:
         self.in_function = was_in_function
         nodes.append(helper.make_node("Elu", [y], ["r"]))
         nodes[-1].attribute.append(
-            onnx.AttributeProto(
-                name="alpha", ref_attr_name="a", type=onnx.AttributeProto.FLOAT
-            )
+            onnx.AttributeProto(name="alpha", ref_attr_name="a", type=onnx.AttributeProto.FLOAT)
         )
         name = self.name()
         self.functions.append(
-            helper.make_function(
-                "local", name, ["p"], ["r"], nodes, self.imports(), ["a"]
-            )
+            helper.make_function("local", name, ["p"], ["r"], nodes, self.imports(), ["a"])
         )
-        return self.op(
-            name, self.op(name, x, domain="local", a=0.5), domain="local", a=2.0
-        )
+        return self.op(name, self.op(name, x, domain="local", a=0.5), domain="local", a=2.0)
 
     def imports(self) -> list[onnx.OperatorSetIdProto]:
         return [helper.make_opsetid("", self.opset), helper.make_opsetid("local", 1)]
@@ -367,9 +343,7 @@ def random_model(seed: int, opset: int, is_static: bool = False) -> onnx.ModelPr
     for _ in range(2):
         for _ in range(builder.pick(2, 3, 4)):
             value = builder.layer(value)
-        outputs.append(
-            helper.make_tensor_value_info(value, FLOAT, [batch, *builder.shape])
-        )
+        outputs.append(helper.make_tensor_value_info(value, FLOAT, [batch, *builder.shape]))
     graph = helper.make_graph(builder.nodes, "random", [x], outputs, builder.weights)
     imports = builder.imports()[: 1 + bool(builder.functions)]
     return helper.make_model(

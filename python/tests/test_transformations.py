@@ -14,9 +14,7 @@ import pytest
 from random_graphs import BATCH, random_model
 
 SEEDS = range(int(os.environ.get("ONNXLINT_MODELS", "24")))
-CLIENT = os.environ.get(
-    "ONNXLINT_CLIENT", sysconfig.get_path("scripts") + "/onnxlint-client"
-)
+CLIENT = os.environ.get("ONNXLINT_CLIENT", sysconfig.get_path("scripts") + "/onnxlint-client")
 OPSETS = (11, 12, 13, 15, 17, 18, 20, 21)
 EXACT, HALF = 1e-4, 5e-2
 
@@ -25,9 +23,7 @@ def run(path, batch, **feeds):
     options = ort.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = 1, 4
     options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_DISABLE_ALL
-    session = ort.InferenceSession(
-        str(path), options, providers=["CPUExecutionProvider"]
-    )
+    session = ort.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
     if not feeds:
         (x,) = session.get_inputs()
         feeds = {
@@ -35,9 +31,7 @@ def run(path, batch, **feeds):
             .standard_normal([batch, *x.shape[1:]])
             .astype(np.float32)
         }
-    return dict(
-        zip([output.name for output in session.get_outputs()], session.run(None, feeds))
-    )
+    return dict(zip([output.name for output in session.get_outputs()], session.run(None, feeds)))
 
 
 def assert_same(got, want, tolerance=EXACT):
@@ -67,28 +61,20 @@ def fix(path, *options, suffix="fixed"):
     """The result, which has passed onnx's checker; or None if `fix` said that it cannot give one."""
     output = path.with_suffix(f".{suffix}.onnx")
     command = [CLIENT, "fix", path, "-o", output, *options]
-    done = subprocess.run(
-        [*command, "--no-daemon"], capture_output=True, text=True, check=False
-    )
+    done = subprocess.run([*command, "--no-daemon"], capture_output=True, text=True, check=False)
     assert done.returncode in (0, 1), done.stderr
     assert "this would add" not in done.stdout, f"{path} {options}: {done.stderr}"
     if done.returncode:
         return None
     onnx.checker.check_model(output, full_check=True)
     if "--opset" in options:
-        imports = {
-            entry.domain: entry.version for entry in onnx.load(output).opset_import
-        }
+        imports = {entry.domain: entry.version for entry in onnx.load(output).opset_import}
         assert imports[""] == int(options[options.index("--opset") + 1])
     return output
 
 
 def shape_option(path, batch):
-    dims = (
-        onnx.load(path, load_external_data=False)
-        .graph.input[0]
-        .type.tensor_type.shape.dim
-    )
+    dims = onnx.load(path, load_external_data=False).graph.input[0].type.tensor_type.shape.dim
     return [
         "--input-shape",
         ",".join([f"x={batch}", *(str(dim.dim_value) for dim in dims[1:])]),
@@ -117,9 +103,7 @@ def test_outputs_stay_the_same(tmp_path, options, is_pinned, tolerance, share):
     n_fixed = 0
     for seed in SEEDS:
         path = save(tmp_path, seed)
-        if result := fix(
-            path, *options.split(), *(shape_option(path, 3) if is_pinned else [])
-        ):
+        if result := fix(path, *options.split(), *(shape_option(path, 3) if is_pinned else [])):
             n_fixed += 1
             for batch in (3,) if is_pinned else (1, 3):
                 print(result, batch)

@@ -71,9 +71,6 @@ static void run_on_model(struct job *job, const struct method *method)
     job->path = job_text(job, "path");
     if (!job->path || !*job->path)
         arena_refuse(job->arena, REFUSAL_BAD_REQUEST, "'path' is missing or empty");
-    if (job_flag(job, "in_place") && held_file_at(job->request->held, job->path))
-        arena_refuse(job->arena, REFUSAL_BAD_REQUEST,
-                     "the model came from a pipe or from memory, so it has no file to replace");
     read_config(job);
     if (job->settings.is_excluded && job->request->heeds_exclusion) {
         json_add_bool(job->result, "excluded", true);

@@ -72,7 +72,8 @@ def _divide(graph: Graph, feed: Mapping[str, Any]) -> list[list[onnx.NodeProto]]
     size = 0
     for node, may_start in zip(graph.nodes, _possible_starts(graph)):
         made = [sized[name] for name in node.output if name]
-        more = sum(map(_bytes_of, made))
+        weights = [sized[name] for name in node.input if name in graph.stored]
+        more = sum(map(_bytes_of, made + weights))
         if (
             may_start
             and stretches[-1]
@@ -136,9 +137,11 @@ class Runner:
         options.add_session_config_entry(
             "session.model_external_initializers_file_folder_path", self._graph.directory
         )
-        return onnxruntime.InferenceSession(
+        session = onnxruntime.InferenceSession(
             part.SerializeToString(), options, self._providers, enable_fallback=False
         )
+        session._model_bytes = None  # A copy of the weights, kept only for changing providers.
+        return session
 
     def _plan(self, feed: Mapping[str, Any]) -> None:
         groups = _divide(self._graph, feed)

@@ -117,6 +117,8 @@ static struct fix_request read_request(struct job *job)
     request.metadata = read_pairs(job, "metadata", &request.n_metadata);
     if (json_get(job->params, "opset") && request.opset < 1)
         REFUSE(job, "opset: expected a version from 1 on, not %" PRId64, request.opset);
+    if (request.is_in_place && held_file_at(job->request->held, job->path))
+        REFUSE(job, "the model came from a pipe or from memory, so it has no file to replace");
     if (job_text(job, "text"))
         REFUSE(job, "fix works on files, and takes no text");
     if (request.output ? request.is_in_place || !*request.output
