@@ -247,8 +247,7 @@ const struct opset_limit *target_opset_limit_broken(const struct target_facts *f
     return NULL;
 }
 
-/* The IR version that came out with that opset; 0 if it is not known. */
-static int ir_version_of_opset(enum op_domain domain, int64_t opset)
+int ir_version_of_opset(enum op_domain domain, int64_t opset)
 {
     /* The last opsets that came out with each IR version. */
     static const struct {

@@ -54,3 +54,5 @@ const struct opset_limit *target_opset_limit_broken(const struct target_facts *f
                                                     const struct opset_import *import);
 /* The oldest that has the model's contents and opsets. */
 int lowest_ir_version(const struct model *model);
+/* The IR version that came out with that opset; 0 if it is not known. */
+int ir_version_of_opset(enum op_domain domain, int64_t opset);

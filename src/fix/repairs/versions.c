@@ -3,6 +3,7 @@
 #include "model/fit.h"
 #include "model/moved.h"
 #include "model/needs.h"
+#include "targets/facts.h"
 
 /* Versions from which a node that is well formed both before and after means something else. */
 static const struct {
@@ -133,17 +134,6 @@ static enum safety has_later_opset(struct lint *lint, const struct finding *find
     return safe_if(finding->node && opset_that_fits(lint, finding->node));
 }
 
-/* The IR version that came out with an opset of the default domain. */
-static int64_t ir_of_opset(int64_t opset)
-{
-    static const uint8_t first_opsets[] = {9, 10, 11, 12, 15, 19, 21, 23, 24, 25};
-    int64_t version = 3;
-
-    for (size_t i = 0; i < ARRAY_LEN(first_opsets); i++)
-        version += opset >= first_opsets[i];
-    return version;
-}
-
 static bool all_fit(struct lint *lint, const struct function *function, enum op_domain domain,
                     int64_t opset)
 {
@@ -174,7 +164,8 @@ static int64_t likely_opset(struct lint *lint, const struct function *function, 
         return found;
     found = 0;
     for (int64_t opset = 1; opset <= op_newest_opset(domain); opset++)
-        if ((!found || (domain == DOMAIN_ONNX && ir_of_opset(opset) <= model->ir_version)) &&
+        if ((!found ||
+             (domain == DOMAIN_ONNX && ir_version_of_opset(domain, opset) <= model->ir_version)) &&
             all_fit(lint, function, domain, opset))
             found = opset;
     return found;
@@ -261,7 +252,7 @@ static void set_ir_version(struct fixer *fixer, const struct finding *finding)
 
     (void)finding;
     if (model->ir_version < 3)
-        version = MAX(version, ir_of_opset(opset_version(model->opsets, model->n_opsets, "")));
+        version = lowest_ir_version(model);
     edit_set_ir_version(fixer->edit, version);
     fixer_log(fixer, "set the IR version to %" PRId64, version);
 }
