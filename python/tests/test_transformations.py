@@ -179,3 +179,12 @@ def test_two_halves_make_the_whole(tmp_path):
         )
         got = run(first, 3)
         assert_same(got | run(second, 3, x=got[middle]), want, 0)
+
+
+def test_fp16_halves_the_weights(tmp_path):
+    before = after = 0
+    for seed in SEEDS:
+        path = save(tmp_path, seed)
+        before += onnx.load(path).ByteSize()
+        after += onnx.load(fix(path, "--fp16")).ByteSize()
+    assert after < 0.75 * before
