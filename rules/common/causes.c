@@ -75,8 +75,7 @@ static void find_pins(struct causes *causes)
  */
 static bool stands_alone(const struct thaw *thaw, const struct frozen *frozen)
 {
-    if (frozen_is_mendable(frozen) && !frozen->met_at)
-        return true;
+
     return size_symbol(thaw->inference->pool, frozen->size) >= 0 &&
            (frozen_is_mendable(frozen) || (frozen->is_in_branch && frozen->kind == FROZEN_TENSOR));
 }
@@ -204,6 +203,7 @@ void describe_others(struct lint *lint, struct finding *finding, size_t symbol)
         const struct node *node = thaw->items[i].node;
 
         if (node == finding->node || node == last ||
+            (thaw->items[i].kind == FROZEN_TENSOR && !value_tensor(thaw->items[i].holder)) ||
             !dim_mentions(thaw->inference->pool, thaw->items[i].size, symbol))
             continue;
         first = first ? first : node;

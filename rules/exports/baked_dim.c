@@ -115,11 +115,9 @@ static void advise(struct finding *finding, const struct frozen *frozen, const c
         finding_help(finding, "The weight was trained for one size. Declare that size fixed, and "
                               "resize inputs to it.");
     else if (frozen->kind == FROZEN_TENSOR)
-        finding_help(
-            finding,
-            "Compute '%s' from the input's shape inside forward, and export again. If it was "
-            "learned for one size, declare that size fixed.",
-            frozen->holder->name->text);
+        finding_help(finding,
+                     "Compute that tensor from the input's shape inside forward, and export again. "
+                     "If it was learned for one size, declare that size fixed.");
     else
         finding_help(finding, HELP_SIZE_FROM_TENSOR);
 }

@@ -2,7 +2,7 @@
 
 #include "dims/expr.h"
 
-enum { MOST_BATCHES = 4 };
+enum { MOST_BATCHES = 4, MOST_SYMBOLS = 1000 };
 
 /* A first axis that an input and an output share is the batch by any name, as far as folds go. */
 static bool leads_both(const struct inference *inference, size_t symbol)
@@ -106,10 +106,10 @@ static bool learn_from_outputs(const struct inference *inference, struct example
 struct flow *flow_run(const struct inference *inference)
 {
     struct flow *flow = NEW(inference->arena, struct flow);
-    size_t n_cuts;
+    size_t n_symbols = input_symbol_count(inference->pool), n_cuts;
 
     flow->inference = inference;
-    if (!input_symbol_count(inference->pool) || inference_first_failure(inference))
+    if (!n_symbols || n_symbols > MOST_SYMBOLS || inference_first_failure(inference))
         return flow;
 
     const struct cut *cuts = flow_cuts(inference, &n_cuts);

@@ -136,7 +136,8 @@ static void thaw_reshape(struct revision *r)
         return;
     }
     for (int i = 0; i < shape.count; i++)
-        if (adds_symbol(t, shape.items[i], sizes[i]) &&
+        if ((t->is_static || dim_is_const(shape.items[i])) &&
+            adds_symbol(t, shape.items[i], sizes[i]) &&
             example_value(&t->example, t->pool, shape.items[i], &traced))
             thaw_entry(r, 1, i, traced, sizes[i]);
 }
@@ -307,8 +308,11 @@ static struct thaw *run_once(struct thawer *t)
     struct inference_options *options = NEW(t->arena, struct inference_options);
     size_t before = t->ahead.count + t->example.n_lessons;
 
-    *options = (struct inference_options){
-        .stops_at_failure = true, .revise = before_node, .observe = after_node, .observer_data = t};
+    *options = (struct inference_options){.unshares = t->unshares,
+                                          .stops_at_failure = true,
+                                          .revise = before_node,
+                                          .observe = after_node,
+                                          .observer_data = t};
     t->found = NEW(t->arena, struct thaw);
     t->found->first_at = NEW_ARRAY(t->arena, uint32_t, model->n_nodes);
     memset(t->parts, 0, model->n_values * sizeof *t->parts);
@@ -322,6 +326,17 @@ static struct thaw *run_once(struct thawer *t)
     return t->found;
 }
 
+/* Inference takes the axes of one name apart if the model fails with them equal. */
+static bool has_repeated_label(const struct inference *plain)
+{
+    struct names labels = {.arena = plain->arena};
+    size_t count = input_symbol_count(plain->pool);
+
+    for (size_t i = 0; i < count; i++)
+        names_intern_text(&labels, dim_symbol_at(plain->pool, i)->label);
+    return labels.count < count;
+}
+
 struct thaw *thaw_run(const struct inference *plain, struct example example, bool is_static)
 {
     const struct model *model = plain->model;
@@ -330,6 +345,7 @@ struct thaw *thaw_run(const struct inference *plain, struct example example, boo
                        .plain = plain,
                        .example = example,
                        .is_static = is_static,
+                       .unshares = has_repeated_label(plain),
                        .ahead = {.first_at = NEW_ARRAY(arena, uint32_t, model->n_nodes)},
                        .pool = plain->pool,
                        .parts = NEW_ARRAY(arena, struct parts *, model->n_values),

@@ -114,9 +114,9 @@ static void tour_graph(struct tour *tour, const struct graph *graph, const struc
                 tour->clear(tour, node->outputs[j]);
         if (node->status == NODE_CALL && !node->callee->is_recursive)
             tour_call(tour, &spot);
-        else if (model->n_graphs > 1 && node->status != NODE_CALL && node_has_subgraph(node))
+        else if (model->n_graphs > 1 && node->status == NODE_OPERATOR && node_has_subgraph(node))
             tour_control(tour, &spot);
-        else if (node->n_inputs || node->traits)
+        else if (node->n_inputs || node->traits || node->status != NODE_OPERATOR)
             tour->visit(tour, &spot);
     }
 }

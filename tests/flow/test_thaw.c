@@ -115,8 +115,21 @@ START_TEST(a_table_keeps_what_differs_along_it)
 }
 END_TEST
 
+START_TEST(a_function_with_a_stored_size_is_inlined)
+{
+    write_model("m.onnx", "<ir_version: 8, opset_import: [\"\" : 17, \"my\" : 1]>\n"
+                          "g (float[1,2,4] x) => (float[1,8] y) { y = my.Flat(x) }\n"
+                          "<domain: \"my\", opset_import: [\"\" : 17]> Flat (p) => (q) {\n"
+                          "s = Constant<value_ints = [1,8]>() q = Reshape(p, s) }");
+    shell("onnxlint-client fix m.onnx -o out.onnx --input-shape x=batch,2,4");
+    assert_contains(joined_text("out.onnx"), "float[batch,8] y");
+    ck_assert_str_eq(diagnostic_lines(call_file("check", "out.onnx", NULL)), "");
+}
+END_TEST
+
 SUITE(thaw)
 {
+    tcase_add_test(tc, a_function_with_a_stored_size_is_inlined);
     ADD_TABLE(the_result_follows_its_input, mended);
     ADD_TABLE(what_the_graph_does_not_settle_is_refused, refused);
     tcase_add_test(tc, a_table_keeps_what_differs_along_it);

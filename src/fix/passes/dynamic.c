@@ -3,6 +3,8 @@
 #include "fix/retype.h"
 #include "flow/samples.h"
 
+extern const struct pass pass_inline;
+
 static bool is_wanted(const struct fixer *fixer)
 {
     return fixer->request->n_named_axes;
@@ -32,11 +34,9 @@ static const int64_t *name_axes(struct fixer *fixer)
     return traced;
 }
 
-static void make_dynamic(struct fixer *fixer)
+/* Makes the edits, unless there is an obstacle. */
+static struct obstacle try_thaw(struct fixer *fixer, const int64_t *traced)
 {
-    const int64_t *traced = name_axes(fixer);
-
-    fixer_commit(fixer);
 
     const struct inference *plain = fixer->lint->inference;
     struct example example = example_new(plain);
@@ -59,10 +59,26 @@ static void make_dynamic(struct fixer *fixer)
 
     const struct thaw *thaw = thaw_run(plain, example, true);
     struct obstacle obstacle = thaw_edit_obstacle(thaw, opened);
-    if (!obstacle.reason) {
+    if (!obstacle.reason)
         thaw_edit(fixer, thaw);
-        return;
+    return obstacle;
+}
+
+static void make_dynamic(struct fixer *fixer)
+{
+    const int64_t *traced = name_axes(fixer);
+
+    fixer_commit(fixer);
+
+    struct obstacle obstacle = try_thaw(fixer, traced);
+    /* The calls of a function share its nodes, and may each need another size. */
+    if (obstacle.reason && fixer->model->n_functions) {
+        if (!fixer_run(fixer, &pass_inline))
+            return;
+        obstacle = try_thaw(fixer, traced);
     }
+    if (!obstacle.reason)
+        return;
     finding_help(fixer_refuse(fixer, obstacle.node ? at_node(obstacle.node) : AT_MODEL,
                               "the axes cannot be made dynamic%s: %s", obstacle.node ? " here" : "",
                               obstacle.reason),
