@@ -254,7 +254,7 @@ def operators(is_widened: bool = True) -> Iterator[Operator]:
     ]
     newest = {d: last for d, (_, last) in onnx.defs.C.schema_version_map().items()}
     schemas = sorted(
-        (s for s in standard + own if s.domain in DOMAINS),
+        (s for s in [*standard, *own] if s.domain in DOMAINS),
         key=lambda s: (s.domain, s.name, s.since_version),
     )
     for schema, after in zip(schemas, [*schemas[1:], None], strict=True):

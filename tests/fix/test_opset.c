@@ -69,6 +69,7 @@ START_TEST(refuses_what_cannot_be_expressed)
             .out;
     assert_contains(said, refusals[_i].part);
     assert_lacks(said, "\nout.onnx\n");
+    assert_lacks(said, "converted from");
 }
 END_TEST
 

@@ -159,10 +159,10 @@ static void batch_norm(struct conversion *c)
     drop_later_outputs(c, "");
 }
 
-/* Old converters cleared `spatial` where it makes no difference. */
+/* Old converters cleared `spatial` and still wrote one value for each channel. */
 static void spatial_up(struct conversion *c)
 {
-    if (input_fact(c, 1)->rank == 1 && input_fact(c, 0)->rank == 2)
+    if (input_fact(c, 1)->rank == 1)
         edit_remove_attr(c->edit, c->node, "spatial");
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 
+#include <float.h>
 #include <math.h>
 
 #define REDUCTIONS                                                                                 \
@@ -203,10 +204,10 @@ static void clip_up(struct conversion *c)
     real_to_input(c, "max", 2);
 }
 
-/* A bound that is left out is the largest float, so it is written out as an infinity. */
+/* A bound that is left out is the largest number: of the type from opset 11, of float before. */
 static void clip_down(struct conversion *c)
 {
-    float min = -INFINITY, max = INFINITY;
+    float max = input_fact(c, 0)->dtype == DTYPE_DOUBLE ? INFINITY : FLT_MAX, min = -max;
 
     if (!read_real(c, 1, &min) || !read_real(c, 2, &max) || !(min <= max)) {
         if (!substitute(c))

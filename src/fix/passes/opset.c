@@ -44,7 +44,8 @@ static bool needs_inlining(struct fixer *fixer, int to)
     return false;
 }
 
-static void convert(struct fixer *fixer, const struct node *node, int to)
+/* False if it is refused. */
+static bool convert(struct fixer *fixer, const struct node *node, int to)
 {
     struct conversion c = {.fixer = fixer, .edit = fixer->edit, .node = node, .to = to};
     const char *op = node->op_type->text;
@@ -63,20 +64,23 @@ static void convert(struct fixer *fixer, const struct node *node, int to)
                      node_label(fixer->arena, node), to, c.refusal);
     else if (c.is_replaced && !same_text(op, "Constant"))
         fixer_log(fixer, "%s is spelt with other operators", node_label(fixer->arena, node));
+    return !c.refusal;
 }
 
-static void convert_graphs(struct fixer *fixer, int to)
+static bool convert_graphs(struct fixer *fixer, int to)
 {
     const struct model *model = fixer->model;
+    bool is_whole = true;
 
     for (uint32_t g = 0; g < model->n_graphs; g++)
         for (uint32_t i = 0; i < model->graphs[g]->n_nodes; i++)
             if (is_to_convert(model->graphs[g]->order[i], to))
-                convert(fixer, model->graphs[g]->order[i], to);
+                is_whole &= convert(fixer, model->graphs[g]->order[i], to);
     for (uint32_t i = 0; i < model->n_functions; i++)
         if (edit_opset(fixer->edit, model->functions[i], ""))
             edit_set_opset(fixer->edit, model->functions[i], "", to);
     edit_set_opset(fixer->edit, NULL, "", to);
+    return is_whole;
 }
 
 /* From IR version 4 on, a weight that is listed as an input is no longer a constant. */
@@ -117,7 +121,8 @@ static void run(struct fixer *fixer)
     }
     if (needs_inlining(fixer, (int)to) && !fixer_run(fixer, &pass_inline))
         return;
-    convert_graphs(fixer, (int)to);
+    if (!convert_graphs(fixer, (int)to))
+        return;
     fixer_log(fixer, "converted from opset %" PRId64 " to %" PRId64, from, to);
     if (fixer_commit(fixer))
         match_ir_version(fixer, to < from);
