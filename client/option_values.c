@@ -2,9 +2,6 @@
 #include "client/options.h"
 
 #include "base/files.h"
-#include "config/config.h"
-#include "config/request.h"
-#include "rules/table.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -166,12 +163,8 @@ static void add_config(struct invocation *call)
     if (!file)
         return;
 
-    /* Absolute, for the daemon. A mistake in it is told once, and not for each file. */
+    /* Absolute, for the daemon. */
     cJSON_AddStringToObject(call->params, "config", *file ? path_absolute(call->arena, file) : "");
-
-    struct config config =
-        config_find(&(struct dependencies){.arena = call->arena}, call->params, file);
-    config_apply(&(struct settings){0}, &config, rule_table);
 }
 
 static bool wants_colour(const struct invocation *call)
@@ -238,7 +231,6 @@ void options_settle(struct invocation *call)
     if (option_given(call, "skip-weights"))
         json_add_bool(call->params, "skip_weights", true);
 
-    /* A misspelt rule or target is told once, and not for each file. */
-    request_apply(&(struct settings){0},
-                  &(struct entry){.arena = call->arena, .item = call->params}, rule_table);
+    /* A misspelt rule or target, or a mistake in --config, is told once, and not for each file. */
+    api_check_params(call->arena, call->params);
 }

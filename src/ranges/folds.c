@@ -204,7 +204,8 @@ static void accumulate(struct step *step)
     struct dim size = axis_size(step);
 
     for (int kind = 0; kind < ENCLOSURES; kind++) {
-        struct extent count = extent_add(step_terms(step, size, kind), extent_at(fewest - 1));
+        struct extent count =
+            extent_add(step_terms(step, size, (enum extent_kind)kind), extent_at(fewest - 1));
         struct extent sums = extent_mul(in->extents[kind], (struct extent){fewest, count.hi});
 
         if (kind == FOR_ALL)

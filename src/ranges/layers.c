@@ -49,7 +49,7 @@ static struct extent enclose(struct step *step, const struct layer *layer, int k
         return hull;
     }
     hull = extent_mul(extent_mul(data, layer->weights->extents[kind]),
-                      step_terms(step, layer->terms, kind));
+                      step_terms(step, layer->terms, (enum extent_kind)kind));
     return extent_add(extent_mul(hull, extent_at(layer->alpha)),
                       extent_mul(layer->bias->extents[kind], extent_at(layer->beta)));
 }
