@@ -62,10 +62,10 @@ static void run_step(void *data)
     step->arena->escape = NULL;
 }
 
-static enum onnxlint_status take_step(onnxlint *lint, struct step step)
+static enum onnxlint_status take_step(onnxlint *lint, struct arena *arena, struct step step)
 {
     step.lint = lint;
-    step.arena = step.arena ? step.arena : &lint->answer;
+    step.arena = arena;
     lint->status = ONNXLINT_OK;
     lint->error = "";
     if (!host_run(run_step, &step)) {
@@ -134,8 +134,8 @@ static void add_buffer(onnxlint *lint, const struct step *step)
 enum onnxlint_status onnxlint_add_buffer(onnxlint *lint, const char *path, const void *bytes,
                                          size_t size)
 {
-    return take_step(lint, (struct step){add_buffer, &lint->lasting, .path = path, .bytes = bytes,
-                                         .size = size});
+    return take_step(lint, &lint->lasting,
+                     (struct step){add_buffer, .path = path, .bytes = bytes, .size = size});
 }
 
 static cJSON *object_from(struct arena *arena, const char *what, const char *text)
@@ -191,7 +191,8 @@ enum onnxlint_status onnxlint_call(onnxlint *lint, const char *method, const cha
                                    const char *params)
 {
     forget_result(lint);
-    if (take_step(lint, (struct step){call, .method = method, .path = path, .params = params}))
+    if (take_step(lint, &lint->answer,
+                  (struct step){call, .method = method, .path = path, .params = params}))
         memory_stream_free(&lint->output);
     return lint->status;
 }
@@ -206,8 +207,9 @@ enum onnxlint_status onnxlint_restore(onnxlint *lint, const char *method, const 
                                       const char *params, const char *json)
 {
     forget_result(lint);
-    return take_step(lint, (struct step){restore, .method = method, .path = path, .params = params,
-                                         .json = json});
+    return take_step(
+        lint, &lint->answer,
+        (struct step){restore, .method = method, .path = path, .params = params, .json = json});
 }
 
 static void print_json(onnxlint *lint, const struct step *step)
@@ -218,7 +220,7 @@ static void print_json(onnxlint *lint, const struct step *step)
 const char *onnxlint_json(onnxlint *lint)
 {
     if (lint->result && !lint->json)
-        take_step(lint, (struct step){.run = print_json});
+        take_step(lint, &lint->answer, (struct step){.run = print_json});
     return lint->json;
 }
 
@@ -255,7 +257,8 @@ static void print_text(onnxlint *lint, const struct step *step)
 
 const char *onnxlint_text(onnxlint *lint, const char *options)
 {
-    if (!lint->result || take_step(lint, (struct step){print_text, .params = options}))
+    if (!lint->result ||
+        take_step(lint, &lint->answer, (struct step){print_text, .params = options}))
         return NULL;
     return lint->text.bytes ? lint->text.bytes : "";
 }

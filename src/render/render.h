@@ -16,7 +16,7 @@ void render_check(const struct page *page, const cJSON *result);
 /* A configuration with the contract that a result of `info` meets. */
 void render_contract(const struct page *page, const cJSON *result);
 void render_diff(const struct page *page, const cJSON *result);
-void render_explain(const struct page *page, const cJSON *result);
+void render_explain(const struct page *page, const cJSON *rule);
 void render_fix(const struct page *page, const cJSON *result);
 /* In Graphviz's language. */
 void render_graph(const struct page *page, const cJSON *result);
