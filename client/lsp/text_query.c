@@ -42,6 +42,8 @@ static cJSON *hover(struct arena *arena, const struct query *query, const cJSON 
         buffer_printf(&text, "%s: %s\n%s", text_inert(arena, json_get_text(mark, "name")),
                       text_inert(arena, json_get_text(mark, "type")),
                       text_inert(arena, json_get_text(mark, "origin")));
+    if (json_get(mark, "values"))
+        buffer_printf(&text, "\nvalues: %s", text_inert(arena, json_get_text(mark, "values")));
     return hover_of(query, buffer_text(&text), range_of(query, mark, "range"));
 }
 

@@ -24,15 +24,16 @@ static struct tensor_stats computed_stats(struct arena *arena, const struct fact
     return stats;
 }
 
-struct cast_input cast_input(struct lint *lint, const struct node *node)
+struct cast_input cast_input(struct lint *lint, const struct frame *frame, const struct node *node)
 {
     const struct value *value = node_input(node, 0);
-    struct constant constant = constant_behind(lint, value);
+    const struct range *range = lint_range(lint, VIEW_LOCAL, frame, value);
+    struct constant constant = range->is_cast ? (struct constant){0} : constant_of(lint, range);
     struct cast_input input = {constant.value, constant.stats};
 
     if (!constant.value)
         input = (struct cast_input){value, computed_stats(lint->arena, lint_fact(lint, value))};
-    return input.stats.has_range ? input : (struct cast_input){0};
+    return input.stats.has_range || input.stats.infinities.count ? input : (struct cast_input){0};
 }
 
 double farthest_from_zero(const struct tensor_stats *stats)
@@ -40,20 +41,14 @@ double farthest_from_zero(const struct tensor_stats *stats)
     return -stats->lowest > stats->highest ? stats->lowest : stats->highest;
 }
 
-bool vanishes_in_fp16(const struct tensor_stats *stats)
-{
-    double largest = fabs(farthest_from_zero(stats));
-
-    return largest > 0 && largest <= FP16_VANISH;
-}
-
-void report_cast(struct lint *lint, const struct node *node, const struct cast_input *input,
+struct finding *report_cast(struct lint *lint, const struct node *node, const struct cast_input *input,
                  const char *value, const char *outcome)
 {
     struct place place = at_node(node);
 
     place.tensor = input->value->name;
-    if (is_first_report(lint, input->value))
-        lint_report(lint, place, "%s turns %s in '%s' into %s", node_label(lint->arena, node),
+    if (!is_first_report(lint, input->value))
+        return NULL;
+    return lint_report(lint, place, "%s turns %s in '%s' into %s", node_label(lint->arena, node),
                     value, input->value->name->text, outcome);
 }

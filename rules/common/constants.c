@@ -1,89 +1,27 @@
 #include "rules/common/constants.h"
 
-/* Searches stay local, so that they are linear over a model and end on a cycle. */
-enum { MOST_STEPS_BACK = 16, MOST_SOURCES = 256 };
-
-/* The tensor of an initializer, of any kind of numeric Constant, or of a ConstantOfShape's fill. */
-static const struct tensor *constant_tensor(const struct value *value)
+struct constant constant_of(struct lint *lint, const struct range *range)
 {
-    const struct node *node = value->producer;
-    const struct attr *fill =
-        node && node_is(node, "ConstantOfShape") ? node_attr(node, "value") : NULL;
+    struct constant constant = {range->source, range->stored, {0}};
 
-    return !value->is_ambiguous && attr_holds(fill, ATTR_TENSOR) ? fill->tensors[0]
-                                                                 : value_tensor(value);
-}
-
-/* The earliest value nearby that has the same elements; NULL for none. */
-static const struct value *source_of(const struct value *value, bool through_casts)
-{
-    for (int i = 0; value && !value->is_ambiguous && i < MOST_STEPS_BACK; i++) {
-        const struct node *node = value->producer;
-
-        if (!node || !(node_has(node, OP_KEEPS) || (through_casts && node_has(node, OP_CAST))))
-            return value;
-        value = node_input(node, 0);
-    }
-    return NULL;
-}
-
-static struct constant constant_at(struct lint *lint, const struct value *value)
-{
-    const struct tensor *tensor = value ? constant_tensor(value) : NULL;
-
-    if (!tensor)
-        return (struct constant){0};
-
-    struct tensor_stats stats = weights_stats(lint->weights, tensor);
-    return stats.is_known ? (struct constant){value, tensor, stats} : (struct constant){0};
-}
-
-struct constant constant_behind(struct lint *lint, const struct value *value)
-{
-    return constant_at(lint, source_of(value, false));
-}
-
-struct constant constant_behind_casts(struct lint *lint, const struct value *value)
-{
-    return constant_at(lint, source_of(value, true));
-}
-
-struct operand_search {
-    struct lint *lint;
-    const struct node *node;
-    operand_check *check;
-    int steps_left;
-    bool has_found;
-};
-
-static void check_sources(struct operand_search *search, const struct value *operand)
-{
-    const struct value *value = source_of(operand, true);
-    struct constant constant = constant_at(search->lint, value);
-
-    if (constant.value) {
-        search->has_found = true;
-        search->check(search->lint, search->node, &constant);
-        return;
-    }
-
-    const struct function *function = value && value->input ? value->graph->function : NULL;
-    if (!function || function->body != value->graph)
-        return;
-    for (const struct node *call = model_nodes_of(search->lint->model, function->name->text);
-         call && search->steps_left-- > 0; call = call->next_of_op)
-        if (call->callee == function)
-            check_sources(search,
-                          node_input(call, (uint32_t)(value->input - value->graph->inputs)));
+    if (range->stored)
+        constant.stats = weights_stats(lint->weights, range->stored);
+    return constant.stats.is_known ? constant : (struct constant){0};
 }
 
 bool each_constant_operand(struct lint *lint, const struct node *node, const struct value *operand,
                            operand_check *check)
 {
-    struct operand_search search = {lint, node, check, MOST_SOURCES, false};
+    bool has_found = false;
 
-    check_sources(&search, operand);
-    return search.has_found;
+    FOR_RUNS (frame, lint, node) {
+        struct constant constant = constant_of(lint, lint_range(lint, VIEW_LOCAL, frame, operand));
+
+        has_found |= constant.value != NULL;
+        if (constant.value)
+            check(lint, node, &constant);
+    }
+    return has_found;
 }
 
 struct tally computed_find(struct lint *lint, const struct value *value, double from, double to,
@@ -107,11 +45,19 @@ struct tally computed_find(struct lint *lint, const struct value *value, double 
     return tally;
 }
 
-bool multiplies_by_non_zero(struct lint *lint, const struct use *use)
+bool result_matters(struct lint *lint, const struct node *node)
 {
-    struct constant factor = constant_behind_casts(lint, node_input(use->node, !use->slot));
+    FOR_RUNS (frame, lint, node)
+        if (nan_matters(lint_ranges(lint), (struct site){frame, node_output(node, 0)}))
+            return true;
+    return false;
+}
 
-    return factor.stats.lowest > 0 || factor.stats.highest < 0;
+bool multiplies_by_non_zero(struct lint *lint, const struct reading *reading)
+{
+    const struct value *factor = node_input(reading->node, !reading->slot);
+
+    return !extent_holds(lint_range(lint, VIEW_LOCAL, reading->frame, factor)->extents[FOR_ALL], 0);
 }
 
 struct constant_list {
@@ -152,7 +98,7 @@ static void *list_float_constants(struct lint *lint)
         if (!tensor->node)
             list_if_float(lint->arena, list, tensor->value, tensor);
         else if (tensor->dtype != DTYPE_INT64 && /* Most are, and this test is the cheaper. */
-                 node_is_among(tensor->node, WORDS("Constant", "ConstantOfShape")))
+                 (node_is(tensor->node, "Constant") || node_is(tensor->node, "ConstantOfShape")))
             list_if_float(lint->arena, list, node_output(tensor->node, 0), tensor);
     }
     for (uint32_t i = 0; model->n_sparse_tensors && i < model->n_graphs; i++)
@@ -165,7 +111,7 @@ static void *list_float_constants(struct lint *lint)
             continue;
 
         const struct value *value = node_output(node, 0);
-        list_if_float(lint->arena, list, value, value ? constant_tensor(value) : NULL);
+        list_if_float(lint->arena, list, value, value_tensor(value));
     }
     return list;
 }
@@ -183,20 +129,6 @@ void each_float_constant(struct lint *lint,
         if (constant.stats.is_known)
             visit(lint, &constant);
     }
-}
-
-static void *new_marks(struct lint *lint)
-{
-    return NEW_ARRAY(lint->arena, const struct rule *, lint->model->n_values);
-}
-
-bool is_first_report(struct lint *lint, const struct value *value)
-{
-    const struct rule **marks = lint_shared(lint, new_marks);
-    bool is_first = marks[value->id] != lint->rule;
-
-    marks[value->id] = lint->rule;
-    return is_first;
 }
 
 const char *constant_label(struct arena *arena, const struct constant *constant)

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "format/payload.h"
-#include "lint/rule.h"
-#include "rules/common/flow.h"
-#include "weights/weights.h"
+#include "rules/common/values.h"
 
 struct constant {
     const struct value *value;   /* Where it is defined. NULL if there is no constant, */
@@ -12,17 +10,12 @@ struct constant {
     struct tensor_stats stats;
 };
 
-/* The constant, with known statistics, whose elements `value` holds rearranged or repeated. */
-struct constant constant_behind(struct lint *lint, const struct value *value);
-/* The same, looking through casts as well. */
-struct constant constant_behind_casts(struct lint *lint, const struct value *value);
+/* The constant, with known statistics, whose elements a range has: rearranged, repeated or cast. */
+struct constant constant_of(struct lint *lint, const struct range *range);
 
 typedef void operand_check(struct lint *lint, const struct node *node,
                            const struct constant *constant);
-/*
- * Checks that constant; or for an input of a function, the one that each call passes. False if
- * there is none.
- */
+/* Checks that constant; in a function, the one that each call passes. False if there is none. */
 bool each_constant_operand(struct lint *lint, const struct node *node, const struct value *operand,
                            operand_check *check);
 
@@ -30,15 +23,14 @@ bool each_constant_operand(struct lint *lint, const struct node *node, const str
 struct tally computed_find(struct lint *lint, const struct value *value, double from, double to,
                            double *first_value);
 
+/* Whether NaN in the node's result can matter, in any frame. */
+bool result_matters(struct lint *lint, const struct node *node);
 /* Whether a Mul's other operand is known to hold no 0, as in the mask `ones(n, n) * -inf`. */
-bool multiplies_by_non_zero(struct lint *lint, const struct use *use);
+bool multiplies_by_non_zero(struct lint *lint, const struct reading *reading);
 
 /* Calls `visit` for each constant of the model that is a floating type and has been scanned. */
 void each_float_constant(struct lint *lint,
                          void (*visit)(struct lint *lint, const struct constant *constant));
-
-/* True only the first time that the running rule asks about the value: one fault, one finding. */
-bool is_first_report(struct lint *lint, const struct value *value);
 
 /* "initializer 'w'" or "constant 'c'". */
 const char *constant_label(struct arena *arena, const struct constant *constant);

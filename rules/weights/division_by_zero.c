@@ -17,7 +17,9 @@ static void check_divisor(struct lint *lint, const struct node *node,
                     holds_text(lint->arena, divisor->tensor, "0", zeros));
     if (divisor->tensor->dtype == DTYPE_FLOAT16)
         finding_help(finding, "float16 holds nothing between 0 and 6e-08, so a conversion may have "
-                              "flushed the value. Keep this node in float.");
+                              "flushed the value. Convert the float model again with `fix --fp16`.");
+    else if (!dtype_is_float(divisor->tensor->dtype) || divisor->tensor->count == 1)
+        finding_help(finding, "Correct the constant in the code that made the model.");
 }
 
 /* Such as the difference of a feature's stored maximum and minimum. */
@@ -26,10 +28,26 @@ static void check_computed(struct lint *lint, const struct node *node, const str
     double zero;
     struct tally zeros = computed_find(lint, divisor, 0, 0, &zero);
 
-    if (zeros.count && is_first_report(lint, divisor))
-        lint_report(lint, (struct place){.node = node, .tensor = divisor->name, .span = node->span},
+    /* Sizes that come out as 0 after an error are that error's. */
+    if (!zeros.count || inference_first_failure(lint->inference) || !is_first_report(lint, divisor))
+        return;
+
+    struct finding *finding = lint_report(lint, at_operand(node, divisor),
                     "%s divides by '%s', whose element %" PRIu64 " works out to 0",
                     node_label(lint->arena, node), divisor->name->text, zeros.first);
+    finding_help(finding, "Correct the constants or the sizes that '%s' is computed from. If it is "
+                 "the spread of a feature that never varied, use 1.", divisor->name->text);
+}
+
+static bool may_be_zero(struct lint *lint, const struct node *node, const struct value *divisor)
+{
+    FOR_RUNS (frame, lint, node) {
+        const struct range *range = lint_range(lint, VIEW_LOCAL, frame, divisor);
+
+        if (range->is_fixed && extent_holds(range->extents[FOR_ALL], 0))
+            return true;
+    }
+    return false;
 }
 
 static void check_node(struct lint *lint, const struct node *node)
@@ -38,9 +56,10 @@ static void check_node(struct lint *lint, const struct node *node)
     const struct fact *result = lint_fact(lint, node_output(node, 0));
 
     /* An integer division traps whether or not its result is used. */
-    if (result->is_tainted || (dtype_is_float(result->dtype) && only_feeds_where(node)))
+    if (result->is_tainted || !may_be_zero(lint, node, divisor) ||
+        (dtype_is_float(result->dtype) && !result_matters(lint, node)))
         return;
-    if (divisor->producer && node_is_among(divisor->producer, WORDS("Sqrt", "Abs")))
+    if (divisor->producer && (node_is(divisor->producer, "Sqrt") || node_is(divisor->producer, "Abs")))
         divisor = node_input(divisor->producer, 0);
     if (divisor && !each_constant_operand(lint, node, divisor, check_divisor))
         check_computed(lint, node, divisor);

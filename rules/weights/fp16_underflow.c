@@ -1,4 +1,9 @@
-#include "rules/common/casts.h"
+#include "rules/common/half.h"
+
+/* Among float16's normal numbers, and so safe on hardware that flushes the others. */
+#define EPSILON 1e-4
+/* A constant of this many elements is a weight, and one that has decayed to nothing is not missed. */
+enum { WEIGHT_ELEMENTS = 16 };
 
 static void check_cast(struct lint *lint, const struct node *node)
 {
@@ -6,91 +11,101 @@ static void check_cast(struct lint *lint, const struct node *node)
 
     if (cast.to != DTYPE_FLOAT16 || cast.from == DTYPE_FLOAT16 || !dtype_is_float(cast.from))
         return;
+    FOR_RUNS (frame, lint, node) {
+        struct cast_input input = cast_input(lint, frame, node);
+        const struct tensor *stored = value_tensor(input.value);
+        double value = farthest_from_zero(&input.stats);
 
-    struct cast_input input = cast_input(lint, node);
-    if (vanishes_in_fp16(&input.stats))
-        report_cast(lint, node, &input,
-                    arena_printf(lint->arena, "%g", farthest_from_zero(&input.stats)),
-                    "0: float16 holds nothing between 0 and 6e-08");
+        if (value != 0 && fabs(value) <= FP16_VANISH && (!stored || stored->count < WEIGHT_ELEMENTS))
+            report_cast(lint, node, &input, arena_printf(lint->arena, "%g", value),
+                        "0: float16 holds nothing between 0 and 6e-08");
+    }
 }
 
-struct guard {
-    struct lint *lint;
-    bool is_added; /* It is a sum. A floor of 0 is all that a Sqrt alone needs. */
-    const struct use *guarded;
-};
-
-/* The power to which the node raises its operand; 1 if that is not a constant. */
-static double exponent_of(struct lint *lint, const struct use *use)
+/* 0 + x is also how Python's sum() starts. A guard is added to what is never negative. */
+static bool is_meant_as_guard(const struct guard *guard, const struct node *node, bool is_reached)
 {
-    if (node_is(use->node, "Sqrt"))
-        return 0.5;
-    if (!node_is(use->node, "Pow") || use->slot)
-        return 1;
-
-    struct constant exponent = constant_behind_casts(lint, node_input(use->node, 1));
-    return exponent.stats.has_range ? exponent.stats.highest : 1;
+    if (!node_is(guard->node, "Add") && !node_is(guard->node, "Sum"))
+        return is_reached || extent_is(guard->constant->extents[FOR_ALL], 0);
+    return guard->guarded->extents[FOR_ALL].lo >= 0 ||
+           (is_reached && !node_is(node, "Div") && !node_is(node, "Reciprocal"));
 }
 
-static enum flow find_guarded(const struct use *use, void *data)
+static void check_pole(struct lint *lint, const struct frame *frame, const struct node *node)
 {
-    const struct guard *guard = data;
-    const struct node *node = use->node;
-    double exponent = exponent_of(guard->lint, use);
+    struct ranges *ranges = lint_ranges(lint);
+    struct pole pole;
 
-    if (use_moves_elements(use) || use_casts(use))
-        return FLOW_ON;
-    if (node_is_among(node, WORDS("Log", "Reciprocal")) || (node_is(node, "Div") && use->slot == 1))
-        return FLOW_FOUND;
-    if (exponent < 1 && exponent != 0)
-        return guard->is_added || exponent < 0 ? FLOW_FOUND : FLOW_ON;
-    return FLOW_STOP;
-}
-
-static enum flow find_guard(const struct use *use, void *data)
-{
-    struct guard *guard = data;
-    const struct node *node = use->node;
-    bool is_added = node_is_among(node, WORDS("Add", "Sum"));
-
-    if (use_moves_elements(use) || use_casts(use))
-        return FLOW_ON;
-    if (!is_added && !node_is(node, "Max") && !(node_is(node, "Clip") && use->slot == 1))
-        return FLOW_STOP;
-
-    guard->is_added = is_added;
-    guard->guarded = flow_find(node_output(node, 0), find_guarded, guard);
-    return guard->guarded ? FLOW_FOUND : FLOW_STOP;
-}
-
-static void check_epsilon(struct lint *lint, const struct constant *zero)
-{
-    struct guard guard = {.lint = lint};
-
-    if (zero->tensor->dtype != DTYPE_FLOAT16 || zero->tensor->count != 1 ||
-        !zero->stats.has_range || zero->stats.highest != 0)
+    if (!pole_of(ranges, frame, node, &pole))
         return;
 
-    const struct use *use = flow_find(zero->value, find_guard, &guard);
-    if (use && guard.guarded)
-        lint_report(lint, at_constant(zero, use->node),
-                    "float16 %s is 0, so %s no longer keeps 0 away from %s",
-                    constant_label(lint->arena, zero), node_label(lint->arena, use->node),
-                    node_label(lint->arena, guard.guarded->node));
+    struct guard guard = guard_before(ranges, pole.operand, true);
+    struct constant constant = guard.node ? constant_of(lint, guard.constant) : (struct constant){0};
+    if (!constant.value || constant.tensor->dtype != DTYPE_FLOAT16 || constant.tensor->count != 1)
+        return;
+
+    const struct range *operand = range_at(ranges, VIEW_WHOLE, pole.operand);
+    int witness = pole_witness(ranges, VIEW_WHOLE, frame, node, true);
+    if (!extent_holds(operand->extents[FOR_ALL], pole.at.lo) ||
+        !is_meant_as_guard(&guard, node, witness >= 0) || !result_matters(lint, node) ||
+        !is_first_report(lint, constant.value))
+        return;
+
+    struct finding *finding =
+        lint_report(lint, at_constant(&constant, guard.node),
+                    "float16 %s is %g, so %s no longer keeps %g away from %s",
+                    constant_label(lint->arena, &constant), constant.stats.highest,
+                    node_label(lint->arena, guard.node), pole.at.lo, node_label(lint->arena, node));
+    if (witness >= 0)
+        finding_note(finding, "'%s' gets there %s", pole.operand.value->name->text,
+                     witness_text(lint, operand, witness));
+    else
+        finding->severity = SEVERITY_NOTE;
+    if (constant.stats.highest != 0)
+        finding_help(finding, "Use a bound that float16 tells from 1, such as 0.999, or compute "
+                              "these nodes in float.");
+    else if (guard.constant->source == guard.operand)
+        finding->detail = guard.constant;
 }
 
 static void check_model(struct lint *lint)
 {
-    each_float_constant(lint, check_epsilon);
+    if (lint_has_half(lint))
+        each_pole(lint, check_pole);
+}
+
+static enum safety judge(struct lint *lint, const struct finding *finding)
+{
+    (void)lint;
+    return unsafe_if(finding->detail);
+}
+
+/* The 0 may be shared with nodes that mean it, so only the guard gets another. */
+static void mend(struct fixer *fixer, const struct finding *finding)
+{
+    const struct range *zero = finding->detail;
+    const struct node *node = finding->node;
+
+    for (uint32_t i = 0; i < node->n_inputs; i++) {
+        if (node->inputs[i] != zero->source)
+            continue;
+        edit_set_input(fixer->edit, node, i,
+                       edit_constant(fixer->edit, node->graph, "epsilon",
+                                     store_reals(fixer->store, fixer->arena,
+                                                 layout_as(zero->stored, DTYPE_FLOAT16),
+                                                 (double[]){EPSILON})));
+        fixer_log(fixer, "gave %s an epsilon of %g", node_label(fixer->arena, node), EPSILON);
+        fixer_assume(fixer, "the values that it guards are far larger, unless they are 0");
+    }
 }
 
 const struct rule rule_fp16_underflow = {
     .name = "fp16-underflow",
     .severity = SEVERITY_WARNING,
-    .summary = "A small constant becomes 0 in float16: in a Cast, or as the epsilon that guards a "
-               "Sqrt, a Div or a Log.",
+    .summary = "A small constant becomes 0 in float16: in a Cast, or as the epsilon or margin that "
+               "guards a Div or a Log.",
     .why = "An epsilon such as 1e-12 does not survive the conversion, and a row of zeros then "
-           "gives NaN.",
+           "gives NaN. If no input is known to give that row, this is a note.",
     .help = "Use an epsilon that float16 holds, such as 1e-4, or normalise in float.",
     .example = "<ir_version: 10, opset_import: [\"\" : 21]>\n"
                "net (float16[4] x) => (float16[4] y)\n"
@@ -101,4 +116,5 @@ const struct rule rule_fp16_underflow = {
     .check_model = check_model,
     .check_node = check_cast,
     .traits = OP_CAST,
+    .repair = &(const struct repair){.judge = judge, .mend = mend},
 };

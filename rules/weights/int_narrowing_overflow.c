@@ -1,3 +1,4 @@
+#include "fix/fixer.h"
 #include "rules/common/casts.h"
 
 #include <math.h>
@@ -27,27 +28,70 @@ static bool can_overflow(struct cast cast)
                                           dtype_table[cast.to].bits < dtype_table[cast.from].bits));
 }
 
+static void check_input(struct lint *lint, struct cast cast, const struct cast_input *input)
+{
+    const char *value = input->stats.has_range ? misfit(lint->arena, cast, &input->stats) : NULL;
+    int64_t lowest, highest;
+
+    if (!value && input->stats.infinities.count)
+        value = input->stats.has_positive_infinity ? "inf" : "-inf";
+    if (value && dtype_int_range(cast.to, &lowest, &highest))
+        report_cast(lint, cast.node, input, value,
+                    arena_printf(lint->arena, "another number: %s holds %" PRId64 " to %" PRIu64,
+                                 dtype_name(cast.to), lowest,
+                                 cast.to == DTYPE_UINT64 ? UINT64_MAX : (uint64_t)highest));
+}
+
 static void check_cast(struct lint *lint, const struct node *node)
 {
     struct cast cast = cast_of(lint, node);
 
     if (!can_overflow(cast))
         return;
+    FOR_RUNS (frame, lint, node) {
+        struct cast_input input = cast_input(lint, frame, node);
 
-    struct cast_input input = cast_input(lint, node);
-    const char *value = input.value ? misfit(lint->arena, cast, &input.stats) : NULL;
-    struct constant stored = constant_behind(lint, node_input(node, 0));
-    int64_t lowest, highest;
-
-    if (!value && stored.stats.infinities.count) {
-        input.value = stored.value;
-        value = stored.stats.has_positive_infinity ? "inf" : "-inf";
+        check_input(lint, cast, &input);
     }
-    if (value && dtype_int_range(cast.to, &lowest, &highest))
-        report_cast(lint, node, &input, value,
-                    arena_printf(lint->arena, "another number: %s holds %" PRId64 " to %" PRIu64,
-                                 dtype_name(cast.to), lowest,
-                                 cast.to == DTYPE_UINT64 ? UINT64_MAX : (uint64_t)highest));
+}
+
+/* The operand, if all that does not fit is as vast as only "to the end" is; else NULL. */
+static const double *with_open_ends(struct lint *lint, const struct node *node, size_t *count)
+{
+    const double *elements = fact_reals(lint->arena, lint_fact(lint, node_input(node, 0)), count);
+    struct cast cast = cast_of(lint, node);
+
+    for (size_t i = 0; elements && i < *count; i++)
+        if (fabs(elements[i]) < 0x1p62 && !extent_holds(extent_of_type(cast.to), elements[i]))
+            return NULL;
+    return cast.from == DTYPE_INT64 && cast.to == DTYPE_INT32 &&
+                   (unsigned)lint_fact(lint, node->inputs[0])->rank <= 1
+               ? elements
+               : NULL;
+}
+
+static enum safety judge(struct lint *lint, const struct finding *finding)
+{
+    size_t count;
+
+    return unsafe_if(with_open_ends(lint, finding->node, &count));
+}
+
+static void mend(struct fixer *fixer, const struct finding *finding)
+{
+    const struct node *node = finding->node;
+    size_t count;
+    double *elements = (double *)with_open_ends(fixer->lint, node, &count);
+    int64_t length = (int64_t)count;
+    struct layout layout = {DTYPE_INT32, lint_fact(fixer->lint, node->inputs[0])->rank, &length};
+
+    for (size_t i = 0; i < count; i++)
+        elements[i] = extent_clamp(extent_at(elements[i]), extent_of_type(DTYPE_INT32)).lo;
+    edit_replace(fixer->edit, node->outputs[0],
+                 edit_constant(fixer->edit, node->graph, node->output_names[0]->text,
+                               store_reals(fixer->store, fixer->arena, layout, elements)));
+    fixer_log(fixer, "clamped the result of %s to int32", node_label(fixer->arena, node));
+    fixer_assume(fixer, "int64's limit means \"to the end\"");
 }
 
 const struct rule rule_int_narrowing_overflow = {
@@ -66,4 +110,5 @@ const struct rule rule_int_narrowing_overflow = {
                "}\n",
     .check_node = check_cast,
     .traits = OP_CAST,
+    .repair = &(const struct repair){.judge = judge, .mend = mend},
 };

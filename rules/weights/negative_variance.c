@@ -36,8 +36,8 @@ static void check_root(struct lint *lint, const struct node *node)
     double value;
     struct tally tally = computed_find(lint, operand, -DBL_MAX, -DBL_TRUE_MIN, &value);
 
-    if (tally.count && !only_feeds_where(node) && is_first_report(lint, operand))
-        lint_report(lint, (struct place){.node = node, .tensor = operand->name, .span = node->span},
+    if (tally.count && result_matters(lint, node) && is_first_report(lint, operand))
+        lint_report(lint, at_operand(node, operand),
                     "%s takes the root of '%s', whose element %" PRIu64 " is %g",
                     node_label(lint->arena, node), operand->name->text, tally.first, value);
 }

@@ -1,4 +1,5 @@
-#include "rules/common/constants.h"
+#include "rules/common/quantised.h"
+#include "rules/common/selection.h"
 
 #include <math.h>
 
@@ -15,40 +16,33 @@ struct suspect {
 };
 
 /* Operators that take NaN and infinity on purpose: as bounds, fills, sentinels and comparands. */
-static bool is_tolerant(const struct use *use)
+static bool is_tolerant(const struct reading *use)
 {
-    const struct op_signature *signature = use->node->signature;
-    const struct op_formal *formal = signature ? op_input(signature, use->slot) : NULL;
+    const struct node *node = use->node;
+    const struct op_formal *formal = node->signature ? op_input(node->signature, use->slot) : NULL;
 
-    if (formal && (signature->domain == DOMAIN_ML || strstr(formal->name, "mask") ||
+    if (formal && (node->signature->domain == DOMAIN_ML || strstr(formal->name, "mask") ||
                    same_text(formal->name, "attention_bias")))
         return true;
-    return node_is_among(use->node,
-                         WORDS("Clip", "Pad", "Where", "Min", "Max", "Equal", "Less", "LessOrEqual",
-                               "Greater", "GreaterOrEqual", "IsNaN", "IsInf", "Shape", "Size",
-                               "CastLike", "EyeLike", "OneHot", "ScatterND", "ScatterElements",
-                               "TopK", "ArgMin", "ArgMax", "ReduceMin", "ReduceMax", "Unique",
-                               "NonMaxSuppression", "Loop", "Scan", "SequenceConstruct",
-                               "SequenceInsert", "Optional", "Softmax", "LogSoftmax"));
+    return reading_is_blind(use) || node_has(node, OP_COMPARISON | OP_TAKES_GREATEST | OP_FILLS) ||
+           (formal && word_index(WORDS("Clip", "Where", "Min", "Max", "IsNaN", "IsInf", "OneHot",
+                                       "ScatterND", "ScatterElements", "ArgMin", "ReduceMin",
+                                       "SequenceConstruct", "SequenceInsert", "Optional", "Softmax",
+                                       "LogSoftmax"),
+                                 node->op_type->text) >= 0);
 }
 
-static bool is_layer(const struct node *node)
+static enum verdict find_softmax(struct reading *use, void *unused)
 {
-    return node_is_among(node, WORDS("Conv", "ConvTranspose", "DeformConv", "Gemm", "MatMul",
-                                     "Einsum", "BatchNormalization", "InstanceNormalization",
-                                     "LayerNormalization", "GroupNormalization", "RMSNormalization",
-                                     "PRelu", "RNN", "GRU", "LSTM"));
-}
+    const struct node *node = use->node;
 
-static enum flow find_softmax(const struct use *use, void *unused)
-{
     (void)unused;
-    if (node_is_among(use->node, WORDS("Softmax", "LogSoftmax", "Attention")))
-        return FLOW_FOUND;
-    return use_moves_elements(use) || use_casts(use) ||
-                   node_is_among(use->node, WORDS("Add", "Mul", "Div", "Where", "Max"))
-               ? FLOW_ON
-               : FLOW_STOP;
+    if (!node)
+        return FOLLOW_STOP;
+    if (node_has(node, OP_ATTENTION) || node_is(node, "Softmax") || node_is(node, "LogSoftmax"))
+        return FOLLOW_FOUND;
+    return slot_passes_elements(node, use->slot) || node_has(node, OP_ELEMENTWISE) ? FOLLOW_ON
+                                                                                   : FOLLOW_STOP;
 }
 
 static bool has_one_long_axis(const struct tensor *tensor)
@@ -59,7 +53,7 @@ static bool has_one_long_axis(const struct tensor *tensor)
     return false;
 }
 
-static bool harms_sum(const struct use *use, const struct suspect *suspect)
+static bool harms_sum(const struct reading *use, const struct suspect *suspect)
 {
     const struct tensor *tensor = suspect->constant->tensor;
     const struct tensor_stats *stats = &suspect->constant->stats;
@@ -73,45 +67,56 @@ static bool harms_sum(const struct use *use, const struct suspect *suspect)
         return false;
 
     /* An added mask may carry position biases beside its -inf. A layer's bias is a vector. */
-    bool is_scored = flow_find(node_output(use->node, 0), find_softmax, NULL);
+    struct reading sum = {.frame = use->frame, .value = node_output(use->node, 0)};
+    bool is_scored = follow_readers(ranges_calls(lint_ranges(suspect->lint)), &sum, find_softmax, NULL);
     if (tensor->rank < 2 && !suspect->constant->value->sparse_initializer)
         return !is_scored || stats->highest != 0;
     return !is_scored && (are_few || has_one_long_axis(tensor));
 }
 
-static bool is_made_finite(const struct use *use, const struct suspect *suspect)
+/* As Tanh does, and Exp with minus infinity. */
+static bool is_made_finite(const struct reading *use, const struct suspect *suspect)
 {
-    return !suspect->is_nan && (node_is_among(use->node, WORDS("Sigmoid", "Tanh")) ||
-                                (!suspect->constant->stats.has_positive_infinity &&
-                                 node_is_among(use->node, WORDS("Exp", "Softplus", "Relu"))));
+    const struct tensor_stats *stats = &suspect->constant->stats;
+    struct operation operation = reading_operation(lint_ranges(suspect->lint), use);
+    struct extent stored = {stats->has_negative_infinity ? -INFINITY : 0,
+                            stats->has_positive_infinity ? INFINITY : 0};
+
+    return !suspect->is_nan && operation.n_operands == 1 && operation.code != DO_Sin &&
+           operation.code != DO_Cos && isfinite(extent_peak(operation_apply(&operation, &stored)));
 }
 
-static bool is_harmed(const struct use *use, const struct suspect *suspect)
+static bool is_harmed(const struct reading *use, const struct suspect *suspect)
 {
     const struct tensor *tensor = suspect->constant->tensor;
+    const struct node *node = use->node;
     bool is_large = tensor->count >= WEIGHT_ELEMENTS;
 
-    if (is_layer(use->node))
-        return true;
-    if (!(is_large && suspect->is_varied) && only_feeds_where(use->node))
+    if (is_quant_scale(node, use->slot))
         return false;
-    if (node_is_among(use->node, WORDS("Add", "Sub", "Sum")))
+    if (node_has(node, OP_PRODUCT | OP_CONVOLUTION | OP_NORMALIZATION | OP_RECURRENT) ||
+        node_is(node, "PRelu"))
+        return true;
+    if (!(is_large && suspect->is_varied) &&
+        !nan_matters(lint_ranges(suspect->lint), (struct site){use->frame, node_output(node, 0)}))
+        return false;
+    if (node_is(node, "Add") || node_is(node, "Sub") || node_is(node, "Sum"))
         return harms_sum(use, suspect);
-    if (node_is(use->node, "Mul")) /* fp16-overflow explains a float16 mask. */
+    if (node_is(node, "Mul")) /* fp16-overflow explains a float16 mask. */
         return suspect->is_nan || suspect->is_varied ||
                (tensor->dtype != DTYPE_FLOAT16 && !multiplies_by_non_zero(suspect->lint, use));
-    if (node_is_among(use->node, WORDS("Div", "Pow", "Mean", "Mod")))
-        return suspect->is_nan || suspect->is_varied || use->slot == 1;
-    if (is_tolerant(use) || use_is_quant_scale(use) || is_made_finite(use, suspect))
+    if (node_is(node, "Div") || node_is(node, "Pow") || node_is(node, "Mean") || node_is(node, "Mod"))
+        return suspect->is_nan || suspect->is_varied || (use->slot == 1 && !node_is(node, "Mean"));
+    if (is_tolerant(use) || is_made_finite(use, suspect))
         return false;
     /* A custom operator may take a few such values as settings. */
     if (suspect->is_varied)
-        return is_large || (suspect->is_nan && use->node->signature);
+        return is_large || (suspect->is_nan && node->signature);
     return is_large && suspect->is_nan && !suspect->constant->stats.has_range;
 }
 
 /* A vector may be a table of results, with NaN for "none". */
-static bool is_embedding(const struct use *use, const struct suspect *suspect)
+static bool is_embedding(const struct reading *use, const struct suspect *suspect)
 {
     const struct tensor *tensor = suspect->constant->tensor;
 
@@ -135,20 +140,24 @@ static bool picks_finite(struct lint *lint, const struct node *node)
     return reals;
 }
 
-static enum flow judge(const struct use *use, void *data)
+static enum verdict judge(struct reading *use, void *data)
 {
     const struct suspect *suspect = data;
+    const struct node *node = use->node;
 
-    if (use_moves_elements(use) && picks_finite(suspect->lint, use->node))
-        return FLOW_STOP;
+    if (!node)
+        return FOLLOW_STOP;
+    if (node_is(node, "Concat")) /* Joined to other data, a lone NaN is padding. */
+        return suspect->is_varied ? FOLLOW_ON : FOLLOW_STOP;
+    if (slot_moves_elements(node, use->slot) &&
+        (picks_finite(suspect->lint, node) || selects_only_finite(suspect->lint, use, suspect->constant)))
+        return FOLLOW_STOP;
     if (is_embedding(use, suspect))
-        return FLOW_FOUND;
-    if (use_moves_elements(use) || use_casts(use) ||
-        node_is_among(use->node, WORDS("GatherElements", "GatherND", "Neg", "Abs")))
-        return FLOW_ON;
-    if (node_is(use->node, "Concat")) /* Joined to other data, a lone NaN is padding. */
-        return suspect->is_varied ? FLOW_ON : FLOW_STOP;
-    return is_harmed(use, suspect) ? FLOW_FOUND : FLOW_STOP;
+        return FOLLOW_FOUND;
+    if ((slot_passes_elements(node, use->slot) && !node_has(node, OP_TAKES_GREATEST)) ||
+        node_is(node, "Neg") || node_is(node, "Abs"))
+        return FOLLOW_ON;
+    return is_harmed(use, suspect) ? FOLLOW_FOUND : FOLLOW_STOP;
 }
 
 static bool report_if_harmful(struct lint *lint, const struct constant *constant, bool is_nan)
@@ -156,14 +165,14 @@ static bool report_if_harmful(struct lint *lint, const struct constant *constant
     const struct tensor_stats *stats = &constant->stats;
     struct suspect suspect = {lint, constant, is_nan, stats->lowest != stats->highest};
     struct tally tally = is_nan ? stats->nans : stats->infinities;
-    const struct use *use = tally.count ? flow_find(constant->value, judge, &suspect) : NULL;
+    struct reading use;
     struct arena *arena = lint->arena;
 
-    if (!use)
+    if (!tally.count || !follow_value(lint, constant->value, judge, &suspect, &use))
         return false;
 
     struct finding *finding = lint_report(
-        lint, at_constant(constant, use->node), "%s %s", constant_label(arena, constant),
+        lint, at_constant(constant, use.node), "%s %s", constant_label(arena, constant),
         holds_text(arena, constant->tensor, is_nan ? "NaN" : "infinity", tally));
     if (is_nan && stats->infinities.count)
         finding_note(finding, "it also %s",
@@ -171,8 +180,8 @@ static bool report_if_harmful(struct lint *lint, const struct constant *constant
     if (!is_nan)
         finding->severity = SEVERITY_WARNING;
     if (!is_nan && constant->tensor->dtype == DTYPE_FLOAT16)
-        finding_help(finding, "float16 ends at 65504, so the conversion may have overflowed. Check "
-                              "the original with --target fp16, and keep this node in float.");
+        finding_help(finding, "float16 ends at 65504, so the conversion may have overflowed. "
+                              "Convert the float model again with `fix --fp16`.");
     else if (!is_nan && !suspect.is_varied)
         finding_help(
             finding,
@@ -186,6 +195,34 @@ static void check_constant(struct lint *lint, const struct constant *constant)
         report_if_harmful(lint, constant, false);
 }
 
+/* Fills, sentinels and the thresholds of trees may be NaN on purpose. */
+static void check_attribute(struct lint *lint, const struct node *node, const struct attr *attr)
+{
+    for (uint32_t i = 0; i < attr->count; i++) {
+        if (!isnan(attr->floats[i]))
+            continue;
+        if (!strstr(attr->name->text, "value") && !strstr(attr->name->text, "_float") &&
+            !strstr(attr->name->text, "hitrates"))
+            lint_report(lint, (struct place){.node = node, .span = attr->span}, "attribute '%s' of %s %s",
+                        attr->name->text, node_label(lint->arena, node),
+                        attr->count == 1 ? "is NaN"
+                                         : arena_printf(lint->arena, "holds NaN at [%u]", i));
+        return;
+    }
+}
+
+static void check_graph(struct lint *lint, const struct graph *graph)
+{
+    for (uint32_t i = 0; i < graph->n_nodes; i++) {
+        const struct node *node = graph->nodes[i];
+
+        for (const struct attr *attr = node->attrs; attr && attr < node->attrs + node->n_attrs; attr++)
+            if ((attr->type == ATTR_FLOAT || attr->type == ATTR_FLOATS) && !attr->reference &&
+                node->signature)
+                check_attribute(lint, node, attr);
+    }
+}
+
 static void check_model(struct lint *lint)
 {
     each_float_constant(lint, check_constant);
@@ -194,7 +231,7 @@ static void check_model(struct lint *lint)
 const struct rule rule_non_finite_weight = {
     .name = "non-finite-weight",
     .severity = SEVERITY_ERROR,
-    .summary = "A weight, or a constant operand of arithmetic, holds NaN (an error) or infinity (a "
+    .summary = "A weight, an attribute or a constant operand of arithmetic, holds NaN (an error) or infinity (a "
                "warning).",
     .why = "The model loads and runs, and the value spreads to every output that depends on it. "
            "Masks, bounds, fills and comparisons that use such values on purpose are spared.",
@@ -206,4 +243,5 @@ const struct rule rule_non_finite_weight = {
                "    y = MatMul(x, w)\n"
                "}\n",
     .check_model = check_model,
+    .check_graph = check_graph,
 };

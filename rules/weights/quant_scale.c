@@ -1,4 +1,4 @@
-#include "rules/common/constants.h"
+#include "rules/common/quantised.h"
 
 #include <float.h>
 
@@ -51,11 +51,29 @@ static void check_scale(struct lint *lint, const struct node *node, const struct
         finding->severity = SEVERITY_ERROR;
 }
 
+/* Such as the product of two stored scales. One that follows the data is 0 for a blank input. */
+static void check_computed(struct lint *lint, const struct node *node, const struct value *scale)
+{
+    FOR_RUNS (frame, lint, node) {
+        const struct range *range = lint_range(lint, VIEW_LOCAL, frame, scale);
+        int witness = range_witness(range, (struct extent){-INFINITY, 0}, false);
+
+        if (witness < 0)
+            witness = range_witness(range, extent_at(INFINITY), false);
+        if (witness >= 0 && (range->is_fixed || witness == FOR_ALL) && !is_in_blocks(lint, node) &&
+            is_first_report(lint, scale))
+            lint_report(lint, at_operand(node, scale),
+                        "scale '%s' works out to %s, expected positive and finite values",
+                        scale->name->text, extent_text(lint->arena, range->extents[witness], 6));
+    }
+}
+
 static void check_node(struct lint *lint, const struct node *node)
 {
-    for (uint32_t slot = 1; slot < node->n_inputs; slot++)
-        if (use_is_quant_scale(&(struct use){(struct node *)node, slot}))
-            each_constant_operand(lint, node, node->inputs[slot], check_scale);
+    for (uint32_t slot = 0; slot < node->n_inputs; slot++)
+        if (is_quant_scale(node, slot) && node->inputs[slot] &&
+            !each_constant_operand(lint, node, node->inputs[slot], check_scale))
+            check_computed(lint, node, node->inputs[slot]);
 }
 
 const struct rule rule_quant_scale = {
@@ -66,7 +84,7 @@ const struct rule rule_quant_scale = {
            "positive. The many scales of weights quantised in blocks or to 4 bits, where such "
            "values are deliberate, "
            "are checked only for NaN and infinity.",
-    .help = "Calibrate again, with data that reaches this tensor.",
+    .help = "Calibrate again with data that reaches this tensor, or leave it unquantised.",
     .example = "<ir_version: 10, opset_import: [\"\" : 21]>\n"
                "net (float[4] x) => (uint8[4] y)\n"
                "<float scale = {0}> {\n"

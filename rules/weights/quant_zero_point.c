@@ -1,5 +1,17 @@
 #include "rules/common/casts.h"
 
+static void check_zero_point(struct lint *lint, const struct node *node,
+                             const struct constant *zero_point)
+{
+    double value = farthest_from_zero(&zero_point->stats);
+
+    if (value != 0 && is_first_report(lint, zero_point->value))
+        lint_report(lint, at_constant(zero_point, node),
+                    "zero point '%s' holds %.10g, expected 0 for %s data",
+                    zero_point->value->name->text, value,
+                    dtype_name(lint_fact(lint, node->inputs[2])->dtype));
+}
+
 static void check_node(struct lint *lint, const struct node *node)
 {
     enum dtype dtype = lint_fact(lint, node_input(node, 2))->dtype;
@@ -8,13 +20,7 @@ static void check_node(struct lint *lint, const struct node *node)
         (dtype != DTYPE_INT32 && !dtype_is_float(dtype)) ||
         lint_fact(lint, node_output(node, 0))->is_tainted)
         return;
-
-    struct constant zero_point = constant_behind(lint, node_input(node, 2));
-    double value = farthest_from_zero(&zero_point.stats);
-    if (value != 0 && is_first_report(lint, zero_point.value))
-        lint_report(lint, at_constant(&zero_point, node),
-                    "zero point '%s' holds %.10g, expected 0 for %s data",
-                    zero_point.value->name->text, value, dtype_name(dtype));
+    each_constant_operand(lint, node, node->inputs[2], check_zero_point);
 }
 
 const struct rule rule_quant_zero_point = {

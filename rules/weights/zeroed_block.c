@@ -49,20 +49,24 @@ static bool is_otherwise_dense(struct lint *lint, const struct tensor *tensor,
     return (all - MIN(all, in_runs)) * MOST_ZEROS_ONE_IN < (uint64_t)tensor->count - in_runs;
 }
 
-static enum flow find_lookup(const struct use *use, void *unused)
+static enum verdict find_lookup(struct reading *reading, void *unused)
 {
+    const struct node *node = reading->node;
+
     (void)unused;
-    if (node_has(use->node, OP_LOOKUP))
-        return FLOW_FOUND;
-    return use_casts(use) || node_is(use->node, "DequantizeLinear") ? FLOW_ON : FLOW_STOP;
+    if (node && node_has(node, OP_LOOKUP))
+        return FOLLOW_FOUND;
+    return node && (node_has(node, OP_CAST) || node_is(node, "DequantizeLinear")) ? FOLLOW_ON : FOLLOW_STOP;
 }
 
 /* Padding is at either end, pruning leaves several runs, and tables have unused entries. */
-static bool are_rows_explained(const struct constant *weight, struct block block)
+static bool are_rows_explained(struct lint *lint, const struct constant *weight, struct block block)
 {
+    struct reading lookup;
+
     return weight->stats.zeros.count > 1 || block.end - block.start < FEWEST_ROWS * block.row ||
            !block.start || block.end == (uint64_t)weight->tensor->count ||
-           flow_find(weight->value, find_lookup, NULL);
+           follow_value(lint, weight->value, find_lookup, NULL, &lookup);
 }
 
 static void check_weight(struct lint *lint, const struct constant *weight)
@@ -74,7 +78,7 @@ static void check_weight(struct lint *lint, const struct constant *weight)
     /* A triangle or a diagonal of blocks has a run in every row. */
     if (!looks_learnt(tensor, &weight->stats) || block.row < SHORTEST_ROW ||
         weight->stats.zeros.count > MAX((uint64_t)tensor->count / block.row / FEWEST_ROWS, 1) ||
-        (is_whole_rows(block) && are_rows_explained(weight, block)) ||
+        (is_whole_rows(block) && are_rows_explained(lint, weight, block)) ||
         !is_otherwise_dense(lint, tensor, &weight->stats.zeros))
         return;
 

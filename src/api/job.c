@@ -62,6 +62,7 @@ struct findings job_lint(struct job *job, struct model *model, const struct infe
         model_count_payloads(model);
     lint_run(&lint, job->request->rules);
     job->n_suppressed = lint.n_suppressed;
+    job->precision = lint.precision;
     fix_mark_findings(&lint);
     return lint.findings;
 }

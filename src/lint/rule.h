@@ -16,6 +16,7 @@ struct lint {
     const struct rule *rule; /* The one running. */
     struct findings findings;
     size_t n_suppressed;
+    const struct precision_plan *precision; /* Set by --target fp16, for the result. */
     struct lint_shared *shared;
 };
 

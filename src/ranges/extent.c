@@ -115,3 +115,15 @@ struct extent extent_round(struct extent a, enum dtype dtype)
     a = (struct extent){trunc(a.lo), trunc(a.hi)};
     return a.lo < type.lo || a.hi > type.hi ? type : a;
 }
+
+const char *extent_text(struct arena *arena, struct extent a, int digits)
+{
+    a = (struct extent){a.lo + 0.0, a.hi + 0.0}; /* No -0. */
+    if (extent_is_point(a))
+        return arena_printf(arena, "%.*g", digits, a.lo);
+    if (isinf(a.lo))
+        return isinf(a.hi) ? "any number" : arena_printf(arena, "at most %.*g", digits, a.hi);
+    if (isinf(a.hi))
+        return arena_printf(arena, "at least %.*g", digits, a.lo);
+    return arena_printf(arena, "from %.*g to %.*g", digits, a.lo, digits, a.hi);
+}

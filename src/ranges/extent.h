@@ -1,6 +1,7 @@
 /* Closed intervals of numbers. NaN is never in one, and what can only be NaN gives EXTENT_ANY. */
 #pragma once
 
+#include "base/arena.h"
 #include "ops/dtype.h"
 
 #include <math.h>
@@ -83,3 +84,5 @@ struct extent extent_pow(struct extent base, struct extent exponent);
 struct extent extent_of_type(enum dtype dtype);
 /* As the type stores it: floats round, and overflow to infinity; integers that wrap may be any. */
 struct extent extent_round(struct extent a, enum dtype dtype);
+/* "0.5", "from -1 to 1", "at least 0" or "any number", with that many digits. */
+const char *extent_text(struct arena *arena, struct extent a, int digits);

@@ -3,7 +3,7 @@
 /* Results that differ by no more than this are the same to a model in float16. */
 #define NEGLIGIBLE 1e-4
 
-static const struct range *operand_range(struct ranges *ranges, enum view view,
+static const struct range *operand_range(struct ranges *ranges, enum range_view view,
                                          const struct frame *frame, const struct node *node,
                                          uint32_t slot)
 {
@@ -43,6 +43,8 @@ struct extent reading_apply(struct ranges *ranges, const struct operation *opera
             operands[i] = own;
         else if (!value)
             operands[i] = extent_at(operation_default(operation, i));
+        else if (other->is_fixed)
+            operands[i] = other->extents[FOR_ALL];
         else
             operands[i] = extent_clamp(range_known(other), (struct extent){-FP16_MAX, FP16_MAX});
     }
@@ -73,7 +75,7 @@ bool nan_matters(struct ranges *ranges, struct site site)
 
 struct infinity_search {
     struct ranges *ranges;
-    enum view view;
+    enum range_view view;
     bool is_fill;
 };
 
@@ -128,7 +130,7 @@ static enum verdict judge_infinity(struct reading *reading, void *data)
         reading_apply(search->ranges, &operation, reading, reading->carried[ACTUAL]);
     struct extent meant =
         reading_apply(search->ranges, &operation, reading, reading->carried[MEANT]);
-    if (extent_is_point(actual) && isinf(actual.lo) && dtype_is_float(operation.dtype)) {
+    if (extent_is_point(actual) && isinf(actual.lo) && extent_floor(meant) > 0 && dtype_is_float(operation.dtype)) {
         reading->carried[ACTUAL] = actual;
         reading->carried[MEANT] = meant;
         return FOLLOW_ON;
@@ -137,8 +139,8 @@ static enum verdict judge_infinity(struct reading *reading, void *data)
     bool is_bound =
         operation.code == DO_Clip || operation.code == DO_Min || operation.code == DO_Max;
     bool is_periodic = operation.code == DO_Sin || operation.code == DO_Cos;
-    if (!is_periodic && isfinite(extent_peak(actual)) &&
-        ((is_bound && extent_peak(actual) <= FP16_MAX) ||
+    if (!is_periodic && extent_peak(actual) <= FP16_MAX &&
+        (is_bound ||
          (fabs(actual.lo - meant.lo) <= NEGLIGIBLE && fabs(actual.hi - meant.hi) <= NEGLIGIBLE)))
         return FOLLOW_STOP;
     return nan_matters(search->ranges, (struct site){reading->frame, node_output(node, 0)})
@@ -146,7 +148,7 @@ static enum verdict judge_infinity(struct reading *reading, void *data)
                : FOLLOW_STOP;
 }
 
-bool infinity_matters(struct ranges *ranges, enum view view, struct site site, double meant,
+bool infinity_matters(struct ranges *ranges, enum range_view view, struct site site, double meant,
                       struct reading *reader)
 {
     struct infinity_search search = {ranges, view, range_at(ranges, view, site)->is_fixed};
@@ -171,7 +173,7 @@ bool pole_of(struct ranges *ranges, const struct frame *frame, const struct node
             operand_range(ranges, VIEW_LOCAL, frame, node, 1)->extents[FOR_ALL].hi < 0);
 }
 
-int pole_witness(struct ranges *ranges, enum view view, const struct frame *frame,
+int pole_witness(struct ranges *ranges, enum range_view view, const struct frame *frame,
                  const struct node *node, bool takes_guess)
 {
     struct site result = {frame, node_output(node, 0)};
@@ -196,7 +198,16 @@ int pole_witness(struct ranges *ranges, enum view view, const struct frame *fram
     return -1;
 }
 
-const struct value *varying_operand(struct ranges *ranges, enum view view,
+bool node_grows(struct ranges *ranges, const struct frame *frame, const struct node *node)
+{
+    if (node_is(node, "Mul"))
+        return node_input(node, 0) == node_input(node, 1);
+    return node_has(node, OP_GROWS) ||
+           (node_is(node, "Pow") &&
+            operand_range(ranges, VIEW_LOCAL, frame, node, 1)->extents[FOR_ALL].hi > 1);
+}
+
+const struct value *varying_operand(struct ranges *ranges, enum range_view view,
                                     const struct frame *frame, const struct node *node)
 {
     const struct value *found = NULL;
@@ -233,7 +244,7 @@ struct guard guard_before(struct ranges *ranges, struct site site, bool is_lost)
 
             if (constant->is_fixed &&
                 (!is_lost || is_lost_in_half(node, i, constant->extents[FOR_ALL])))
-                return (struct guard){node, range_at(ranges, VIEW_WHOLE, site), constant};
+                return (struct guard){node, node->inputs[i], range_at(ranges, VIEW_WHOLE, site), constant};
         }
     }
     return (struct guard){0};

@@ -13,7 +13,7 @@ bool nan_matters(struct ranges *ranges, struct site site);
  * It does not if later nodes bring both to the same number, as Tanh does. `view` is the one in
  * which it is infinite.
  */
-bool infinity_matters(struct ranges *ranges, enum view view, struct site site, double meant,
+bool infinity_matters(struct ranges *ranges, enum range_view view, struct site site, double meant,
                       struct reading *reader);
 
 /* Where an operator gives infinity: the operand, and its value there. False if it has no such. */
@@ -24,19 +24,22 @@ struct pole {
 bool pole_of(struct ranges *ranges, const struct frame *frame, const struct node *node,
              struct pole *pole);
 /* The kind of witness with which the operand is there, to the model's harm; or -1. */
-int pole_witness(struct ranges *ranges, enum view view, const struct frame *frame,
+int pole_witness(struct ranges *ranges, enum range_view view, const struct frame *frame,
                  const struct node *node, bool takes_guess);
 
 /* The nearest node before a value that adds a constant to it, or bounds it by one. */
 struct guard {
     const struct node *node; /* NULL if there is none. */
+    const struct value *operand; /* The constant, as the node reads it. */
     const struct range *guarded, *constant;
 };
 /* With `is_lost`, only one whose constant is 0 in float16, or is a bound that rounds to 1. */
 struct guard guard_before(struct ranges *ranges, struct site site, bool is_lost);
 
+/* Whether it is a power, a sum or the like, whose result can be far larger than its operands. */
+bool node_grows(struct ranges *ranges, const struct frame *frame, const struct node *node);
 /* The one operand of an element-wise node or a view that is not fixed; else NULL. */
-const struct value *varying_operand(struct ranges *ranges, enum view view,
+const struct value *varying_operand(struct ranges *ranges, enum range_view view,
                                     const struct frame *frame, const struct node *node);
 /* The result if the operand that is read is `own`, and the others are finite in float16. */
 struct extent reading_apply(struct ranges *ranges, const struct operation *operation,

@@ -231,12 +231,9 @@ static bool grows(struct planner *planner, const struct frame *frame, const stru
 {
     const struct range *result = range_in(planner, frame, node_output(node, 0));
 
-    if (node_is(node, "Pow") || node_is(node, "Mul"))
-        return !result->is_fixed &&
-               (node_is(node, "Mul")
-                    ? node->inputs[0] == node->inputs[1]
-                    : range_in(planner, frame, node_input(node, 1))->extents[FOR_ALL].hi > 1);
-    return node_has(node, OP_GROWS) && !fits(result);
+    /* Squares vanish as well as overflow. */
+    return !result->is_fixed && node_grows(planner->ranges, frame, node) &&
+           (!node_has(node, OP_GROWS) || !fits(result));
 }
 
 static bool needs_exact_operands(struct planner *planner, const struct frame *frame,

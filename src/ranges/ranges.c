@@ -5,8 +5,9 @@
     {                                                                                              \
         -INFINITY, INFINITY                                                                        \
     }
-const struct range range_unknown = {
-    .extents = {ANY, ANY, ANY, ANY, ANY, ANY, ANY, ANY, ANY, ANY, ANY}};
+#define ANY_EXTENTS .extents = {ANY, ANY, ANY, ANY, ANY, ANY, ANY, ANY, ANY, ANY, ANY}
+
+const struct range range_unknown = {ANY_EXTENTS};
 
 static void index_observations(struct ranges *ranges, const struct model *model)
 {
@@ -66,7 +67,7 @@ const struct observed_tensor *ranges_observed(const struct ranges *ranges,
 }
 
 /* Valid until the next call. */
-static const struct range **memo_slot(struct ranges *ranges, enum view view, struct site site)
+static const struct range **memo_slot(struct ranges *ranges, enum range_view view, struct site site)
 {
     struct memo *memo = &ranges->memos[view];
 
@@ -123,6 +124,8 @@ static void take_step(struct step *step)
         step_stored(step, value_tensor(value));
     else if (value->producer && !step->fact->is_tainted)
         step_operator(step);
+    else if (value->sparse_initializer)
+        step->out = (struct range){ANY_EXTENTS, .is_fixed = true, .source = value};
     else if (value->input && value->graph->id)
         step_port(step);
     else if (value->input && !value_is_stored(value))
@@ -162,7 +165,7 @@ static const struct range *finish(struct step *step)
     return arena_copy(step->ranges->arena, out, 1, sizeof *out);
 }
 
-const struct range *range_at(struct ranges *ranges, enum view view, struct site site)
+const struct range *range_at(struct ranges *ranges, enum range_view view, struct site site)
 {
     if (!site.frame || !site.value)
         return &range_unknown;
@@ -198,7 +201,7 @@ const struct range *range_at(struct ranges *ranges, enum view view, struct site 
     return *memo_slot(ranges, view, site);
 }
 
-struct extent range_enclosure(struct ranges *ranges, enum view view, const struct value *value)
+struct extent range_enclosure(struct ranges *ranges, enum range_view view, const struct value *value)
 {
     struct extent hull = EXTENT_EMPTY;
 

@@ -65,7 +65,7 @@ struct range {
     struct sample sample;
 };
 
-enum view {
+enum range_view {
     VIEW_LOCAL, /* Cheap: unless ranges were stated, nothing is known after a layer of weights. */
     VIEW_WHOLE,
     VIEW_HALF, /* As if float were float16. */
@@ -79,9 +79,9 @@ enum view {
 struct ranges *ranges_open(const struct inference *inference, struct weights *weights,
                            const struct stated *stated, bool is_thorough);
 /* Never NULL. */
-const struct range *range_at(struct ranges *ranges, enum view view, struct site site);
+const struct range *range_at(struct ranges *ranges, enum range_view view, struct site site);
 /* The enclosure over all frames. */
-struct extent range_enclosure(struct ranges *ranges, enum view view, const struct value *value);
+struct extent range_enclosure(struct ranges *ranges, enum range_view view, const struct value *value);
 
 struct calls *ranges_calls(const struct ranges *ranges);
 const struct inference *ranges_inference(const struct ranges *ranges);

@@ -28,7 +28,7 @@ struct ranges {
 
 struct step {
     struct ranges *ranges;
-    enum view view;
+    enum range_view view;
     const struct frame *frame;
     const struct value *value;
     const struct node *node; /* Its producer. */

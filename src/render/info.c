@@ -88,10 +88,13 @@ static void add_value(struct table *table, const cJSON *value)
 
     if (declared && same_text(declared, arena_printf(table->arena, "%s%s", type, shape)))
         declared = NULL;
-    TABLE_ROW(table, json_get_text(value, "name"), type, shape,
-              declared && !json_get(value, "kind")
+
+    const char *remark = declared && !json_get(value, "kind")
                   ? arena_printf(table->arena, "declared %s", declared)
-                  : NULL);
+                  : NULL;
+    if (json_get(value, "range"))
+        remark = arena_printf(table->arena, "values %s", value_elements_text(table->arena, value));
+    TABLE_ROW(table, json_get_text(value, "name"), type, shape, remark);
 }
 
 static void add_operator(struct table *table, const cJSON *entry)

@@ -3,20 +3,28 @@
 #include "render/values.h"
 
 /* The name goes last, because names differ most in length. */
-static void print_tensors(const struct page *page, const cJSON *tensors)
+static void print_tensors(const struct page *page, const cJSON *tensors, bool has_values)
 {
-    struct table table = {.arena = page->arena, .align = "llll"};
+    struct table table = {.arena = page->arena, .align = has_values ? "lllll" : "llll"};
     const cJSON *tensor;
 
-    TABLE_ROW(&table, "from", "type", "shape", "name");
+    if (has_values)
+        TABLE_ROW(&table, "from", "type", "shape", "values", "name");
+    else
+        TABLE_ROW(&table, "from", "type", "shape", "name");
     cJSON_ArrayForEach (tensor, tensors) {
         const char *op = json_get_text(tensor, "op"), *name = json_get_text(tensor, "name");
 
         if (json_get_bool(tensor, "output"))
             name = arena_printf(page->arena, "%s  (output)", name);
-        TABLE_ROW(&table, op ? op : json_get_text(tensor, "origin"),
-                  value_type_text(page->arena, tensor), value_shape_text(page->arena, tensor),
-                  name);
+
+        const char *from = op ? op : json_get_text(tensor, "origin");
+        const char *type = value_type_text(page->arena, tensor);
+        const char *shape = value_shape_text(page->arena, tensor);
+        if (has_values)
+            TABLE_ROW(&table, from, type, shape, value_elements_text(page->arena, tensor), name);
+        else
+            TABLE_ROW(&table, from, type, shape, name);
     }
     table_print(page->out, &table, 0, page->colour);
 }
@@ -70,12 +78,12 @@ void render_shapes(const struct page *page, const cJSON *result)
     const cJSON *subgraph;
 
     if (cJSON_GetArrayItem(tensors, 0)) {
-        print_tensors(page, tensors);
+        print_tensors(page, tensors, json_get_bool(result, "values"));
         print_line(page, "");
     }
     cJSON_ArrayForEach (subgraph, subgraphs) {
         print_heading(page, arena_printf(page->arena, "In %s", json_get_text(subgraph, "graph")));
-        print_tensors(page, json_get(subgraph, "tensors"));
+        print_tensors(page, json_get(subgraph, "tensors"), json_get_bool(result, "values"));
         print_line(page, "");
     }
     print_symbols(page, json_get(result, "symbols"));

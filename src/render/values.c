@@ -2,6 +2,8 @@
 
 #include "base/buffer.h"
 
+#include <stdlib.h>
+
 const char *size_text(struct arena *arena, const cJSON *size)
 {
     char digits[INT_TEXT_BYTES];
@@ -102,4 +104,40 @@ void print_symbols(const struct page *page, const cJSON *symbols)
     print_heading(page, "Symbols");
     table_print(page->out, &table, 2, false);
     print_line(page, "");
+}
+
+/* An integer, an expression, or a number that may be "inf". */
+static const char *element_text(struct arena *arena, const cJSON *element)
+{
+    int64_t whole;
+
+    if (json_as_int(element, &whole) || !(cJSON_IsNumber(element) || cJSON_IsRaw(element)))
+        return size_text(arena, element);
+    return arena_printf(arena, "%.4g",
+                        cJSON_IsRaw(element) ? strtod(element->valuestring, NULL) : element->valuedouble);
+}
+
+static void add_ends(struct buffer *text, const cJSON *ends)
+{
+    buffer_printf(text, "%s..", element_text(text->arena, cJSON_GetArrayItem(ends, 0)));
+    buffer_puts(text, element_text(text->arena, cJSON_GetArrayItem(ends, 1)));
+}
+
+const char *value_elements_text(struct arena *arena, const cJSON *value)
+{
+    const cJSON *elements = json_get(value, "elements"), *element;
+    const cJSON *range = json_get(value, "range"), *reached = json_get(value, "reached");
+    struct buffer text = {.arena = arena};
+
+    cJSON_ArrayForEach (element, elements)
+        buffer_printf(&text, "%s%s", text.length ? "," : "", element_text(arena, element));
+    if (elements)
+        return arena_printf(arena, "{%s}", buffer_text(&text));
+    if (range)
+        add_ends(&text, range);
+    if (reached) {
+        buffer_puts(&text, range ? ", reaches " : "reaches ");
+        add_ends(&text, reached);
+    }
+    return buffer_text(&text);
 }

@@ -10,6 +10,8 @@ const char *shape_text(struct arena *arena, const cJSON *shape);
 /* These take a {dtype, shape, ...} object: "seq(float)" and "4 of [2,3]". */
 const char *value_type_text(struct arena *arena, const cJSON *value);
 const char *value_shape_text(struct arena *arena, const cJSON *value);
+/* "{batch,3}", "-1..1" or "0..inf, reaches 0..4.2"; "" if nothing is known of the elements. */
+const char *value_elements_text(struct arena *arena, const cJSON *value);
 
 /* Explains those of a result's `symbols` that need it, under a heading. */
 void print_symbols(const struct page *page, const cJSON *symbols);

@@ -1,3 +1,4 @@
+#include "base/buffer.h"
 #include "harness.h"
 
 #define NAN_ERROR "error[non-finite-weight] "
@@ -49,6 +50,15 @@ static const struct row rows[] = {
     {"sparse_tensor(float[2,2]) w = {float[2] {1, nan}, int64[2] {0, 3}}", "y = MatMul(x, w)",
      NAN_ERROR "the value list of sparse initializer 'w' holds NaN at [1]"},
 
+    {"sparse_tensor(float[2,2]) w = {float[2] {1, nan}, int64[2] {0, 3}}, int64[1] s = {0}, int64[1] e = {1}",
+     "r = Slice(w, s, e) y = Add(x, r)", ""},
+    {"sparse_tensor(float[2,2]) w = {float[2] {1, nan}, int64[2] {0, 3}}, int64[1] s = {1}, int64[1] e = {2}",
+     "r = Slice(w, s, e) y = Add(x, r)", NAN_ERROR "the value list of sparse initializer 'w' holds NaN at [1]"},
+    {"", "y = LeakyRelu<alpha = nan>(x)", NAN_ERROR "attribute 'alpha' of LeakyRelu (output 'y') is NaN"},
+    {"float[2,2] w = {1, nan, 2, 3}, int64 m = {3}",
+     "y = Loop<body = l (int64 i, bool c, float[2,2] s) => (bool d, float[2,2] t) { d = Identity(c) t = MatMul(x, s) }>(m, , w)",
+     NAN_ERROR "initializer 'w' holds NaN at [0,1]"},
+
     {NORM("{1, -0.5}", ""), "warning[negative-variance] variance 'v' is -0.5 in channel 1, which "
                             "with epsilon 1e-05 is not positive"},
     {NORM("{0, 1}", "<epsilon = 0.0>"), "warning[negative-variance] variance 'v' is 0 in channel "
@@ -74,6 +84,8 @@ static const struct row rows[] = {
      "warning[quant-scale] scale 's' is 0, expected positive and finite values"},
     {"float[2] s = {1, -0.5}", "y = QuantizeLinear(x, s)",
      "warning[quant-scale] scale 's' holds -0.5 at [1], expected positive and finite values"},
+    {"float u = {1e-30}, float v = {1e-30}", "s = Mul(u, v) y = QuantizeLinear(x, s)",
+     "warning[quant-scale] scale 's' works out to 0, expected positive and finite values"},
     {"float s = {nan}", "y = QuantizeLinear(x, s)",
      "error[quant-scale] scale 's' is NaN, expected positive and finite values"},
     {"float[2,1] s = {0, -0.5}", "y = QuantizeLinear<block_size = 2>(x, s)", ""},
@@ -87,13 +99,11 @@ static const struct row rows[] = {
      "warning[fp16-overflow] CastLike (output 'y') turns -1e+09 in 'c' into -inf: float16 ends at "
      "-65504"},
     {"float c = {-1e9}", "m = Where(b, x, c) y = Cast<to = 10>(m)",
-     "warning[fp16-overflow] -1e+09 from initializer 'c' reaches Cast (output 'y'), and becomes "
-     "infinite: float16 ends at 65504"},
+     "warning[fp16-overflow] Cast (output 'y') turns -1e+09 in 'm' into -inf: float16 ends at -65504"},
     {"float c = {-1e9}", "m = Where(b, x, c) s = Softmax(m) y = Cast<to = 10>(s)", ""},
     {"float c = {-1e5}", "m = Mul(x, c) y = Cast<to = 10>(m)", ""},
     {"float[2] w = {1, 1e6}", "e = Gather(w, n) y = Cast<to = 10>(e)",
-     "warning[fp16-overflow] 1e+06 from initializer 'w' reaches Cast (output 'y'), and becomes "
-     "infinite: float16 ends at 65504"},
+     "warning[fp16-overflow] Cast (output 'y') turns 1e+06 in 'e' into inf: float16 ends at 65504"},
     {"float c = {65519}", "y = Cast<to = 10>(c)", ""},
     {"float c = {-inf}", "y = Cast<to = 10>(c)", ""},
     {"float16 c = {64512}", "y = Mul(h, c)",
@@ -104,9 +114,10 @@ static const struct row rows[] = {
      "warning[fp16-underflow] Cast (output 'y') turns 1e-12 in 'c' into 0: float16 holds nothing "
      "between 0 and 6e-08"},
     {"float[2] c = {1e-12, 1}", "y = Cast<to = 10>(c)", ""},
-    {"float16 e = {0}", "t = Add(h, e) y = Sqrt(t)",
+    {"float16 e = {0}", "s = Mul(h, h) t = Add(e, s) r = Sqrt(t) y = Div(h, r)",
      "warning[fp16-underflow] float16 initializer 'e' is 0, so Add (output 't') no longer keeps 0 "
-     "away from Sqrt (output 'y')"},
+     "away from Div (output 'y')"},
+    {"float16 e = {0}", "t = Add(e, h) y = Div(h, t)", ""},
     {"float16 e = {0}", "t = Clip(h, e) y = Div(h, t)",
      "warning[fp16-underflow] float16 initializer 'e' is 0, so Clip (output 't') no longer keeps 0 "
      "away from Div (output 'y')"},
@@ -150,17 +161,6 @@ static const struct row rows[] = {
     {"float c = {-1e9}", "y = Add(x, c)", ""},
 };
 
-static const struct row fp16_rows[] = {
-    {"float c = {-1e9}", "y = Add(x, c)",
-     "warning[target-fp16] initializer 'c' is -1e+09, which would overflow in float16"},
-    {"float c = {1e-12}", "y = Add(x, c)",
-     "warning[target-fp16] initializer 'c' is 1e-12, which would become 0 in float16"},
-    {"float[2] c = {1, 1e-12}", "y = Div(x, c)",
-     "warning[target-fp16] initializer 'c' holds 1e-12 at [1], which would become 0 in float16"},
-    {"float[2] c = {1, 1e-12}", "y = Mul(x, c)", ""},
-    {"float[2] c = {-inf, 65504}", "y = Max(x, c)", ""},
-};
-
 static const cJSON *check_row(const struct row *row, const char *params)
 {
     const char *graph =
@@ -177,25 +177,32 @@ START_TEST(fires_or_stays_silent)
 }
 END_TEST
 
-START_TEST(foresees_a_conversion_to_fp16)
+START_TEST(follows_a_weight_however_far)
 {
-    ck_assert_str_eq(diagnostic_lines(check_row(&fp16_rows[_i], ", 'targets': ['fp16']")),
-                     fp16_rows[_i].want);
+    struct buffer nodes = {.arena = test_arena()};
+
+    for (int i = 0; i < 500; i++)
+        buffer_printf(&nodes, "w%d = Identity(w%d) ", i + 1, i);
+    buffer_puts(&nodes, "y = MatMul(x, w500)");
+    ck_assert_str_eq(diagnostic_lines(check_row(&(struct row){"float[2,2] w0 = {1, nan, 2, 3}", nodes.data, NULL}, "")),
+                     NAN_ERROR "initializer 'w0' holds NaN at [0,1]");
 }
 END_TEST
 
-START_TEST(names_the_nodes_to_keep_in_float)
+START_TEST(spares_a_nan_that_a_function_slices_away)
 {
-    struct row row = {"float c = {1e9}", "i = Identity(c) [one] t = Add(x, i) [two] y = Min(t, c)",
-                      NULL};
+    const char *model =
+        "<ir_version: 10, opset_import: [\"\" : 21, \"f\" : 1]>\n"
+        "g (float[2] x) => (float[2] y) <float[3] v = {4, 5, 6}, float[3] w = {%s}> "
+        "{ s = f.F(x, v) y = f.F(s, w) }\n"
+        "<domain: \"f\", opset_import: [\"\" : 21]> F (a, b) => (c) { s = Constant<value_ints = [0]>() "
+        "e = Constant<value_ints = [-1]>() t = Slice(b, s, e) c = Mul(a, t) }";
+    const char *split = strstr(model, "%s");
+    int length = (int)(split - model);
 
-    assert_contains(json_line(check_row(&row, ", 'targets': ['fp16']")),
-                    "Keep Add 'one' and Min 'two' in float");
-
-    row = (struct row){"float c = {1e-12}", "[a] t = Add(x, c) [b] u = Sqrt(t) [c] y = Div(x, u)",
-                       NULL};
-    assert_contains(json_line(check_row(&row, ", 'targets': ['fp16']")),
-                    "Keep Add 'a', Sqrt 'b' and Div 'c' in float");
+    ck_assert_str_eq(check_text(formatted("%.*s1, 2, nan%s", length, model, split + 2), NULL), "");
+    ck_assert_str_eq(check_text(formatted("%.*s1, nan, 2%s", length, model, split + 2), NULL),
+                     NAN_ERROR "initializer 'w' holds NaN at [1]");
 }
 END_TEST
 
@@ -228,8 +235,8 @@ END_TEST
 SUITE(rules)
 {
     ADD_TABLE(fires_or_stays_silent, rows);
-    ADD_TABLE(foresees_a_conversion_to_fp16, fp16_rows);
-    tcase_add_test(tc, names_the_nodes_to_keep_in_float);
+    tcase_add_test(tc, follows_a_weight_however_far);
+    tcase_add_test(tc, spares_a_nan_that_a_function_slices_away);
     tcase_add_test(tc, follows_a_weight_into_a_function);
     tcase_add_test(tc, checks_the_operand_of_each_call);
 }

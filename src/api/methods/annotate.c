@@ -1,12 +1,17 @@
 /* What is written on some lines of a text model. docs/editors.md describes the result. */
 #include "api/diagnostic.h"
 #include "api/job.h"
+#include "api/values_json.h"
 #include "base/buffer.h"
 #include "format/text/text.h"
+#include "lint/ranges.h"
+#include "render/values.h"
 
 struct annotator {
     const struct model *model;
     const struct inference *inference;
+    struct ranges *ranges;
+    struct dim_printer *printer;
     int64_t first_line, last_line;
     int64_t room; /* For more marks; negative once one was left out. */
     bool is_brief;
@@ -50,6 +55,11 @@ static void mark_value(struct annotator *a, const char *kind, const struct value
         return;
     json_add_text(mark, "name", value->name->text);
     json_add_text(mark, "origin", value_origin(arena, value));
+
+    cJSON *known = json_owned(arena, cJSON_CreateObject());
+    json_add_values(known, a->printer, a->ranges, value);
+    if (known && known->child)
+        json_add_text(mark, "values", value_elements_text(arena, known));
     if (locate_definition(a->model->text, value, &range))
         json_add_range(mark, "definition", range);
 }
@@ -191,6 +201,9 @@ static void run(struct job *job)
     if (!job->model->text)
         arena_refuse(job->arena, REFUSAL_BAD_REQUEST, "only a model in the text syntax has lines");
     annotator.inference = inference_run(job->model, &job->settings.sizes);
+    annotator.printer = dim_printer_new(annotator.inference->pool);
+    annotator.ranges = settings_open_ranges(&job->settings, annotator.inference,
+        weights_open(job->arena, job->model, job->request->scan, false), true);
     json_add_int(job->result, "version", 1);
     annotator.marks = json_add_array(job->result, "marks");
     for (uint32_t id = 0; id < job->model->n_graphs; id++)

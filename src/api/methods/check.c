@@ -1,4 +1,5 @@
 #include "api/job.h"
+#include "api/values_json.h"
 
 /* What the configuration kept from the reader, so that "no findings" is not taken for more. */
 static void add_omissions(struct job *job)
@@ -24,6 +25,8 @@ static void run(struct job *job)
 
     json_add_text(job->result, "path", job->path);
     job_add_findings(job, job->result, model, &findings);
+    if (job->precision)
+        json_add_precision(job->result, model, job->precision);
     add_omissions(job);
 }
 

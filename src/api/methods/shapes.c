@@ -1,14 +1,16 @@
 /* The type and shape of every tensor. */
 #include "api/diagnostic.h"
 #include "api/job.h"
-#include "api/shape_json.h"
+#include "api/values_json.h"
 #include "base/suggest.h"
+#include "lint/ranges.h"
 
 #include <fnmatch.h>
 
 struct listing {
     const struct inference *inference;
     struct dim_printer *printer;
+    struct ranges *ranges; /* NULL unless values were asked for. */
     struct word_list patterns;
     bool *has_matched; /* For each pattern. */
     bool with_sources;
@@ -69,6 +71,8 @@ static void add_tensor(struct listing *listing, cJSON *array, const struct value
     if (listing->with_sources && value->producer &&
         node_origin(listing->inference->model, value->producer, &origin))
         json_add_source(object, &origin);
+    if (listing->ranges)
+        json_add_values(object, listing->printer, listing->ranges, value);
 }
 
 static void add_tensors(struct listing *listing, cJSON *array, const struct graph *graph)
@@ -127,6 +131,11 @@ static void run_shapes(struct job *job)
         .with_sources = job_flag(job, "sources"),
     };
 
+    if (job_flag(job, "values")) {
+        listing.ranges = settings_open_ranges(&job->settings, inference,
+            weights_open(job->arena, job->model, job->request->scan, job->settings.skip_weights), true);
+        json_add_bool(job->result, "values", true);
+    }
     listing.has_matched = NEW_ARRAY(job->arena, bool, listing.patterns.count);
     json_add_int(job->result, "version", 1);
     json_add_inputs(job->result, listing.printer, inference);
@@ -149,6 +158,6 @@ static void run_shapes(struct job *job)
 const struct method method_shapes = {
     .name = "shapes",
     .run = run_shapes,
-    .params = WORDS("tensors", "sources"),
+    .params = WORDS("tensors", "sources", "values"),
     .is_served = true,
 };
