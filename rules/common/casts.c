@@ -41,8 +41,8 @@ double farthest_from_zero(const struct tensor_stats *stats)
     return -stats->lowest > stats->highest ? stats->lowest : stats->highest;
 }
 
-struct finding *report_cast(struct lint *lint, const struct node *node, const struct cast_input *input,
-                 const char *value, const char *outcome)
+struct finding *report_cast(struct lint *lint, const struct node *node,
+                            const struct cast_input *input, const char *value, const char *outcome)
 {
     struct place place = at_node(node);
 
@@ -50,5 +50,5 @@ struct finding *report_cast(struct lint *lint, const struct node *node, const st
     if (!is_first_report(lint, input->value))
         return NULL;
     return lint_report(lint, place, "%s turns %s in '%s' into %s", node_label(lint->arena, node),
-                    value, input->value->name->text, outcome);
+                       value, input->value->name->text, outcome);
 }

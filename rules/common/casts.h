@@ -23,5 +23,5 @@ struct cast_input cast_input(struct lint *lint, const struct frame *frame, const
 double farthest_from_zero(const struct tensor_stats *stats);
 
 /* "Cast 'c' turns VALUE in 'x' into OUTCOME", once for each input; NULL after that. */
-struct finding *report_cast(struct lint *lint, const struct node *node, const struct cast_input *input,
-                 const char *value, const char *outcome);
+struct finding *report_cast(struct lint *lint, const struct node *node,
+                            const struct cast_input *input, const char *value, const char *outcome);

@@ -28,5 +28,5 @@ extern const struct repair repair_mask_fill;
 void offer_mask_repair(struct finding *finding, const struct constant *constant);
 
 /* Visits each node that may divide or take a logarithm, in each frame. */
-void each_pole(struct lint *lint,
-               void (*visit)(struct lint *lint, const struct frame *frame, const struct node *node));
+void each_pole(struct lint *lint, void (*visit)(struct lint *lint, const struct frame *frame,
+                                                const struct node *node));

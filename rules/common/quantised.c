@@ -42,7 +42,8 @@ bool operand_grid(const struct node *node, uint32_t index, struct grid *grid)
     if (!is_operator_form(node))
         return false;
 
-    uint32_t first = name_is(node->op_type, "QLinearConcat") ? 2 : name_is(node->op_type, "QLinearWhere");
+    uint32_t first =
+        name_is(node->op_type, "QLinearConcat") ? 2 : name_is(node->op_type, "QLinearWhere");
     uint32_t slot = first + 3 * index + 1;
     return is_quant_scale(node, slot) && slot != result_scale_slot(node) &&
            grid_at(node, node_input(node, slot - 1), slot, grid);
@@ -66,11 +67,11 @@ bool grid_scale(struct lint *lint, const struct frame *frame, const struct grid 
         return false;
 
     struct extent step = lint_range(lint, VIEW_LOCAL, frame, grid->scale)->extents[FOR_ALL];
-    struct extent zero = grid->zero_point
-                             ? lint_range(lint, VIEW_LOCAL, frame, grid->zero_point)->extents[FOR_ALL]
-                             : extent_at(0);
-    *scale = (struct scale){step.lo, zero.lo,
-                            {(codes.lo - zero.lo) * step.lo, (codes.hi - zero.lo) * step.lo}};
+    struct extent zero =
+        grid->zero_point ? lint_range(lint, VIEW_LOCAL, frame, grid->zero_point)->extents[FOR_ALL]
+                         : extent_at(0);
+    *scale = (struct scale){
+        step.lo, zero.lo, {(codes.lo - zero.lo) * step.lo, (codes.hi - zero.lo) * step.lo}};
     return extent_is_point(step) && extent_is_point(zero) && step.lo > 0 && isfinite(step.lo);
 }
 
@@ -121,11 +122,11 @@ struct parts quantised_parts(struct lint *lint, const struct frame *frame, const
         const struct range *codes = lint_range(lint, VIEW_LOCAL, frame, grid.tensor);
 
         if (grid_scale(lint, frame, &grid, &scale))
-            *PUSH(lint->arena, parts.items, parts.count) = (struct part){
-                grid.tensor,
-                extent_mul(extent_add(range_known(codes), extent_at(-scale.zero)),
-                           extent_at(scale.step)),
-                codes->is_fixed, false};
+            *PUSH(lint->arena, parts.items, parts.count) =
+                (struct part){grid.tensor,
+                              extent_mul(extent_add(range_known(codes), extent_at(-scale.zero)),
+                                         extent_at(scale.step)),
+                              codes->is_fixed, false};
     }
     return parts;
 }

@@ -25,7 +25,8 @@ static bool read_list(struct lint *lint, const struct reading *reading, uint32_t
 
     if (attr_holds(attr, ATTR_INTS))
         *list = (struct list){attr->ints, attr->count};
-    else if (range->stored && !range->is_cast && (!range->is_rearranged || range->stored->count == 1))
+    else if (range->stored && !range->is_cast &&
+             (!range->is_rearranged || range->stored->count == 1))
         *list = (struct list){payload_ints(lint->arena, range->stored, MOST_INDICES),
                               range->stored->count};
     return list->items || !value;
@@ -87,7 +88,8 @@ static const int64_t *sparse_places(struct arena *arena, const struct sparse_ten
         uint64_t place = 0;
 
         for (int axis = 0; axis < sparse->rank; axis++)
-            place = place * (uint64_t)sparse->dims[axis] + (uint64_t)places[i * sparse->rank + axis];
+            place =
+                place * (uint64_t)sparse->dims[axis] + (uint64_t)places[i * sparse->rank + axis];
         places[i] = (int64_t)(place & INT64_MAX);
     }
     return places;
@@ -117,7 +119,8 @@ bool selects_only_finite(struct lint *lint, const struct reading *reading,
     const struct tensor *tensor = constant->tensor;
     struct selection s = {.rank = sparse ? sparse->rank : tensor->rank,
                           .dims = sparse ? sparse->dims : tensor->dims,
-                          .axis = attr_as_int(frame_attr(reading->frame, reading->node, "axis"), 0)};
+                          .axis =
+                              attr_as_int(frame_attr(reading->frame, reading->node, "axis"), 0)};
     const int64_t *places = sparse ? sparse_places(lint->arena, sparse) : NULL;
 
     if (range->source != constant->value || range->is_rearranged || (sparse && !places) ||
@@ -127,7 +130,8 @@ bool selects_only_finite(struct lint *lint, const struct reading *reading,
         if (s.dims[axis] < 1)
             return false;
     if (node_is(reading->node, "Gather"))
-        return read_list(lint, reading, 1, "", &s.indices) && !selects_any(lint, &s, tensor, places);
+        return read_list(lint, reading, 1, "", &s.indices) &&
+               !selects_any(lint, &s, tensor, places);
     return node_is(reading->node, "Slice") && read_list(lint, reading, 1, "starts", &s.starts) &&
            read_list(lint, reading, 2, "ends", &s.ends) &&
            read_list(lint, reading, 3, "axes", &s.axes) &&

@@ -73,7 +73,8 @@ const char *witness_text(struct lint *lint, const struct range *range, int kind)
     case FOR_BLANK:
         return "when the inputs are 0";
     default:
-        return lint->settings->stated.fingerprint ? "in the observed runs or for some input in range"
-                                                  : "for some input in range";
+        return lint->settings->stated.fingerprint
+                   ? "in the observed runs or for some input in range"
+                   : "for some input in range";
     }
 }

@@ -9,7 +9,8 @@ struct ranges *lint_ranges(struct lint *lint);
 const struct range *lint_range(struct lint *lint, enum range_view view, const struct frame *frame,
                                const struct value *value);
 /* Loops over the frames in which a node runs. */
-#define FOR_RUNS(frame, lint, node) FOR_FRAMES (frame, ranges_calls(lint_ranges(lint)), (node)->graph)
+#define FOR_RUNS(frame, lint, node)                                                                \
+    FOR_FRAMES (frame, ranges_calls(lint_ranges(lint)), (node)->graph)
 
 /* follow_readers, from the value in each of its frames. */
 bool follow_value(struct lint *lint, const struct value *value, follow_judge *judge, void *data,

@@ -25,9 +25,10 @@ static enum verdict find_layer(struct reading *reading, void *data)
     if (slot_passes_elements(node, reading->slot))
         return FOLLOW_ON;
     /* Later operands are statistics, masks and states. */
-    return reading->slot <= 2 && node_has(node, OP_PRODUCT | OP_CONVOLUTION | OP_RECURRENT |
-                                                    OP_NORMALIZATION) &&
-                   !(reading->slot == 2 && node_has(node, OP_PRODUCT) && constant->stats.highest <= 0)
+    return reading->slot <= 2 &&
+                   node_has(node, OP_PRODUCT | OP_CONVOLUTION | OP_RECURRENT | OP_NORMALIZATION) &&
+                   !(reading->slot == 2 && node_has(node, OP_PRODUCT) &&
+                     constant->stats.highest <= 0)
                ? FOLLOW_FOUND
                : FOLLOW_STOP;
 }
@@ -63,10 +64,9 @@ static void check_model(struct lint *lint)
     if (!survey->count)
         return;
 
-    struct finding *finding =
-        lint_report(lint, at_constant(&survey->largest, survey->layer), "%s holds weights as large as %.3g",
-                    constant_label(lint->arena, &survey->largest),
-                    farthest_from_zero(&survey->largest.stats));
+    struct finding *finding = lint_report(
+        lint, at_constant(&survey->largest, survey->layer), "%s holds weights as large as %.3g",
+        constant_label(lint->arena, &survey->largest), farthest_from_zero(&survey->largest.stats));
     if (survey->count > 1)
         finding_note(finding, "%zu weights go beyond %g", survey->count, DIVERGED);
 }

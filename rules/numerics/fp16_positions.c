@@ -40,7 +40,8 @@ static void check_node(struct lint *lint, const struct node *node)
         (is_cast && cast_of(lint, node).from == dtype))
         return;
     FOR_RUNS (frame, lint, node) {
-        const struct range *range = lint_range(lint, VIEW_WHOLE, frame, is_cast ? node->inputs[0] : result);
+        const struct range *range =
+            lint_range(lint, VIEW_WHOLE, frame, is_cast ? node->inputs[0] : result);
         struct reading use = {.frame = frame, .value = result};
         double reached = range->extents[SOME_HIGH].lo;
 
@@ -48,7 +49,8 @@ static void check_node(struct lint *lint, const struct node *node)
             isinf(reached) || extent_is_point(range->extents[FOR_ALL]) ||
             !follow_readers(ranges_calls(lint_ranges(lint)), &use, find_exact_use, lint) ||
             /* Straight back is lossy-round-trip's. */
-            (use.value == result && is_cast && cast_of(lint, use.node).to == cast_of(lint, node).from) ||
+            (use.value == result && is_cast &&
+             cast_of(lint, use.node).to == cast_of(lint, node).from) ||
             !stays_large(lint, &use) || !is_first_report(lint, result))
             continue;
 
@@ -58,8 +60,10 @@ static void check_node(struct lint *lint, const struct node *node)
             node_label(lint->arena, node), reached, dtype == DTYPE_FLOAT ? "would hold" : "holds",
             reached <= 2 * FP16_WHOLE ? "second" : "second, fourth and so on");
         finding_note(finding, "%s needs each of them", node_label(lint->arena, use.node));
-        finding_help(finding, "Compute in float from here to %s: `fix --fp16` on the float model "
-                              "does so.", node_label(lint->arena, use.node));
+        finding_help(finding,
+                     "Compute in float from here to %s: `fix --fp16` on the float model "
+                     "does so.",
+                     node_label(lint->arena, use.node));
     }
 }
 
@@ -67,8 +71,9 @@ const struct rule rule_fp16_positions = {
     .name = "fp16-positions",
     .severity = SEVERITY_WARNING,
     .summary = "Positions beyond 2048 are held in float16, and then used as angles or indices.",
-    .why = "Neighbouring tokens get the same rotary angle, so long prompts degrade while short ones "
-           "work. --input-range, or --dim for a length, says how far the positions go.",
+    .why =
+        "Neighbouring tokens get the same rotary angle, so long prompts degrade while short ones "
+        "work. --input-range, or --dim for a length, says how far the positions go.",
     .help = "Compute positions and their angles in float.",
     .example = "<ir_version: 10, opset_import: [\"\" : 21]>\n"
                "net (int64[8] positions) => (float16[8] y) {\n"

@@ -17,14 +17,16 @@ static struct finding *report(struct lint *lint, const struct node *node, struct
     return finding;
 }
 
-static struct extent domain_of(struct lint *lint, const struct frame *frame, const struct node *node)
+static struct extent domain_of(struct lint *lint, const struct frame *frame,
+                               const struct node *node)
 {
     enum operation_code code = operation_of(frame, node, DTYPE_UNKNOWN).code;
 
     if (code != DO_Pow)
         return operation_domain(code);
 
-    struct extent power = lint_range(lint, VIEW_LOCAL, frame, node_input(node, 1))->extents[FOR_ALL];
+    struct extent power =
+        lint_range(lint, VIEW_LOCAL, frame, node_input(node, 1))->extents[FOR_ALL];
     return floor(power.hi) < power.lo ? (struct extent){0, INFINITY} : EXTENT_ANY;
 }
 
@@ -35,8 +37,9 @@ static int witness_outside(const struct range *range, struct extent domain)
     if (all.hi <= domain.lo && all.lo < domain.lo - MARGIN)
         return FOR_ALL;
 
-    int below = isinf(domain.lo) ? -1
-                                 : range_witness(range, (struct extent){-INFINITY, domain.lo - MARGIN}, false);
+    int below = isinf(domain.lo)
+                    ? -1
+                    : range_witness(range, (struct extent){-INFINITY, domain.lo - MARGIN}, false);
     return below >= 0 || isinf(domain.hi)
                ? below
                : range_witness(range, (struct extent){domain.hi + MARGIN, INFINITY}, false);
@@ -57,14 +60,16 @@ static bool check_domain(struct lint *lint, const struct frame *frame, const str
     if (witness < 0 || !ranges_reach_node(ranges, frame, node) ||
         !nan_matters(ranges, (struct site){frame, node->outputs[0]}) ||
         /* negative-variance tells of this one. */
-        (node_is(node, "Sqrt") && computed_find(lint, operand.value, -INFINITY, -MARGIN, &value).count))
+        (node_is(node, "Sqrt") &&
+         computed_find(lint, operand.value, -INFINITY, -MARGIN, &value).count))
         return false;
     if (is_first_report(lint, node->outputs[0]))
-        finding_help(report(lint, node, operand, witness, "NaN"),
-                     "%s takes only what is %s. Check the sign and the scale of the nodes before "
-                     "it%s.",
-                     node->op_type->text, extent_text(lint->arena, domain, 4),
-                     witness == FOR_ALL ? "" : ", or clip its operand if this input is not meant to work");
+        finding_help(
+            report(lint, node, operand, witness, "NaN"),
+            "%s takes only what is %s. Check the sign and the scale of the nodes before "
+            "it%s.",
+            node->op_type->text, extent_text(lint->arena, domain, 4),
+            witness == FOR_ALL ? "" : ", or clip its operand if this input is not meant to work");
     return true;
 }
 
@@ -112,9 +117,10 @@ const struct rule rule_out_of_domain = {
     .name = "out-of-domain",
     .severity = SEVERITY_WARNING,
     .summary = "An operator gets values for which it is not defined, for some input in range.",
-    .why = "Sqrt or Log of a negative number, or Acos beyond 1, is NaN in any precision, and Log of "
-           "0 is infinite. --input-range says what the inputs take. A row of zeros under a "
-           "division is only a note.",
+    .why =
+        "Sqrt or Log of a negative number, or Acos beyond 1, is NaN in any precision, and Log of "
+        "0 is infinite. --input-range says what the inputs take. A row of zeros under a "
+        "division is only a note.",
     .help = "Check the sign and the scale of the nodes before it.",
     .example = "<ir_version: 10, opset_import: [\"\" : 21]>\n"
                "net (float[4] x) => (float[4] y) {\n"

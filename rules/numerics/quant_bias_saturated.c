@@ -5,7 +5,8 @@
 
 static void check_bias(struct lint *lint, const struct node *node, const struct constant *bias)
 {
-    if (bias->tensor->dtype != DTYPE_INT32 || MAX(-bias->stats.lowest, bias->stats.highest) < SATURATED ||
+    if (bias->tensor->dtype != DTYPE_INT32 ||
+        MAX(-bias->stats.lowest, bias->stats.highest) < SATURATED ||
         !is_first_report(lint, bias->value))
         return;
 
@@ -30,8 +31,9 @@ const struct rule rule_quant_bias_saturated = {
     .summary = "An int32 bias is at the limit of its type.",
     .why = "A bias's scale is the input's times the weights'. Tiny weights make that so small that "
            "the bias does not fit, and it is cut to a fraction of its value.",
-    .help = "Leave this layer unquantised (nodes_to_exclude), or raise its weights' scale until the "
-            "bias fits (MinimumRealRange in ONNX Runtime).",
+    .help =
+        "Leave this layer unquantised (nodes_to_exclude), or raise its weights' scale until the "
+        "bias fits (MinimumRealRange in ONNX Runtime).",
     .example = "<ir_version: 10, opset_import: [\"\" : 21]>\n"
                "net (float[2] x) => (float[2] y)\n"
                "<int32[2] q = {2147483647, 1000}, float scale = {1e-11}> {\n"

@@ -23,7 +23,8 @@ static void check_part(struct lint *lint, const struct frame *frame, const struc
 {
     struct extent real = part->extent, kept = extent_clamp(real, scale.held);
     double width = real.hi - real.lo;
-    bool is_all = real.hi <= scale.held.lo + scale.step / 2 || real.lo >= scale.held.hi - scale.step / 2;
+    bool is_all =
+        real.hi <= scale.held.lo + scale.step / 2 || real.lo >= scale.held.hi - scale.step / 2;
     bool loses_sign = (scale.held.lo == 0 && -real.lo > LARGE_SHARE * width) ||
                       (scale.held.hi == 0 && real.hi > LARGE_SHARE * width);
 
@@ -32,11 +33,11 @@ static void check_part(struct lint *lint, const struct frame *frame, const struc
         !is_first_report(lint, node->outputs[0]))
         return;
 
-    struct finding *finding = lint_report(
-        lint, at_operand(node, part->value),
-        "'%s' is %s, but with zero point %g %s holds only %.3g to %.3g",
-        part->value->name->text, extent_text(lint->arena, real, 3), scale.zero,
-        node_label(lint->arena, node), scale.held.lo, scale.held.hi);
+    struct finding *finding =
+        lint_report(lint, at_operand(node, part->value),
+                    "'%s' is %s, but with zero point %g %s holds only %.3g to %.3g",
+                    part->value->name->text, extent_text(lint->arena, real, 3), scale.zero,
+                    node_label(lint->arena, node), scale.held.lo, scale.held.hi);
     if (is_all)
         finding_note(finding, "every element becomes %.3g",
                      real.lo < scale.held.lo ? kept.lo : kept.hi);

@@ -35,10 +35,11 @@ static void report(struct lint *lint, const struct node *node, const struct grid
     }
     finding_note(finding, "%s joins it with values from %.3g to %.3g",
                  node_label(lint->arena, parts->joint), scale.held.lo, scale.held.hi);
-    finding_help(finding,
-                 "Leave %s and the nodes after it unquantised (nodes_to_exclude), or make its parts "
-                 "separate outputs.",
-                 node_label(lint->arena, parts->joint));
+    finding_help(
+        finding,
+        "Leave %s and the nodes after it unquantised (nodes_to_exclude), or make its parts "
+        "separate outputs.",
+        node_label(lint->arena, parts->joint));
 }
 
 static void check_node(struct lint *lint, const struct node *node)

@@ -46,7 +46,8 @@ static void check_parts(struct lint *lint, const struct node *node, const struct
     struct finding *finding = lint_report(
         lint, at_operand(node, grid->scale),
         "scale '%s' is %.3g to hold a mask of %.3g, so the scores of %s move in steps of that size",
-        grid->scale->name->text, scale.step, mask ? MAX(mask->extent.lo, scale.held.lo) : scale.held.lo,
+        grid->scale->name->text, scale.step,
+        mask ? MAX(mask->extent.lo, scale.held.lo) : scale.held.lo,
         node_label(arena, softmax.node));
     finding_tensor(finding, parts.joint->output_names[0]);
     finding_help(finding,

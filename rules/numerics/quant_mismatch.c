@@ -51,8 +51,9 @@ static bool differ(struct lint *lint, const struct frame *frame, const struct va
         found[0] = made[i % counts[0]];
         found[1] = read[i % counts[1]];
         /* quant-scale tells of those that are no scales at all. */
-        if (is_scale ? MIN(found[0], found[1]) > 0 && fabs(found[0] - found[1]) > TOLERANCE * found[0]
-                     : found[0] != found[1])
+        if (is_scale
+                ? MIN(found[0], found[1]) > 0 && fabs(found[0] - found[1]) > TOLERANCE * found[0]
+                : found[0] != found[1])
             return true;
     }
     return false;
@@ -78,12 +79,12 @@ static void check_operand(struct lint *lint, const struct frame *frame, const st
 
     struct arena *arena = lint->arena;
     struct finding *finding = lint_report(
-        lint, at_operand(node, read->tensor),
-        "%s reads '%s' with %s %g, but %s made it with %g", node_label(arena, node),
-        read->tensor->name->text, is_scale ? "scale" : "zero point", found[1],
-        node_label(arena, quantiser), found[0]);
+        lint, at_operand(node, read->tensor), "%s reads '%s' with %s %g, but %s made it with %g",
+        node_label(arena, node), read->tensor->name->text, is_scale ? "scale" : "zero point",
+        found[1], node_label(arena, quantiser), found[0]);
     finding_tensor(finding, read->scale->name);
-    finding_help(finding, "Give both nodes the scale '%s' and its zero point.", made.scale->name->text);
+    finding_help(finding, "Give both nodes the scale '%s' and its zero point.",
+                 made.scale->name->text);
 }
 
 static void check_node(struct lint *lint, const struct node *node)
@@ -99,7 +100,8 @@ static void check_node(struct lint *lint, const struct node *node)
 const struct rule rule_quant_mismatch = {
     .name = "quant-mismatch",
     .severity = SEVERITY_WARNING,
-    .summary = "A tensor is dequantised with another scale or zero point than it was quantised with.",
+    .summary =
+        "A tensor is dequantised with another scale or zero point than it was quantised with.",
     .why = "Its values come back scaled or shifted. An edit that changed only one of the pair does "
            "this.",
     .help = "Give both nodes the same scale and zero point.",

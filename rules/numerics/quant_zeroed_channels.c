@@ -46,8 +46,9 @@ static void check_weights(struct lint *lint, const struct frame *frame,
     const struct tensor *tensor = weights.tensor;
     struct scale scale;
 
-    if (!tensor || range->is_rearranged || range->is_cast || tensor->rank < 2 || tensor->count < 1 ||
-        tensor->count > MOST_ELEMENTS || !grid_scale(lint, frame, &found->grid, &scale) ||
+    if (!tensor || range->is_rearranged || range->is_cast || tensor->rank < 2 ||
+        tensor->count < 1 || tensor->count > MOST_ELEMENTS ||
+        !grid_scale(lint, frame, &found->grid, &scale) ||
         weights.stats.highest - weights.stats.lowest < 32)
         return;
 
@@ -59,11 +60,10 @@ static void check_weights(struct lint *lint, const struct frame *frame,
     if (!n_lost || !is_first_report(lint, weights.value))
         return;
 
-    struct finding *finding =
-        lint_report(lint, at_constant(&weights, found->layer),
-                    "with one scale for all of '%s', %" PRId64 " of its %" PRId64
-                    " channels are entirely 0",
-                    weights.value->name->text, n_lost, channels);
+    struct finding *finding = lint_report(lint, at_constant(&weights, found->layer),
+                                          "with one scale for all of '%s', %" PRId64
+                                          " of its %" PRId64 " channels are entirely 0",
+                                          weights.value->name->text, n_lost, channels);
     finding_tensor(finding, found->grid.scale->name);
 }
 

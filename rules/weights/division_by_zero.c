@@ -16,8 +16,9 @@ static void check_divisor(struct lint *lint, const struct node *node,
                     node_label(lint->arena, node), constant_label(lint->arena, divisor),
                     holds_text(lint->arena, divisor->tensor, "0", zeros));
     if (divisor->tensor->dtype == DTYPE_FLOAT16)
-        finding_help(finding, "float16 holds nothing between 0 and 6e-08, so a conversion may have "
-                              "flushed the value. Convert the float model again with `fix --fp16`.");
+        finding_help(finding,
+                     "float16 holds nothing between 0 and 6e-08, so a conversion may have "
+                     "flushed the value. Convert the float model again with `fix --fp16`.");
     else if (!dtype_is_float(divisor->tensor->dtype) || divisor->tensor->count == 1)
         finding_help(finding, "Correct the constant in the code that made the model.");
 }
@@ -32,11 +33,14 @@ static void check_computed(struct lint *lint, const struct node *node, const str
     if (!zeros.count || inference_first_failure(lint->inference) || !is_first_report(lint, divisor))
         return;
 
-    struct finding *finding = lint_report(lint, at_operand(node, divisor),
+    struct finding *finding =
+        lint_report(lint, at_operand(node, divisor),
                     "%s divides by '%s', whose element %" PRIu64 " works out to 0",
                     node_label(lint->arena, node), divisor->name->text, zeros.first);
-    finding_help(finding, "Correct the constants or the sizes that '%s' is computed from. If it is "
-                 "the spread of a feature that never varied, use 1.", divisor->name->text);
+    finding_help(finding,
+                 "Correct the constants or the sizes that '%s' is computed from. If it is "
+                 "the spread of a feature that never varied, use 1.",
+                 divisor->name->text);
 }
 
 static bool may_be_zero(struct lint *lint, const struct node *node, const struct value *divisor)
@@ -59,7 +63,8 @@ static void check_node(struct lint *lint, const struct node *node)
     if (result->is_tainted || !may_be_zero(lint, node, divisor) ||
         (dtype_is_float(result->dtype) && !result_matters(lint, node)))
         return;
-    if (divisor->producer && (node_is(divisor->producer, "Sqrt") || node_is(divisor->producer, "Abs")))
+    if (divisor->producer &&
+        (node_is(divisor->producer, "Sqrt") || node_is(divisor->producer, "Abs")))
         divisor = node_input(divisor->producer, 0);
     if (divisor && !each_constant_operand(lint, node, divisor, check_divisor))
         check_computed(lint, node, divisor);

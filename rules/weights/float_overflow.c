@@ -32,13 +32,13 @@ static void check_cast(struct lint *lint, const struct node *node)
         return;
 
     FOR_RUNS (frame, lint, node) {
-    struct cast_input input = cast_input(lint, frame, node);
-    double value = farthest_from_zero(&input.stats);
+        struct cast_input input = cast_input(lint, frame, node);
+        double value = farthest_from_zero(&input.stats);
 
-    if (fabs(value) >= overflow)
-        report_cast(lint, node, &input, arena_printf(lint->arena, "%g", value),
-                    arena_printf(lint->arena, "a %s that is not finite", dtype_name(cast.to)));
-}
+        if (fabs(value) >= overflow)
+            report_cast(lint, node, &input, arena_printf(lint->arena, "%g", value),
+                        arena_printf(lint->arena, "a %s that is not finite", dtype_name(cast.to)));
+    }
 }
 
 const struct rule rule_float_overflow = {

@@ -9,11 +9,13 @@ static struct finding *report_conversion(struct lint *lint, const struct overflo
 
     place.tensor = constant->value ? constant->value->name : node->input_names[0];
 
-    struct finding *finding = lint_report(
-        lint, place, "%s turns %g in '%s' into %s", node_label(lint->arena, node), value,
-        place.tensor->text, value < 0 ? "-inf: float16 ends at -65504" : "inf: float16 ends at 65504");
+    struct finding *finding =
+        lint_report(lint, place, "%s turns %g in '%s' into %s", node_label(lint->arena, node),
+                    value, place.tensor->text,
+                    value < 0 ? "-inf: float16 ends at -65504" : "inf: float16 ends at 65504");
     if (value > -1e9)
-        finding_help(finding, "Keep '%s' in float until it has been scaled down.", place.tensor->text);
+        finding_help(finding, "Keep '%s' in float until it has been scaled down.",
+                     place.tensor->text);
     offer_mask_repair(finding, constant);
     return finding;
 }
@@ -32,9 +34,10 @@ static void report(struct lint *lint, const struct overflow *overflow)
     } else if (node_has(value->producer, OP_CAST)) {
         finding = report_conversion(lint, overflow, &constant);
     } else {
-        finding = lint_report(lint, at_value(value), "%s reaches %.6g %s, and float16 ends at 65504",
-                              node_label(lint->arena, value->producer), range->beyond_half,
-                              witness_text(lint, range, range->beyond_kind));
+        finding =
+            lint_report(lint, at_value(value), "%s reaches %.6g %s, and float16 ends at 65504",
+                        node_label(lint->arena, value->producer), range->beyond_half,
+                        witness_text(lint, range, range->beyond_kind));
         finding_help(finding,
                      "Compute in float from this node until the values are small again: `fix "
                      "--fp16` on the float model does so.%s",
@@ -66,14 +69,15 @@ static void check_mask(struct lint *lint, const struct constant *mask)
         mask->stats.nans.count || mask->stats.lowest != mask->stats.highest ||
         !follow_value(lint, mask->value, find_product, lint, &product))
         return;
-    offer_mask_repair(lint_report(lint, at_constant(mask, product.node),
-                                  "float16 %s %s, and %s gives NaN wherever it multiplies that by 0",
-                                  constant_label(lint->arena, mask),
-                                  holds_text(lint->arena, mask->tensor,
-                                             mask->stats.has_positive_infinity ? "inf" : "-inf",
-                                             mask->stats.infinities),
-                                  node_label(lint->arena, product.node)),
-                      mask);
+    offer_mask_repair(
+        lint_report(lint, at_constant(mask, product.node),
+                    "float16 %s %s, and %s gives NaN wherever it multiplies that by 0",
+                    constant_label(lint->arena, mask),
+                    holds_text(lint->arena, mask->tensor,
+                               mask->stats.has_positive_infinity ? "inf" : "-inf",
+                               mask->stats.infinities),
+                    node_label(lint->arena, product.node)),
+        mask);
 }
 
 static void check_model(struct lint *lint)

@@ -2,7 +2,8 @@
 
 /* Among float16's normal numbers, and so safe on hardware that flushes the others. */
 #define EPSILON 1e-4
-/* A constant of this many elements is a weight, and one that has decayed to nothing is not missed. */
+/* A constant of this many elements is a weight, and one that has decayed to nothing is not missed.
+ */
 enum { WEIGHT_ELEMENTS = 16 };
 
 static void check_cast(struct lint *lint, const struct node *node)
@@ -16,7 +17,8 @@ static void check_cast(struct lint *lint, const struct node *node)
         const struct tensor *stored = value_tensor(input.value);
         double value = farthest_from_zero(&input.stats);
 
-        if (value != 0 && fabs(value) <= FP16_VANISH && (!stored || stored->count < WEIGHT_ELEMENTS))
+        if (value != 0 && fabs(value) <= FP16_VANISH &&
+            (!stored || stored->count < WEIGHT_ELEMENTS))
             report_cast(lint, node, &input, arena_printf(lint->arena, "%g", value),
                         "0: float16 holds nothing between 0 and 6e-08");
     }
@@ -40,7 +42,8 @@ static void check_pole(struct lint *lint, const struct frame *frame, const struc
         return;
 
     struct guard guard = guard_before(ranges, pole.operand, true);
-    struct constant constant = guard.node ? constant_of(lint, guard.constant) : (struct constant){0};
+    struct constant constant =
+        guard.node ? constant_of(lint, guard.constant) : (struct constant){0};
     if (!constant.value || constant.tensor->dtype != DTYPE_FLOAT16 || constant.tensor->count != 1)
         return;
 

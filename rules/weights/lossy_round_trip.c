@@ -76,7 +76,8 @@ static void mend(struct fixer *fixer, const struct finding *finding)
 const struct rule rule_lossy_round_trip = {
     .name = "lossy-round-trip",
     .severity = SEVERITY_NOTE,
-    .summary = "A tensor is cast to float16 or bfloat16 and straight back. For integers, and for squares and sums that can overflow, this is a warning.",
+    .summary = "A tensor is cast to float16 or bfloat16 and straight back. For integers, and for "
+               "squares and sums that can overflow, this is a warning.",
     .why = "Nothing is computed in the narrow type, so the pair only loses range and precision. "
            "Mixed-precision converters leave it between two nodes that they kept in float.",
     .help = "Remove both Casts, unless the rounding is wanted.",

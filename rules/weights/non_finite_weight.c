@@ -25,11 +25,11 @@ static bool is_tolerant(const struct reading *use)
                    same_text(formal->name, "attention_bias")))
         return true;
     return reading_is_blind(use) || node_has(node, OP_COMPARISON | OP_TAKES_GREATEST | OP_FILLS) ||
-           (formal && word_index(WORDS("Clip", "Where", "Min", "Max", "IsNaN", "IsInf", "OneHot",
-                                       "ScatterND", "ScatterElements", "ArgMin", "ReduceMin",
-                                       "SequenceConstruct", "SequenceInsert", "Optional", "Softmax",
-                                       "LogSoftmax"),
-                                 node->op_type->text) >= 0);
+           (formal &&
+            word_index(WORDS("Clip", "Where", "Min", "Max", "IsNaN", "IsInf", "OneHot", "ScatterND",
+                             "ScatterElements", "ArgMin", "ReduceMin", "SequenceConstruct",
+                             "SequenceInsert", "Optional", "Softmax", "LogSoftmax"),
+                       node->op_type->text) >= 0);
 }
 
 static enum verdict find_softmax(struct reading *use, void *unused)
@@ -68,7 +68,8 @@ static bool harms_sum(const struct reading *use, const struct suspect *suspect)
 
     /* An added mask may carry position biases beside its -inf. A layer's bias is a vector. */
     struct reading sum = {.frame = use->frame, .value = node_output(use->node, 0)};
-    bool is_scored = follow_readers(ranges_calls(lint_ranges(suspect->lint)), &sum, find_softmax, NULL);
+    bool is_scored =
+        follow_readers(ranges_calls(lint_ranges(suspect->lint)), &sum, find_softmax, NULL);
     if (tensor->rank < 2 && !suspect->constant->value->sparse_initializer)
         return !is_scored || stats->highest != 0;
     return !is_scored && (are_few || has_one_long_axis(tensor));
@@ -105,7 +106,8 @@ static bool is_harmed(const struct reading *use, const struct suspect *suspect)
     if (node_is(node, "Mul")) /* fp16-overflow explains a float16 mask. */
         return suspect->is_nan || suspect->is_varied ||
                (tensor->dtype != DTYPE_FLOAT16 && !multiplies_by_non_zero(suspect->lint, use));
-    if (node_is(node, "Div") || node_is(node, "Pow") || node_is(node, "Mean") || node_is(node, "Mod"))
+    if (node_is(node, "Div") || node_is(node, "Pow") || node_is(node, "Mean") ||
+        node_is(node, "Mod"))
         return suspect->is_nan || suspect->is_varied || (use->slot == 1 && !node_is(node, "Mean"));
     if (is_tolerant(use) || is_made_finite(use, suspect))
         return false;
@@ -150,7 +152,8 @@ static enum verdict judge(struct reading *use, void *data)
     if (node_is(node, "Concat")) /* Joined to other data, a lone NaN is padding. */
         return suspect->is_varied ? FOLLOW_ON : FOLLOW_STOP;
     if (slot_moves_elements(node, use->slot) &&
-        (picks_finite(suspect->lint, node) || selects_only_finite(suspect->lint, use, suspect->constant)))
+        (picks_finite(suspect->lint, node) ||
+         selects_only_finite(suspect->lint, use, suspect->constant)))
         return FOLLOW_STOP;
     if (is_embedding(use, suspect))
         return FOLLOW_FOUND;
@@ -171,9 +174,9 @@ static bool report_if_harmful(struct lint *lint, const struct constant *constant
     if (!tally.count || !follow_value(lint, constant->value, judge, &suspect, &use))
         return false;
 
-    struct finding *finding = lint_report(
-        lint, at_constant(constant, use.node), "%s %s", constant_label(arena, constant),
-        holds_text(arena, constant->tensor, is_nan ? "NaN" : "infinity", tally));
+    struct finding *finding =
+        lint_report(lint, at_constant(constant, use.node), "%s %s", constant_label(arena, constant),
+                    holds_text(arena, constant->tensor, is_nan ? "NaN" : "infinity", tally));
     if (is_nan && stats->infinities.count)
         finding_note(finding, "it also %s",
                      holds_text(arena, constant->tensor, "infinity", stats->infinities));
@@ -203,8 +206,8 @@ static void check_attribute(struct lint *lint, const struct node *node, const st
             continue;
         if (!strstr(attr->name->text, "value") && !strstr(attr->name->text, "_float") &&
             !strstr(attr->name->text, "hitrates"))
-            lint_report(lint, (struct place){.node = node, .span = attr->span}, "attribute '%s' of %s %s",
-                        attr->name->text, node_label(lint->arena, node),
+            lint_report(lint, (struct place){.node = node, .span = attr->span},
+                        "attribute '%s' of %s %s", attr->name->text, node_label(lint->arena, node),
                         attr->count == 1 ? "is NaN"
                                          : arena_printf(lint->arena, "holds NaN at [%u]", i));
         return;
@@ -216,7 +219,8 @@ static void check_graph(struct lint *lint, const struct graph *graph)
     for (uint32_t i = 0; i < graph->n_nodes; i++) {
         const struct node *node = graph->nodes[i];
 
-        for (const struct attr *attr = node->attrs; attr && attr < node->attrs + node->n_attrs; attr++)
+        for (const struct attr *attr = node->attrs; attr && attr < node->attrs + node->n_attrs;
+             attr++)
             if ((attr->type == ATTR_FLOAT || attr->type == ATTR_FLOATS) && !attr->reference &&
                 node->signature)
                 check_attribute(lint, node, attr);
@@ -231,7 +235,8 @@ static void check_model(struct lint *lint)
 const struct rule rule_non_finite_weight = {
     .name = "non-finite-weight",
     .severity = SEVERITY_ERROR,
-    .summary = "A weight, an attribute or a constant operand of arithmetic, holds NaN (an error) or infinity (a "
+    .summary = "A weight, an attribute or a constant operand of arithmetic, holds NaN (an error) "
+               "or infinity (a "
                "warning).",
     .why = "The model loads and runs, and the value spreads to every output that depends on it. "
            "Masks, bounds, fills and comparisons that use such values on purpose are spared.",

@@ -41,10 +41,11 @@ static void report_overflow(struct lint *lint, const struct overflow *overflow)
         finding = report_constant(lint, &constant, overflow->victim,
                                   (struct interval){FP16_OVERFLOW, DBL_MAX, true}, "overflow");
     else
-        finding = lint_report(lint, at_value(value), "%s reaches %.6g %s, which would overflow in float16",
-                              value->producer ? node_label(lint->arena, value->producer)
-                                              : arena_printf(lint->arena, "input '%s'", value->name->text),
-                              range->beyond_half, witness_text(lint, range, range->beyond_kind));
+        finding = lint_report(
+            lint, at_value(value), "%s reaches %.6g %s, which would overflow in float16",
+            value->producer ? node_label(lint->arena, value->producer)
+                            : arena_printf(lint->arena, "input '%s'", value->name->text),
+            range->beyond_half, witness_text(lint, range, range->beyond_kind));
     explain_overflow(lint, finding, overflow);
     finding_help(finding, "%s%s", lint->rule->help, overflow_remedy(overflow));
 }
@@ -103,9 +104,8 @@ static void check_factors(struct lint *lint, const struct node *node)
             const struct range *factor = lint_range(lint, VIEW_WHOLE, frame, node->inputs[slot]);
             const struct range *result = lint_range(lint, VIEW_WHOLE, frame, node_output(node, 0));
             struct constant constant = constant_of(lint, factor);
-            bool is_missed = !node_input(node, 2) &&
-                             (result->extents[SOME_HIGH].lo > NOTICEABLE ||
-                              result->extents[SOME_LOW].hi < -NOTICEABLE);
+            bool is_missed = !node_input(node, 2) && (result->extents[SOME_HIGH].lo > NOTICEABLE ||
+                                                      result->extents[SOME_LOW].hi < -NOTICEABLE);
 
             if ((is_scale ? constant.stats.lowest > 0 && constant.stats.lowest <= FP16_VANISH
                           : vanishes(&constant) && is_missed) &&
@@ -124,9 +124,9 @@ static void report_open(struct lint *lint, const struct precision_plan *plan)
     for (size_t i = 0; i < MIN(plan->n_open, NAMED_TENSORS); i++)
         names[i] = plan->open[i]->name;
 
-    struct finding *finding = lint_report(
-        lint, AT_MODEL, "whether %s of %s tensors fit in float16 depends on the data",
-        text_of_count(arena, plan->n_open), text_of_count(arena, all));
+    struct finding *finding =
+        lint_report(lint, AT_MODEL, "whether %s of %s tensors fit in float16 depends on the data",
+                    text_of_count(arena, plan->n_open), text_of_count(arena, all));
     finding->severity = SEVERITY_NOTE;
     finding_note(finding, "not decided: %s", names_text(arena, names, plan->n_open, NAMED_TENSORS));
     finding_help(finding, "To decide, record a run on real samples with `python -m onnxlint "
@@ -155,8 +155,9 @@ static void check_model(struct lint *lint)
 const struct rule rule_target_fp16 = {
     .name = "target-fp16",
     .severity = SEVERITY_WARNING,
-    .summary = "With --target fp16: a tensor would overflow, or an epsilon vanish, if the model were "
-               "converted to float16. A note counts the tensors that depend on the data.",
+    .summary =
+        "With --target fp16: a tensor would overflow, or an epsilon vanish, if the model were "
+        "converted to float16. A note counts the tensors that depend on the data.",
     .why = "Converters clamp or flush such values without a word, and the converted model gives "
            "NaN or drifts.",
     .help = "Convert with `fix --fp16` and the same ranges, which keeps these nodes in float. For "

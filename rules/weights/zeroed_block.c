@@ -56,7 +56,8 @@ static enum verdict find_lookup(struct reading *reading, void *unused)
     (void)unused;
     if (node && node_has(node, OP_LOOKUP))
         return FOLLOW_FOUND;
-    return node && (node_has(node, OP_CAST) || node_is(node, "DequantizeLinear")) ? FOLLOW_ON : FOLLOW_STOP;
+    return node && (node_has(node, OP_CAST) || node_is(node, "DequantizeLinear")) ? FOLLOW_ON
+                                                                                  : FOLLOW_STOP;
 }
 
 /* Padding is at either end, pruning leaves several runs, and tables have unused entries. */

@@ -12,7 +12,7 @@ struct job {
     const char *path;
     struct config config;
     struct settings settings;
-    size_t n_rules_off, n_suppressed; /* By the configuration; the second after job_lint. */
+    size_t n_rules_off, n_suppressed;       /* By the configuration; the second after job_lint. */
     const struct precision_plan *precision; /* After job_lint with the target fp16; else NULL. */
     struct dependencies *dependencies;
     struct model *model; /* Loaded from `path`. Its graph is NULL only if the method allows that. */

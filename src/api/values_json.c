@@ -4,7 +4,8 @@ enum { MOST_ELEMENTS = 16, MOST_OPEN = 20 };
 
 void json_add_precision(cJSON *result, const struct model *model, const struct precision_plan *plan)
 {
-    cJSON *object = json_add_object(result, "fp16"), *kept = json_add_array(object, "keep_in_float");
+    cJSON *object = json_add_object(result, "fp16"),
+          *kept = json_add_array(object, "keep_in_float");
     int64_t n_unnamed = 0;
 
     for (uint32_t i = 0; i < model->n_graphs; i++) {
@@ -65,8 +66,8 @@ static struct extent reached_extent(struct ranges *ranges, const struct value *v
 
         for (int kind = 0; kind < EXTENT_KINDS; kind++)
             if (kind != FOR_BLANK)
-                reached = extent_hull(reached, (struct extent){range->extents[kind].hi,
-                                                               range->extents[kind].lo});
+                reached = extent_hull(
+                    reached, (struct extent){range->extents[kind].hi, range->extents[kind].lo});
     }
     return reached;
 }
@@ -80,7 +81,8 @@ void json_add_values(cJSON *object, struct dim_printer *printer, struct ranges *
     if (add_elements(object, printer, inference->arena, fact))
         return;
 
-    struct extent all = range_enclosure(ranges, VIEW_WHOLE, value), type = extent_of_type(fact->dtype);
+    struct extent all = range_enclosure(ranges, VIEW_WHOLE, value),
+                  type = extent_of_type(fact->dtype);
     struct extent reached = reached_extent(ranges, value);
     if (all.lo > type.lo || all.hi < type.hi)
         add_extent(object, "range", all);

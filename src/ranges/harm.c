@@ -130,7 +130,8 @@ static enum verdict judge_infinity(struct reading *reading, void *data)
         reading_apply(search->ranges, &operation, reading, reading->carried[ACTUAL]);
     struct extent meant =
         reading_apply(search->ranges, &operation, reading, reading->carried[MEANT]);
-    if (extent_is_point(actual) && isinf(actual.lo) && extent_floor(meant) > 0 && dtype_is_float(operation.dtype)) {
+    if (extent_is_point(actual) && isinf(actual.lo) && extent_floor(meant) > 0 &&
+        dtype_is_float(operation.dtype)) {
         reading->carried[ACTUAL] = actual;
         reading->carried[MEANT] = meant;
         return FOLLOW_ON;
@@ -244,7 +245,8 @@ struct guard guard_before(struct ranges *ranges, struct site site, bool is_lost)
 
             if (constant->is_fixed &&
                 (!is_lost || is_lost_in_half(node, i, constant->extents[FOR_ALL])))
-                return (struct guard){node, node->inputs[i], range_at(ranges, VIEW_WHOLE, site), constant};
+                return (struct guard){node, node->inputs[i], range_at(ranges, VIEW_WHOLE, site),
+                                      constant};
         }
     }
     return (struct guard){0};

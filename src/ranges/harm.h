@@ -29,7 +29,7 @@ int pole_witness(struct ranges *ranges, enum range_view view, const struct frame
 
 /* The nearest node before a value that adds a constant to it, or bounds it by one. */
 struct guard {
-    const struct node *node; /* NULL if there is none. */
+    const struct node *node;     /* NULL if there is none. */
     const struct value *operand; /* The constant, as the node reads it. */
     const struct range *guarded, *constant;
 };

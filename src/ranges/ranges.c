@@ -201,7 +201,8 @@ const struct range *range_at(struct ranges *ranges, enum range_view view, struct
     return *memo_slot(ranges, view, site);
 }
 
-struct extent range_enclosure(struct ranges *ranges, enum range_view view, const struct value *value)
+struct extent range_enclosure(struct ranges *ranges, enum range_view view,
+                              const struct value *value)
 {
     struct extent hull = EXTENT_EMPTY;
 

@@ -81,7 +81,8 @@ struct ranges *ranges_open(const struct inference *inference, struct weights *we
 /* Never NULL. */
 const struct range *range_at(struct ranges *ranges, enum range_view view, struct site site);
 /* The enclosure over all frames. */
-struct extent range_enclosure(struct ranges *ranges, enum range_view view, const struct value *value);
+struct extent range_enclosure(struct ranges *ranges, enum range_view view,
+                              const struct value *value);
 
 struct calls *ranges_calls(const struct ranges *ranges);
 const struct inference *ranges_inference(const struct ranges *ranges);

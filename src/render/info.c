@@ -90,8 +90,8 @@ static void add_value(struct table *table, const cJSON *value)
         declared = NULL;
 
     const char *remark = declared && !json_get(value, "kind")
-                  ? arena_printf(table->arena, "declared %s", declared)
-                  : NULL;
+                             ? arena_printf(table->arena, "declared %s", declared)
+                             : NULL;
     if (json_get(value, "range"))
         remark = arena_printf(table->arena, "values %s", value_elements_text(table->arena, value));
     TABLE_ROW(table, json_get_text(value, "name"), type, shape, remark);

@@ -114,7 +114,8 @@ static const char *element_text(struct arena *arena, const cJSON *element)
     if (json_as_int(element, &whole) || !(cJSON_IsNumber(element) || cJSON_IsRaw(element)))
         return size_text(arena, element);
     return arena_printf(arena, "%.4g",
-                        cJSON_IsRaw(element) ? strtod(element->valuestring, NULL) : element->valuedouble);
+                        cJSON_IsRaw(element) ? strtod(element->valuestring, NULL)
+                                             : element->valuedouble);
 }
 
 static void add_ends(struct buffer *text, const cJSON *ends)

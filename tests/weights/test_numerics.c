@@ -39,7 +39,8 @@ static const struct row rows[] = {
     {HALF ", " X("-30, 30"), "float one = {1}", "e = Exp(x) d = Add(e, one) y = Log(d)",
      "[target-fp16] Exp (output 'e') reaches"},
     {HALF, "float[2,2] table = {400, 1, 2, 3}, " AXIS,
-     "e = Gather(table, n) m = ReduceMean(e, axis) c = Sub(e, m) s = Mul(c, c) y = ReduceSum(s, axis)",
+     "e = Gather(table, n) m = ReduceMean(e, axis) c = Sub(e, m) s = Mul(c, c) y = ReduceSum(s, "
+     "axis)",
      "[target-fp16] ReduceSum (output 'y') reaches 79600.5"},
     {HALF, "float[2,2] table = {400, 399, 2, 3}, " AXIS,
      "e = Gather(table, n) m = ReduceMean(e, axis) c = Sub(e, m) y = Mul(c, c)", ""},
@@ -49,25 +50,30 @@ static const struct row rows[] = {
     {HALF, "float e = {1e-12}", "s = Mul(x, x) t = Add(s, e) y = Log(t)",
      "[target-fp16] initializer 'e' is 1e-12, which would become 0 in float16"},
     {HALF, "float e = {1e-4}", "s = Mul(x, x) t = Add(s, e) y = Log(t)", ""},
-    {HALF ", " X("0, 1"), "float m = {0.9999}, float one = {1}", "c = Min(x, m) d = Sub(one, c) y = Log(d)",
+    {HALF ", " X("0, 1"), "float m = {0.9999}, float one = {1}",
+     "c = Min(x, m) d = Sub(one, c) y = Log(d)",
      "[target-fp16] initializer 'm' is 0.9999, which would become 1 in float16"},
     {HALF ", " X("-20, 20"), "", "s = Sigmoid(x) y = Log(s)", "[target-fp16] 's' would round to 0"},
 
     {"'input_ranges': {'h': [0, 300]}", "", "y = Mul(h, h)",
      "[fp16-overflow] Mul (output 'y') reaches 90000"},
     {NULL, "", "y = Mul(h, h)", ""},
-    {NULL, "float16 z = {0}, float16 m = {64511}", "p = Where(b, z, m) s = Add(p, p) y = Softmax(s)",
+    {NULL, "float16 z = {0}, float16 m = {64511}",
+     "p = Where(b, z, m) s = Add(p, p) y = Softmax(s)",
      "[fp16-overflow] Add (output 's') reaches -131008"},
-    {NULL, "float16 z = {0}, float16 m = {64511}", "p = Where(b, z, m) s = Add(p, p) y = Exp(s)", ""},
+    {NULL, "float16 z = {0}, float16 m = {64511}", "p = Where(b, z, m) s = Add(p, p) y = Exp(s)",
+     ""},
     {NULL, "", "s = Exp(x) t = Cast<to = 10>(s) y = Cast<to = 1>(t)", "[lossy-round-trip]"},
     {"'input_ranges': {'n': [0, 4095]}", "", "p = Cast<to = 10>(n) y = Cos(p)",
      "[fp16-positions] Cast (output 'p') gives whole numbers up to 4095"},
     {"'input_ranges': {'n': [0, 2048]}", "", "p = Cast<to = 10>(n) y = Cos(p)", ""},
     {"'input_ranges': {'n': [0, 4095]}", "", "p = Cast<to = 10>(n) y = Mul(p, h)", ""},
-    {HALF ", 'input_ranges': {'n': [0, 4095]}", "", "p = Cast<to = 1>(n) y = Cos(p)", "[fp16-positions]"},
+    {HALF ", 'input_ranges': {'n': [0, 4095]}", "", "p = Cast<to = 1>(n) y = Cos(p)",
+     "[fp16-positions]"},
 
     {X("0, 255"), "", "y = Acos(x)",
-     "[out-of-domain] Acos (output 'y') gives NaN: 'x' is 255 when the inputs are at their highest"},
+     "[out-of-domain] Acos (output 'y') gives NaN: 'x' is 255 when the inputs are at their "
+     "highest"},
     {X("-1, 1"), "", "y = Acos(x)", ""},
     {NULL, "", "y = Sqrt(x)", ""},
     {NULL, "float c = {-1}", "e = Exp(x) m = Sub(c, e) y = Sqrt(m)",
@@ -76,8 +82,10 @@ static const struct row rows[] = {
     {X("-1, 1"), "float p = {3}", "y = Pow(x, p)", ""},
     {X("-1, 1"), "float z = {0}", "c = Greater(x, z) r = Sqrt(x) y = Where(c, r, z)", ""},
     {X("-1, 1"), "float z = {0}",
-     "m = ReduceMin<keepdims = 0>(x) c = Greater(m, z) y = If(c) <then_branch = t () => (float[2,2] r) "
-     "{ r = Sqrt(x) }, else_branch = e () => (float[2,2] i) { i = Identity(x) }>", ""},
+     "m = ReduceMin<keepdims = 0>(x) c = Greater(m, z) y = If(c) <then_branch = t () => "
+     "(float[2,2] r) "
+     "{ r = Sqrt(x) }, else_branch = e () => (float[2,2] i) { i = Identity(x) }>",
+     ""},
     {X("0, 255"), "", "y = Log(x)", "[out-of-domain] Log (output 'y') gives no finite number"},
     {X("0, 255"), "float least = {-9}", "l = Log(x) y = Max(l, least)", ""},
 
@@ -88,23 +96,29 @@ static const struct row rows[] = {
     {NULL, "float s = {39.2}, uint8 z = {255}, float m = {-1e4}",
      "j = Where(b, x, m) q = QuantizeLinear(j, s, z) d = DequantizeLinear(q, s, z) y = Softmax(d)",
      "[quant-mask-scale] scale 's' is 39.2 to hold a mask of -1e+04"},
-    {NULL, "float s = {39.2}, uint8 z = {255}, float m = {-1e4}", "j = Where(b, x, m) " Q("j", "s, z"), ""},
-    {NULL, "float s = {0.04}", "l = LogSoftmax(x) " Q("l", "s"), "[quant-clipped] 'l' is at most 0"},
+    {NULL, "float s = {39.2}, uint8 z = {255}, float m = {-1e4}",
+     "j = Where(b, x, m) " Q("j", "s, z"), ""},
+    {NULL, "float s = {0.04}", "l = LogSoftmax(x) " Q("l", "s"),
+     "[quant-clipped] 'l' is at most 0"},
     {NULL, "float s = {0.04}, uint8 z = {255}", "l = LogSoftmax(x) " Q("l", "s, z"), ""},
     {X("-1, 1"), "float s = {0.004}", Q("x", "s"), "[quant-clipped] 'x' is from -1 to 1"},
     /* The zero point stands for a Relu. */
-    {X("-1, 1"), "float s = {0.004}, float[2,2] w = {1, 2, 3, 4}", "m = MatMul(x, w) " Q("m", "s"), ""},
+    {X("-1, 1"), "float s = {0.004}, float[2,2] w = {1, 2, 3, 4}", "m = MatMul(x, w) " Q("m", "s"),
+     ""},
     {NULL, "float s = {0.1}, uint8 u = {3}, uint8 v = {4}",
      "q = QuantizeLinear(x, s, u) t = Transpose(q) y = DequantizeLinear(t, s, v)",
      "[quant-mismatch] DequantizeLinear (output 'y') reads 't' with zero point 4, but"},
-    {NULL, "float s = {0.1}, float t = {0.10001}", "q = QuantizeLinear(x, s) y = DequantizeLinear(q, t)", ""},
+    {NULL, "float s = {0.1}, float t = {0.10001}",
+     "q = QuantizeLinear(x, s) y = DequantizeLinear(q, t)", ""},
     {NULL, "float s = {0.1}, float t = {0.4}, uint8 z = {0}, uint8[2,2] w = {1, 2, 3, 4}",
-     "q = QuantizeLinear(x, s) m = QLinearMatMul(q, s, z, w, s, z, t, z) y = DequantizeLinear(m, s)",
+     "q = QuantizeLinear(x, s) m = QLinearMatMul(q, s, z, w, s, z, t, z) y = DequantizeLinear(m, "
+     "s)",
      "[quant-mismatch] DequantizeLinear (output 'y') reads 'm' with scale 0.1, but QLinearMatMul"},
     {NULL, "int32[2] q = {5, -2147483648}, float s = {1e-11}", "y = DequantizeLinear(q, s)",
      "[quant-bias-saturated] quantised bias 'q' holds int32's limit at [1]"},
     {NULL, "int32[2] q = {5, -2000000000}, float s = {1e-11}", "y = DequantizeLinear(q, s)", ""},
-    {NULL, "int8[2,3] q = {127, 0, 0, -90, 0, 0}, float s = {1}", "w = DequantizeLinear(q, s) y = MatMul(x, w)",
+    {NULL, "int8[2,3] q = {127, 0, 0, -90, 0, 0}, float s = {1}",
+     "w = DequantizeLinear(q, s) y = MatMul(x, w)",
      "[quant-zeroed-channels] with one scale for all of 'q', 2 of its 3 channels are entirely 0"},
     {NULL, "int8[2,3] q = {127, 0, 0, -90, 0, 0}, float[3] s = {1, 2, 3}",
      "w = DequantizeLinear(q, s) y = MatMul(x, w)", ""},
@@ -139,16 +153,18 @@ END_TEST
 
 static const char *plan_of(const char *params, const char *constants, const char *nodes)
 {
-    return json_line(json_get(call_row("check", &(struct row){params, constants, nodes, NULL}), "fp16"));
+    return json_line(
+        json_get(call_row("check", &(struct row){params, constants, nodes, NULL}), "fp16"));
 }
 
 START_TEST(lists_what_to_keep_and_what_is_open)
 {
-    ck_assert_str_eq(plan_of(HALF, "float e = {1e-6}, float[2,2] w = {1, 2, 3, 4}, " AXIS,
-                             "[a] s = Mul(x, x) [b] m = ReduceMean(s, axis) [c] t = Add(m, e) "
-                             "[d] r = Sqrt(t) [e] u = Div(x, r) [f] v = MatMul(u, w) [g] y = Add(v, x)"),
-                     "{'keep_in_float':['a','b','c','d','e'],'proved':1,'observed':0,'open':1,"
-                     "'first_open':['y']}");
+    ck_assert_str_eq(
+        plan_of(HALF, "float e = {1e-6}, float[2,2] w = {1, 2, 3, 4}, " AXIS,
+                "[a] s = Mul(x, x) [b] m = ReduceMean(s, axis) [c] t = Add(m, e) "
+                "[d] r = Sqrt(t) [e] u = Div(x, r) [f] v = MatMul(u, w) [g] y = Add(v, x)"),
+        "{'keep_in_float':['a','b','c','d','e'],'proved':1,'observed':0,'open':1,"
+        "'first_open':['y']}");
 }
 END_TEST
 
@@ -156,9 +172,11 @@ static const char *const deep = "g (float[2] x) => (float[2] y) { [a] t = Neg(x)
 
 static const char *observed(const char *tensors)
 {
-    const char *fingerprint = json_get_text(call_text("info", model_at(21, deep), NULL), "fingerprint");
+    const char *fingerprint =
+        json_get_text(call_text("info", model_at(21, deep), NULL), "fingerprint");
 
-    return formatted(HALF ", 'ranges': {'format': 1, 'fingerprint': '%s', 'tensors': {%s}}", fingerprint, tensors);
+    return formatted(HALF ", 'ranges': {'format': 1, 'fingerprint': '%s', 'tensors': {%s}}",
+                     fingerprint, tensors);
 }
 
 START_TEST(observations_settle_what_was_open)
@@ -168,8 +186,9 @@ START_TEST(observations_settle_what_was_open)
     ck_assert_str_eq(check_text(model, HALF),
                      "note[target-fp16] whether 2 of 2 tensors fit in float16 depends on the data");
     ck_assert_str_eq(check_text(model, observed("'x': {'min': -3, 'max': 4}")), "");
-    assert_contains(check_text(model, observed("'t': {'min': -3, 'max': 1e5}, 'y': {'min': 0, 'max': 1e5}")),
-                    "warning[target-fp16] Neg 'a' reaches 100000");
+    assert_contains(
+        check_text(model, observed("'t': {'min': -3, 'max': 1e5}, 'y': {'min': 0, 'max': 1e5}")),
+        "warning[target-fp16] Neg 'a' reaches 100000");
 }
 END_TEST
 
@@ -177,10 +196,13 @@ START_TEST(refuses_ranges_that_do_not_belong)
 {
     const char *other = model_at(21, "g (float[2] x) => (float[2] y) { y = Abs(x) }");
 
-    assert_contains(json_line(call_text("check", other, observed(""))), "observed on another model");
-    assert_contains(json_line(call_text("check", other, "'ranges': {'format': 2}")), "only format 1");
+    assert_contains(json_line(call_text("check", other, observed(""))),
+                    "observed on another model");
+    assert_contains(json_line(call_text("check", other, "'ranges': {'format': 2}")),
+                    "only format 1");
     assert_contains(json_line(call_text("check", other, "'ranges': 'none.json'")), "no such file");
-    assert_contains(json_line(call_text("check", other, "'input_ranges': {'z': [0, 1]}")), "no such input");
+    assert_contains(json_line(call_text("check", other, "'input_ranges': {'z': [0, 1]}")),
+                    "no such input");
     assert_contains(json_line(call_text("check", other, X("1, 0"))), "expected [lowest, highest]");
 }
 END_TEST
@@ -188,11 +210,14 @@ END_TEST
 START_TEST(takes_a_range_from_the_option_or_the_contract)
 {
     write_text("m.onnxtxt", model_at(21, "g (float[2] x) => (float[2] y) { y = Asin(x) }"));
-    assert_contains(run_shell("onnxlint-client check m.onnxtxt --input-range x=-2.5..1").out, "'x' is -2.5");
-    assert_contains(run_shell("onnxlint-client check m.onnxtxt --input-range x=1").err, "NAME=0..255");
+    assert_contains(run_shell("onnxlint-client check m.onnxtxt --input-range x=-2.5..1").out,
+                    "'x' is -2.5");
+    assert_contains(run_shell("onnxlint-client check m.onnxtxt --input-range x=1").err,
+                    "NAME=0..255");
     write_text(".onnxlint.json", "{\"contract\": {\"inputs\": {\"*\": {\"range\": [0, 9]}}}}");
     assert_contains(run_shell("onnxlint-client check m.onnxtxt").out, "'x' is 9");
-    assert_lacks(run_shell("onnxlint-client check m.onnxtxt --input-range x=0..1").out, "out-of-domain");
+    assert_lacks(run_shell("onnxlint-client check m.onnxtxt --input-range x=0..1").out,
+                 "out-of-domain");
 }
 END_TEST
 
@@ -204,16 +229,20 @@ START_TEST(judges_each_call_by_its_own_operands)
         "<domain: \"f\", opset_import: [\"\" : 21]> F (a) => (c) { c = Sqrt(a) }",
         X("-4, 4"));
 
-    ck_assert_str_eq(lines, "warning[out-of-domain] Sqrt (output 'c') gives NaN: 'a' is -4 when the "
-                            "inputs are at their lowest");
+    ck_assert_str_eq(lines,
+                     "warning[out-of-domain] Sqrt (output 'c') gives NaN: 'a' is -4 when the "
+                     "inputs are at their lowest");
 }
 END_TEST
 
 START_TEST(shows_values)
 {
-    write_text("m.onnxtxt",
-               model_at(21, "g (int64[N] ids) => (int64[2] s, float[N,2] y) <float[3,2] w = {1, 2, 3, 4, 5, -6}> "
-                            "{ e = Gather(w, ids) s = Shape(e) y = Relu(e) }"));
+    write_text(
+        "m.onnxtxt",
+        model_at(
+            21,
+            "g (int64[N] ids) => (int64[2] s, float[N,2] y) <float[3,2] w = {1, 2, 3, 4, 5, -6}> "
+            "{ e = Gather(w, ids) s = Shape(e) y = Relu(e) }"));
 
     const char *out = run_shell("onnxlint-client shapes --values m.onnxtxt").out;
     assert_contains(out, "{N,2}");

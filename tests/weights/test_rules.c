@@ -50,13 +50,18 @@ static const struct row rows[] = {
     {"sparse_tensor(float[2,2]) w = {float[2] {1, nan}, int64[2] {0, 3}}", "y = MatMul(x, w)",
      NAN_ERROR "the value list of sparse initializer 'w' holds NaN at [1]"},
 
-    {"sparse_tensor(float[2,2]) w = {float[2] {1, nan}, int64[2] {0, 3}}, int64[1] s = {0}, int64[1] e = {1}",
+    {"sparse_tensor(float[2,2]) w = {float[2] {1, nan}, int64[2] {0, 3}}, int64[1] s = {0}, "
+     "int64[1] e = {1}",
      "r = Slice(w, s, e) y = Add(x, r)", ""},
-    {"sparse_tensor(float[2,2]) w = {float[2] {1, nan}, int64[2] {0, 3}}, int64[1] s = {1}, int64[1] e = {2}",
-     "r = Slice(w, s, e) y = Add(x, r)", NAN_ERROR "the value list of sparse initializer 'w' holds NaN at [1]"},
-    {"", "y = LeakyRelu<alpha = nan>(x)", NAN_ERROR "attribute 'alpha' of LeakyRelu (output 'y') is NaN"},
+    {"sparse_tensor(float[2,2]) w = {float[2] {1, nan}, int64[2] {0, 3}}, int64[1] s = {1}, "
+     "int64[1] e = {2}",
+     "r = Slice(w, s, e) y = Add(x, r)",
+     NAN_ERROR "the value list of sparse initializer 'w' holds NaN at [1]"},
+    {"", "y = LeakyRelu<alpha = nan>(x)",
+     NAN_ERROR "attribute 'alpha' of LeakyRelu (output 'y') is NaN"},
     {"float[2,2] w = {1, nan, 2, 3}, int64 m = {3}",
-     "y = Loop<body = l (int64 i, bool c, float[2,2] s) => (bool d, float[2,2] t) { d = Identity(c) t = MatMul(x, s) }>(m, , w)",
+     "y = Loop<body = l (int64 i, bool c, float[2,2] s) => (bool d, float[2,2] t) { d = "
+     "Identity(c) t = MatMul(x, s) }>(m, , w)",
      NAN_ERROR "initializer 'w' holds NaN at [0,1]"},
 
     {NORM("{1, -0.5}", ""), "warning[negative-variance] variance 'v' is -0.5 in channel 1, which "
@@ -99,7 +104,8 @@ static const struct row rows[] = {
      "warning[fp16-overflow] CastLike (output 'y') turns -1e+09 in 'c' into -inf: float16 ends at "
      "-65504"},
     {"float c = {-1e9}", "m = Where(b, x, c) y = Cast<to = 10>(m)",
-     "warning[fp16-overflow] Cast (output 'y') turns -1e+09 in 'm' into -inf: float16 ends at -65504"},
+     "warning[fp16-overflow] Cast (output 'y') turns -1e+09 in 'm' into -inf: float16 ends at "
+     "-65504"},
     {"float c = {-1e9}", "m = Where(b, x, c) s = Softmax(m) y = Cast<to = 10>(s)", ""},
     {"float c = {-1e5}", "m = Mul(x, c) y = Cast<to = 10>(m)", ""},
     {"float[2] w = {1, 1e6}", "e = Gather(w, n) y = Cast<to = 10>(e)",
@@ -184,7 +190,8 @@ START_TEST(follows_a_weight_however_far)
     for (int i = 0; i < 500; i++)
         buffer_printf(&nodes, "w%d = Identity(w%d) ", i + 1, i);
     buffer_puts(&nodes, "y = MatMul(x, w500)");
-    ck_assert_str_eq(diagnostic_lines(check_row(&(struct row){"float[2,2] w0 = {1, nan, 2, 3}", nodes.data, NULL}, "")),
+    ck_assert_str_eq(diagnostic_lines(check_row(
+                         &(struct row){"float[2,2] w0 = {1, nan, 2, 3}", nodes.data, NULL}, "")),
                      NAN_ERROR "initializer 'w0' holds NaN at [0,1]");
 }
 END_TEST
@@ -195,7 +202,8 @@ START_TEST(spares_a_nan_that_a_function_slices_away)
         "<ir_version: 10, opset_import: [\"\" : 21, \"f\" : 1]>\n"
         "g (float[2] x) => (float[2] y) <float[3] v = {4, 5, 6}, float[3] w = {%s}> "
         "{ s = f.F(x, v) y = f.F(s, w) }\n"
-        "<domain: \"f\", opset_import: [\"\" : 21]> F (a, b) => (c) { s = Constant<value_ints = [0]>() "
+        "<domain: \"f\", opset_import: [\"\" : 21]> F (a, b) => (c) { s = Constant<value_ints = "
+        "[0]>() "
         "e = Constant<value_ints = [-1]>() t = Slice(b, s, e) c = Mul(a, t) }";
     const char *split = strstr(model, "%s");
     int length = (int)(split - model);

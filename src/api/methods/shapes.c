@@ -132,8 +132,10 @@ static void run_shapes(struct job *job)
     };
 
     if (job_flag(job, "values")) {
-        listing.ranges = settings_open_ranges(&job->settings, inference,
-            weights_open(job->arena, job->model, job->request->scan, job->settings.skip_weights), true);
+        listing.ranges = settings_open_ranges(
+            &job->settings, inference,
+            weights_open(job->arena, job->model, job->request->scan, job->settings.skip_weights),
+            true);
         json_add_bool(job->result, "values", true);
     }
     listing.has_matched = NEW_ARRAY(job->arena, bool, listing.patterns.count);
