@@ -42,7 +42,7 @@ END_TEST
 START_TEST(a_release_named_twice_counts_once)
 {
     ck_assert_str_eq(
-        check_text(model_at(17, relu), "'targets': ['ort-mobile', 'fp16', 'ort-mobile@1.18']"),
+        check_text(model_at(17, relu), "'targets': ['ort-mobile', 'openvino', 'ort-mobile@1.18']"),
         "error[target-version] the model imports ai.onnx opset 17; ORT Mobile 1.18 takes 12 to 15");
 }
 END_TEST
