@@ -24,6 +24,9 @@ static bool follows_overflow(struct lint *lint, struct site site, enum dtype dty
     for (uint32_t i = 0; node && i < node->n_inputs; i++) {
         const struct range *operand = lint_range(lint, VIEW_WHOLE, site.frame, node->inputs[i]);
 
+        /* A computed branch was let off, since it might not be chosen. */
+        if (node_is(node, "Where") && !operand->is_fixed)
+            continue;
         if (lint_fact(lint, node->inputs[i])->dtype == dtype && operand->beyond_half != 0 &&
             /* A bound, or a divisor, says nothing of the result. */
             !(i && (node_is(node, "Clip") || node_is(node, "Div"))))

@@ -95,6 +95,7 @@ static void slice(struct step *step)
     range_offer_each(&step->out, in->extents[EACH_LOW]);
     range_offer_each(&step->out, in->extents[EACH_HIGH]);
     step->out.is_free = in->is_free;
+    step->out.is_fixed = in->is_fixed;
 }
 
 static void join(struct step *step)

@@ -190,7 +190,7 @@ static void log_conversion(struct conversion *c)
               plural(c->n_casts), text_of_bytes(fixer->arena, c->bytes));
     if (plan->n_open)
         fixer_assume(fixer,
-                     "%zu tensor%s that depend on the data, such as '%s', stay within 65504; "
+                     "what depends on the data stays within 65504 (%zu tensor%s, such as '%s'); "
                      "--ranges would tell",
                      plan->n_open, plural(plan->n_open), plan->open[0]->name->text);
     for (uint32_t i = 0; i < model->n_graphs; i++)
