@@ -255,8 +255,14 @@ static void pad_axes_down(struct conversion *c)
     }
     for (int i = 0; i < 2 * rank; i++)
         picks[i] = (int64_t)(2 * n_axes);
-    for (size_t i = 0; i < 2 * n_axes; i++)
-        picks[axis_from_front(c, axes[i % n_axes], rank) + (i < n_axes ? 0 : rank)] = (int64_t)i;
+    for (size_t i = 0; i < n_axes; i++) {
+        int64_t axis = axis_from_front(c, axes[i], rank);
+
+        if (axis < 0 || axis >= rank)
+            continue;
+        picks[axis] = (int64_t)i;
+        picks[axis + rank] = (int64_t)(n_axes + i);
+    }
     for (int i = 0; pads && i < 2 * rank; i++)
         picks[i] = picks[i] < (int64_t)n_pads ? pads[picks[i]] : 0;
 

@@ -113,6 +113,27 @@ static const struct value *spell_scaling(struct conversion *c)
     return add_op(c, "Add", VALUES(scaled, edit_constant(c->edit, c->node->graph, "bias", tensor)));
 }
 
+/* `border` is left, top, right, bottom; `scale`, if given, is the height and width to keep. */
+static const struct value *spell_crop(struct conversion *c)
+{
+    const struct attr *border = node_attr(c->node, "border"), *scale = node_attr(c->node, "scale");
+    int64_t starts[2], ends[2];
+
+    if (!attr_holds(border, ATTR_INTS) || border->count != 4)
+        return NULL;
+    for (int i = 0; i < 2; i++) {
+        starts[i] = border->ints[1 - i];
+        ends[i] = border->ints[3 - i] > 0 ? -border->ints[3 - i] : INT64_MAX;
+        if (attr_holds(scale, ATTR_INTS) && scale->count == 2 &&
+            !checked_add(starts[i], scale->ints[i], &ends[i]))
+            return NULL;
+    }
+
+    const struct value *from = INT_LIST(c, starts[0], starts[1]);
+    const struct value *to = INT_LIST(c, ends[0], ends[1]);
+    return add_op(c, "Slice", VALUES(c->node->inputs[0], from, to, INT_LIST(c, 2, 3)));
+}
+
 static const struct value *spell_experiment(struct conversion *c)
 {
     const char *op = c->node->op_type->text;
@@ -121,6 +142,10 @@ static const struct value *spell_experiment(struct conversion *c)
         return spell_scaling(c);
     if (same_text(op, "DynamicSlice"))
         return add_op(c, "Slice", inputs_of(c->node));
+
+    const struct value *cropped = same_text(op, "Crop") ? spell_crop(c) : NULL;
+    if (cropped)
+        return cropped;
     if (word_index(WORDS("Crop", "GivenTensorFill", "GRUUnit", "ParametricSoftplus", "ScaledTanh"),
                    op) >= 0)
         refuse(c, "it was withdrawn at opset 10, and no spelling in other operators is known");

@@ -50,13 +50,14 @@ static bool convert(struct fixer *fixer, const struct node *node, int to)
     struct conversion c = {.fixer = fixer, .edit = fixer->edit, .node = node, .to = to};
     const char *op = node->op_type->text;
 
+    /* Opset 18's GroupNormalization was withdrawn later, but still says what it computes. */
+    bool is_defined = node->status == NODE_OPERATOR ||
+                      (node->status == NODE_DEPRECATED && node_is(node, "GroupNormalization"));
+
+    /* A node that is wrong as it is may have been written for the new opset: the check decides. */
     if (node->status == NODE_CUSTOM)
         refuse(&c, "its opset is newer than onnxlint knows");
-    /* What is wrong with it may be that it was written for the other opset: the check decides. */
-    else if (node->status == NODE_OPERATOR && !node->is_misfit)
-        convert_node(&c);
-    else if (node->status == NODE_DEPRECATED && !node->is_misfit &&
-             node_is(node, "GroupNormalization"))
+    else if (is_defined && !node->is_misfit)
         convert_node(&c);
 
     if (c.refusal)
