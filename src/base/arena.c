@@ -10,6 +10,8 @@ enum {
     HUGE_PAGE = 2 << 20,
     LARGEST_CHUNK = HUGE_PAGE - 16, /* With its header, one huge page. */
     KEPT_BYTES = 16 << 20,
+    SMALLEST_HOLE = 2 << 10,
+    MOST_HOLES_TRIED = 32,
 };
 
 #ifdef __has_feature
@@ -34,6 +36,12 @@ struct arena_chunk {
     struct arena_chunk *next;
     size_t size;
     char bytes[];
+};
+
+/* Memory within a chunk that is free again, or was passed over. */
+struct arena_hole {
+    struct arena_hole *next;
+    size_t size;
 };
 
 struct arena_cleanup {
@@ -130,27 +138,67 @@ static char *add_chunk(struct arena *arena, size_t size)
     return chunk->bytes;
 }
 
-void *arena_take(struct arena *arena, size_t size)
+void arena_give_back(struct arena *arena, void *block, size_t size)
+{
+    ASAN_POISON_MEMORY_REGION(block, size);
+    if (size < SMALLEST_HOLE)
+        return;
+
+    struct arena_hole *hole = block;
+    ASAN_UNPOISON_MEMORY_REGION(hole, sizeof *hole);
+    *hole = (struct arena_hole){arena->holes, size & ~(size_t)7};
+    arena->holes = hole;
+}
+
+static struct arena_hole *take_hole(struct arena *arena, size_t size)
+{
+    struct arena_hole **link = &arena->holes;
+
+    for (int tried = 0; *link && tried < MOST_HOLES_TRIED; tried++, link = &(*link)->next) {
+        struct arena_hole *hole = *link;
+
+        if (hole->size >= size) {
+            *link = hole->next;
+            return hole;
+        }
+    }
+    return NULL;
+}
+
+static size_t step_for(size_t size)
+{
+    return (MAX(size, 1) + GAP + 7) & ~(size_t)7;
+}
+
+/* When what is left of the memory in use is too little: from a hole, or else a new chunk. */
+__attribute__((noinline)) static char *take_elsewhere(struct arena *arena, size_t size)
 {
     if (size > SIZE_MAX / 4)
         arena_refuse(arena, REFUSAL_LIMIT, "the analysis needs more memory than can be addressed");
 
-    size_t step = (MAX(size, 1) + GAP + 7) & ~(size_t)7;
+    size_t step = step_for(size), room = arena->used < SMALL_JOB ? FIRST_CHUNK : LARGEST_CHUNK;
+    struct arena_hole *hole = take_hole(arena, step);
+
+    if (!hole && step > room / 2)
+        return add_chunk(arena, step);
+    room = hole ? hole->size : room;
+
+    char *block = hole ? (char *)hole : add_chunk(arena, room);
+    if (arena->next)
+        arena_give_back(arena, arena->next, (size_t)(arena->end - arena->next));
+    arena->next = block + step;
+    arena->end = block + room;
+    return block;
+}
+
+void *arena_take(struct arena *arena, size_t size)
+{
     char *block = arena->next;
 
-    if (block && step <= (size_t)(arena->end - block)) {
-        arena->next += step;
-    } else {
-        size_t usual = arena->used < SMALL_JOB ? FIRST_CHUNK : LARGEST_CHUNK;
-
-        if (step > usual / 2) {
-            block = add_chunk(arena, step);
-        } else {
-            block = add_chunk(arena, usual);
-            arena->next = block + step;
-            arena->end = block + usual;
-        }
-    }
+    if (size <= SIZE_MAX / 4 && step_for(size) <= (uintptr_t)arena->end - (uintptr_t)block)
+        arena->next += step_for(size);
+    else
+        block = take_elsewhere(arena, size);
     ASAN_UNPOISON_MEMORY_REGION(block, size);
     return block;
 }
@@ -188,6 +236,15 @@ void *arena_grow(struct arena *arena, void *items, size_t count, size_t size)
     }
     memset((char *)items + count * size, 0, size);
     return items;
+}
+
+void *arena_regrow(struct arena *arena, void *items, size_t count, size_t size)
+{
+    void *grown = arena_grow(arena, items, count, size);
+
+    if (items && grown != items)
+        arena_give_back(arena, items, count * size);
+    return grown;
 }
 
 char *arena_strndup(struct arena *arena, const char *text, size_t length)
@@ -291,6 +348,7 @@ static void release(struct arena *arena, size_t room)
     if (arena->parent)
         root_of(arena)->used -= arena->used;
     arena->chunks = NULL;
+    arena->holes = NULL;
     arena->next = arena->end = NULL;
     arena->used = 0;
 }

@@ -31,6 +31,7 @@ struct poller {
 struct arena {
     char *next, *end;
     struct arena_chunk *chunks, *spare;
+    struct arena_hole *holes;
     struct arena_cleanup *cleanups;
     size_t used;
     size_t budget; /* In bytes; 0 is unlimited. */
@@ -60,6 +61,13 @@ __attribute__((returns_nonnull)) void *arena_copy(struct arena *arena, const voi
     ((items) = arena_grow(arena, items, (size_t)(count), sizeof *(items)), &(items)[(count)++])
 __attribute__((returns_nonnull)) void *arena_grow(struct arena *arena, void *items, size_t count,
                                                   size_t size);
+/* PUSH that gives the outgrown array back, so no other pointer into it may be in use. */
+#define PUSH_ALONE(arena, items, count)                                                            \
+    ((items) = arena_regrow(arena, items, (size_t)(count), sizeof *(items)), &(items)[(count)++])
+__attribute__((returns_nonnull)) void *arena_regrow(struct arena *arena, void *items, size_t count,
+                                                    size_t size);
+/* Lets later allocations use a block of this arena that nothing refers to any more. */
+void arena_give_back(struct arena *arena, void *block, size_t size);
 
 char *arena_strndup(struct arena *arena, const char *text, size_t length);
 char *arena_strdup(struct arena *arena, const char *text);

@@ -14,7 +14,7 @@ static uint32_t hash_of(const struct names *names, const void *bytes, size_t len
     return (uint32_t)hash_bytes(bytes, length, (uintptr_t)names->arena);
 }
 
-static struct name_slot *probe(const struct names *names, const void *bytes, size_t length,
+static inline struct name_slot *probe(const struct names *names, const void *bytes, size_t length,
                                uint32_t hash)
 {
     for (uint32_t i = hash;; i++) {
@@ -33,7 +33,8 @@ static struct name_slot *probe(const struct names *names, const void *bytes, siz
 
 static void grow(struct names *names)
 {
-    uint32_t capacity = names->capacity ? names->capacity * 4 : 256;
+    enum { FIRST_CAPACITY = 256, LARGE = 1 << 16 };
+    uint32_t capacity = MAX(names->capacity * (names->capacity < LARGE ? 4 : 2), FIRST_CAPACITY);
     struct name_slot *slots = NEW_ARRAY(names->arena, struct name_slot, capacity);
 
     for (uint32_t i = 0; i < names->capacity; i++) {
@@ -45,6 +46,8 @@ static void grow(struct names *names)
             at++;
         slots[at & (capacity - 1)] = names->slots[i];
     }
+    if (names->slots)
+        arena_give_back(names->arena, names->slots, names->capacity * sizeof *slots);
     names->slots = slots;
     names->capacity = capacity;
 }
@@ -66,7 +69,7 @@ const struct name *names_intern(struct names *names, const void *bytes, size_t l
     name->length = (uint32_t)length;
     memcpy(name->text, bytes, length);
     name->text[length] = '\0';
-    *PUSH(names->arena, names->by_id, names->count) = name;
+    *PUSH_ALONE(names->arena, names->by_id, names->count) = name;
     *slot = (struct name_slot){hash, names->count};
     return name;
 }

@@ -13,7 +13,7 @@ struct name {
 struct names {
     struct arena *arena;
     struct name_slot *slots;
-    const struct name **by_id;
+    const struct name **by_id; /* It moves as the table grows. */
     uint32_t count, capacity;
 };
 

@@ -44,14 +44,12 @@ static struct keyed_list list_operators(struct differ *differ, const struct mode
 {
     struct keyed_list list = {0};
 
-    for (uint32_t id = 0; id < model->n_linked_names; id++) {
+    for (uint32_t i = 0; i < model->n_op_types; i++) {
         int64_t count = 0;
 
-        for (const struct node *node = model->first_of_op[id]; node; node = node->next_of_op)
+        for (const struct node *node = model->first_of_op[i]; node; node = node->next_of_op)
             count++;
-        if (count)
-            keyed_add(differ, &list, model->names.by_id[id]->text, number_text(differ, count),
-                      NULL);
+        keyed_add(differ, &list, model->op_types[i]->text, number_text(differ, count), NULL);
     }
     return list;
 }

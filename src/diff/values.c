@@ -1,6 +1,7 @@
 /* Compares what nodes and graphs store: attributes and tensors. */
 #include "diff/differ.h"
 #include "format/compare.h"
+#include "format/entries.h"
 #include "format/payload.h"
 
 #include <math.h>
@@ -110,8 +111,10 @@ static const char *entry_text(struct arena *arena, const struct attr *attr, uint
 }
 
 /* A long list is shown from entry `from` on. */
-static const char *attr_text(struct arena *arena, const struct attr *attr, uint32_t from)
+static const char *attr_text(struct differ *differ, const struct model *model,
+                             const struct attr *attr, uint32_t from)
 {
+    struct arena *arena = differ->arena;
     struct buffer text = {.arena = arena};
 
     if (!attr)
@@ -124,10 +127,16 @@ static const char *attr_text(struct arena *arena, const struct attr *attr, uint3
         from = 0;
     if (from)
         buffer_printf(&text, "(%" PRIu32 " entries)...,", from);
-    for (uint32_t i = from; i < MIN(attr->count, from + SHOWN_VALUES); i++)
-        buffer_printf(&text, "%s%s", i > from ? "," : "", entry_text(arena, attr, i));
+
+    struct entries_reader reader = entries_open(differ->scratch, model, attr);
+    while (reader.done < from)
+        entries_next(&reader, MIN(from - reader.done, ENTRIES_AT_ONCE));
+
+    struct attr shown = entries_next(&reader, SHOWN_VALUES);
+    for (uint32_t i = 0; i < shown.count; i++)
+        buffer_printf(&text, "%s%s", i ? "," : "", entry_text(arena, &shown, i));
     return arena_printf(arena, "[%s%s]", buffer_text(&text),
-                        attr->count > from + SHOWN_VALUES ? ",..." : "");
+                        attr->count > reader.done ? ",..." : "");
 }
 
 /* Tensors and graphs make changes of their own, and count as the same here. */
@@ -161,6 +170,24 @@ static bool compare_entry(struct differ *differ, struct subject stored, const st
     }
 }
 
+/* How many entries agree, from the first on. */
+static uint32_t compare_entries(struct differ *differ, struct subject stored, const struct attr *a,
+                                const struct attr *b)
+{
+    struct entries_reader first = entries_open(differ->scratch, differ->a, a);
+    struct entries_reader second = entries_open(differ->scratch, differ->b, b);
+    uint32_t same = 0;
+
+    while (same < MIN(a->count, b->count)) {
+        struct attr x = entries_next(&first, ENTRIES_AT_ONCE), y = entries_next(&second, ENTRIES_AT_ONCE);
+
+        for (uint32_t i = 0; i < MIN(x.count, y.count); i++, same++)
+            if (!compare_entry(differ, stored, &x, &y, i))
+                return same;
+    }
+    return same;
+}
+
 static bool have_one_reference(const struct attr *a, const struct attr *b)
 {
     return a->reference && b->reference ? names_agree(a->reference, b->reference)
@@ -173,19 +200,17 @@ static void diff_attr(struct differ *differ, const char *name, const struct keye
     const struct attr *a = first ? first->item : NULL, *b = second ? second->item : NULL;
     struct subject owner = *(const struct subject *)data, stored = owner;
     struct arena *arena = differ->arena;
-    uint32_t same = 0;
 
     stored.section = SECTION_WEIGHT;
     if (!same_text(name, "value"))
         stored.name = arena_printf(arena, "%s.%s", owner.name, name);
-    if (a && b && a->type == b->type && have_one_reference(a, b)) {
-        while (same < MIN(a->count, b->count) && compare_entry(differ, stored, a, b, same))
-            same++;
-        if (same == MAX(a->count, b->count))
-            return;
-    }
-    diff_add(differ, owner, CHANGE_CHANGED, arena_printf(arena, "attribute %s", name),
-             attr_text(arena, a, same), attr_text(arena, b, same));
+
+    bool are_alike = a && b && a->type == b->type && have_one_reference(a, b);
+    uint32_t same = are_alike ? compare_entries(differ, stored, a, b) : 0;
+    if (!are_alike || same < MAX(a->count, b->count))
+        diff_add(differ, owner, CHANGE_CHANGED, arena_printf(arena, "attribute %s", name),
+                 attr_text(differ, differ->a, a, same), attr_text(differ, differ->b, b, same));
+    arena_reset(differ->scratch);
 }
 
 static struct keyed_list list_attrs(struct differ *differ, const struct attr *attrs, uint32_t count)

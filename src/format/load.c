@@ -94,8 +94,7 @@ static struct loader *start_loader(struct model *model, struct dependencies *dep
     loader->decoder = (struct decoder){loader->window, arena_scratch(arena), {.arena = arena}, 0};
     loader->types.keys.arena = loader->attrs.keys.arena = loader->tensor_headers.keys.arena = arena;
     loader->input_stack.arena = loader->output_stack.arena = loader->attr_stack.arena = arena;
-    loader->attr_parts =
-        (struct attr_parts){{.arena = arena}, {.arena = arena}, {.arena = arena}, {.arena = arena}};
+    loader->attr_parts.others.arena = arena;
     loader->empty = model->domain;
     return loader;
 }
@@ -122,6 +121,8 @@ static void read_source(struct model *model, struct dependencies *dependencies)
         return;
     }
     model_link(model);
+    if (loader->has_long_lists)
+        fetch_long_lists(model);
     storage_check(loader);
 }
 

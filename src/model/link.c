@@ -293,17 +293,28 @@ static void list_uses(struct linker *linker)
 
 static void chain_by_op_type(struct model *model)
 {
-    model->first_of_op = NEW_ARRAY(model->arena, struct node *, model->n_linked_names);
+    struct arena *arena = model->arena;
+    uint32_t *places = NEW_ARRAY(arena, uint32_t, model->n_linked_names); /* From 1, by name id. */
+    uint32_t n_chains = 0;
+
+    model->op_index.arena = arena;
     for (uint32_t g = model->n_graphs; g-- > 0;) {
         for (uint32_t i = model->graphs[g]->n_nodes; i-- > 0;) {
             struct node *node = model->graphs[g]->nodes[i];
+            const struct name *type = node->op_type;
 
-            if (!model->first_of_op[node->op_type->id])
-                *PUSH(model->arena, model->op_types, model->n_op_types) = node->op_type;
-            node->next_of_op = model->first_of_op[node->op_type->id];
-            model->first_of_op[node->op_type->id] = node;
+            if (!places[type->id]) {
+                *PUSH(arena, model->op_types, model->n_op_types) = type;
+                places[type->id] = names_intern(&model->op_index, type->text, type->length)->id + 1;
+            }
+
+            struct node **first =
+                ITEM_FOR_ID(arena, model->first_of_op, n_chains, places[type->id] - 1);
+            node->next_of_op = *first;
+            *first = node;
         }
     }
+    arena_give_back(arena, places, model->n_linked_names * sizeof *places);
 }
 
 void model_link(struct model *model)
@@ -321,6 +332,9 @@ void model_link(struct model *model)
         linker.function = model->functions[i];
         link_graph(&linker, linker.function->body, NULL);
     }
+    if (model->n_functions)
+        arena_give_back(model->arena, linker.bindings,
+                        model->n_linked_names * sizeof *linker.bindings);
     list_uses(&linker);
     chain_by_op_type(model);
     model_resolve_operators(model);

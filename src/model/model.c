@@ -1,24 +1,18 @@
 /* Looking things up in a linked model. */
 #include "model/model.h"
 
-static const struct name *linked_name(const struct model *model, const char *text)
-{
-    const struct name *name = names_find(&model->names, text);
-
-    return name && name->id < model->n_linked_names ? name : NULL;
-}
-
 struct node *model_nodes_of(const struct model *model, const char *op_type)
 {
-    const struct name *name = linked_name(model, op_type);
+    const struct name *name = names_find(&model->op_index, op_type);
 
     return name ? model->first_of_op[name->id] : NULL;
 }
 
 struct value *model_find_value(const struct model *model, const char *text)
 {
-    const struct name *name = linked_name(model, text);
-    struct value *value = name ? model->main_values[name->id] : NULL;
+    const struct name *name = names_find(&model->names, text);
+    struct value *value =
+        name && name->id < model->n_linked_names ? model->main_values[name->id] : NULL;
 
     return value && !value->is_undefined ? value : NULL;
 }
@@ -48,16 +42,6 @@ const struct attr *node_attr(const struct node *node, const char *name)
             return &node->attrs[i];
     }
     return NULL;
-}
-
-struct value *node_input(const struct node *node, uint32_t slot)
-{
-    return slot < node->n_inputs ? node->inputs[slot] : NULL;
-}
-
-struct value *node_output(const struct node *node, uint32_t slot)
-{
-    return slot < node->n_outputs ? node->outputs[slot] : NULL;
 }
 
 int64_t node_attr_int(const struct node *node, const char *name, int64_t fallback)

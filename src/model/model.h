@@ -53,11 +53,11 @@ struct declaration {
 struct attr {
     const struct name *name;
     const struct name *reference; /* ref_attr_name; NULL when absent. */
-    enum attr_type declared_type; /* The `type` field; ATTR_NONE when absent or out of range. */
-    enum attr_type type;          /* What the union holds: declared_type, else the field present. */
+    enum attr_type declared_type : 8; /* The `type` field; ATTR_NONE when absent or out of range. */
+    enum attr_type type : 8; /* What the union holds: declared_type, else the field present. */
     uint16_t fields;              /* Bit 1 << type for each value field that is present. */
     uint32_t count; /* Entries below: 1 for a single value, unless a message is absent. */
-    union {         /* A single value is a list of one. */
+    union { /* A single value is a list of one. NULL for a long one: see attr_is_in_file. */
         const int64_t *ints;
         const float *floats;
         const struct name *const *strings;
@@ -96,9 +96,8 @@ struct node {
     uint32_t id;             /* Dense over the model. */
     int32_t opset;           /* The imported version of its domain; 0 if none. */
     uint32_t traits;         /* enum op_trait; none without a signature. */
-    enum node_status status;
-    bool is_misfit; /* Its inputs, outputs or attributes break the signature, so it is not inferred.
-                     */
+    enum node_status status : 8;
+    bool is_misfit; /* Its operands or attributes break the signature, so it is not inferred. */
     bool in_cycle;
     bool is_live; /* It feeds an output of its graph. */
 };
@@ -197,8 +196,9 @@ struct model {
     struct graph **graphs; /* By id: the main graph first, and each graph before those within it. */
     uint32_t n_graphs, n_nodes, n_values;
     struct value **main_values; /* See model_find_value. */
-    struct node **first_of_op;
     const struct name **op_types; /* Each that some node has, once. */
+    struct names op_index;        /* The same, in that order. */
+    struct node **first_of_op;    /* Likewise. */
     uint32_t n_linked_names, n_op_types;
 };
 
@@ -214,13 +214,30 @@ int64_t opset_version(const struct opset_import *opsets, uint32_t count, const c
 
 /* NULL when absent or omitted. */
 const struct attr *node_attr(const struct node *node, const char *name);
-struct value *node_input(const struct node *node, uint32_t slot);
-struct value *node_output(const struct node *node, uint32_t slot);
 
-/* Whether it is present, of that type, and has a value that is its own. */
+static inline struct value *node_input(const struct node *node, uint32_t slot)
+{
+    return slot < node->n_inputs ? node->inputs[slot] : NULL;
+}
+
+static inline struct value *node_output(const struct node *node, uint32_t slot)
+{
+    return slot < node->n_outputs ? node->outputs[slot] : NULL;
+}
+
+/*
+ * The long lists of an ai.onnx.ml operator are its weights, and like those they stay in the file.
+ * format/entries.h reads them. No other node has such an attribute, nor does one that is a misfit.
+ */
+static inline bool attr_is_in_file(const struct attr *attr)
+{
+    return attr->count && !attr->ints;
+}
+
+/* Whether it is present, of that type, and has a value that is its own and in memory. */
 static inline bool attr_holds(const struct attr *attr, enum attr_type type)
 {
-    return attr && attr->type == type && attr->count && !attr->reference;
+    return attr && attr->type == type && attr->count && attr->ints && !attr->reference;
 }
 
 /* The fallback stands in for NULL, for an attribute of another type and for a reference. */

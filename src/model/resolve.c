@@ -259,4 +259,5 @@ void model_resolve_operators(struct model *model)
             resolve_node(&resolver, graph->nodes[k], caller);
     }
     mark_recursion(model, resolver.callers);
+    arena_give_back(model->arena, resolver.opset_of, model->names.count * sizeof(int32_t));
 }

@@ -78,6 +78,8 @@ static const char *attr_text(struct arena *arena, const struct attr *attr)
 {
     if (attr->reference)
         return arena_printf(arena, "@%s", attr->reference->text);
+    if (attr_is_in_file(attr))
+        return NULL;
     if (attr->type == ATTR_INTS)
         return text_of_ints(arena, attr->ints, attr->count);
     if (!attr->count)

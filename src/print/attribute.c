@@ -1,3 +1,4 @@
+#include "format/entries.h"
 #include "format/text/syntax.h"
 #include "print/printer.h"
 
@@ -73,6 +74,19 @@ static void put_value(struct printer *p, const struct attr *attr, uint32_t i)
     }
 }
 
+static void put_values(struct printer *p, const struct attr *attr)
+{
+    struct entries_reader reader = entries_open(p->scratch, p->model, attr);
+    const char *separator = "";
+
+    for (struct attr part; (part = entries_next(&reader, ENTRIES_AT_ONCE)).count;) {
+        for (uint32_t i = 0; i < part.count; i++, separator = ", ") {
+            put(p, separator);
+            put_value(p, &part, i);
+        }
+    }
+}
+
 void put_attribute(struct printer *p, const struct attr *attr)
 {
     bool is_list = attr_type_is_list(attr->type);
@@ -88,9 +102,9 @@ void put_attribute(struct printer *p, const struct attr *attr)
         return;
     }
     put(p, is_list ? "[" : "");
-    for (uint32_t i = 0; i < attr->count; i++) {
-        put(p, i ? ", " : "");
-        put_value(p, attr, i);
-    }
+    if (attr_is_in_file(attr) && p->options.purpose == PRINT_TO_READ)
+        fprintf(p->out, "... %" PRIu32 " %s", attr->count, attr_type_name(attr->type));
+    else
+        put_values(p, attr);
     put(p, is_list ? "]" : "");
 }

@@ -3,6 +3,7 @@
  * schema's order, and a single one once, since protobuf's readers of text merge nothing.
  */
 #include "base/limits.h"
+#include "format/entries.h"
 #include "format/encode.h"
 #include "format/payload.h"
 #include "format/visit.h"
@@ -219,6 +220,9 @@ static void dump_field(struct dump *dump, const ProtobufCMessageDescriptor *sche
 
 static bool is_payload(const ProtobufCMessageDescriptor *schema, uint32_t number)
 {
+    if (schema == &onnx__attribute_proto__descriptor)
+        return number == ATTRIBUTE_FLOATS || number == ATTRIBUTE_INTS ||
+               number == ATTRIBUTE_STRINGS;
     for (enum storage storage = STORAGE_RAW; storage < STORAGE_EXTERNAL; storage++)
         if (number == field_of_storage(storage))
             return schema == &onnx__tensor_proto__descriptor;
@@ -247,7 +251,9 @@ static void dump_fields(struct dump *dump, const ProtobufCMessageDescriptor *sch
         }
     }
 
-    bool is_large = payload > PRINT_MOST_ELEMENTS * sizeof(int64_t);
+    bool is_large = payload > (schema == &onnx__attribute_proto__descriptor
+                                   ? LONG_ATTRIBUTE
+                                   : PRINT_MOST_ELEMENTS * sizeof(int64_t));
     for (unsigned i = 0; i < schema->n_fields; i++)
         if ((present | choice) >> i & 1 && !(is_large && is_payload(schema, schema->fields[i].id)))
             dump_field(dump, schema, &schema->fields[i], message);

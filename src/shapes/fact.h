@@ -25,11 +25,11 @@ static inline void lineage_add(struct lineage *to, struct lineage from)
 }
 
 struct fact {
-    enum type_kind kind;
-    enum dtype dtype; /* Of the elements, or of a map's keys. */
-    int rank;         /* -1 when unknown, and for anything but a tensor. */
-    bool is_tainted;  /* It lies downstream of a reported fault. */
+    enum type_kind kind : 4;
+    bool is_tainted : 1;  /* It lies downstream of a reported fault. */
+    enum dtype dtype : 8; /* Of the elements, or of a map's keys. */
     struct lineage lineage;
+    int rank; /* -1 when unknown, and for anything but a tensor. */
     const struct dim *dims;
     const struct contents *contents; /* Of a tensor; NULL when nothing is known of its elements. */
     const struct container *container; /* Of a sequence, an optional or a map; never NULL then. */

@@ -2,6 +2,7 @@
 #include "shapes/walk.h"
 
 #include "base/suggest.h"
+#include "format/entries.h"
 
 const struct call_site *infer_called_from(const struct infer *in)
 {
@@ -96,6 +97,14 @@ const char *infer_attr_text(const struct infer *in, const char *name, const char
     return attr_as_text(infer_attr(in, name), fallback);
 }
 
+struct entries_reader infer_attr_reader(const struct infer *in, const char *name, struct arena *arena)
+{
+    static const struct attr absent;
+    const struct attr *attr = infer_attr(in, name);
+
+    return entries_open(arena, in->walk->model, attr ? attr : &absent);
+}
+
 const int64_t *infer_attr_ints(const struct infer *in, const char *name, int *count)
 {
     static const int64_t empty[1];
@@ -105,7 +114,7 @@ const int64_t *infer_attr_ints(const struct infer *in, const char *name, int *co
     if (!attr || (attr->type != ATTR_INTS && attr->type != ATTR_INT))
         return NULL;
     *count = (int)MIN(attr->count, INT32_MAX);
-    return attr->count ? attr->ints : empty;
+    return attr->count ? entries_whole(in->arena, in->walk->model, attr)->ints : empty;
 }
 
 /* What training frameworks call the same thing, where the spelling gives no clue. */

@@ -102,7 +102,8 @@ static const double *attribute_numbers(struct arena *arena, const struct attr *a
 {
     bool is_integer = attr->type == ATTR_INT || attr->type == ATTR_INTS;
 
-    if (!is_integer && attr->type != ATTR_FLOAT && attr->type != ATTR_FLOATS)
+    if (attr_is_in_file(attr) ||
+        (!is_integer && attr->type != ATTR_FLOAT && attr->type != ATTR_FLOATS))
         return NULL;
 
     double *numbers = NEW_ARRAY(arena, double, attr->count);

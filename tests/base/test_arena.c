@@ -39,8 +39,23 @@ START_TEST(interned_names_keep_their_ids_as_the_table_grows)
 }
 END_TEST
 
+START_TEST(memory_that_was_given_back_is_used_again)
+{
+    struct arena arena = {0};
+
+    arena_give_back(&arena, arena_take(&arena, 1000000), 1000000);
+
+    size_t used = arena.used;
+    for (int i = 0; i < 5000; i++)
+        arena_alloc(&arena, 1, 100);
+    ck_assert_uint_eq(arena.used, used);
+    arena_free(&arena);
+}
+END_TEST
+
 SUITE(arena)
 {
+    tcase_add_test(tc, memory_that_was_given_back_is_used_again);
     tcase_add_test(tc, a_scratch_arena_spends_its_parents_budget);
     tcase_add_test(tc, interned_names_keep_their_ids_as_the_table_grows);
 }

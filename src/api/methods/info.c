@@ -183,7 +183,7 @@ static void count_learnt_lists(struct stock *stock, const struct graph *graph)
 
         for (uint32_t k = 0;
              node->signature && node->signature->domain == DOMAIN_ML && k < node->n_attrs; k++)
-            if (attr_holds(&node->attrs[k], ATTR_FLOATS))
+            if (node->attrs[k].type == ATTR_FLOATS && node->attrs[k].count)
                 count_tensor(stock,
                              &(struct tensor){.dtype = DTYPE_FLOAT, .count = node->attrs[k].count});
     }

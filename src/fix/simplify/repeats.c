@@ -113,6 +113,8 @@ static bool add_attr_to_key(struct simplifier *s, const struct attr *attr)
 {
     enum attr_type type = attr_type_single(attr->type);
 
+    if (attr_is_in_file(attr))
+        return false;
     ADD_TO_KEY(s, attr->name->id);
     ADD_TO_KEY(s, (int64_t)attr->count << 8 | attr->type);
     if (type == ATTR_INT)

@@ -22,9 +22,9 @@ struct pending_tensor {
     struct external_entries external;
 };
 
-/* The attribute being read. Its lists, which in a tree ensemble have millions of entries. */
+/* The attribute being read. */
 struct attr_parts {
-    struct buffer floats, ints, strings;
+    uint32_t entries[ATTR_TYPES + 1]; /* Of its lists of numbers and strings, by type. */
     struct buffer others; /* The spans of the fields that are left for protobuf-c. */
 };
 
@@ -41,6 +41,7 @@ struct loader {
     struct pending_tensor *pending;
     size_t n_pending;
     int depth; /* Of graphs. */
+    bool has_long_lists;
 };
 
 static inline const struct name *read_name(struct loader *loader, const struct wire_field *field)
@@ -70,6 +71,8 @@ struct declaration read_declaration(struct loader *loader, struct wire message);
 const struct type *read_type(struct loader *loader, struct wire message);
 struct tensor *read_tensor(struct loader *loader, struct wire message);
 struct sparse_tensor *read_sparse_tensor(struct loader *loader, struct wire message);
+/* For a linked model: reads all but those that attr_is_in_file allows to stay. */
+void fetch_long_lists(struct model *model);
 /* Refuses the job past LIMIT_RANK. */
 int checked_rank(struct loader *loader, size_t rank);
 

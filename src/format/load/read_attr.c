@@ -1,5 +1,7 @@
 #include "format/encode.h"
+#include "format/entries.h"
 #include "format/load/loader.h"
+#include "model/constant.h"
 
 /* The values that are messages, which stay out of protobuf-c's way. */
 static const uint32_t nested_fields =
@@ -7,85 +9,27 @@ static const uint32_t nested_fields =
     FIELD_BIT(ATTRIBUTE_GRAPHS) | FIELD_BIT(ATTRIBUTE_TP) | FIELD_BIT(ATTRIBUTE_TYPE_PROTOS) |
     FIELD_BIT(ATTRIBUTE_SPARSE_TENSOR) | FIELD_BIT(ATTRIBUTE_SPARSE_TENSORS);
 
-static void add_packed_ints(struct loader *loader, const struct wire_field *field)
+static void copy_list(struct loader *loader, struct attr *attr, struct wire message)
 {
-    const uint8_t *bytes = window_bytes(loader->window, field->body);
-
-    for (size_t at = 0, used; at < field->body.length; at += used) {
-        uint64_t value;
-
-        used = wire_varint(bytes + at, field->body.length - at, &value);
-        if (!used)
-            window_damage(loader->window, DAMAGE_PACKED, field->start);
-        buffer_append(&loader->attr_parts.ints, &value, sizeof value);
-    }
+    attr->count = loader->attr_parts.entries[attr->type];
+    attr->span = wire_span(message);
+    if (attr->span.length > LONG_ATTRIBUTE && attr->count)
+        loader->has_long_lists = true;
+    else
+        entries_fetch(loader->model, attr);
 }
 
-/* False if the field is no part of a list of numbers or strings. */
-static bool add_to_list(struct loader *loader, const struct wire_field *field)
+static void copy_single(struct loader *loader, struct attr *attr, const Onnx__AttributeProto *from)
 {
-    struct attr_parts *parts = &loader->attr_parts;
-    const struct name *name;
-
-    switch (field->tag) {
-    case WIRE_TAG(ATTRIBUTE_INTS, WIRE_VARINT):
-        buffer_append(&parts->ints, &field->value, sizeof field->value);
-        return true;
-    case BYTES_TAG(ATTRIBUTE_INTS):
-        add_packed_ints(loader, field);
-        return true;
-    case WIRE_TAG(ATTRIBUTE_FLOATS, WIRE_FIXED32):
-        buffer_append(&parts->floats, &field->value, sizeof(float));
-        return true;
-    case BYTES_TAG(ATTRIBUTE_FLOATS):
-        if (field->body.length % sizeof(float))
-            window_damage(loader->window, DAMAGE_PACKED, field->start);
-        buffer_append(&parts->floats, window_bytes(loader->window, field->body),
-                      field->body.length);
-        return true;
-    case BYTES_TAG(ATTRIBUTE_STRINGS):
-        name = read_name(loader, field);
-        buffer_append(&parts->strings, &name, sizeof name);
-        return true;
-    default:
-        return false;
-    }
-}
-
-static const void *copy_list(const struct buffer *list, size_t item_size, uint32_t *count)
-{
-    *count = (uint32_t)(list->length / item_size);
-    return arena_copy(list->arena, list->data, *count, item_size);
-}
-
-static void copy_values(struct loader *loader, struct attr *attr, const Onnx__AttributeProto *from)
-{
-    const struct attr_parts *parts = &loader->attr_parts;
-    const struct name *name;
-
-    attr->count = attr->type == ATTR_FLOAT || attr->type == ATTR_INT || attr->type == ATTR_STRING;
-    switch (attr->type) {
-    case ATTR_FLOAT:
+    attr->count = 1;
+    if (attr->type == ATTR_FLOAT) {
         attr->floats = arena_copy(loader->arena, &from->f, 1, sizeof from->f);
-        break;
-    case ATTR_INT:
+    } else if (attr->type == ATTR_INT) {
         attr->ints = arena_copy(loader->arena, &from->i, 1, sizeof from->i);
-        break;
-    case ATTR_STRING:
-        name = decoded_name(loader, from->s);
+    } else {
+        const struct name *name = decoded_name(loader, from->s);
+
         attr->strings = arena_copy(loader->arena, &name, 1, sizeof name);
-        break;
-    case ATTR_FLOATS:
-        attr->floats = copy_list(&parts->floats, sizeof *attr->floats, &attr->count);
-        break;
-    case ATTR_INTS:
-        attr->ints = copy_list(&parts->ints, sizeof *attr->ints, &attr->count);
-        break;
-    case ATTR_STRINGS:
-        attr->strings = copy_list(&parts->strings, sizeof name, &attr->count);
-        break;
-    default:
-        break;
     }
 }
 
@@ -93,18 +37,16 @@ static uint16_t fields_present(const Onnx__AttributeProto *from, const struct at
                                uint32_t nested)
 {
     int fields = (from->has_f != 0) << ATTR_FLOAT | (from->has_i != 0) << ATTR_INT |
-                 (from->has_s != 0) << ATTR_STRING | (parts->floats.length > 0) << ATTR_FLOATS |
-                 (parts->ints.length > 0) << ATTR_INTS |
-                 (parts->strings.length > 0) << ATTR_STRINGS;
+                 (from->has_s != 0) << ATTR_STRING;
 
     for (enum attr_type type = ATTR_FLOAT; type <= ATTR_TYPES; type++)
-        if (nested & FIELD_BIT(field_of_attr(type)))
+        if (parts->entries[type] || nested & FIELD_BIT(field_of_attr(type)))
             fields |= 1 << type;
     return (uint16_t)fields;
 }
 
-/* All but the span and the nested messages, whose fields are those in `nested`. */
-static const struct attr *decode_attr(struct loader *loader, uint32_t nested)
+/* All but the nested messages, whose fields are those in `nested`. */
+static const struct attr *decode_attr(struct loader *loader, struct wire message, uint32_t nested)
 {
     const struct attr_parts *parts = &loader->attr_parts;
     struct wire others = {.window = loader->window,
@@ -122,7 +64,10 @@ static const struct attr *decode_attr(struct loader *loader, uint32_t nested)
     attr->fields = fields_present(from, parts, nested);
     if (!attr->type && attr->fields)
         attr->type = (enum attr_type)__builtin_ctz(attr->fields);
-    copy_values(loader, attr, from);
+    if (attr->type == ATTR_FLOAT || attr->type == ATTR_INT || attr->type == ATTR_STRING)
+        copy_single(loader, attr, from);
+    else if (attr->type == ATTR_FLOATS || attr->type == ATTR_INTS || attr->type == ATTR_STRINGS)
+        copy_list(loader, attr, message);
     return attr;
 }
 
@@ -130,7 +75,13 @@ static void read_value(struct loader *loader, struct attr *attr, struct wire mes
 {
     struct arena *arena = loader->arena;
 
-    if (attr->type == ATTR_TENSOR || attr->type == ATTR_TENSORS)
+    if (attr->type == ATTR_TENSOR) { /* A third of an export's nodes are Constants. */
+        struct tensor *tensor = read_tensor(loader, message);
+
+        attr->tensors = arena_copy(arena, &tensor, attr->count = 1, sizeof tensor);
+        return;
+    }
+    if (attr->type == ATTR_TENSORS)
         *PUSH(arena, attr->tensors, attr->count) = read_tensor(loader, message);
     else if (attr->type == ATTR_GRAPH || attr->type == ATTR_GRAPHS)
         *PUSH(arena, attr->graphs, attr->count) = read_graph(loader, message);
@@ -167,7 +118,8 @@ struct attr read_attr(struct loader *loader, struct wire message)
     struct memo_key key;
 
     key.length = 0;
-    parts->floats.length = parts->ints.length = parts->strings.length = parts->others.length = 0;
+    parts->others.length = 0;
+    memset(parts->entries, 0, sizeof parts->entries);
     for (struct wire_field field; wire_next(&wire, &field);) {
         if (field_type(&field) == WIRE_BYTES && field_is_among(&field, nested_fields)) {
             nested |= FIELD_BIT(field_number(&field));
@@ -175,9 +127,12 @@ struct attr read_attr(struct loader *loader, struct wire message)
             only = wire_into(loader, &field);
         } else if (field.tag != BYTES_TAG(ATTRIBUTE_DOC_STRING)) {
             struct span whole = field_span(&field);
+            enum attr_type list = list_of_field(&field);
 
             memo_key_add_span(&key, loader->window, whole);
-            if (!add_to_list(loader, &field))
+            if (list)
+                parts->entries[list] += entries_in_field(loader->window, &field);
+            else
                 buffer_append(&parts->others, &whole, sizeof whole);
         }
     }
@@ -185,7 +140,7 @@ struct attr read_attr(struct loader *loader, struct wire message)
 
     const void **slot = memo_slot(&loader->attrs, &key);
     if (!*slot)
-        *slot = decode_attr(loader, nested);
+        *slot = decode_attr(loader, message, nested);
 
     struct attr attr = *(const struct attr *)*slot;
     attr.span = wire_span(message);
@@ -194,4 +149,27 @@ struct attr read_attr(struct loader *loader, struct wire message)
     else if (n_nested)
         read_nested(loader, &attr, message);
     return attr;
+}
+
+static void fetch_lists(struct model *model, struct attr *attrs, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (attr_is_in_file(&attrs[i]))
+            entries_fetch(model, &attrs[i]);
+}
+
+void fetch_long_lists(struct model *model)
+{
+    for (uint32_t g = 0; g < model->n_graphs; g++) {
+        for (uint32_t i = 0; i < model->graphs[g]->n_nodes; i++) {
+            struct node *node = model->graphs[g]->nodes[i];
+
+            if (node->status != NODE_OPERATOR || node->is_misfit ||
+                node->signature->domain != DOMAIN_ML)
+                fetch_lists(model, node->attrs, node->n_attrs);
+        }
+    }
+    for (uint32_t i = 0; i < model->n_functions; i++)
+        fetch_lists(model, model->functions[i]->attrs, model->functions[i]->n_attrs);
+    link_constants(model); /* Again, since a Constant's tensor points to its list. */
 }

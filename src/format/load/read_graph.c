@@ -74,7 +74,7 @@ static void read_node(struct loader *loader, struct graph *graph, struct wire wi
         pop_items(&loader->output_stack, outputs, sizeof *node->output_names, &node->n_outputs);
     node->attrs = pop_items(&loader->attr_stack, attrs, sizeof *node->attrs, &node->n_attrs);
     limit_attrs(loader, "node", node->n_attrs);
-    *PUSH(loader->arena, graph->nodes, graph->n_nodes) = node;
+    *PUSH_ALONE(loader->arena, graph->nodes, graph->n_nodes) = node;
 }
 
 static void read_graph_field(struct loader *loader, struct graph *graph,
@@ -91,20 +91,20 @@ static void read_graph_field(struct loader *loader, struct graph *graph,
         graph->name = read_name(loader, field);
         break;
     case BYTES_TAG(GRAPH_INITIALIZER):
-        *PUSH(arena, graph->initializers, graph->n_initializers) = read_tensor(loader, inner);
+        *PUSH_ALONE(arena, graph->initializers, graph->n_initializers) = read_tensor(loader, inner);
         break;
     case BYTES_TAG(GRAPH_SPARSE_INITIALIZER):
         *PUSH(arena, graph->sparse_initializers, graph->n_sparse_initializers) =
             read_sparse_tensor(loader, inner);
         break;
     case BYTES_TAG(GRAPH_INPUT):
-        *PUSH(arena, graph->inputs, graph->n_inputs) = read_declaration(loader, inner);
+        *PUSH_ALONE(arena, graph->inputs, graph->n_inputs) = read_declaration(loader, inner);
         break;
     case BYTES_TAG(GRAPH_OUTPUT):
         *PUSH(arena, graph->outputs, graph->n_outputs) = read_declaration(loader, inner);
         break;
     case BYTES_TAG(GRAPH_VALUE_INFO):
-        *PUSH(arena, graph->value_infos, graph->n_value_infos) = read_declaration(loader, inner);
+        *PUSH_ALONE(arena, graph->value_infos, graph->n_value_infos) = read_declaration(loader, inner);
         break;
     default:
         decode_skip(&loader->decoder, &onnx__graph_proto__descriptor, field);

@@ -229,7 +229,7 @@ struct tensor *read_tensor(struct loader *loader, struct wire message)
 
     *tensor =
         (struct tensor){.name = loader->empty, .id = model->n_tensors, .span = wire_span(wire)};
-    *PUSH(loader->arena, model->tensors, model->n_tensors) = tensor;
+    *PUSH_ALONE(loader->arena, model->tensors, model->n_tensors) = tensor;
     key.length = 0;
     for (struct wire_field field; wire_next(&wire, &field);) {
         if (field_is_among(&field, header_fields))
@@ -253,7 +253,7 @@ struct tensor *read_tensor(struct loader *loader, struct wire message)
     if (tensor->is_readable)
         keep_small_payload(loader, tensor);
     else
-        *PUSH(loader->arena, loader->pending, loader->n_pending) = reading.stored;
+        *PUSH_ALONE(loader->arena, loader->pending, loader->n_pending) = reading.stored;
     return tensor;
 }
 

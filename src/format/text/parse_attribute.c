@@ -79,6 +79,8 @@ static enum attr_type parse_list(struct parser *p, enum attr_type declared)
 {
     enum attr_type kind = attr_type_single(declared);
 
+    if (scan_take(&p->in, "..."))
+        scan_fail(&p->in, "the entries of this list were left out; `print --weights` writes them");
     if (scan_sees(&p->in, ']')) {
         if (kind == declared)
             scan_fail(&p->in, "an empty list needs a list type, as in 'axes: ints = []'");

@@ -1,5 +1,7 @@
 /* Tree ensembles. Their attributes are the columns of a table of nodes and of one of leaves. */
+#include "format/entries.h"
 #include "format/payload.h"
+#include "shapes/nn/groves.h"
 #include "shapes/nn/samples.h"
 
 enum { X };
@@ -13,12 +15,6 @@ struct forest {
     uint32_t (*children)[2]; /* NO_NODE where there is none, or a leaf of the other table. */
     int64_t last_feature;
 };
-
-static const int64_t *column(const struct infer *in, const char *name)
-{
-    int count;
-    return infer_attr_ints(in, name, &count);
-}
 
 /* Each attribute is as long as the first. */
 static bool check_columns(struct infer *in, const char *const *names)
@@ -58,21 +54,19 @@ static bool check_entry(struct infer *in, const char *name, size_t index, int64_
 
 static bool check_entries(struct infer *in, const char *name, int64_t end)
 {
-    int count;
-    const int64_t *values = infer_attr_ints(in, name, &count);
-    for (int i = 0; i < count; i++)
-        if (!check_entry(in, name, (size_t)i, values[i], end))
-            return false;
+    struct entries_reader reader = infer_attr_reader(in, name, in->arena);
+    for (struct attr part; (part = entries_next(&reader, ENTRIES_AT_ONCE)).count;)
+        for (uint32_t i = 0; i < part.count; i++)
+            if (!check_entry(in, name, reader.done - part.count + i, part.ints[i], end))
+                return false;
     return true;
 }
 
-static struct forest forest_new(struct infer *in)
+static void forest_start(struct forest *forest, uint32_t count)
 {
-    struct forest forest = {.scratch = arena_scratch(in->arena), .last_feature = -1};
-    forest.count = (uint32_t)attr_length(in, "nodes_featureids");
-    forest.children = arena_take(forest.scratch, forest.count * sizeof *forest.children);
-    memset(forest.children, 0xff, forest.count * sizeof *forest.children);
-    return forest;
+    forest->count = count;
+    forest->children = arena_take(forest->scratch, count * sizeof *forest->children);
+    memset(forest->children, 0xff, count * sizeof *forest->children);
 }
 
 static bool use_feature(struct infer *in, struct forest *forest, uint32_t row, int64_t feature)
@@ -179,20 +173,31 @@ static bool fail_node(struct infer *in, const struct directory *directory, uint3
     return false;
 }
 
-static bool link_by_id(struct infer *in, struct forest *forest, struct directory *directory)
+/* The columns, as far as they have been read. */
+struct tables {
+    struct entries_reader trees, nodes, modes, features, links[2], leaf_trees, leaf_nodes;
+    const char *leaf_nodes_name;
+};
+
+static bool link_by_id(struct infer *in, struct forest *forest, struct directory *directory,
+                       struct tables *tables)
 {
     const char *const *known = WORDS("LEAF", "BRANCH_LEQ", "BRANCH_LT", "BRANCH_GTE", "BRANCH_GT",
                                      "BRANCH_EQ", "BRANCH_NEQ", "BRANCH_MEMBER");
-    const struct name *const *modes = infer_attr(in, "nodes_modes")->strings;
-    const int64_t *features = column(in, "nodes_featureids");
-    const int64_t *links[] = {column(in, link_names[0]), column(in, link_names[1])};
+    uint32_t first = tables->features.done;
+    const struct name *const *modes = entries_next(&tables->modes, forest->count).strings;
+    const int64_t *features = entries_next(&tables->features, forest->count).ints;
+    const int64_t *links[] = {entries_next(&tables->links[0], forest->count).ints,
+                              entries_next(&tables->links[1], forest->count).ints};
+    int mode = 0;
     for (uint32_t row = 0; row < forest->count; row++) {
-        int mode = word_index(known, modes[row]->text);
+        if (row == 0 || modes[row] != modes[row - 1])
+            mode = word_index(known, modes[row]->text);
         if (mode < 0)
             return fail_node(
                 in, directory, row,
                 arena_printf(in->arena, "has the unknown mode '%s'", modes[row]->text));
-        if (mode > 0 && !use_feature(in, forest, row, features[row]))
+        if (mode > 0 && !use_feature(in, forest, first + row, features[row]))
             return false;
         for (int side = 0; mode > 0 && side < 2; side++) {
             uint32_t child = follow(directory, row, directory->trees[row], links[side][row]);
@@ -209,20 +214,22 @@ static bool link_by_id(struct infer *in, struct forest *forest, struct directory
     return row == NO_NODE || fail_node(in, directory, row, "leads back to itself");
 }
 
-/* `leaves` names the columns of node ids, tree ids, targets and weights. */
-static bool check_weights(struct infer *in, struct directory *directory, const char *const *leaves)
+static bool check_weights(struct infer *in, struct directory *directory, struct tables *tables,
+                          uint32_t end)
 {
-    const int64_t *nodes = column(in, leaves[0]), *trees = column(in, leaves[1]);
-    int64_t count = attr_length(in, leaves[0]);
-    uint32_t row = 0;
-    for (int64_t i = 0; i < count; i++) {
-        row = follow(directory, row, trees[i], nodes[i]);
-        if (row < directory->count)
-            continue;
-        infer_fail(in, FAULT_TREE_ENSEMBLE,
-                   "%s[%" PRId64 "] is %" PRId64 ", but tree %" PRId64 " has no such node",
-                   leaves[0], i, nodes[i], trees[i]);
-        return false;
+    for (uint32_t row = 0, first; (first = tables->leaf_nodes.done) < end;) {
+        uint32_t count = MIN(end - first, ENTRIES_AT_ONCE);
+        const int64_t *nodes = entries_next(&tables->leaf_nodes, count).ints;
+        const int64_t *trees = entries_next(&tables->leaf_trees, count).ints;
+        for (uint32_t i = 0; i < count; i++) {
+            row = follow(directory, row, trees[i], nodes[i]);
+            if (row < directory->count)
+                continue;
+            infer_fail(in, FAULT_TREE_ENSEMBLE,
+                       "%s[%" PRIu32 "] is %" PRId64 ", but tree %" PRId64 " has no such node",
+                       tables->leaf_nodes_name, first + i, nodes[i], trees[i]);
+            return false;
+        }
     }
     return true;
 }
@@ -238,6 +245,22 @@ static bool list_nodes(struct infer *in, struct directory *directory)
     return true;
 }
 
+static bool check_grove(struct infer *in, struct forest *forest, struct tables *tables,
+                        const struct grove *grove)
+{
+    arena_reset(forest->scratch);
+    forest_start(forest, grove->nodes_end - tables->nodes.done);
+
+    struct directory directory = {entries_next(&tables->trees, forest->count).ints,
+                                  entries_next(&tables->nodes, forest->count).ints,
+                                  {.arena = forest->scratch},
+                                  forest->count,
+                                  true};
+    return list_nodes(in, &directory) && link_by_id(in, forest, &directory, tables) &&
+           check_weights(in, &directory, tables, grove->leaves_end);
+}
+
+/* `leaves` names the columns of node ids, tree ids, targets and weights. */
 static void check_trees_by_id(struct infer *in, const char *const *leaves, int64_t targets)
 {
     if (!check_columns(in,
@@ -249,16 +272,24 @@ static void check_trees_by_id(struct infer *in, const char *const *leaves, int64
         attr_length(in, "nodes_nodeids") == 0)
         return;
 
-    struct forest forest = forest_new(in);
-    struct directory directory = {column(in, "nodes_treeids"),
-                                  column(in, "nodes_nodeids"),
-                                  {.arena = forest.scratch},
-                                  forest.count,
-                                  true};
-    if (list_nodes(in, &directory) && link_by_id(in, &forest, &directory) &&
-        check_weights(in, &directory, leaves))
+    struct arena *arena = arena_scratch(in->arena);
+    struct forest forest = {.scratch = arena_scratch(arena), .last_feature = -1};
+    struct tables tables = {
+        infer_attr_reader(in, "nodes_treeids", arena),
+        infer_attr_reader(in, "nodes_nodeids", arena),
+        infer_attr_reader(in, "nodes_modes", arena),
+        infer_attr_reader(in, "nodes_featureids", arena),
+        {infer_attr_reader(in, link_names[0], arena), infer_attr_reader(in, link_names[1], arena)},
+        infer_attr_reader(in, leaves[1], arena),
+        infer_attr_reader(in, leaves[0], arena),
+        leaves[0]};
+    const struct grove *grove = groves_of(in, arena, leaves[1]);
+    bool is_sound = true;
+    while (is_sound && tables.nodes.done < tables.nodes.attr->count)
+        is_sound = check_grove(in, &forest, &tables, grove++);
+    if (is_sound)
         check_features(in, &forest);
-    arena_free(forest.scratch);
+    arena_free(arena);
 }
 
 static void infer_classifier(struct infer *in)
@@ -292,24 +323,45 @@ static void infer_regressor(struct infer *in)
                           targets);
 }
 
-/* From opset 5, a link is the number of a row of either table. */
-static bool link_by_row(struct infer *in, struct forest *forest)
+/* From opset 5, a link is the number of a row of either table. Notes them if there is a place. */
+static bool link_by_row(struct infer *in, struct forest *forest, bool *leads_back)
 {
-    const int64_t *features = column(in, "nodes_featureids");
-    const int64_t *links[] = {column(in, link_names[0]), column(in, link_names[1])};
-    const int64_t *to_leaf[] = {column(in, "nodes_trueleafs"), column(in, "nodes_falseleafs")};
+    const char *names[] = {"nodes_featureids", link_names[0], link_names[1], "nodes_trueleafs",
+                           "nodes_falseleafs"};
+    struct entries_reader readers[ARRAY_LEN(names)];
+    const int64_t *parts[ARRAY_LEN(names)] = {0}, **links = parts + 1, **to_leaf = parts + 3;
     int64_t leaves = attr_length(in, "leaf_targetids");
+    for (size_t k = 0; k < ARRAY_LEN(names); k++)
+        readers[k] = infer_attr_reader(in, names[k], forest->scratch);
     for (uint32_t row = 0; row < forest->count; row++) {
-        if (!use_feature(in, forest, row, features[row]))
+        uint32_t i = row % ENTRIES_AT_ONCE;
+        for (size_t k = 0; i == 0 && k < ARRAY_LEN(names); k++)
+            parts[k] = entries_next(&readers[k], ENTRIES_AT_ONCE).ints;
+        if (!use_feature(in, forest, row, parts[0][i]))
             return false;
         for (int side = 0; side < 2; side++) {
-            if (!check_entry(in, link_names[side], row, links[side][row],
-                             to_leaf[side][row] ? leaves : forest->count))
+            if (!check_entry(in, link_names[side], row, links[side][i],
+                             to_leaf[side][i] ? leaves : forest->count))
                 return false;
-            if (!to_leaf[side][row])
-                forest->children[row][side] = (uint32_t)links[side][row];
+            *leads_back |= !to_leaf[side][i] && links[side][i] <= row;
+            if (!to_leaf[side][i] && forest->children)
+                forest->children[row][side] = (uint32_t)links[side][i];
         }
     }
+    return true;
+}
+
+/* Links that all lead to later rows make no cycle, and need not be kept. */
+static bool check_links(struct infer *in, struct forest *forest)
+{
+    bool leads_back = false;
+    if (!link_by_row(in, forest, &leads_back))
+        return false;
+    if (!leads_back)
+        return true;
+    forest_start(forest, forest->count);
+    link_by_row(in, forest, &leads_back);
+
     uint32_t row = find_cycle(forest);
     if (row != NO_NODE)
         infer_fail(in, FAULT_TREE_ENSEMBLE, "node %" PRIu32 " leads back to itself", row);
@@ -319,13 +371,20 @@ static bool link_by_row(struct infer *in, struct forest *forest)
 static bool check_modes(struct infer *in, const struct forest *forest)
 {
     enum { BRANCH_MEMBER = 6 };
-    const struct attr *attr = infer_attr(in, "nodes_modes");
-    const int64_t *modes =
-        forest->count ? payload_ints(forest->scratch, attr->tensors[0], forest->count) : NULL;
-    for (uint32_t row = 0; modes && row < forest->count; row++) {
-        if (!check_entry(in, "nodes_modes", row, modes[row], BRANCH_MEMBER + 1))
+    const struct tensor *tensor = forest->count ? infer_attr(in, "nodes_modes")->tensors[0] : NULL;
+    if (!tensor || !tensor->is_readable || tensor->dtype != DTYPE_UINT8)
+        return true;
+
+    struct payload_reader *reader = payload_open(forest->scratch, tensor);
+    uint8_t modes[ENTRIES_AT_ONCE];
+    for (uint32_t row = 0; row < forest->count; row++) {
+        if (row % ENTRIES_AT_ONCE == 0)
+            payload_next(reader, modes, sizeof modes);
+
+        uint8_t mode = modes[row % ENTRIES_AT_ONCE];
+        if (!check_entry(in, "nodes_modes", row, mode, BRANCH_MEMBER + 1))
             return false;
-        if (modes[row] == BRANCH_MEMBER && attr_length(in, "membership_values") == 0) {
+        if (mode == BRANCH_MEMBER && attr_length(in, "membership_values") == 0) {
             infer_fail(in, FAULT_TREE_ENSEMBLE,
                        "node %" PRIu32 " tests membership, but there are no membership_values",
                        row);
@@ -355,8 +414,10 @@ static void infer_ensemble(struct infer *in)
         !check_entries(in, "tree_roots", attr_length(in, "nodes_featureids")))
         return;
 
-    struct forest forest = forest_new(in);
-    if (check_modes(in, &forest) && link_by_row(in, &forest))
+    struct forest forest = {.scratch = arena_scratch(in->arena),
+                            .count = (uint32_t)attr_length(in, "nodes_featureids"),
+                            .last_feature = -1};
+    if (check_modes(in, &forest) && check_links(in, &forest))
         check_features(in, &forest);
     arena_free(forest.scratch);
 }
