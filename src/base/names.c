@@ -15,7 +15,7 @@ static uint32_t hash_of(const struct names *names, const void *bytes, size_t len
 }
 
 static inline struct name_slot *probe(const struct names *names, const void *bytes, size_t length,
-                               uint32_t hash)
+                                      uint32_t hash)
 {
     for (uint32_t i = hash;; i++) {
         struct name_slot *slot = &names->slots[i & (names->capacity - 1)];

@@ -88,7 +88,7 @@ static void diff_functions(struct differ *differ, const char *key, const struct 
     diff_queue(differ, a->body, b->body);
 }
 
-struct difference *diff_models(struct model *a, struct model *b, bool skip_weights)
+struct difference *diff_models(struct model *a, struct model *b, bool skip_weights, int threads)
 {
     struct differ differ = {
         .arena = a->arena,
@@ -115,5 +115,6 @@ struct difference *diff_models(struct model *a, struct model *b, bool skip_weigh
                NULL);
     for (size_t i = 0; i < differ.n_graphs; i++)
         diff_graphs(&differ, differ.graphs[i].a, differ.graphs[i].b);
+    diff_large_tensors(&differ, threads);
     return differ.result;
 }

@@ -45,6 +45,6 @@ struct difference {
 };
 
 /* Both have graphs. Doc strings, the order of nodes and the way weights are stored do not count. */
-struct difference *diff_models(struct model *a, struct model *b, bool skip_weights);
+struct difference *diff_models(struct model *a, struct model *b, bool skip_weights, int threads);
 /* Adds the outputs whose inferred shapes differ. Sizes that neither model takes refuse the job. */
 void diff_inferred(struct difference *result, const struct inference *a, const struct inference *b);

@@ -15,6 +15,8 @@ struct differ {
         const struct graph *a, *b;
     } * graphs; /* To compare, outer ones first. */
     size_t n_graphs;
+    struct tensor_pair *pairs; /* Large ones. Each has a change, until it turns out equal. */
+    size_t n_pairs;
 };
 
 /* What a change is about. */
@@ -61,6 +63,8 @@ void diff_tensors(struct differ *differ, struct subject subject, const struct te
                   const struct tensor *b);
 void diff_sparse_tensors(struct differ *differ, struct subject subject,
                          const struct sparse_tensor *a, const struct sparse_tensor *b);
+/* Compares the large ones that those two have put off. */
+void diff_large_tensors(struct differ *differ, int threads);
 
 /* For models that differ in precision. */
 bool is_conversion(const struct model *a, const struct model *b);

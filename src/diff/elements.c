@@ -1,23 +1,33 @@
 #include "diff/elements.h"
 
+#include "base/workers.h"
+#include "diff/gaps.h"
 #include "format/compare.h"
 #include "format/payload.h"
 
 #include <math.h>
 
-enum { COMPARED_NUMBERS = 2048 };
+/* In numbers: those compared at once, read at once, and given to one thread at once. */
+enum { STRETCH = 1 << 9, READING = 1 << 14, SLICE = 1 << 20 };
 
 struct stream {
     struct payload_reader *reader;
     enum dtype dtype;
-    size_t size; /* Of one reading, in bytes. */
-    uint8_t *bytes;
-    double *values;
+    uint8_t *bytes; /* Of the latest reading. */
 };
 
 struct comparison {
     struct element_changes changes;
     double difference, norm; /* Sums of squares. */
+};
+
+/* Some of the numbers of two tensors. */
+struct slice {
+    const struct tensor *a, *b;
+    const struct quantisation *quantisation; /* Of the second; may be NULL. */
+    uint64_t start, end;
+    bool is_measured; /* Until then, it is known only to hold the same bytes. */
+    struct comparison comparison;
 };
 
 static bool is_real(enum dtype dtype)
@@ -31,21 +41,6 @@ bool elements_are_comparable(const struct tensor *a, const struct tensor *b)
            (a->dtype == b->dtype || (is_real(a->dtype) && is_real(b->dtype)));
 }
 
-static struct stream open_stream(struct arena *scratch, const struct tensor *tensor)
-{
-    enum dtype dtype = dtype_of_parts(tensor->dtype);
-    size_t size = (size_t)dtype_bytes(dtype, COMPARED_NUMBERS);
-
-    return (struct stream){payload_open(scratch, tensor), dtype, size, arena_take(scratch, size),
-                           arena_take(scratch, COMPARED_NUMBERS * sizeof(double))};
-}
-
-static void read_numbers(struct stream *stream, size_t count)
-{
-    payload_next(stream->reader, stream->bytes, stream->size);
-    elements_as_reals(stream->dtype, stream->bytes, count, stream->values);
-}
-
 static void compare_non_finite(struct element_changes *changes, double a, double b)
 {
     if (a == b || (isnan(a) && isnan(b)))
@@ -56,23 +51,41 @@ static void compare_non_finite(struct element_changes *changes, double a, double
 }
 
 /* Doubles cannot tell neighbouring 64-bit integers apart. */
-static double integer_gap(const struct stream *a, const struct stream *b, size_t i)
+static double integer_gap(struct numbers a, struct numbers b, size_t i)
 {
     uint64_t gap =
-        (uint64_t)element_int(a->dtype, a->bytes, i) - (uint64_t)element_int(b->dtype, b->bytes, i);
+        (uint64_t)element_int(a.dtype, a.bytes, i) - (uint64_t)element_int(b.dtype, b.bytes, i);
 
     return (double)MIN(gap, -gap);
 }
 
-static void compare_stretch(struct comparison *comparison, const struct stream *a,
-                            const struct stream *b, uint64_t start, size_t count)
+static void dequantise(const struct quantisation *q, double *values, uint64_t start, size_t count)
 {
-    struct element_changes changes = comparison->changes;
-    bool are_integers = dtype_is_integer(a->dtype) && dtype_is_integer(b->dtype);
-    double difference = 0, norm = 0;
+    for (uint64_t i = start; i < start + count; i++) {
+        uint64_t along = i / q->run % q->size, at = along;
 
+        if (q->block)
+            at = (i / q->run / q->size * ((q->size - 1) / q->block + 1) + along / q->block) *
+                     q->run +
+                 i % q->run;
+        values[i - start] = (values[i - start] - (q->zeros ? q->zeros[at] : 0)) * q->scales[at];
+    }
+}
+
+static void compare_one_by_one(struct slice *slice, struct numbers a, struct numbers b,
+                               uint64_t start, size_t count)
+{
+    struct comparison *comparison = &slice->comparison;
+    struct element_changes changes = comparison->changes;
+    bool are_integers = dtype_is_integer(a.dtype) && dtype_is_integer(b.dtype);
+    double first[STRETCH], second[STRETCH], difference = 0, norm = 0;
+
+    elements_as_reals(a.dtype, a.bytes, count, first);
+    elements_as_reals(b.dtype, b.bytes, count, second);
+    if (slice->quantisation)
+        dequantise(slice->quantisation, second, start, count);
     for (size_t i = 0; i < count; i++) {
-        double x = a->values[i], y = b->values[i], gap = fabs(x - y);
+        double x = first[i], y = second[i], gap = fabs(x - y);
 
         if (!isfinite(x) || !isfinite(y)) {
             compare_non_finite(&changes, x, y);
@@ -93,39 +106,93 @@ static void compare_stretch(struct comparison *comparison, const struct stream *
     comparison->norm += norm;
 }
 
-static void dequantise(const struct quantisation *q, double *values, uint64_t start, size_t count)
+static void compare_stretch(struct slice *slice, struct numbers a, struct numbers b, uint64_t start,
+                            size_t count)
 {
-    for (uint64_t i = start; i < start + count; i++) {
-        uint64_t along = i / q->run % q->size, at = along;
+    struct comparison *comparison = &slice->comparison;
+    struct gaps gaps;
 
-        if (q->block)
-            at = (i / q->run / q->size * ((q->size - 1) / q->block + 1) + along / q->block) *
-                     q->run +
-                 i % q->run;
-        values[i - start] = (values[i - start] - (q->zeros ? q->zeros[at] : 0)) * q->scales[at];
+    if (slice->quantisation || !sum_gaps(a, b, count, comparison->changes.largest, &gaps)) {
+        compare_one_by_one(slice, a, b, start, count);
+        return;
     }
+    comparison->changes.changed += gaps.changed;
+    comparison->difference += gaps.difference;
+    comparison->norm += gaps.norm;
+}
+
+static struct stream open_stream(struct arena *arena, const struct tensor *tensor, uint64_t start,
+                                 uint8_t *room)
+{
+    struct stream stream = {payload_open(arena, tensor), dtype_of_parts(tensor->dtype), room};
+
+    payload_seek(stream.reader, (uint64_t)dtype_bytes(stream.dtype, (int64_t)start));
+    return stream;
+}
+
+static size_t read_on(const struct stream *stream)
+{
+    return payload_next(stream->reader, stream->bytes, (size_t)dtype_bytes(stream->dtype, READING));
+}
+
+static struct numbers numbers_at(const struct stream *stream, size_t index)
+{
+    return (struct numbers){stream->dtype,
+                            stream->bytes + index * dtype_table[stream->dtype].bits / 8};
+}
+
+/* Each half of `room` holds one reading. Without `measures`, it stops at the first difference. */
+static bool read_slice(struct arena *arena, struct slice *slice, uint8_t *room, size_t half,
+                       bool measures)
+{
+    struct stream a = open_stream(arena, slice->a, slice->start, room);
+    struct stream b = open_stream(arena, slice->b, slice->start, room + half);
+
+    for (uint64_t start = slice->start; start < slice->end; start += READING) {
+        size_t count = MIN(slice->end - start, READING), size = read_on(&a);
+
+        read_on(&b);
+        if (!measures && memcmp(a.bytes, b.bytes, size) != 0)
+            return false;
+        for (size_t i = 0; measures && i < count; i += STRETCH)
+            compare_stretch(slice, numbers_at(&a, i), numbers_at(&b, i), start + i,
+                            MIN(count - i, STRETCH));
+    }
+    slice->is_measured = measures;
+    return true;
+}
+
+static struct element_changes join_slices(const struct slice *slices, size_t count)
+{
+    struct element_changes all = {0};
+    double difference = 0, norm = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        const struct element_changes *part = &slices[i].comparison.changes;
+
+        all.changed += part->changed;
+        all.new_nans += part->new_nans;
+        all.new_infinities += part->new_infinities;
+        if (part->largest > all.largest) {
+            all.largest = part->largest;
+            all.largest_at = part->largest_at;
+        }
+        difference += slices[i].comparison.difference;
+        norm += slices[i].comparison.norm;
+    }
+    if (difference > 0)
+        all.relative = norm > 0 ? sqrt(difference / norm) : INFINITY;
+    return all;
 }
 
 struct element_changes compare_quantised(struct arena *scratch, const struct tensor *a,
                                          const struct tensor *b, const struct quantisation *q)
 {
-    struct stream first = open_stream(scratch, a), second = open_stream(scratch, b);
-    uint64_t total = tensor_part_count(a);
-    struct comparison comparison = {0};
+    struct slice whole = {a, b, q, .end = tensor_part_count(a)};
+    size_t half = MIN(whole.end, READING) * sizeof(double);
 
-    for (uint64_t start = 0; start < total; start += COMPARED_NUMBERS) {
-        size_t count = MIN(total - start, COMPARED_NUMBERS);
-
-        read_numbers(&first, count);
-        read_numbers(&second, count);
-        if (q)
-            dequantise(q, second.values, start, count);
-        compare_stretch(&comparison, &first, &second, start, count);
-    }
-    if (comparison.difference > 0)
-        comparison.changes.relative =
-            comparison.norm > 0 ? sqrt(comparison.difference / comparison.norm) : INFINITY;
-    return comparison.changes;
+    read_slice(scratch, &whole, arena_take(scratch, 2 * half), half, true);
+    return join_slices(&whole, 1);
 }
 
 struct element_changes compare_numbers(struct arena *scratch, const struct tensor *a,
@@ -137,6 +204,57 @@ struct element_changes compare_numbers(struct arena *scratch, const struct tenso
         changes = compare_quantised(scratch, a, b, NULL);
     arena_reset(scratch);
     return changes;
+}
+
+enum { HALF_ROOM = READING * sizeof(double) };
+
+static void measure_if_changed(struct worker *worker, size_t index, void *slices)
+{
+    struct slice *slice = (struct slice *)slices + index;
+
+    if (slice->a->dtype != slice->b->dtype ||
+        !read_slice(&worker->arena, slice, worker->buffer, HALF_ROOM, false))
+        read_slice(&worker->arena, slice, worker->buffer, HALF_ROOM, true);
+    arena_reset(&worker->arena);
+}
+
+static void measure(struct worker *worker, size_t index, void *slices)
+{
+    read_slice(&worker->arena, ((struct slice **)slices)[index], worker->buffer, HALF_ROOM, true);
+    arena_reset(&worker->arena);
+}
+
+void compare_pairs(struct arena *arena, int threads, struct tensor_pair *pairs, size_t count)
+{
+    struct work_list list = {measure_if_changed, .buffer_size = (size_t)2 * HALF_ROOM,
+                             .threads = threads};
+    size_t *firsts = NEW_ARRAY(arena, size_t, count + 1), n_rest = 0;
+    struct slice *slices = NULL, **rest = NULL;
+
+    for (size_t i = 0; i < count; firsts[++i] = list.count) {
+        const struct tensor *a = pairs[i].a, *b = pairs[i].b;
+        uint64_t total = tensor_part_count(a), step = a->runs || b->runs ? total : SLICE;
+
+        for (uint64_t at = 0; at < total; at += step)
+            *PUSH_ALONE(arena, slices, list.count) =
+                (struct slice){a, b, .start = at, .end = MIN(at + step, total)};
+        list.bytes += a->length + b->length;
+    }
+    list.data = slices;
+    workers_run(arena, &list);
+
+    /* The norm of a tensor that has changed takes in the parts that have not. */
+    for (size_t i = 0; i < count; i++) {
+        bool has_changed = join_slices(slices + firsts[i], firsts[i + 1] - firsts[i]).changed;
+
+        for (size_t k = firsts[i]; has_changed && k < firsts[i + 1]; k++)
+            if (!slices[k].is_measured)
+                *PUSH(arena, rest, n_rest) = &slices[k];
+    }
+    workers_run(arena, &(struct work_list){measure, rest, n_rest, (uint64_t)n_rest * SLICE,
+                                           list.buffer_size, threads});
+    for (size_t i = 0; i < count; i++)
+        pairs[i].changes = join_slices(slices + firsts[i], firsts[i + 1] - firsts[i]);
 }
 
 struct element_changes compare_strings(struct model *model_a, const struct tensor *a,

@@ -20,6 +20,14 @@ bool elements_are_comparable(const struct tensor *a, const struct tensor *b);
 struct element_changes compare_numbers(struct arena *scratch, const struct tensor *a,
                                        const struct tensor *b);
 
+/* The same for many tensors, none of them empty, on up to that many threads. */
+struct tensor_pair {
+    const struct tensor *a, *b;
+    size_t place; /* For the caller. */
+    struct element_changes changes;
+};
+void compare_pairs(struct arena *arena, int threads, struct tensor_pair *pairs, size_t count);
+
 /* The scale of an element goes by its place along one axis, which has `size` steps of `run`. */
 struct quantisation {
     const double *scales, *zeros; /* `zeros` may be NULL. */

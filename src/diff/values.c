@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { SHOWN_VALUES = 12 };
+enum { SHOWN_VALUES = 12, FEW_ELEMENTS = 1024 };
 
 /* The elements of a tiny tensor say more than statistics of them. NULL for a larger one. */
 static const char *elements_text(struct arena *arena, const struct tensor *tensor)
@@ -41,10 +41,17 @@ static void diff_elements(struct differ *differ, struct subject subject, const s
     if (!elements_are_comparable(a, b))
         return;
 
+    result->n_compared++;
+    if (a->dtype != DTYPE_STRING && a->count > FEW_ELEMENTS) {
+        *PUSH(differ->arena, differ->pairs, differ->n_pairs) =
+            (struct tensor_pair){a, b, .place = result->sections[SECTION_WEIGHT].count};
+        diff_add(differ, subject, CHANGE_CHANGED, "elements", NULL, NULL)->tensor = a;
+        return;
+    }
+
     struct element_changes elements = a->dtype == DTYPE_STRING
                                           ? compare_strings(differ->a, a, differ->b, b)
                                           : compare_numbers(differ->scratch, a, b);
-    result->n_compared++;
     if (!elements.changed)
         return;
 
@@ -53,6 +60,23 @@ static void diff_elements(struct differ *differ, struct subject subject, const s
                  elements_text(differ->arena, b));
     change->tensor = a;
     change->elements = elements;
+}
+
+void diff_large_tensors(struct differ *differ, int threads)
+{
+    struct change_list *list = &differ->result->sections[SECTION_WEIGHT];
+    size_t n_kept = 0, next = 0;
+
+    compare_pairs(differ->arena, threads, differ->pairs, differ->n_pairs);
+    for (size_t i = 0; i < list->count; i++) {
+        bool is_pair = next < differ->n_pairs && differ->pairs[next].place == i;
+
+        if (is_pair)
+            list->items[i].elements = differ->pairs[next++].changes;
+        if (!is_pair || list->items[i].elements.changed)
+            list->items[n_kept++] = list->items[i];
+    }
+    list->count = n_kept;
 }
 
 void diff_tensors(struct differ *differ, struct subject subject, const struct tensor *a,
@@ -179,7 +203,8 @@ static uint32_t compare_entries(struct differ *differ, struct subject stored, co
     uint32_t same = 0;
 
     while (same < MIN(a->count, b->count)) {
-        struct attr x = entries_next(&first, ENTRIES_AT_ONCE), y = entries_next(&second, ENTRIES_AT_ONCE);
+        struct attr x = entries_next(&first, ENTRIES_AT_ONCE),
+                    y = entries_next(&second, ENTRIES_AT_ONCE);
 
         for (uint32_t i = 0; i < MIN(x.count, y.count); i++, same++)
             if (!compare_entry(differ, stored, &x, &y, i))

@@ -44,8 +44,9 @@ static inline struct wire_field next_field(struct entries_reader *reader)
 }
 
 /* Inlined for each type, so that the copy is one store. */
-__attribute__((always_inline)) static inline void
-read_numbers(struct entries_reader *reader, enum wire_type type, size_t size, char *out, size_t count)
+__attribute__((always_inline)) static inline void read_numbers(struct entries_reader *reader,
+                                                               enum wire_type type, size_t size,
+                                                               char *out, size_t count)
 {
     for (const char *end = out + count * size; out < end;) {
         struct wire_field field;
@@ -64,8 +65,8 @@ read_numbers(struct entries_reader *reader, enum wire_type type, size_t size, ch
     }
 }
 
-static void read_strings(struct entries_reader *reader, struct names *names, const struct name **out,
-                         size_t count)
+static void read_strings(struct entries_reader *reader, struct names *names,
+                         const struct name **out, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         struct span body = next_field(reader).body;
@@ -77,7 +78,8 @@ static void read_strings(struct entries_reader *reader, struct names *names, con
     }
 }
 
-static void read_entries(struct entries_reader *reader, struct names *names, void *out, size_t count)
+static void read_entries(struct entries_reader *reader, struct names *names, void *out,
+                         size_t count)
 {
     if (reader->attr->type == ATTR_INTS)
         read_numbers(reader, WIRE_VARINT, sizeof(int64_t), out, count);
@@ -97,14 +99,14 @@ void entries_fetch(struct model *model, struct attr *attr)
 }
 
 struct entries_reader entries_open(struct arena *arena, const struct model *model,
-                             const struct attr *attr)
+                                   const struct attr *attr)
 {
     struct window *window = attr_is_in_file(attr) ? window_open(arena, model->source) : NULL;
 
     return (struct entries_reader){.attr = attr,
-                                .fields = wire_over(window, attr->span),
-                                .entries.arena = arena,
-                                .strings.arena = arena};
+                                   .fields = wire_over(window, attr->span),
+                                   .entries.arena = arena,
+                                   .strings.arena = arena};
 }
 
 struct attr entries_next(struct entries_reader *reader, uint32_t most)
@@ -125,7 +127,7 @@ struct attr entries_next(struct entries_reader *reader, uint32_t most)
 }
 
 const struct attr *entries_whole(struct arena *arena, const struct model *model,
-                              const struct attr *attr)
+                                 const struct attr *attr)
 {
     if (!attr_is_in_file(attr))
         return attr;

@@ -21,7 +21,7 @@ struct entries_reader {
 
 /* What it reads is kept in `arena`. */
 struct entries_reader entries_open(struct arena *arena, const struct model *model,
-                             const struct attr *attr);
+                                   const struct attr *attr);
 /*
  * The attribute with only its next entries, as many as are left up to `most`. They last until the
  * next call, and their strings need not be among the model's names.
@@ -29,7 +29,7 @@ struct entries_reader entries_open(struct arena *arena, const struct model *mode
 struct attr entries_next(struct entries_reader *reader, uint32_t most);
 /* The attribute with all its entries: itself, or else a copy in `arena`. */
 const struct attr *entries_whole(struct arena *arena, const struct model *model,
-                              const struct attr *attr);
+                                 const struct attr *attr);
 
 /* For the loader. */
 

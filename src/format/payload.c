@@ -153,6 +153,11 @@ struct payload_reader *payload_open(struct arena *arena, const struct tensor *te
     return reader;
 }
 
+void payload_seek(struct payload_reader *reader, uint64_t offset)
+{
+    reader->done = offset;
+}
+
 size_t payload_next(struct payload_reader *reader, void *out, size_t size)
 {
     const struct tensor *tensor = reader->tensor;

@@ -27,6 +27,8 @@ const struct name *const *payload_strings(struct model *model, const struct tens
 
 /* Streams a readable, non-string tensor in constant memory, laid out as raw_data would be. */
 struct payload_reader *payload_open(struct arena *arena, const struct tensor *tensor);
+/* Goes to that byte. A tensor with `runs` can only be read from the start. */
+void payload_seek(struct payload_reader *reader, uint64_t offset);
 /* Fills `out`, whose size is a multiple of 16, unless the payload ends first. Returns the bytes. */
 size_t payload_next(struct payload_reader *reader, void *out, size_t size);
 

@@ -52,11 +52,11 @@ struct declaration {
 
 struct attr {
     const struct name *name;
-    const struct name *reference; /* ref_attr_name; NULL when absent. */
+    const struct name *reference;     /* ref_attr_name; NULL when absent. */
     enum attr_type declared_type : 8; /* The `type` field; ATTR_NONE when absent or out of range. */
     enum attr_type type : 8; /* What the union holds: declared_type, else the field present. */
-    uint16_t fields;              /* Bit 1 << type for each value field that is present. */
-    uint32_t count; /* Entries below: 1 for a single value, unless a message is absent. */
+    uint16_t fields;         /* Bit 1 << type for each value field that is present. */
+    uint32_t count;          /* Entries below: 1 for a single value, unless a message is absent. */
     union { /* A single value is a list of one. NULL for a long one: see attr_is_in_file. */
         const int64_t *ints;
         const float *floats;
@@ -195,7 +195,7 @@ struct model {
     /* Linked. */
     struct graph **graphs; /* By id: the main graph first, and each graph before those within it. */
     uint32_t n_graphs, n_nodes, n_values;
-    struct value **main_values; /* See model_find_value. */
+    struct value **main_values;   /* See model_find_value. */
     const struct name **op_types; /* Each that some node has, once. */
     struct names op_index;        /* The same, in that order. */
     struct node **first_of_op;    /* Likewise. */

@@ -3,8 +3,8 @@
  * schema's order, and a single one once, since protobuf's readers of text merge nothing.
  */
 #include "base/limits.h"
-#include "format/entries.h"
 #include "format/encode.h"
+#include "format/entries.h"
 #include "format/payload.h"
 #include "format/visit.h"
 #include "print/printer.h"

@@ -97,7 +97,8 @@ const char *infer_attr_text(const struct infer *in, const char *name, const char
     return attr_as_text(infer_attr(in, name), fallback);
 }
 
-struct entries_reader infer_attr_reader(const struct infer *in, const char *name, struct arena *arena)
+struct entries_reader infer_attr_reader(const struct infer *in, const char *name,
+                                        struct arena *arena)
 {
     static const struct attr absent;
     const struct attr *attr = infer_attr(in, name);

@@ -73,7 +73,8 @@ const char *infer_attr_text(const struct infer *in, const char *name, const char
 /* NULL and a count of 0 when absent. */
 const int64_t *infer_attr_ints(const struct infer *in, const char *name, int *count);
 /* For a list that may be too long to hold: see format/entries.h. An absent one has no entries. */
-struct entries_reader infer_attr_reader(const struct infer *in, const char *name, struct arena *arena);
+struct entries_reader infer_attr_reader(const struct infer *in, const char *name,
+                                        struct arena *arena);
 /* The value's position in `choices`, `fallback` if absent, or -1 after reporting an unknown one. */
 int infer_attr_choice(struct infer *in, const char *name, const char *const *choices, int fallback);
 /* The type that an attribute names, `fallback` if absent, or unknown after reporting a bad one. */

@@ -4,10 +4,10 @@
 
 enum { TREES = 150, ROWS = 1001, BRANCHES = ROWS / 2 };
 
-static const char *const columns[] = {
-    "nodes_treeids", "nodes_nodeids",  "nodes_featureids", "nodes_truenodeids", "nodes_falsenodeids",
-    "nodes_values",  "nodes_modes",    "target_treeids",   "target_nodeids",    "target_ids",
-    "target_weights"};
+static const char *const columns[] = {"nodes_treeids",     "nodes_nodeids",      "nodes_featureids",
+                                      "nodes_truenodeids", "nodes_falsenodeids", "nodes_values",
+                                      "nodes_modes",       "target_treeids",     "target_nodeids",
+                                      "target_ids",        "target_weights"};
 
 /* One entry of a column is `value` instead. */
 struct change {
@@ -158,8 +158,9 @@ static struct proto packed_numbers(void)
 START_TEST(another_operator_has_its_list_in_memory)
 {
     struct proto values = JOIN(packed_numbers(), pb_int(ATTRIBUTE_INTS, 7));
-    const struct model *model = pb_load(with_node(
-        "Constant", "", JOIN(pb_text(NODE_OUTPUT, "y"), attribute("value_ints", ATTR_INTS, values))));
+    const struct model *model = pb_load(
+        with_node("Constant", "",
+                  JOIN(pb_text(NODE_OUTPUT, "y"), attribute("value_ints", ATTR_INTS, values))));
     const struct node *node = model->graph->nodes[0];
 
     ck_assert_uint_eq(node->attrs->count, LONG + 1);
@@ -174,9 +175,9 @@ START_TEST(finds_damage_in_a_list_that_it_does_not_keep)
 {
     struct proto values = JOIN(packed_numbers(), pb_bytes(ATTRIBUTE_INTS, "\x80", 1));
 
-    ck_assert_ptr_null(
-        pb_load(with_node("LabelEncoder", "ai.onnx.ml", attribute("keys_int64s", ATTR_INTS, values)))
-            ->graph);
+    ck_assert_ptr_null(pb_load(with_node("LabelEncoder", "ai.onnx.ml",
+                                         attribute("keys_int64s", ATTR_INTS, values)))
+                           ->graph);
 }
 END_TEST
 

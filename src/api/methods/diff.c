@@ -112,7 +112,8 @@ static void run_diff(struct job *job)
         model_count_payloads(other);
     }
 
-    struct difference *difference = diff_models(job->model, other, skips_weights);
+    struct difference *difference =
+        diff_models(job->model, other, skips_weights, job->request->scan.threads);
     if (job->settings.sizes.n_inputs || job->settings.sizes.n_dims)
         diff_inferred(difference, job_infer(job, job->model), job_infer(job, other));
     json_add_int(job->result, "version", 1);

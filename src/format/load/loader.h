@@ -25,7 +25,7 @@ struct pending_tensor {
 /* The attribute being read. */
 struct attr_parts {
     uint32_t entries[ATTR_TYPES + 1]; /* Of its lists of numbers and strings, by type. */
-    struct buffer others; /* The spans of the fields that are left for protobuf-c. */
+    struct buffer others;             /* The spans of the fields that are left for protobuf-c. */
 };
 
 struct loader {

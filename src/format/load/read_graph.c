@@ -104,7 +104,8 @@ static void read_graph_field(struct loader *loader, struct graph *graph,
         *PUSH(arena, graph->outputs, graph->n_outputs) = read_declaration(loader, inner);
         break;
     case BYTES_TAG(GRAPH_VALUE_INFO):
-        *PUSH_ALONE(arena, graph->value_infos, graph->n_value_infos) = read_declaration(loader, inner);
+        *PUSH_ALONE(arena, graph->value_infos, graph->n_value_infos) =
+            read_declaration(loader, inner);
         break;
     default:
         decode_skip(&loader->decoder, &onnx__graph_proto__descriptor, field);
