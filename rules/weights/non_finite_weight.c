@@ -1,3 +1,4 @@
+#include "format/entries.h"
 #include "rules/common/quantised.h"
 #include "rules/common/selection.h"
 
@@ -199,18 +200,29 @@ static void check_constant(struct lint *lint, const struct constant *constant)
 }
 
 /* Fills, sentinels and the thresholds of trees may be NaN on purpose. */
+static bool may_be_nan(const struct attr *attr)
+{
+    return strstr(attr->name->text, "value") || strstr(attr->name->text, "_float") ||
+           strstr(attr->name->text, "hitrates");
+}
+
 static void check_attribute(struct lint *lint, const struct node *node, const struct attr *attr)
 {
-    for (uint32_t i = 0; i < attr->count; i++) {
-        if (!isnan(attr->floats[i]))
-            continue;
-        if (!strstr(attr->name->text, "value") && !strstr(attr->name->text, "_float") &&
-            !strstr(attr->name->text, "hitrates"))
+    if (may_be_nan(attr))
+        return;
+
+    struct entries_reader reader = entries_open(lint->arena, lint->model, attr);
+    for (struct attr part; (part = entries_next(&reader, ENTRIES_AT_ONCE)).count;) {
+        for (uint32_t i = 0; i < part.count; i++) {
+            if (!isnan(part.floats[i]))
+                continue;
             lint_report(lint, (struct place){.node = node, .span = attr->span},
                         "attribute '%s' of %s %s", attr->name->text, node_label(lint->arena, node),
                         attr->count == 1 ? "is NaN"
-                                         : arena_printf(lint->arena, "holds NaN at [%u]", i));
-        return;
+                                         : arena_printf(lint->arena, "holds NaN at [%u]",
+                                                        reader.done - part.count + i));
+            return;
+        }
     }
 }
 

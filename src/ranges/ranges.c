@@ -94,7 +94,7 @@ const struct range *step_need(struct step *step, const struct frame *frame,
 
     if (known)
         return known;
-    *PUSH(ranges->arena, ranges->pending, ranges->n_pending) = site;
+    *PUSH_ALONE(ranges->arena, ranges->pending, ranges->n_pending) = site;
     step->is_waiting = true;
     return &range_unknown;
 }
@@ -171,7 +171,7 @@ const struct range *range_at(struct ranges *ranges, enum range_view view, struct
         return &range_unknown;
     if (view == VIEW_LOCAL && (ranges->stated->n_inputs || ranges->stated->fingerprint))
         view = VIEW_WHOLE;
-    *PUSH(ranges->arena, ranges->pending, ranges->n_pending) = site;
+    *PUSH_ALONE(ranges->arena, ranges->pending, ranges->n_pending) = site;
     while (ranges->n_pending) {
         struct site top = ranges->pending[ranges->n_pending - 1];
         const struct range **slot = memo_slot(ranges, view, top);

@@ -2,6 +2,8 @@
 #include "format/entries.h"
 #include "protobuf.h"
 
+#include <math.h>
+
 enum { TREES = 150, ROWS = 1001, BRANCHES = ROWS / 2 };
 
 static const char *const columns[] = {"nodes_treeids",     "nodes_nodeids",      "nodes_featureids",
@@ -51,7 +53,7 @@ static struct proto column_of(const char *name, struct change change, bool is_re
             if (type == ATTR_INTS)
                 encode_int(&out, ATTRIBUTE_INTS, value);
             else if (type == ATTR_FLOATS)
-                encode_float(&out, ATTRIBUTE_FLOATS, (float)value);
+                encode_float(&out, ATTRIBUTE_FLOATS, value < 0 ? NAN : (float)value);
             else
                 encode_string(&out, ATTRIBUTE_STRINGS,
                               is_changed        ? "TWIG"
@@ -100,6 +102,7 @@ static const struct {
     {{"target_treeids", 149, 1000, 150}, false, "but tree 150 has no such node"},
     {{"target_treeids", 3, 600, 140}, false, NULL},
     {{"target_ids", 100, 500, 1}, false, "target_ids[50100] is 1, expected 0 to 0"},
+    {{"target_weights", 100, 500, -1}, false, "holds NaN at [50100]"},
 };
 
 START_TEST(checks_every_tree_of_a_large_forest)
