@@ -228,12 +228,14 @@ def verify(client: Path, target: str, probes: list[Probe], verbose: bool) -> boo
             if errors
             else "ok"
         )
+        is_false = said != "ok" and probe.outcome not in (said, "refuses")
         # Along an axis of one element, a wrong method can give the right answer.
-        if said == "wrong" and any(
-            1 in x.shape for x in probe.case.operands(constant=False).values()
+        if (
+            is_false
+            and said == "wrong"
+            and any(1 in x.array.shape for x in probe.case.inputs if x)
         ):
             continue
-        is_false = said != "ok" and probe.outcome not in (said, "refuses")
         verdict = (
             "FALSE"
             if is_false

@@ -70,8 +70,7 @@ class Probe:
     def find_expected(self) -> bool:
         """False if ONNX Runtime, which gives the right answers, cannot run it."""
         answer = reference().run(self.model(), self.case.operands(constant=False), {})
-        if not isinstance(answer, str):
-            self.expected = answer
+        self.expected = {} if isinstance(answer, str) else answer
         return bool(self.expected)
 
     def variant(self, changed: str) -> Probe:

@@ -53,6 +53,24 @@ static bool may_be_fused(const struct model *model, const struct value *value)
             model_nodes_of(model, "Expand"));
 }
 
+/* Broadcasting turns a size of 0 into the 1 of the other operand. */
+static bool keeps_zeros(const struct value *value)
+{
+    enum { MOST_STEPS = 256 };
+
+    for (int step = 0; value && step < MOST_STEPS; step++) {
+        const struct node *node = value->producer;
+
+        if (!node)
+            return true;
+        if (node_has(node, OP_ELEMENTWISE) ? node->n_inputs > 1 && !node_is(node, "Clip")
+                                           : node_is(node, "Expand"))
+            return false;
+        value = node_input(node, node_is(node, "Gather") && value_tensor(node_input(node, 0)));
+    }
+    return false;
+}
+
 static enum truth has_unset_size(struct judge *judge, const struct value *value)
 {
     const struct fact *fact = inference_fact(judge->inference, value);
@@ -65,7 +83,7 @@ static enum truth has_unset_size(struct judge *judge, const struct value *value)
             continue;
         if (dim_as_symbol(judge->inference->pool, size) >= 0 &&
             dim_depends_on(judge->inference->pool, size, SYMBOL_INPUT) &&
-            !may_be_fused(judge->inference->model, value))
+            !may_be_fused(judge->inference->model, value) && keeps_zeros(value))
             return TRUTH_YES;
         truth = TRUTH_UNDECIDED;
     }
@@ -103,65 +121,66 @@ static enum truth has_fraction(struct judge *judge, const struct value *value)
     return truth_of(dtype_is_float(inference_fact(judge->inference, value)->dtype));
 }
 
-/* The axis of a Flatten that leaves all the axes in the first part. */
-static enum truth has_axis_past_end(struct judge *judge, const struct value *value)
-{
-    int rank = inference_fact(judge->inference, node_input(value->producer, 0))->rank;
-
-    return rank < 0 ? TRUTH_UNDECIDED : truth_of(node_attr_int(value->producer, "axis", 1) == rank);
-}
-
 static enum truth has_readers(struct judge *judge, const struct value *value)
 {
     (void)judge;
     return truth_of(value->n_uses);
 }
 
-static int branch_rank(const struct inference *inference, const struct value *value,
-                       const char *branch)
+/* A Loop hands it from one iteration to the next. */
+static enum truth has_loop_state(struct judge *judge, const struct value *value)
 {
-    const struct attr *attr = node_attr(value->producer, branch);
-
-    if (!attr_holds(attr, ATTR_GRAPH) || value->slot >= attr->graphs[0]->n_outputs)
-        return -1;
-    return inference_fact(inference, attr->graphs[0]->outputs[value->slot].value)->rank;
+    (void)judge;
+    return truth_of(value->input && value->graph->owner);
 }
 
-/* An output of an If that shapes do not decide, and whose branches give it different ranks. */
-static enum truth has_two_ranks(struct judge *judge, const struct value *value)
+static enum truth has_pytorch_origin(struct judge *judge, const struct value *value)
 {
-    const struct inference *inference = judge->inference;
-    size_t count;
-
-    if (!value->producer || !node_is(value->producer, "If") ||
-        fact_reals(judge->arena, inference_fact(inference, node_input(value->producer, 0)), &count))
-        return TRUTH_NO;
-
-    int first = branch_rank(inference, value, "then_branch");
-    int second = branch_rank(inference, value, "else_branch");
-    return first < 0 || second < 0 ? TRUTH_UNDECIDED : truth_of(first != second);
+    (void)value;
+    return truth_of(name_is(judge->inference->model->producer_name, "pytorch"));
 }
+
+static const struct {
+    char name[16];
+    quirk_test *test;
+    bool needs_producer;
+} quirks[] = {
+    {"axis-past-end", has_axis_past_end, true},
+    {"conv-origin", has_conv_origin, true},
+    {"fraction", has_fraction, false},
+    {"free-size", has_free_size, false},
+    {"gelu-after", has_gelu_after, true},
+    {"loop-state", has_loop_state, false},
+    {"minus-one", has_minus_one, false},
+    {"other-factor", has_other_factor, true},
+    {"product-after", has_product_after, true},
+    {"pytorch-origin", has_pytorch_origin, false},
+    {"readers", has_readers, false},
+    {"trailing-axes", has_trailing_axes, true},
+    {"two-ranks", has_two_ranks, true},
+    {"uneven-pads", has_uneven_pads, true},
+    {"unset-size", has_unset_size, false},
+    {"whole-factors", has_whole_factors, true},
+};
 
 enum { FIRST_RELATION = 1000 };
 
 int quirk_named(struct word name)
 {
-    int own = word_find(name, WORDS("free-size", "unset-size", "readers", "minus-one", "fraction",
-                                    "axis-past-end", "two-ranks"));
-    int relation = relation_named(name);
+    for (size_t i = 0; i < ARRAY_LEN(quirks); i++)
+        if (word_is(name, quirks[i].name))
+            return (int)i;
 
-    return relation < 0 ? own : FIRST_RELATION + relation;
+    int relation = relation_named(name);
+    return relation < 0 ? -1 : FIRST_RELATION + relation;
 }
 
 enum truth quirk_holds(struct judge *judge, int quirk, const struct value *value)
 {
-    enum truth (*tests[])(struct judge *, const struct value *) = {
-        has_free_size, has_unset_size,    has_readers,  has_minus_one,
-        has_fraction,  has_axis_past_end, has_two_ranks};
-
+    if (!value || (quirk >= FIRST_RELATION && !value->producer))
+        return TRUTH_UNDECIDED;
     if (quirk >= FIRST_RELATION)
-        return value && value->producer
-                   ? relation_holds(quirk - FIRST_RELATION, judge->inference, value->producer)
-                   : TRUTH_UNDECIDED;
-    return value ? tests[quirk](judge, value) : TRUTH_UNDECIDED;
+        return relation_holds(quirk - FIRST_RELATION, judge->inference, value->producer);
+    return value->producer || !quirks[quirk].needs_producer ? quirks[quirk].test(judge, value)
+                                                            : TRUTH_NO;
 }

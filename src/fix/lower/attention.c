@@ -20,14 +20,14 @@ static const struct value *by_heads(struct speller *s, const struct value *value
     if (s->in->rank == 4)
         return value;
     return spell_transpose(s, SPELL(s, "Reshape", value, SPELL_INTS(s, 0, 0, heads, -1)),
-                           swap_heads);
+                           swap_heads, 4);
 }
 
 static const struct value *in_first_form(struct speller *s, const struct value *value)
 {
     if (s->in->rank == 4)
         return value;
-    value = spell_transpose(s, value, swap_heads);
+    value = spell_transpose(s, value, swap_heads, 4);
     return SPELL(s, "Reshape", value, SPELL_INTS(s, 0, 0, -1));
 }
 
@@ -99,6 +99,9 @@ const struct value *lower_attention(struct speller *s)
         q_heads % heads || fixed_size(s->in, -1) < 1 || operand_fact(s, V)->dtype != s->dtype ||
         !mask_is_plain(s) || node_input(node, LENGTHS) || node_output(node, 3))
         return NULL;
+    /* The specification and runtimes disagree on whether the cap comes before the mask. */
+    if (cap > 0 && (node_input(node, MASK) || node_attr_int(node, "is_causal", 0)))
+        return NULL;
 
     int64_t width = fixed_size(s->in, -1) / (is_flat ? q_heads : 1);
     double scale = node_attr_float(node, "scale", (float)(1 / sqrt((double)width)));
@@ -107,7 +110,7 @@ const struct value *lower_attention(struct speller *s)
     q = SPELL(s, "Mul", q, spell_number(s, scale));
 
     const struct value *k =
-        spell_transpose(s, memory(s, K, heads, q_heads), (const int64_t[]){0, 1, 3, 2});
+        spell_transpose(s, memory(s, K, heads, q_heads), (const int64_t[]){0, 1, 3, 2}, 4);
     const struct value *scores = SPELL(s, "MatMul", q, k);
     if (cap > 0) {
         const struct value *limit = spell_number(s, cap);

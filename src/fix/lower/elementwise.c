@@ -2,18 +2,13 @@
 
 #include <math.h>
 
-static const struct value *times(struct speller *s, const struct value *value, double factor)
-{
-    return factor == 1 ? value : SPELL(s, "Mul", value, spell_number(s, factor));
-}
-
 const struct value *lower_celu(struct speller *s)
 {
     double alpha = node_attr_float(s->node, "alpha", 1);
 
     if (!speller_has_reals(s) || alpha <= 0)
         return NULL;
-    return times(s, SPELL(s, "Elu", times(s, s->x, 1 / alpha)), alpha);
+    return spell_times(s, SPELL(s, "Elu", spell_times(s, s->x, 1 / alpha)), alpha);
 }
 
 const struct value *lower_gelu(struct speller *s)
@@ -25,12 +20,13 @@ const struct value *lower_gelu(struct speller *s)
     if (same_text(node_attr_text(s->node, "approximate", "none"), "tanh")) {
         const struct value *cube = SPELL(s, "Mul", SPELL(s, "Mul", s->x, s->x), s->x);
 
-        curve = SPELL(s, "Tanh",
-                      times(s, SPELL(s, "Add", s->x, times(s, cube, 0.044715)), sqrt(2 / M_PI)));
+        curve = SPELL(
+            s, "Tanh",
+            spell_times(s, SPELL(s, "Add", s->x, spell_times(s, cube, 0.044715)), sqrt(2 / M_PI)));
     } else {
-        curve = SPELL(s, "Erf", times(s, s->x, M_SQRT1_2));
+        curve = SPELL(s, "Erf", spell_times(s, s->x, M_SQRT1_2));
     }
-    return SPELL(s, "Mul", s->x, times(s, SPELL(s, "Add", curve, spell_number(s, 1)), 0.5));
+    return SPELL(s, "Mul", s->x, spell_times(s, SPELL(s, "Add", curve, spell_number(s, 1)), 0.5));
 }
 
 const struct value *lower_hard_swish(struct speller *s)
@@ -51,7 +47,7 @@ const struct value *lower_swish(struct speller *s)
     if (!speller_has_reals(s))
         return NULL;
     return SPELL(s, "Mul", s->x,
-                 SPELL(s, "Sigmoid", times(s, s->x, node_attr_float(s->node, "alpha", 1))));
+                 SPELL(s, "Sigmoid", spell_times(s, s->x, node_attr_float(s->node, "alpha", 1))));
 }
 
 const struct value *lower_cast_like(struct speller *s)
@@ -124,4 +120,16 @@ const struct value *lower_cast(struct speller *s)
     if (!speller_has_reals(s) || !dtype_is_integer(s->out->dtype))
         return NULL;
     return edit_cast(s->edit, s->node, truncated(s, s->x), s->out->dtype);
+}
+
+/* By a constant, as a product. */
+const struct value *lower_div(struct speller *s)
+{
+    size_t count;
+    const double *divisor = fact_reals(s->arena, operand_fact(s, 1), &count);
+
+    if (!speller_has_reals(s) || !divisor || count != 1 || operand_fact(s, 1)->rank > s->in->rank ||
+        !(fabs(*divisor) > 1e-4 && fabs(*divisor) < 1e4))
+        return NULL;
+    return spell_times(s, s->x, 1 / *divisor);
 }

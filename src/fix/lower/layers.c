@@ -75,7 +75,9 @@ const struct value *lower_pad(struct speller *s)
     for (size_t i = 0; i < count; i++) {
         int64_t size = fixed_size(s->in, (int)i % rank);
 
-        if (pads[i] && (pads[i] < 0 || pads[i] > MOST_INDICES || size < 1 || size > MOST_INDICES))
+        if (pads[i] &&
+            (pads[i] < 0 || pads[i] > (same_text(mode, "edge") ? MOST_INDICES : size - 1) ||
+             size < 1 || size > MOST_INDICES))
             return NULL;
     }
     for (int axis = 0; axis < rank; axis++) {
@@ -145,5 +147,60 @@ const struct value *lower_crop(struct speller *s)
 
         y = spell_slice(s, y, axis, border->ints[3 - axis], after ? -after : INT32_MAX);
     }
+    return y;
+}
+
+/* Before opset 13, the axes from `axis` on count as one. */
+const struct value *lower_softmax(struct speller *s)
+{
+    if (s->node->opset >= 13 || s->in->rank < 2 ||
+        (s->in->rank == 2 && node_attr_int(s->node, "axis", 1) % 2))
+        return NULL;
+
+    int64_t axis = node_attr_int(s->node, "axis", 1);
+    const struct value *rows =
+        spell_with(s, SPELL(s, "Flatten", s->x), "axis", axis < 0 ? axis + s->in->rank : axis);
+    rows = spell_with(s, SPELL(s, s->node->op_type->text, rows), "axis", 1);
+    return SPELL(s, "Reshape", rows, SPELL(s, "Shape", s->x));
+}
+
+/* Its bias is added apart. */
+const struct value *lower_gemm(struct speller *s)
+{
+    const char *const flags[] = {"transA", "transB"};
+    const struct value *factors[2], *bias = node_input(s->node, 2);
+    double alpha = node_attr_float(s->node, "alpha", 1), beta = node_attr_float(s->node, "beta", 1);
+
+    if (!speller_has_reals(s))
+        return NULL;
+    for (size_t i = 0; i < 2; i++)
+        factors[i] = node_attr_int(s->node, flags[i], 0) ? spell_transposed(s, s->node->inputs[i])
+                                                         : s->node->inputs[i];
+
+    const struct value *y = spell_times(s, SPELL(s, "MatMul", factors[0], factors[1]), alpha);
+    return bias && beta != 0 ? SPELL(s, "Add", y, spell_times(s, bias, beta)) : y;
+}
+
+/* Padding that counts in the average is a Pad before it. */
+const struct value *lower_average_pool(struct speller *s)
+{
+    const struct attr *pads = node_attr(s->node, "pads");
+    int64_t all[8] = {0};
+
+    if (s->in->rank != 4 || !attr_holds(pads, ATTR_INTS) || pads->count != 4 ||
+        !node_attr_int(s->node, "count_include_pad", 0) || node_attr_int(s->node, "ceil_mode", 0))
+        return lower_window(s);
+    memcpy(all + 2, pads->ints, 2 * sizeof *all);
+    memcpy(all + 6, pads->ints + 2, 2 * sizeof *all);
+
+    const struct value *y = SPELL(s, "Pad", s->x);
+    if (s->opset < 11)
+        edit_set_ints(s->edit, y->producer, "pads", all, 8);
+    else
+        edit_set_input(s->edit, y->producer, 1, spell_ints(s, all, 8));
+    y = SPELL(s, "AveragePool", y);
+    for (const struct attr *attr = s->node->attrs; attr < s->node->attrs + s->node->n_attrs; attr++)
+        if (attr != pads)
+            edit_set_attr(s->edit, y->producer, attr->name->text, attr);
     return y;
 }

@@ -22,13 +22,6 @@ static const struct value *part_of(struct speller *s, uint32_t slot, int64_t dir
                  : NULL;
 }
 
-static const struct value *transposed(struct speller *s, const struct value *matrix)
-{
-    matrix = SPELL(s, "Transpose", matrix);
-    edit_set_ints(s->edit, matrix->producer, "perm", (const int64_t[]){1, 0}, 2);
-    return matrix;
-}
-
 static const struct value *affine(struct speller *s, const struct value *x,
                                   const struct value *weights, const struct value *bias)
 {
@@ -119,12 +112,12 @@ static void run_direction(struct cell *cell, int64_t direction, bool is_reversed
     int64_t steps = fixed_size(s->in, 0), batch = fixed_size(s->in, 1),
             half = cell->n_gates * cell->width;
     const struct value *biases = part_of(s, B, direction),
-                       *w = transposed(s, part_of(s, W, direction));
+                       *w = spell_transposed(s, part_of(s, W, direction));
     const struct value *rows = SPELL(s, "Reshape", s->x, SPELL_INTS(s, steps * batch, -1));
     const struct value *from_x =
         affine(s, rows, w, biases ? spell_slice(s, biases, 0, 0, half) : NULL);
 
-    cell->r = transposed(s, part_of(s, R, direction));
+    cell->r = spell_transposed(s, part_of(s, R, direction));
     cell->r_bias = biases ? spell_slice(s, biases, 0, half, 2 * half) : NULL;
     cell->h = first_state(cell, INITIAL_H, direction);
     cell->c = cell->n_gates == 4 ? first_state(cell, INITIAL_C, direction) : NULL;

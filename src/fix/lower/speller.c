@@ -106,11 +106,21 @@ const struct value *spell_slice(struct speller *s, const struct value *value, in
 }
 
 const struct value *spell_transpose(struct speller *s, const struct value *value,
-                                    const int64_t order[static 4])
+                                    const int64_t *order, int rank)
 {
     value = SPELL(s, "Transpose", value);
-    edit_set_ints(s->edit, value->producer, "perm", order, 4);
+    edit_set_ints(s->edit, value->producer, "perm", order, (size_t)rank);
     return value;
+}
+
+const struct value *spell_transposed(struct speller *s, const struct value *matrix)
+{
+    return spell_transpose(s, matrix, (const int64_t[]){1, 0}, 2);
+}
+
+const struct value *spell_times(struct speller *s, const struct value *value, double factor)
+{
+    return factor == 1 ? value : SPELL(s, "Mul", value, spell_number(s, factor));
 }
 
 const struct value *spell_size(struct speller *s, const struct value *value, int axis)

@@ -26,7 +26,8 @@ lowering lower_cast, lower_cast_like, lower_comparison, lower_is_nan, lower_logi
 lowering lower_group_norm, lower_layer_norm, lower_lp_norm, lower_reduction;
 lowering lower_attention, lower_recurrent, lower_rotary_embedding;
 lowering lower_affine, lower_crop, lower_matmul, lower_one_hot, lower_pad, lower_window;
-lowering lower_shape, lower_size, lower_split, lower_trilu, lower_view;
+lowering lower_average_pool, lower_div, lower_gemm, lower_resize, lower_softmax;
+lowering lower_arg, lower_shape, lower_size, lower_split, lower_trilu, lower_view;
 
 #define SPELL(s, op_type, ...) edit_op((s)->edit, (s)->node, op_type, VALUES(__VA_ARGS__))
 
@@ -68,7 +69,10 @@ const struct value *spell_on_axes(struct speller *s, const char *op_type, const 
 const struct value *spell_slice(struct speller *s, const struct value *value, int axis,
                                 int64_t start, int64_t end);
 const struct value *spell_transpose(struct speller *s, const struct value *value,
-                                    const int64_t order[static 4]);
+                                    const int64_t *order, int rank);
+/* Of a matrix. */
+const struct value *spell_transposed(struct speller *s, const struct value *matrix);
+const struct value *spell_times(struct speller *s, const struct value *value, double factor);
 /* The size of an axis, as an int64 scalar. */
 const struct value *spell_size(struct speller *s, const struct value *value, int axis);
 /* bool[rows, columns]: whether column - row > diagonal. All three are int64 scalars. */

@@ -74,3 +74,17 @@ const struct value *lower_view(struct speller *s)
         return NULL;
     return SPELL(s, "Reshape", s->x, spell_ints(s, sizes, (size_t)s->out->rank));
 }
+
+/* ArgMax or ArgMin that keeps its axis, which is then dropped. */
+const struct value *lower_arg(struct speller *s)
+{
+    int64_t axis = node_attr_int(s->node, "axis", 0);
+
+    if (node_attr_int(s->node, "keepdims", 1) || node_attr_int(s->node, "select_last_index", 0) ||
+        s->in->rank < 1)
+        return NULL;
+    axis += axis < 0 ? s->in->rank : 0;
+    return spell_on_axes(s, "Squeeze",
+                         spell_with(s, SPELL(s, s->node->op_type->text, s->x), "axis", axis), &axis,
+                         1);
+}

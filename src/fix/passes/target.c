@@ -30,11 +30,12 @@ static bool may_fold(struct judge *judge, const struct breach *breach)
         breach->limit ? operand_of(breach->limit->demand, breach->subject).value : NULL;
     enum test test = breach->limit ? breach->limit->demand->test : TEST_PRESENT;
 
+    if (breach->limit && breach->limit->mend)
+        return false;
     if (!node)
         return breach->outcome == OUTCOME_REFUSED &&
                breach->subject.value->graph == judge->inference->model->graph &&
-               !breach->subject.value->input && !breach->subject.value->output &&
-               !breach->limit->mend;
+               !breach->subject.value->input && !breach->subject.value->output;
     if (operand && (test == TEST_CONSTANT || test == TEST_FOLDABLE))
         return is_fed(judge, operand) != TRUTH_YES;
     return node_has_subgraph(node) || node_has(node, OP_VIEW) ||
@@ -67,10 +68,11 @@ static bool respell(struct fixer *fixer, const struct breach *breach)
 
 static bool adapt(struct fixer *fixer, const struct breach *breach)
 {
-    target_mend *const named[] = {clamp_bounds, fill_empty, store_dequantised, rename_node};
+    target_mend *const named[] = {clamp_bounds, fill_empty, store_dequantised, omit_attribute,
+                                  rename_node};
     const struct target_limit *limit = breach->limit;
     int index = limit && limit->mend
-                    ? word_index(WORDS("clamp", "fill", "fold", "rename"), limit->mend)
+                    ? word_index(WORDS("clamp", "fill", "fold", "omit", "rename"), limit->mend)
                     : -1;
 
     if (index >= 0)

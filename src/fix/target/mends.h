@@ -8,6 +8,8 @@ typedef bool target_mend(struct fixer *fixer, const struct breach *breach);
 
 /* Writes out an attribute or an operand that the node left to its default. */
 target_mend state_default;
+/* Removes an attribute that has its default value. */
+target_mend omit_attribute;
 /* Gives an empty tensor that nothing reads the elements of some. */
 target_mend fill_empty;
 /* Stores the result of a DequantizeLinear of stored operands. */

@@ -82,6 +82,16 @@ bool state_default(struct fixer *fixer, const struct breach *breach)
     return true;
 }
 
+bool omit_attribute(struct fixer *fixer, const struct breach *breach)
+{
+    const char *name = breach->limit->demand->attribute;
+
+    edit_remove_attr(fixer->edit, breach->subject.node, name);
+    fixer_log(fixer, "left '%s' of %s to its default", name,
+              node_label(fixer->arena, breach->subject.node));
+    return true;
+}
+
 /* Resize reads its roi in one mode alone, and takes a missing input for an empty one from opset 13.
  */
 static bool fill_resize_operand(struct fixer *fixer, const struct use *use, enum dtype dtype)

@@ -114,7 +114,7 @@ static bool keeps_result(const struct recast *recast, enum dtype to, bool may_ro
         if (changes_input(recast, slot) && !survives(lint, node->inputs[slot], to) &&
             !(may_round && to == DTYPE_FLOAT && fits_float(lint, node->inputs[slot])))
             return false;
-    if (!is_whole || only_chooses(node))
+    if (!is_whole || only_chooses(node) || (node_is(node, "Pow") && !changes_output(recast, 0)))
         return true;
     /* Sums and products wrap around alike in a wider integer, once they are cast back. */
     if (dtype_is_integer(to) && dtype_table[to].bits > dtype_table[recast->from].bits)

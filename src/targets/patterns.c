@@ -1,0 +1,132 @@
+/* The quirks that look at a node and its neighbours. Each is asked of an output of that node. */
+#include "targets/quirks.h"
+
+static const struct fact *input_fact(const struct judge *judge, const struct value *output)
+{
+    return inference_fact(judge->inference, node_input(output->producer, 0));
+}
+
+/* The one node that reads the value, if it is that operator; else NULL. */
+static const struct node *only_reader(const struct value *value, const char *op_type)
+{
+    return value && value->n_uses == 1 && node_is(value->uses->node, op_type) ? value->uses->node
+                                                                              : NULL;
+}
+
+static const struct value *other_operand(const struct value *value)
+{
+    return node_input(value->uses->node, !value->uses->slot);
+}
+
+/* It multiplies something other than its own node's input, as the gate of a squeeze-and-excite. */
+enum truth has_other_factor(struct judge *judge, const struct value *value)
+{
+    (void)judge;
+    return truth_of(only_reader(value, "Mul") &&
+                    other_operand(value) != node_input(value->producer, 0));
+}
+
+/* It is the Div of x * (0.5 * (Erf(x / root) + 1)), with the 0.5 applied before the x. */
+enum truth has_gelu_after(struct judge *judge, const struct value *value)
+{
+    const struct value *x = node_input(value->producer, 0);
+
+    (void)judge;
+    for (const char *const *step = WORDS("Erf", "Add", "Mul"); *step; step++) {
+        const struct node *next = only_reader(value, *step);
+
+        if (!next || (next->n_inputs == 2 && !value_tensor(other_operand(value))))
+            return TRUTH_NO;
+        value = node_output(next, 0);
+    }
+    return truth_of(only_reader(value, "Mul") && other_operand(value) == x);
+}
+
+enum truth has_product_after(struct judge *judge, const struct value *value)
+{
+    const struct node *next = value->n_uses == 1 && !value->uses->slot ? value->uses->node : NULL;
+
+    (void)judge;
+    return truth_of(next && node_has(next, OP_PRODUCT) && value_tensor(node_input(next, 1)));
+}
+
+/* It comes straight from a Conv, or through a Relu. */
+enum truth has_conv_origin(struct judge *judge, const struct value *value)
+{
+    (void)judge;
+    if (node_is(value->producer, "Relu"))
+        value = node_input(value->producer, 0);
+    return truth_of(value && value->producer && node_is(value->producer, "Conv") &&
+                    value_tensor(node_input(value->producer, 1)));
+}
+
+enum truth has_axis_past_end(struct judge *judge, const struct value *value)
+{
+    int rank = input_fact(judge, value)->rank;
+
+    return rank < 0 ? TRUTH_UNDECIDED : truth_of(node_attr_int(value->producer, "axis", 1) == rank);
+}
+
+/* Some size after the node's axis, which is 1 by default, is above 1. */
+enum truth has_trailing_axes(struct judge *judge, const struct value *value)
+{
+    const struct fact *fact = input_fact(judge, value);
+    int64_t axis = node_attr_int(value->producer, "axis", 1);
+    enum truth truth = fact->rank < 0 ? TRUTH_UNDECIDED : TRUTH_NO;
+
+    if (axis < -fact->rank || axis >= fact->rank)
+        return truth;
+    for (axis += 1 + (axis < 0 ? fact->rank : 0); axis < fact->rank; axis++)
+        if (!dim_is(fact->dims[axis], 1))
+            truth = MAX(truth, dim_is_const(fact->dims[axis]) ? TRUTH_YES : TRUTH_UNDECIDED);
+    return truth;
+}
+
+enum truth has_uneven_pads(struct judge *judge, const struct value *value)
+{
+    const struct attr *pads = node_attr(value->producer, "pads");
+
+    (void)judge;
+    for (uint32_t i = 0; attr_holds(pads, ATTR_INTS) && i < pads->count / 2; i++)
+        if (pads->ints[i] != pads->ints[i + pads->count / 2])
+            return TRUTH_YES;
+    return TRUTH_NO;
+}
+
+/* Each size is a whole multiple of the input's. */
+enum truth has_whole_factors(struct judge *judge, const struct value *value)
+{
+    const struct fact *in = input_fact(judge, value),
+                      *out = inference_fact(judge->inference, value);
+    enum truth truth = in->rank < 0 || in->rank != out->rank ? TRUTH_UNDECIDED : TRUTH_YES;
+
+    for (int axis = 0; axis < in->rank && in->rank == out->rank; axis++) {
+        struct dim divides = dim_divides(judge->inference->pool, in->dims[axis], out->dims[axis]);
+
+        truth = MIN(truth, dim_is_const(divides) ? truth_of(divides.constant) : TRUTH_UNDECIDED);
+    }
+    return truth;
+}
+
+static int branch_rank(const struct inference *inference, const struct value *value,
+                       const char *branch)
+{
+    const struct attr *attr = node_attr(value->producer, branch);
+
+    if (!attr_holds(attr, ATTR_GRAPH) || value->slot >= attr->graphs[0]->n_outputs)
+        return -1;
+    return inference_fact(inference, attr->graphs[0]->outputs[value->slot].value)->rank;
+}
+
+/* Of an If that shapes do not decide: its branches give it different ranks. */
+enum truth has_two_ranks(struct judge *judge, const struct value *value)
+{
+    size_t count;
+
+    if (fact_reals(judge->arena, input_fact(judge, value), &count))
+        return TRUTH_NO;
+
+    int first = branch_rank(judge->inference, value, "then_branch");
+    int second = branch_rank(judge->inference, value, "else_branch");
+    return first < 0 || second < 0 ? TRUTH_UNDECIDED : truth_of(first != second);
+}
