@@ -19,11 +19,18 @@ static void report_nodes(struct lint *lint, const struct evaluation *evaluation)
             names_add(&ops, node->op_type->text, node->op_type->length);
         }
     }
-    if (count)
-        lint_report(lint, at_node(first), "%s of %s node%s could not be judged for %s: %s",
-                    text_of_count(lint->arena, count), text_of_count(lint->arena, total),
-                    plural(total), evaluation->release->label,
-                    names_text(lint->arena, ops.by_id, ops.count, NAMED_OPERATORS));
+    if (!count)
+        return;
+
+    struct finding *finding = lint_report(
+        lint, at_node(first), "%s of %s node%s could not be judged for %s: %s",
+        text_of_count(lint->arena, count), text_of_count(lint->arena, total), plural(total),
+        evaluation->release->label, names_text(lint->arena, ops.by_id, ops.count, NAMED_OPERATORS));
+    if (evaluation->facts->folds_badly)
+        finding_help(finding,
+                     "It often fails on nodes that compute constants or shapes. `onnxlint-client "
+                     "fix --target %s` folds those.",
+                     evaluation->release->target->name);
 }
 
 static void check_target(struct lint *lint, const struct evaluation *evaluation)

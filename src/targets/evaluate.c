@@ -75,7 +75,7 @@ static enum outcome operator_outcome(struct evaluator *evaluator, const struct n
     if (!(surveyed & ~target_releases_listing(facts, node->domain->text, node->op_type->text,
                                               node->opset, false)))
         return OUTCOME_REFUSED;
-    evaluator->result->is_unjudged[node->id] = !facts->unlisted;
+    evaluator->result->is_unjudged[node->id] |= !facts->unlisted;
     return facts->unlisted;
 }
 
@@ -124,6 +124,9 @@ static enum placement place_node(struct evaluator *evaluator, const struct node 
                                    ? placement_after_optimising(evaluator->judge, node)
                                    : PLACED_ON_TARGET;
 
+    if (facts->folds_badly && !node_is(node, "Constant") && node_output(node, 0) &&
+        is_fed(evaluator->judge, node->outputs[0]) == TRUTH_NO)
+        evaluator->result->is_unjudged[node->id] = true;
     if (facts->drops_dead_nodes && !node->is_live)
         return PLACED_FOLDED;
     if (node->callee && expands_calls(facts))

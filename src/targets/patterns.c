@@ -82,6 +82,40 @@ enum truth has_trailing_axes(struct judge *judge, const struct value *value)
     return truth;
 }
 
+/* Of a Tile: it repeats an axis that comes after a longer one that it does not repeat. */
+enum truth has_skipped_axis(struct judge *judge, const struct value *value)
+{
+    const struct fact *in = input_fact(judge, value);
+    size_t count;
+    const double *repeats = fact_reals(
+        judge->arena, inference_fact(judge->inference, node_input(value->producer, 1)), &count);
+    enum truth has_skipped = TRUTH_NO, truth = TRUTH_NO;
+
+    if (!repeats || in->rank < 0 || count != (size_t)in->rank)
+        return TRUTH_UNDECIDED;
+    for (int axis = 0; axis < in->rank; axis++) {
+        if (repeats[axis] > 1)
+            truth = MAX(truth, has_skipped);
+        else if (!dim_is(in->dims[axis], 1))
+            has_skipped =
+                MAX(has_skipped, dim_is_const(in->dims[axis]) ? TRUTH_YES : TRUTH_UNDECIDED);
+    }
+    return truth;
+}
+
+/* It is the norm of x / Expand(Clip(norm)), along the last axis. */
+enum truth has_division_after(struct judge *judge, const struct value *value)
+{
+    const struct attr *axes = node_attr(value->producer, "axes");
+
+    if (!attr_holds(axes, ATTR_INTS) ||
+        (axes->ints[0] != -1 && axes->ints[0] != input_fact(judge, value)->rank - 1))
+        return TRUTH_NO;
+    for (const char *const *step = WORDS("Clip", "Expand", "Div"); *step && value; step++)
+        value = only_reader(value, *step) ? node_output(value->uses->node, 0) : NULL;
+    return truth_of(value);
+}
+
 enum truth has_uneven_pads(struct judge *judge, const struct value *value)
 {
     const struct attr *pads = node_attr(value->producer, "pads");

@@ -147,6 +147,7 @@ static const struct {
 } quirks[] = {
     {"axis-past-end", has_axis_past_end, true},
     {"conv-origin", has_conv_origin, true},
+    {"division-after", has_division_after, true},
     {"fraction", has_fraction, false},
     {"free-size", has_free_size, false},
     {"gelu-after", has_gelu_after, true},
@@ -156,6 +157,7 @@ static const struct {
     {"product-after", has_product_after, true},
     {"pytorch-origin", has_pytorch_origin, false},
     {"readers", has_readers, false},
+    {"skipped-axis", has_skipped_axis, true},
     {"trailing-axes", has_trailing_axes, true},
     {"two-ranks", has_two_ranks, true},
     {"uneven-pads", has_uneven_pads, true},

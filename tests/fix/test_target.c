@@ -58,6 +58,10 @@ static const struct {
     {CV, 17, ROWS "{ r = Exp(x) h = HardSigmoid<alpha = 0.16666667, beta = 0.5>(x) y = Mul(h, r) }",
      "HardSigmoid <alpha = 0.16666667> (x)"},
 
+    /* Opsets. */
+    {"onnxruntime@1.14", 20, ROWS "{ y = Gelu(x) }", "[\"\" : 18]"},
+    {"onnxruntime", 6, ROWS "{ y = Mul(x, x) }", "[\"\" : 7]"},
+
     /* Other spellings. */
     {"nnef", 20, ROWS "{ y = Gelu<approximate = \"tanh\">(x) }", "Tanh"},
     {"nnef", 17, ROWS "<float[4] g = {1, 2, 3, 4}> { y = LayerNormalization(x, g) }",
@@ -90,6 +94,12 @@ static const struct {
      "g (float[2] x) => (bool[2] y) { n = Neg(x) a = Less(x, n) b = IsNaN(x) y = Or(a, b) }",
      "Max"},
     {CV, 17, "g (float[3,3] x) => (float[3,3] y) { y = Trilu(x) }", "Where"},
+    {CV, 17, "g (float[2,2] x) => (float[2,4] y) <int64[2] r = {1, 2}> { y = Tile(x, r) }",
+     "{0, 1, 0, 1}"},
+    {CV, 17,
+     "g (float[2,3,4] x) => (float[2,3,4] y) <float e = {1e-6}, int64[3] s = {2, 3, 4}> { n = "
+     "ReduceL2<axes = [-1]>(x) c = Clip(n, e) p = Expand(c, s) y = Div(x, p) }",
+     "ReduceSum"},
     {"openvino", 11, "g (float[2,3,4] x) => (float[2,3,4] y) { y = Softmax(x) }", "Flatten"},
 };
 

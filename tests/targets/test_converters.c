@@ -243,13 +243,16 @@ static const struct {
       "<ir_version: 7, opset_import: [\"\" : 13]> g (float[N] x) => (float[N] y) { s = Shape(x) y "
       "= ConstantOfShape(s) }",
       "error[target-limit] OpenCV 4.13 refuses Shape (output 's'): it needs each shape when it "
-      "reads the model, and an input leaves this one free",
+      "reads the model, and an input leaves this one free\nnote[target-unjudged] 2 of 2 nodes "
+      "could not be judged for OpenCV 4.13: 'Shape' and 'ConstantOfShape'",
       NULL}},
     {"opencv-dnn",
      {0,
       "<ir_version: 7, opset_import: [\"\" : 13]> g (float[2] x) => (float[2] y) { s = Shape(x) y "
       "= ConstantOfShape(s) }",
-      "", NULL}},
+      "note[target-unjudged] 2 of 2 nodes could not be judged for OpenCV 4.13: 'Shape' and "
+      "'ConstantOfShape'",
+      NULL}},
 };
 
 START_TEST(each_fault_gives_its_finding)

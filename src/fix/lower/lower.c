@@ -55,6 +55,7 @@ static const struct {
     {"Squeeze", lower_view, 7},
     {"Sum", lower_variadic, 7},
     {"Swish", lower_swish, 7},
+    {"Tile", lower_tile, 7},
     {"Trilu", lower_trilu, 11},
     {"Unsqueeze", lower_view, 7},
     {"Xor", lower_logic, 8},

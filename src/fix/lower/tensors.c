@@ -88,3 +88,29 @@ const struct value *lower_arg(struct speller *s)
                          spell_with(s, SPELL(s, s->node->op_type->text, s->x), "axis", axis), &axis,
                          1);
 }
+
+/* As a Gather along each axis that is repeated. */
+const struct value *lower_tile(struct speller *s)
+{
+    enum { MOST_INDICES = 1 << 16 };
+    const struct value *y = s->x;
+
+    if (s->in->rank < 0 || s->in->rank != s->out->rank)
+        return NULL;
+    for (int axis = 0; axis < s->in->rank; axis++)
+        if (!dim_same(s->in->dims[axis], s->out->dims[axis]) &&
+            (fixed_size(s->in, axis) < 1 || fixed_size(s->out, axis) < 1 ||
+             fixed_size(s->out, axis) > MOST_INDICES))
+            return NULL;
+    for (int axis = 0; axis < s->in->rank; axis++) {
+        if (dim_same(s->in->dims[axis], s->out->dims[axis]))
+            continue;
+
+        int64_t count = fixed_size(s->out, axis), *indices = NEW_ARRAY(s->arena, int64_t, count);
+        for (int64_t i = 0; i < count; i++)
+            indices[i] = i % fixed_size(s->in, axis);
+        y = spell_with(s, SPELL(s, "Gather", y, spell_ints(s, indices, (size_t)count)), "axis",
+                       axis);
+    }
+    return y;
+}

@@ -5,7 +5,7 @@
 #include "model/needs.h"
 #include "targets/kernels.h"
 
-extern const struct pass pass_inline, pass_simplify;
+extern const struct pass pass_inline, pass_opset, pass_simplify;
 
 enum { MOST_ROUNDS = 16 };
 
@@ -121,24 +121,31 @@ static void fill_kernel_gaps(struct fixer *fixer, const struct evaluation *evalu
     }
 }
 
+static const struct evaluation *evaluate(struct fixer *fixer, const struct target_release *release)
+{
+    struct judge *judge = NEW(fixer->arena, struct judge);
+
+    *judge = (struct judge){.arena = fixer->arena,
+                            .inference = fixer->lint->inference,
+                            .weights = fixer->lint->weights,
+                            .lists_each = true};
+    return target_evaluate(judge, release);
+}
+
 /* False once there is no more to be done. */
 static bool run_round(struct fixer *fixer, const struct target_release *release,
                       struct progress *progress)
 {
-    struct judge judge = {.arena = fixer->arena,
-                          .inference = fixer->lint->inference,
-                          .weights = fixer->lint->weights,
-                          .lists_each = true};
-    const struct evaluation *evaluation = target_evaluate(&judge, release);
+    const struct evaluation *evaluation = evaluate(fixer, release);
     bool has_call = false, would_fold = evaluation->facts->folds_badly &&
-                                        has_foldable_node(&judge, fixer->model->graph);
+                                        has_foldable_node(evaluation->judge, fixer->model->graph);
 
     for (size_t i = 0; i < evaluation->n_breaches; i++) {
         const struct breach *breach = &evaluation->breaches[i];
 
         has_call |= breach->subject.node &&
                     (breach->subject.node->callee || breach->subject.node->graph->function);
-        would_fold |= breach->outcome != OUTCOME_FALLBACK && may_fold(&judge, breach);
+        would_fold |= breach->outcome != OUTCOME_FALLBACK && may_fold(evaluation->judge, breach);
     }
     if (has_call && !progress->has_inlined) {
         progress->has_inlined = true;
@@ -185,6 +192,40 @@ static void mend_imports(struct fixer *fixer, const struct target_facts *facts)
     fixer_commit(fixer);
 }
 
+/* The nearest that the target takes, and that it has kernels for; 0 if the model's will do. */
+static int64_t opset_wanted(struct fixer *fixer, const struct target_release *release)
+{
+    enum { OLDEST_WITH_KERNELS = 7 };
+    const struct target_facts *facts = target_version_facts(fixer->arena, release);
+
+    for (uint32_t i = 0; i < fixer->model->n_opsets; i++) {
+        const struct opset_import *import = &fixer->model->opsets[i];
+        const struct opset_limit *limit = target_opset_limit_broken(facts, import);
+
+        if (op_domain_from_name(import->domain->text) != DOMAIN_ONNX)
+            continue;
+        if (limit && (limit->outcome == OUTCOME_REFUSED || import->version < limit->first))
+            return import->version < limit->first ? limit->first : limit->last;
+        if (import->version < OLDEST_WITH_KERNELS)
+            return evaluate(fixer, release)->n_gaps ? OLDEST_WITH_KERNELS : 0;
+    }
+    return 0;
+}
+
+static bool mend_opset(struct fixer *fixer, const struct target_release *release)
+{
+    const struct fix_request *asked = fixer->request;
+    struct fix_request *request = arena_copy(fixer->store->arena, asked, 1, sizeof *asked);
+
+    if (asked->opset || !(request->opset = opset_wanted(fixer, release)))
+        return true;
+    fixer->request = request;
+
+    bool has_converted = fixer_run(fixer, &pass_opset);
+    fixer->request = asked;
+    return has_converted;
+}
+
 /* The opsets' own IR version is not asked for: no target that is surveyed holds a model to it. */
 static void mend_ir_version(struct fixer *fixer, const struct target_facts *facts)
 {
@@ -209,6 +250,8 @@ static void mend_for_targets(struct fixer *fixer)
         struct progress progress = {0};
 
         mend_imports(fixer, facts);
+        if (!mend_opset(fixer, release))
+            return;
         for (int round = 0; round < MOST_ROUNDS && run_round(fixer, release, &progress); round++)
             continue;
         mend_ir_version(fixer, facts);
