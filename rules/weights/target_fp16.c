@@ -129,6 +129,9 @@ static void report_open(struct lint *lint, const struct precision_plan *plan)
                     text_of_count(arena, plan->n_open), text_of_count(arena, all));
     finding->severity = SEVERITY_NOTE;
     finding_note(finding, "not decided: %s", names_text(arena, names, plan->n_open, NAMED_TENSORS));
+    if (plan->n_kept)
+        finding_note(finding, "that leaves out %zu node%s to keep in float, as `fix --fp16` does",
+                     plan->n_kept, plural(plan->n_kept));
     finding_help(finding, "To decide, record a run on real samples with `python -m onnxlint "
                           "observe`, and pass its file as --ranges.");
 }
@@ -150,6 +153,10 @@ static void check_model(struct lint *lint)
     lint->precision = precision_plan(lint_ranges(lint));
     if (lint->precision->n_open)
         report_open(lint, lint->precision);
+    else if (lint->precision->n_kept)
+        lint_report(lint, AT_MODEL, "the other tensors fit in float16 if %zu node%s in float",
+                    lint->precision->n_kept, lint->precision->n_kept == 1 ? " stays" : "s stay")
+            ->severity = SEVERITY_NOTE;
 }
 
 const struct rule rule_target_fp16 = {

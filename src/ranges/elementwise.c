@@ -171,6 +171,23 @@ static void pass_source(struct step *step, const struct range *operand)
         out->same = range_identity(operand);
 }
 
+/*
+ * The squares of a normalisation are never negative, and for the local view that is enough. Their
+ * operand would lead it along the whole residual stream.
+ */
+static bool is_summed_square(const struct lifting *lifting)
+{
+    struct step *step = lifting->step;
+    const struct node *node = step->node;
+
+    if (step->view != VIEW_LOCAL || step->value->n_uses != 1 ||
+        !node_has(step->value->uses->node, OP_REDUCTION) || step_fact(step, 0)->contents)
+        return false;
+    if (lifting->operation.code == DO_Mul)
+        return node->inputs[0] == node->inputs[1];
+    return lifting->operation.code == DO_Pow && extent_is(step_input(step, 1)->extents[FOR_ALL], 2);
+}
+
 static bool gather_operands(struct lifting *lifting, struct range room[3])
 {
     struct step *step = lifting->step;
@@ -194,7 +211,11 @@ bool step_elementwise(struct step *step)
 
     if (operation.code == DO_NOTHING || step->value->slot)
         return false;
-    if (!gather_operands(&lifting, room))
+    if (is_summed_square(&lifting)) {
+        range_set(out, (struct extent){0, INFINITY});
+        return true;
+    }
+    if (step->is_waiting || !gather_operands(&lifting, room))
         return true;
     range_set(out, combine(&lifting, 0, FOR_ALL, FOR_ALL));
     for (int kind = FOR_LOWEST; kind < ENCLOSURES; kind++)

@@ -40,6 +40,14 @@ static const struct {
      "v) { v = Neg(x) }> }",
      "c = Identity (m) y = If (b) < then_branch = t () => ( float[2,2] u ) { u_1 = MatMul (c, w) u "
      "= Cast <to = 1> (u_1) }"},
+    {"--fp16",
+     "g (float[2,2] x, int64[2,1] n) => (float[2,2] y) <" W "> { m = MatMul(x, w) "
+     "y = ScatterND<reduction = \"add\">(x, n, m) }",
+     "(x, n, m_float)"},
+    {"--fp16",
+     "g (float[2,2] x) => (float[2,2] y) <" W "> { m = MatMul(x, w) "
+     "y = MeanVarianceNormalization<axes = [0]>(m) }",
+     "(m_float)"},
     {"--unsafe",
      "g (float16[2] x) => (float16[2] y) <float fill = {-3e38}> { h = Cast<to = 10>(fill) y = "
      "Mul(x, h) }",

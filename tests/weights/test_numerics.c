@@ -168,6 +168,9 @@ START_TEST(lists_what_to_keep_and_what_is_open)
                 "[d] r = Sqrt(t) [e] u = Div(x, r) [f] v = MatMul(u, w) [g] y = Add(v, x)"),
         "{'keep_in_float':['a','b','c','d','e'],'proved':1,'observed':0,'open':1,"
         "'first_open':['y']}");
+    ck_assert_str_eq(
+        check_text(model_at(21, "g (float[2] x) => (float[2] y) { s = Exp(x) y = Log(s) }"), HALF),
+        "note[target-fp16] the other tensors fit in float16 if 2 nodes stay in float");
 }
 END_TEST
 

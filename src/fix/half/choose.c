@@ -56,6 +56,14 @@ static uint32_t narrowable(const struct choice *choice, const struct node *node)
         !are_known_tensors(choice, node->inputs, node->n_inputs) ||
         !are_known_tensors(choice, node->outputs, node->n_outputs))
         return 0;
+    /* A scatter that accumulates has no float16 kernel in ONNX Runtime, which says so only when
+     * run. */
+    if (starts_with(node->op_type->text, "Scatter") &&
+        !same_text(node_attr_text(node, "reduction", "none"), "none"))
+        return 0;
+    /* Its definition has a float epsilon, so in float16 it fails onnx's checker. */
+    if (node_is(node, "MeanVarianceNormalization"))
+        return 0;
     /* Scales are often too small for float16. */
     if (node_has(node, OP_QUANTISED) || strstr(node->op_type->text, "Quantize"))
         return 0;
