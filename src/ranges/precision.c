@@ -254,7 +254,8 @@ static bool needs_exact_operands(struct planner *planner, const struct frame *fr
 static bool is_setting(const struct node *node, uint32_t slot)
 {
     return slot > 0 && !node_has(node, OP_ELEMENTWISE | OP_NORMALIZATION) && !is_layer(node) &&
-           !node_is(node, "Concat") && !node_has(node, OP_CAST | OP_FILLS);
+           !node_is(node, "Concat") && !starts_with(node->op_type->text, "Scatter") &&
+           !node_has(node, OP_CAST | OP_FILLS);
 }
 
 static void plan_operand(struct planner *planner, const struct frame *frame,

@@ -202,9 +202,10 @@ static void run(struct job *job)
         arena_refuse(job->arena, REFUSAL_BAD_REQUEST, "only a model in the text syntax has lines");
     annotator.inference = inference_run(job->model, &job->settings.sizes);
     annotator.printer = dim_printer_new(annotator.inference->pool);
+    /* A hover does not wait for large weights. */
     annotator.ranges =
         settings_open_ranges(&job->settings, annotator.inference,
-                             weights_open(job->arena, job->model, job->request->scan, false), true);
+                             weights_open(job->arena, job->model, job->request->scan, true), true);
     json_add_int(job->result, "version", 1);
     annotator.marks = json_add_array(job->result, "marks");
     for (uint32_t id = 0; id < job->model->n_graphs; id++)

@@ -181,7 +181,7 @@ static void log_conversion(struct conversion *c)
 
     for (uint32_t id = 0; id < model->n_nodes; id++)
         n_nodes += c->choice.narrowed[id] != 0;
-    if (!n_nodes)
+    if (!n_nodes && !plan->n_kept)
         return;
     fixer_log(fixer,
               "converted %zu node%s and %zu stored tensor%s to float16, with %zu Cast%s; the "
