@@ -155,7 +155,7 @@ def add_release(path: Path, release: str) -> list[str]:
 
 def read_facts(path: Path) -> dict[str, set[str]]:
     """The releases of each fact."""
-    facts = defaultdict(set)
+    facts: dict[str, set[str]] = defaultdict(set)
     text = path.read_text().replace("\n  ", " ") if path.exists() else ""
     for releases, statement in re.findall(r"(?m)^@(\S+) (.*)", text):
         words = statement.split()

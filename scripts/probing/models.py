@@ -320,16 +320,13 @@ def bare_model(schema: Any) -> bytes:
     """Not valid, but enough to learn from the refusal whether the operator is known."""
     inputs = [f"x{i}" for i in range(schema.min_input or min(schema.max_input, 1))]
     outputs = [f"y{i}" for i in range(max(schema.min_output, 1))]
+    values = [
+        helper.make_tensor_value_info(x, onnx.TensorProto.FLOAT, [1, 2, 2, 2])
+        for x in inputs + outputs
+    ]
+    node = helper.make_node(schema.name, inputs, outputs, domain=schema.domain)
     graph = helper.make_graph(
-        [helper.make_node(schema.name, inputs, outputs, domain=schema.domain)],
-        "bare",
-        *(
-            [
-                helper.make_tensor_value_info(x, onnx.TensorProto.FLOAT, [1, 2, 2, 2])
-                for x in names
-            ]
-            for names in (inputs, outputs)
-        ),
+        [node], "bare", values[: len(inputs)], values[len(inputs) :]
     )
     opsets = {"": 13, schema.domain: schema.since_version}
     imports = [
