@@ -2,11 +2,19 @@
 
 #include <stdlib.h>
 
+enum { MOST_CHANGES = 500000 };
+
 struct change *diff_add(struct differ *differ, struct subject subject, enum change_kind kind,
                         const char *what, const char *before, const char *after)
 {
     struct change_list *list = &differ->result->sections[subject.section];
-    struct change *change = PUSH(differ->arena, list->items, list->count);
+
+    if (list->count == MOST_CHANGES)
+        arena_refuse(differ->arena, REFUSAL_LIMIT,
+                     "the models have more differences of one kind than the limit of %s",
+                     text_of_count(differ->arena, MOST_CHANGES));
+
+    struct change *change = PUSH_ALONE(differ->arena, list->items, list->count);
 
     *change = (struct change){.kind = kind,
                               .name = subject.name,

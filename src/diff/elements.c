@@ -4,6 +4,7 @@
 #include "diff/gaps.h"
 #include "format/compare.h"
 #include "format/payload.h"
+#include "format/wire.h"
 
 #include <math.h>
 
@@ -257,14 +258,17 @@ void compare_pairs(struct arena *arena, int threads, struct tensor_pair *pairs, 
         pairs[i].changes = join_slices(slices + firsts[i], firsts[i + 1] - firsts[i]);
 }
 
-struct element_changes compare_strings(struct model *model_a, const struct tensor *a,
-                                       struct model *model_b, const struct tensor *b)
+struct element_changes compare_strings(struct arena *scratch, const struct tensor *a,
+                                       const struct tensor *b)
 {
-    const struct name *const *first = payload_strings(model_a, a, INT64_MAX);
-    const struct name *const *second = payload_strings(model_b, b, INT64_MAX);
+    struct wire first = wire_over_runs(window_open(scratch, a->source), a);
+    struct wire second = wire_over_runs(window_open(scratch, b->source), b);
     struct element_changes changes = {0};
 
-    for (int64_t i = 0; first && second && i < a->count; i++)
-        changes.changed += !names_agree(first[i], second[i]);
+    for (struct wire_field x, y; wire_next(&first, &x) && wire_next(&second, &y);)
+        changes.changed += x.body.length != y.body.length ||
+                           memcmp(window_bytes(first.window, x.body),
+                                  window_bytes(second.window, y.body), x.body.length) != 0;
+    arena_reset(scratch);
     return changes;
 }

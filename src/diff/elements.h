@@ -37,8 +37,9 @@ struct quantisation {
 /* The same, with the second's elements standing for what `q` says, if given. Resets nothing. */
 struct element_changes compare_quantised(struct arena *scratch, const struct tensor *a,
                                          const struct tensor *b, const struct quantisation *q);
-struct element_changes compare_strings(struct model *model_a, const struct tensor *a,
-                                       struct model *model_b, const struct tensor *b);
+/* For comparable tensors of strings. Resets `scratch`. */
+struct element_changes compare_strings(struct arena *scratch, const struct tensor *a,
+                                       const struct tensor *b);
 
 /* For names from different models. */
 static inline bool names_agree(const struct name *a, const struct name *b)

@@ -230,6 +230,12 @@ static void match_sources(struct matching *matching, const struct graph *a, cons
     }
 }
 
+/* Such a node is known only by its place. */
+static bool is_nameless(const struct node *node)
+{
+    return !node->name->length && !node_output(node, 0);
+}
+
 void match_graphs(struct matching *matching, const struct graph *a, const struct graph *b)
 {
     struct side side_a = {matching->a, a, matching->names_in_a};
@@ -244,6 +250,10 @@ void match_graphs(struct matching *matching, const struct graph *a, const struct
     for (uint32_t i = 0; i < a->n_nodes; i++)
         if (!matching->node_in_b[a->nodes[i]->id])
             pair_nodes(matching, a->nodes[i], namesake(&side_b, a->nodes[i]));
+    for (uint32_t i = 0; i < MIN(a->n_nodes, b->n_nodes); i++)
+        if (is_nameless(a->nodes[i]) && is_nameless(b->nodes[i]) &&
+            is_same_operator(a->nodes[i], b->nodes[i]))
+            pair_nodes(matching, a->nodes[i], b->nodes[i]);
     /* Where one operator replaced another, those who read the result have not changed. */
     for (uint32_t i = 0; i < a->n_values; i++)
         if (!matching->value_in_b[a->values[i]->id])

@@ -50,7 +50,7 @@ static void diff_elements(struct differ *differ, struct subject subject, const s
     }
 
     struct element_changes elements = a->dtype == DTYPE_STRING
-                                          ? compare_strings(differ->a, a, differ->b, b)
+                                          ? compare_strings(differ->scratch, a, b)
                                           : compare_numbers(differ->scratch, a, b);
     if (!elements.changed)
         return;

@@ -13,11 +13,6 @@ struct payload_reader {
     struct span body;    /* and the rest of the current one. */
 };
 
-static struct wire wire_over_runs(struct window *window, const struct tensor *tensor)
-{
-    return (struct wire){.window = window, .rest = tensor->runs, .n_rest = tensor->n_runs};
-}
-
 static struct payload_reader start_reading(struct arena *arena, struct window *window,
                                            const struct tensor *tensor)
 {
@@ -228,25 +223,6 @@ const double *payload_reals(struct arena *arena, const struct tensor *tensor, in
     double *values = NEW_ARRAY(arena, double, tensor->count);
     elements_as_reals(tensor->dtype, bytes, (size_t)tensor->count, values);
     return values;
-}
-
-const struct name *const *payload_strings(struct model *model, const struct tensor *tensor,
-                                          int64_t most)
-{
-    if (tensor->dtype != DTYPE_STRING || !tensor->is_readable || tensor->count > most)
-        return NULL;
-
-    const struct name **names = NEW_ARRAY(model->arena, const struct name *, tensor->count);
-    struct wire wire = wire_over_runs(model->window, tensor);
-    struct wire_field field;
-
-    for (int64_t i = 0; i < tensor->count; i++) {
-        if (!wire_next(&wire, &field))
-            return NULL;
-        names[i] =
-            names_intern(&model->names, window_bytes(model->window, field.body), field.body.length);
-    }
-    return names;
 }
 
 const char *tensor_label(struct arena *arena, const struct tensor *tensor)

@@ -22,8 +22,6 @@ static inline bool payload_is_small(const struct tensor *tensor)
  */
 const int64_t *payload_ints(struct arena *arena, const struct tensor *tensor, int64_t most);
 const double *payload_reals(struct arena *arena, const struct tensor *tensor, int64_t most);
-const struct name *const *payload_strings(struct model *model, const struct tensor *tensor,
-                                          int64_t most);
 
 /* Streams a readable, non-string tensor in constant memory, laid out as raw_data would be. */
 struct payload_reader *payload_open(struct arena *arena, const struct tensor *tensor);

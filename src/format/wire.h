@@ -85,6 +85,12 @@ static inline struct wire wire_over(struct window *window, struct span span)
     return (struct wire){.window = window, .at = span.offset, .end = span.offset + span.length};
 }
 
+/* The fields that hold a tensor's strings, or its numbers if they are written one by one. */
+static inline struct wire wire_over_runs(struct window *window, const struct tensor *tensor)
+{
+    return (struct wire){.window = window, .rest = tensor->runs, .n_rest = tensor->n_runs};
+}
+
 /* What is left of the current part. */
 static inline struct span wire_span(struct wire wire)
 {

@@ -203,8 +203,35 @@ START_TEST(shows_the_greatest_changes_of_a_long_list)
 }
 END_TEST
 
+static void write_nodes(const char *name, struct proto node, int count)
+{
+    struct buffer nodes = {.arena = test_arena()};
+
+    for (int i = 0; i < count; i++)
+        encode_bytes(&nodes, GRAPH_NODE, node.data, node.length);
+    pb_write(name, JOIN(pb_compile(model_at(21, "g () => () {}")),
+                        pb_bytes(MODEL_GRAPH, nodes.data, nodes.length)));
+}
+
+START_TEST(pairs_nodes_without_any_name_by_their_place)
+{
+    write_nodes("a.onnx", pb_text(NODE_OP_TYPE, "Relu"), 3);
+    shell("onnxlint-client diff a.onnx a.onnx");
+}
+END_TEST
+
+START_TEST(refuses_too_many_differences)
+{
+    write_nodes("a.onnx", RAW(""), 0);
+    write_nodes("b.onnx", RAW(""), 500001);
+    assert_contains(run_shell("onnxlint-client diff a.onnx b.onnx").err, "the limit of 500,000");
+}
+END_TEST
+
 SUITE(diff)
 {
+    tcase_add_test(tc, pairs_nodes_without_any_name_by_their_place);
+    tcase_add_test(tc, refuses_too_many_differences);
     ADD_TABLE(lists_what_changed, cases);
     ADD_TABLE(finds_each_model_equal_to_itself, cases);
     tcase_add_test(tc, ignores_the_order_of_nodes);

@@ -2,6 +2,7 @@
 
 #include "format/load.h"
 #include "format/payload.h"
+#include "format/wire.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -115,11 +116,13 @@ START_TEST(reads_strings)
     struct model *model = pb_load(
         pb_initializer(JOIN(pb_text(TENSOR_STRING_DATA, ""), pb_tensor("w", DTYPE_STRING, "2"),
                             pb_text(TENSOR_STRING_DATA, "cat"))));
-    const struct name *const *strings = payload_strings(model, model->tensors[0], 2);
+    struct wire strings = wire_over_runs(model->window, model->tensors[0]);
+    struct wire_field field;
 
-    ck_assert_str_eq(strings[0]->text, "");
-    ck_assert_str_eq(strings[1]->text, "cat");
-    ck_assert_ptr_null(payload_strings(model, model->tensors[0], 1));
+    ck_assert(wire_next(&strings, &field) && field.body.length == 0);
+    ck_assert(wire_next(&strings, &field) && field.body.length == 3);
+    ck_assert_mem_eq(window_bytes(model->window, field.body), "cat", 3);
+    ck_assert(!wire_next(&strings, &field));
 }
 END_TEST
 
