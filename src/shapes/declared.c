@@ -259,7 +259,7 @@ void declared_adopt(struct infer *in, const struct value *value)
 
     bool trusts_numbers = numbers_hold(in, type);
     struct dim *dims = infer_set_rank(in, value->slot, declared.rank);
-    for (int i = 0; i < declared.rank; i++) {
+    for (int i = 0; i < declared.rank && !in->walk->options->takes_any_feed; i++) {
         if (!dim_is_known(declared.dims[i]) && !value->graph->function)
             dims[i] = inputs_named_size(in->walk, type->dims[i].param);
         else if (trusts_numbers && !dim_is(declared.dims[i], 0))

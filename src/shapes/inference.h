@@ -33,6 +33,11 @@ struct inference_options {
      */
     const char *const *const *formulas;
     bool unshares; /* Each free axis gets a symbol of its own, whatever its name. */
+    /*
+     * What holds for whatever a runtime accepts: a free axis may be empty, an input's default may
+     * be overridden, and an unknown operator need not give the sizes that are declared for it.
+     */
+    bool takes_any_feed;
     /* For trying sizes out: one walk, which ends at the first node that cannot run. */
     bool stops_at_failure;
     /*

@@ -140,7 +140,7 @@ static struct dim free_size(struct binder *binder, const struct axis *axis)
 
     const char *label = axis_label(walk->arena, axis);
     const struct dim_request *request = find_dim_request(binder, label);
-    struct dim lowest = dim_const(request ? request->lowest : 1);
+    struct dim lowest = dim_const(request ? request->lowest : !walk->options->takes_any_feed);
     struct dim highest =
         request && request->highest < INT64_MAX ? dim_const(request->highest) : DIM_UNKNOWN;
     struct dim size = dim_same(lowest, highest)
@@ -239,13 +239,15 @@ static void bind_inputs(struct binder *binder, bool are_requested)
 {
     struct walk *walk = binder->walk;
     const struct graph *graph = walk->model->graph;
+    /* Before IR 4, every initializer had to be an input. */
+    bool overrides = walk->options->takes_any_feed && walk->model->ir_version >= 4;
 
     for (uint32_t i = 0; i < graph->n_inputs; i++) {
         const struct declaration *input = &graph->inputs[i];
         const struct input_request *request = binder->requests[i];
 
         if (input->value && (request != NULL) == are_requested &&
-            (request || !value_is_stored(input->value)))
+            (request || overrides || !value_is_stored(input->value)))
             walk->facts[input->value->id] = input_fact(binder, input, input->type, request);
     }
 }

@@ -56,6 +56,11 @@ static const struct simplify_case cases[] = {
      IO "{ a = RandomUniform<shape = [6]>() b = RandomUniform<shape = [6]>() c = Sub(a, b) y = "
         "Add(x, c) }",
      "c = Sub (a, b)"},
+    /* The pads are known only once they are folded, and the last input is blank. */
+    {18,
+     "g (float x) => (float[?] y) <float[2] k = {1, 2}, int64[1,2] z = {1, 1}, "
+     "int64[1] u = {2}> { t = Trilu<upper = 0>(z) p = Reshape(t, u) a = Pad(k, p, \"\") y = Add(x, a) }",
+     "a = {0.0, 1.0, 2.0} > { y = Add (x, a) }"},
 
     /* No-ops and repeats. */
     {18,
@@ -142,6 +147,39 @@ START_TEST(an_input_with_a_default_is_no_constant)
 }
 END_TEST
 
+START_TEST(a_default_does_not_fix_a_free_size)
+{
+    assert_contains(simplified(model_at(18, "g (float[K] k) => (int64[1] y) <float[3] k = {1, 2, "
+                                            "3}> { y = Shape(k) }"),
+                               ""),
+                    "y = Shape (k)");
+}
+END_TEST
+
+START_TEST(sizes_declared_for_an_unknown_operator_are_not_folded)
+{
+    assert_contains(
+        simplified("<ir_version: 10, opset_import: [\"\" : 18, \"v\" : 1]>\n"
+                   "g (float[9] x) => (int64[1] y) <float[5] a> { a = v.Keep(x) y = Shape(a) }",
+                   ""),
+        "y = Shape (a)");
+}
+END_TEST
+
+START_TEST(a_function_of_another_opset_keeps_its_meaning)
+{
+    write_model("m.onnx",
+                "<ir_version: 10, opset_import: [\"l\" : 1]>\n"
+                "g (float[2,3,4] x) => (float[2,3,4] y) { a = l.New(x) y = l.Old(a) }\n"
+                "<domain: \"l\", opset_import: [\"\" : 13]>\n"
+                "New (v) => (r) { r = Softmax<axis = 1>(v) }\n"
+                "<domain: \"l\", opset_import: [\"\" : 11]>\n"
+                "Old (v) => (r) { r = Softmax<axis = 1>(v) }");
+    assert_lacks(run_shell("onnxlint-client fix m.onnx --simplify --dry-run").out,
+                 "(output 'y') by its function's body");
+}
+END_TEST
+
 START_TEST(functions_are_inlined_and_each_call_simplified)
 {
     const char *text = simplified(
@@ -160,5 +198,8 @@ SUITE(simplify)
 {
     ADD_TABLE(simplifies_what_it_may_and_no_more, cases);
     tcase_add_test(tc, an_input_with_a_default_is_no_constant);
+    tcase_add_test(tc, a_default_does_not_fix_a_free_size);
+    tcase_add_test(tc, sizes_declared_for_an_unknown_operator_are_not_folded);
+    tcase_add_test(tc, a_function_of_another_opset_keeps_its_meaning);
     tcase_add_test(tc, functions_are_inlined_and_each_call_simplified);
 }

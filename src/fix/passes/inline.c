@@ -2,19 +2,19 @@
 #include "fix/fixer.h"
 
 /* Whether the body's operators mean the same under the model's imports as under its own. */
-static bool fits_imports(const struct model *model, const struct graph *graph)
+static bool fits_imports(const struct edit *edit, const struct graph *graph)
 {
     for (uint32_t i = 0; i < graph->n_nodes; i++) {
         const struct node *node = graph->nodes[i];
         const struct op_signature *own = node->signature;
-        int64_t opset = opset_version(model->opsets, model->n_opsets, node->domain->text);
+        int64_t opset = edit_opset(edit, NULL, node->domain->text);
 
         if (opset && opset != node->opset && !node->callee &&
             (!own || own != op_find(own->domain, own->name, opset)))
             return false;
         for (const struct attr *attr = node->attrs; attr < node->attrs + node->n_attrs; attr++)
             for (uint32_t k = 0; attr_type_single(attr->type) == ATTR_GRAPH && k < attr->count; k++)
-                if (!fits_imports(model, attr->graphs[k]))
+                if (!fits_imports(edit, attr->graphs[k]))
                     return false;
     }
     return true;
@@ -42,7 +42,7 @@ static bool inline_calls(struct fixer *fixer)
             const struct node *node = edit_now(fixer->edit, model->graphs[g]->order[i]);
 
             if (!node || !node->callee || node->is_misfit || node->callee->is_recursive ||
-                !fits_imports(model, node->callee->body))
+                !fits_imports(fixer->edit, node->callee->body))
                 continue;
             inline_call(fixer, node);
             has_inlined = true;

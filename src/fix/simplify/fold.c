@@ -141,7 +141,8 @@ bool fold_stored_operands(struct simplifier *s, const struct node *node)
     const struct tensor **results = NEW_ARRAY(s->arena, const struct tensor *, node->n_outputs);
     for (; f.output < node->n_outputs; f.output++) {
         if (!layout_of_fact(s->arena, fact_of(s, node->outputs[f.output]), &f.layout)) {
-            s->has_revealed |= edit_is_new(s->edit, node->inputs[node->n_inputs - 1]);
+            for (uint32_t i = 0; i < node->n_inputs; i++)
+                s->has_revealed |= node->inputs[i] && edit_is_new(s->edit, node->inputs[i]);
             return false;
         }
         f.count = count_of_dims(f.layout.rank, f.layout.dims);
