@@ -58,6 +58,11 @@ static const struct opset_case refusals[] = {
      "a size in its shape may be 0"},
     {17, 13, "g (float[1,4,1] x) => (float[1,4,2] y) { y = DFT(x) }",
      "there is no such operator there"},
+    {18, 13, IMAGE "<int64[2] p = {1, 1}, int64[1] a = {70000000}> { y = Pad(x, p, \"\", a) }",
+     "the rank of its data, are not known"},
+    {18, 13, IMAGE "<float[1] s = {2}> { y = Resize<axes = [-9]>(x, \"\", s) }",
+     "its attribute axes cannot be expressed"},
+    {13, 11, IMAGE "{ y = Softmax<axis = -700000000>(x) }", "the rank is not known"},
     {13, 99, IO "{ y = Relu(x) }", "the choices are 7 to"},
 };
 
@@ -71,6 +76,25 @@ START_TEST(refuses_what_cannot_be_expressed)
     assert_contains(said, refusals[_i].part);
     assert_lacks(said, "\nout.onnx\n");
     assert_lacks(said, "converted from");
+}
+END_TEST
+
+static const struct opset_case faults[] = {
+    {18, 13, IMAGE "{ y, z = Split<axis = 70000000, num_outputs = 2>(x) }", "70000000"},
+    {18, 21, IMAGE "<float[1] s = {2}> { y = GroupNormalization<num_groups = 0>(x, s, s) }",
+     "num_groups"},
+};
+
+START_TEST(a_node_with_a_fault_is_still_reported)
+{
+    write_model("m.onnx", model_at(faults[_i].from, faults[_i].graph));
+
+    const char *said =
+        run_shell("onnxlint-client fix m.onnx -o out.onnx --opset %d 2>&1; echo status $?",
+                  faults[_i].to)
+            .out;
+    assert_contains(said, faults[_i].part);
+    assert_contains(said, "status 1\n");
 }
 END_TEST
 
@@ -94,5 +118,6 @@ SUITE(opset)
 {
     ADD_TABLE(keeps_what_each_node_computes, conversions);
     ADD_TABLE(refuses_what_cannot_be_expressed, refusals);
+    ADD_TABLE(a_node_with_a_fault_is_still_reported, faults);
     tcase_add_test(tc, a_function_is_inlined_only_if_its_calls_matter);
 }

@@ -15,6 +15,33 @@ void refuse(struct conversion *c, const char *format, ...)
     va_end(arguments);
 }
 
+/* Nothing vouches for the arguments of a node at or after a fault, so it shows only types. */
+static const struct fact *vouched_fact(const struct conversion *c, const struct value *value)
+{
+    const struct fact *fact = lint_fact(c->fixer->lint, value);
+    bool is_tainted = false;
+
+    for (uint32_t slot = 0; slot < c->node->n_outputs; slot++)
+        is_tainted |= lint_fact(c->fixer->lint, c->node->outputs[slot])->is_tainted;
+    if (!is_tainted)
+        return fact;
+
+    struct fact type = fact_type(c->fixer->arena, fact);
+    return arena_copy(c->fixer->arena, &type, 1, sizeof type);
+}
+
+const struct fact *input_fact(const struct conversion *c, uint32_t slot)
+{
+    const struct value *value = node_input(c->node, slot);
+
+    return slot ? lint_fact(c->fixer->lint, value) : vouched_fact(c, value);
+}
+
+const struct fact *output_fact(const struct conversion *c, uint32_t slot)
+{
+    return vouched_fact(c, node_output(c->node, slot));
+}
+
 void replace_with(struct conversion *c, const struct value *value)
 {
     if (node_output(c->node, 0))

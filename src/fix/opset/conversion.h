@@ -36,6 +36,9 @@ bool substitute(struct conversion *c);
 /* For the changes */
 
 PRINTF_LIKE(2) void refuse(struct conversion *c, const char *format, ...);
+/* Where a rank is known of input 0 or of an output, the node's axes and lists fit it. */
+const struct fact *input_fact(const struct conversion *c, uint32_t slot);
+const struct fact *output_fact(const struct conversion *c, uint32_t slot);
 void replace_with(struct conversion *c, const struct value *value);
 /* The elements of an input if all are known, whether stored or computed; else NULL. */
 const int64_t *known_ints(struct conversion *c, uint32_t slot, size_t *count);
@@ -50,16 +53,6 @@ int64_t axis_from_front(struct conversion *c, int64_t axis, int rank);
 static inline const struct node *now(const struct conversion *c)
 {
     return edit_now(c->edit, c->node);
-}
-
-static inline const struct fact *input_fact(const struct conversion *c, uint32_t slot)
-{
-    return lint_fact(c->fixer->lint, node_input(c->node, slot));
-}
-
-static inline const struct fact *output_fact(const struct conversion *c, uint32_t slot)
-{
-    return lint_fact(c->fixer->lint, node_output(c->node, slot));
 }
 
 static inline const struct value *add_op(struct conversion *c, const char *op, struct values inputs)

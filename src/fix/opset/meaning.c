@@ -169,9 +169,16 @@ static void spatial_up(struct conversion *c)
 /* Opset 18 has a scale and a bias for each group, and opset 21 for each channel. */
 static void group_norm_up(struct conversion *c)
 {
-    const struct value *shape = add_op(c, "Shape", VALUES(c->node->inputs[0]));
-    const struct fact *x = input_fact(c, 0);
+    /* The node is withdrawn, which counts as a fault, but its input is as it was inferred. */
+    const struct fact *x = lint_fact(c->fixer->lint, c->node->inputs[0]);
     int64_t groups = node_attr_int(c->node, "num_groups", 1);
+
+    if (groups < 1) {
+        refuse(c, "its num_groups is %" PRId64, groups);
+        return;
+    }
+
+    const struct value *shape = add_op(c, "Shape", VALUES(c->node->inputs[0]));
     const struct value *channels = add_op(c, "Gather", VALUES(shape, INT_LIST(c, 1)));
     const struct value *each = x->rank > 1 && dim_is_const(x->dims[1])
                                    ? INT_LIST(c, x->dims[1].constant / groups)
@@ -336,8 +343,7 @@ static void pool_down(struct conversion *c)
                       *dilations = node_attr(c->node, "dilations");
     const struct fact *x = input_fact(c, 0), *y = output_fact(c, 0);
 
-    if (!node_attr_int(c->node, "ceil_mode", 0) || !strides || x->rank != y->rank ||
-        x->is_tainted || y->is_tainted)
+    if (!node_attr_int(c->node, "ceil_mode", 0) || !strides || x->rank != y->rank)
         return;
     for (int i = 0; i < x->rank - 2; i++) {
         struct dim_pool *pool = c->fixer->lint->inference->pool;

@@ -12,12 +12,17 @@ static bool is_to_convert(const struct node *node, int to)
            !node->callee;
 }
 
-/* Whether the node takes something from its calls, which may differ in it. */
-static bool depends_on_call(struct fixer *fixer, const struct node *node)
+static bool has_reference(const struct node *node)
 {
     for (uint32_t i = 0; i < node->n_attrs; i++)
         if (node->attrs[i].reference)
             return true;
+    return false;
+}
+
+/* Whether the node takes something from its calls, which may differ in it. */
+static bool depends_on_call(struct fixer *fixer, const struct node *node)
+{
     for (uint32_t slot = 0; slot < node->n_inputs; slot++) {
         const struct value *input = node->inputs[slot];
         const struct fact *fact = lint_fact(fixer->lint, input);
@@ -25,7 +30,7 @@ static bool depends_on_call(struct fixer *fixer, const struct node *node)
         if (input && (!fact->dtype || fact->rank < 0 || (slot && input->input)))
             return true;
     }
-    return false;
+    return has_reference(node);
 }
 
 static bool needs_inlining(struct fixer *fixer, int to)
@@ -57,6 +62,8 @@ static bool convert(struct fixer *fixer, const struct node *node, int to)
     /* A node that is wrong as it is may have been written for the new opset: the check decides. */
     if (node->status == NODE_CUSTOM)
         refuse(&c, "its opset is newer than onnxlint knows");
+    else if (is_defined && has_reference(node) && crosses_a_change(node, to))
+        refuse(&c, "it takes an attribute from its function's calls, which cannot be inlined");
     else if (is_defined && !node->is_misfit)
         convert_node(&c);
 
