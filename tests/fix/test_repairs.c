@@ -66,6 +66,10 @@ static const struct repair_case cases[] = {
      "new attributes sample as at opset 10, roi is an empty tensor\n",
      "float[0] y_roi = {} > { y = Resize <mode = \"linear\", coordinate_transformation_mode = "
      "\"asymmetric\", nearest_mode = \"floor\"> (x, y_roi, s)"},
+    {8, 13, "g (float[5] x) => (float[3] y) <float[1] s = {0.6}> { y = Resize(x, s) }",
+     "resize-arguments: rewrote Resize (output 'y') for opset 13: scales is now the third input, "
+     "two new attributes sample as at opset 10\n",
+     "nearest_mode = \"ceil\""},
     {8, 13, IMAGE "{ y = Resize<nearest_mode = \"ceil\">(x, s) }",
      "resize-arguments: rewrote Resize (output 'y') for opset 13: scales is now the third input\n",
      "<nearest_mode = \"ceil\"> (x, \"\", s)"},

@@ -19,7 +19,7 @@ struct plan {
     } slots[MOST_SLOTS];
     struct attr new_attrs[MOST_SLOTS];
     uint32_t n_slots, n_new_attrs;
-    bool samples_as_before;
+    const char *old_rounding; /* Set if a Resize is to sample as at opset 10. */
     struct buffer summary;
 };
 
@@ -190,6 +190,22 @@ static bool has_scales_second(const struct plan *plan)
     return node->opset < 13;
 }
 
+/* Opset 10 rounds a position down where it enlarges, and up where it shrinks. NULL for both. */
+static const char *old_rounding(const struct plan *plan)
+{
+    const struct tensor *tensor = value_tensor(plan->node->inputs[1]);
+    const double *scales = tensor ? payload_reals(plan->lint->arena, tensor, LIMIT_RANK) : NULL;
+    bool shrinks = false, enlarges = false;
+
+    if (!same_text(node_attr_text(plan->node, "mode", "nearest"), "nearest"))
+        return "floor";
+    for (int64_t i = 0; scales && i < tensor->count; i++) {
+        shrinks |= scales[i] < 1;
+        enlarges |= scales[i] > 1;
+    }
+    return !shrinks ? "floor" : enlarges ? NULL : "ceil";
+}
+
 static bool plan_resize(struct plan *plan)
 {
     const struct node *node = plan->node;
@@ -204,7 +220,8 @@ static bool plan_resize(struct plan *plan)
         /* Opset 11 changed the defaults. A node with a newer attribute was written for those. */
         if (node->n_attrs == (node_attr(node, "mode") != NULL) &&
             !same_text(node_attr_text(node, "mode", ""), "cubic")) {
-            plan->samples_as_before = true;
+            if (!(plan->old_rounding = old_rounding(plan)))
+                return false;
             summarise(plan, "%s sample as at opset 10", "two new attributes");
         }
     }
@@ -286,9 +303,9 @@ static void follow_plan(struct fixer *fixer, const struct finding *finding)
     edit_set_inputs(fixer->edit, node, (struct values){inputs, plan.n_slots});
     for (uint32_t i = 0; i < plan.n_new_attrs; i++)
         edit_set_attr(fixer->edit, node, plan.new_attrs[i].name->text, &plan.new_attrs[i]);
-    if (plan.samples_as_before) {
+    if (plan.old_rounding) {
         edit_set_text(fixer->edit, node, "coordinate_transformation_mode", "asymmetric");
-        edit_set_text(fixer->edit, node, "nearest_mode", "floor");
+        edit_set_text(fixer->edit, node, "nearest_mode", plan.old_rounding);
     }
     fixer_log(fixer, "rewrote %s for opset %" PRId32 ": %s", node_label(fixer->arena, node),
               node->opset, plan.summary.data);
