@@ -125,6 +125,8 @@ void edit_rename(struct edit *edit, const struct value *value, const struct name
 
 /* Stored tensors: see store.h for making one from bytes, or from other tensors */
 
+/* The numbers that a value holds, if they can be read and no caller can override them. */
+const struct tensor *fixed_tensor(const struct model *model, const struct value *value);
 /*
  * A value that holds the tensor, old or new, for the nodes of `graph`: an initializer, or a
  * Constant in a function. Equal small ones share a value. value_tensor gives the tensor back.

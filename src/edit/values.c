@@ -87,6 +87,16 @@ void edit_replace(struct edit *edit, const struct value *old, const struct value
         value_state(edit, value)->wanted = state->wanted ? state->wanted : state->name;
 }
 
+/* Before IR 4, each of the main graph's initializers had to be an input. */
+const struct tensor *fixed_tensor(const struct model *model, const struct value *value)
+{
+    const struct tensor *tensor = value_tensor(value);
+
+    if (!tensor || (value->input && (model->ir_version >= 4 || value->graph->owner)))
+        return NULL;
+    return tensor->is_readable && tensor->dtype != DTYPE_STRING ? tensor : NULL;
+}
+
 const struct value *edit_new_stored(struct edit *edit, const struct graph *graph, const char *stem,
                                     const struct tensor *tensor, struct sparse_tensor *sparse)
 {
@@ -119,15 +129,13 @@ static bool is_shareable(const struct tensor *tensor)
     return tensor->bytes && tensor->length <= SMALL_PAYLOAD;
 }
 
-/* From IR 4 on, the caller may override an initializer that is an input. */
 static void offer_initializers(struct edit *edit, const struct graph *graph)
 {
     for (uint32_t i = 0; i < graph->n_initializers; i++) {
         const struct tensor *tensor = graph->initializers[i];
         const struct value *value = tensor->value;
-        bool is_fixed = !value->input || (edit->model->ir_version < 4 && !graph->owner);
 
-        if (is_shareable(tensor) && is_fixed && !value->is_ambiguous && value->name->length) {
+        if (is_shareable(tensor) && fixed_tensor(edit->model, value) && !value->is_ambiguous && value->name->length) {
             const struct value **holder = holder_of(edit, graph, tensor);
 
             *holder = *holder ? *holder : value;

@@ -26,8 +26,6 @@ static inline const struct repair *repair_of(const struct finding *finding)
 /* The first node of each name keeps it, and a node with none gets one. */
 void make_names_unique(struct fixer *fixer, const struct graph *graph);
 
-/* The tensor that a value holds, if it can be read and no caller can override it. */
-const struct tensor *fixed_tensor(const struct model *model, const struct value *value);
 /* Gives one input of a node another stored tensor. */
 void set_stored_input(struct fixer *fixer, const struct node *node, uint32_t slot,
                       const struct tensor *tensor);

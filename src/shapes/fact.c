@@ -47,6 +47,16 @@ struct fact fact_type(struct arena *arena, const struct fact *fact)
     return type;
 }
 
+bool fact_shapes_are_same(const struct fact *a, const struct fact *b)
+{
+    if (a->rank < 0 || a->rank != b->rank)
+        return false;
+    for (int i = 0; i < a->rank; i++)
+        if (!dim_same(a->dims[i], b->dims[i]))
+            return false;
+    return true;
+}
+
 bool fact_types_differ(const struct fact *a, const struct fact *b)
 {
     if (!a->kind || !b->kind)

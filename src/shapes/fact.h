@@ -61,6 +61,8 @@ struct fact fact_of_type(struct arena *arena, const struct type *type);
 struct fact fact_type(struct arena *arena, const struct fact *fact);
 /* Whether the two are known to be of different types. */
 bool fact_types_differ(const struct fact *a, const struct fact *b);
+/* Whether both are known, and are one at any sizes. */
+bool fact_shapes_are_same(const struct fact *a, const struct fact *b);
 /* What is true of both. */
 struct fact fact_join(struct arena *arena, struct dim_pool *pool, const struct fact *a,
                       const struct fact *b);

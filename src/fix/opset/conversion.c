@@ -52,14 +52,6 @@ void replace_with(struct conversion *c, const struct value *value)
 
 enum { LONGEST_LIST = 1 << 20 };
 
-/* An initializer that is also an input is only a default, from IR version 4 on. */
-static const struct tensor *fixed_tensor(struct conversion *c, uint32_t slot)
-{
-    const struct value *value = node_input(now(c), slot);
-
-    return value && value->input && c->fixer->model->ir_version >= 4 ? NULL : value_tensor(value);
-}
-
 /* NULL if an earlier change has put something else in the slot. */
 static const struct fact *unchanged_fact(struct conversion *c, uint32_t slot)
 {
@@ -71,7 +63,7 @@ static const struct fact *unchanged_fact(struct conversion *c, uint32_t slot)
 
 const int64_t *known_ints(struct conversion *c, uint32_t slot, size_t *count)
 {
-    const struct tensor *tensor = fixed_tensor(c, slot);
+    const struct tensor *tensor = fixed_tensor(c->fixer->model, node_input(now(c), slot));
     const struct fact *fact = unchanged_fact(c, slot);
     static const int64_t none[1];
 
@@ -92,7 +84,7 @@ const int64_t *known_ints(struct conversion *c, uint32_t slot, size_t *count)
 
 const double *known_reals(struct conversion *c, uint32_t slot, size_t *count)
 {
-    const struct tensor *tensor = fixed_tensor(c, slot);
+    const struct tensor *tensor = fixed_tensor(c->fixer->model, node_input(now(c), slot));
     const struct fact *fact = unchanged_fact(c, slot);
 
     if (!tensor)

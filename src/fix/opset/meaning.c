@@ -279,19 +279,10 @@ static void dequantize_type_down(struct conversion *c)
         edit_remove_attr(c->edit, c->node, "output_dtype");
 }
 
-static bool have_one_shape(const struct fact *a, const struct fact *b)
-{
-    bool is_same = a->rank >= 0 && a->rank == b->rank;
-
-    for (int i = 0; is_same && i < a->rank; i++)
-        is_same = dim_is_known(a->dims[i]) && dim_same(a->dims[i], b->dims[i]);
-    return is_same;
-}
-
 static void variadic_down(struct conversion *c)
 {
     for (uint32_t slot = 1; slot < c->node->n_inputs; slot++)
-        if (!have_one_shape(input_fact(c, 0), input_fact(c, slot)))
+        if (!fact_shapes_are_same(input_fact(c, 0), input_fact(c, slot)))
             refuse(c, "it does not broadcast before opset 8");
 }
 
@@ -300,7 +291,7 @@ static void if_down(struct conversion *c)
     const struct graph *a = c->node->attrs[0].graphs[0], *b = c->node->attrs[1].graphs[0];
 
     for (uint32_t i = 0; i < MIN(a->n_outputs, b->n_outputs); i++)
-        if (!have_one_shape(lint_fact(c->fixer->lint, a->outputs[i].value),
+        if (!fact_shapes_are_same(lint_fact(c->fixer->lint, a->outputs[i].value),
                             lint_fact(c->fixer->lint, b->outputs[i].value)))
             refuse(c, "its branches must give the same shapes before opset 11");
 }

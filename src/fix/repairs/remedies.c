@@ -113,15 +113,6 @@ static void mend(struct fixer *fixer, const struct finding *finding)
 
 const struct repair repair_by_remedy = {judge, mend, false};
 
-const struct tensor *fixed_tensor(const struct model *model, const struct value *value)
-{
-    const struct tensor *tensor = value_tensor(value);
-
-    if (!tensor || (value->input && (model->ir_version >= 4 || value->graph->owner)))
-        return NULL;
-    return tensor->is_readable && tensor->dtype != DTYPE_STRING ? tensor : NULL;
-}
-
 void set_stored_input(struct fixer *fixer, const struct node *node, uint32_t slot,
                       const struct tensor *tensor)
 {

@@ -50,7 +50,7 @@ static bool join_views(struct simplifier *s, const struct node *node, const stru
 
     if (is_reshape && copies_no_size(s, node))
         return true;
-    if (!is_reshape && readers_of(s, node->inputs[0]) > 1 && !have_same_shape(from, to))
+    if (!is_reshape && readers_of(s, node->inputs[0]) > 1 && !fact_shapes_are_same(from, to))
         return false;
     if (!spell_reshape(s, from, to, shape))
         return false;

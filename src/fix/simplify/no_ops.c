@@ -30,7 +30,7 @@ static const struct value *beside_either(struct simplifier *s, const struct node
                                          double neutral)
 {
     if (holds_only(s, node->inputs[1], neutral) &&
-        have_same_shape(fact_of(s, node->inputs[0]), fact_of(s, node->outputs[0])))
+        fact_shapes_are_same(fact_of(s, node->inputs[0]), fact_of(s, node->outputs[0])))
         return node->inputs[0];
     return holds_only(s, node->inputs[0], neutral) ? node->inputs[1] : NULL;
 }
@@ -186,7 +186,7 @@ static const struct value *passed_on(struct simplifier *s, const struct node *no
     /* These turn infinities into the largest number, even from the same type. */
     if (node_has(node, OP_CAST) && dtype_is_float(in->dtype) && dtype_table[in->dtype].bits < 16)
         return NULL;
-    return row->keeps_shape || have_same_shape(in, out) ? value : NULL;
+    return row->keeps_shape || fact_shapes_are_same(in, out) ? value : NULL;
 }
 
 bool drop_no_op(struct simplifier *s, const struct node *node)

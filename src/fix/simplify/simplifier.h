@@ -42,15 +42,12 @@ bool spell_reshape(struct simplifier *s, const struct fact *from, const struct f
 /* What is known of values. These take NULL, and new values too. */
 void standings_start(struct simplifier *s, const struct inference *inference);
 const struct fact *fact_of(struct simplifier *s, const struct value *value);
-/* A readable tensor that no caller can override; else NULL. */
-const struct tensor *stored_tensor(const struct simplifier *s, const struct value *value);
 /* May be too many, never too few. Being an output counts. */
 uint32_t readers_of(struct simplifier *s, const struct value *value);
 /* The operator of the default domain that makes the value in that graph, as it stands; else NULL.
  */
 const struct node *producer_in(const struct simplifier *s, const struct graph *graph,
                                const struct value *value);
-bool have_same_shape(const struct fact *a, const struct fact *b);
 /* Whether every element is known to be that number. */
 bool holds_only(struct simplifier *s, const struct value *value, double number);
 /* Integers that are an attribute in some opsets and an input in others. Absent ones count 0. */
@@ -75,6 +72,11 @@ void set_ints(struct simplifier *s, const struct node *node, uint32_t slot, cons
 
 /* The order of a Transpose's axes, with room for LIMIT_RANK. False if its rank is unknown. */
 bool permutation_of(struct simplifier *s, const struct node *transpose, int64_t *axes);
+
+static inline const struct tensor *stored_tensor(const struct simplifier *s, const struct value *value)
+{
+    return fixed_tensor(s->fixer->model, value);
+}
 
 static inline const char *label_of(const struct simplifier *s, const struct node *node)
 {

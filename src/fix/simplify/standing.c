@@ -61,16 +61,6 @@ const struct fact *fact_of(struct simplifier *s, const struct value *value)
     return standing && standing->fact ? standing->fact : &fact_unknown;
 }
 
-const struct tensor *stored_tensor(const struct simplifier *s, const struct value *value)
-{
-    const struct tensor *tensor = value_tensor(value);
-
-    /* Before IR 4, every initializer had to be an input. */
-    if (!tensor || (value->input && s->fixer->model->ir_version >= 4))
-        return NULL;
-    return tensor->is_readable ? tensor : NULL;
-}
-
 uint32_t readers_of(struct simplifier *s, const struct value *value)
 {
     return value ? standing_of(s, value)->n_readers : 0;
@@ -85,16 +75,6 @@ const struct node *producer_in(const struct simplifier *s, const struct graph *g
                    node->signature->domain == DOMAIN_ONNX
                ? node
                : NULL;
-}
-
-bool have_same_shape(const struct fact *a, const struct fact *b)
-{
-    if (a->rank < 0 || a->rank != b->rank)
-        return false;
-    for (int i = 0; i < a->rank; i++)
-        if (!dim_same(a->dims[i], b->dims[i]))
-            return false;
-    return true;
 }
 
 bool holds_only(struct simplifier *s, const struct value *value, double number)
