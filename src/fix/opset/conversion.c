@@ -1,6 +1,7 @@
 #include "fix/opset/conversion.h"
 
 #include "fix/lower/lower.h"
+#include "fix/neutral.h"
 #include "format/payload.h"
 
 #include <stdlib.h>
@@ -201,6 +202,31 @@ static enum dtype refused_type(struct conversion *c, const struct op_signature *
         *same = fact->dtype;
     }
     return DTYPE_UNKNOWN;
+}
+
+/*
+ * Where any order will do, the sorted one will. The others matter only for types or outputs that
+ * came with them, which are refused as such.
+ */
+static bool is_dispensable(const struct attr *attr)
+{
+    return word_index(WORDS("sorted", "output_sequence", "round_mode", "saturate", "stash_type", "storage_order"), attr->name->text) >= 0;
+}
+
+/* Drops the attributes that `signature` lacks, where their values change nothing. */
+static void drop_neutral_attributes(struct conversion *c, const struct op_signature *signature)
+{
+    for (uint32_t i = now(c)->n_attrs; i--;) {
+        const struct attr *attr = &now(c)->attrs[i];
+        const struct op_attribute *known = op_attribute(signature, attr->name->text);
+
+        if (known ? known->type == attr->type : signature->takes_any_attribute)
+            continue;
+        if (attr_is_neutral(attr) || is_dispensable(attr))
+            edit_remove_attr(c->edit, c->node, attr->name->text);
+        else
+            refuse(c, "its attribute %s cannot be expressed there", attr->name->text);
+    }
 }
 
 /* The node now has its final operator, and may have more than that takes at `to`. */

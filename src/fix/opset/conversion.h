@@ -28,8 +28,6 @@ extern const struct op_change changes_of_operands[], changes_of_meaning[], chang
 bool crosses_a_change(const struct node *node, int to);
 /* Edits the node, or sets `refusal`. */
 void convert_node(struct conversion *c);
-/* Drops the attributes that `signature` lacks, where their values change nothing. */
-void drop_neutral_attributes(struct conversion *c, const struct op_signature *signature);
 /* Spells the node otherwise, where `to` lacks its operator or its types. False if it cannot. */
 bool substitute(struct conversion *c);
 

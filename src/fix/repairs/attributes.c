@@ -1,4 +1,5 @@
 /* Attributes that are malformed, repeated, missing or at odds with the rest of their node. */
+#include "fix/neutral.h"
 #include "fix/repairs.h"
 #include "format/wire.h"
 #include "model/fit.h"
@@ -146,42 +147,6 @@ static void keep_last(struct fixer *fixer, const struct finding *finding)
         fixer_assume(fixer, "the last value was meant");
 }
 
-/* What operators did before they had these attributes, or do since they lost them. */
-static const struct {
-    char name[28], text[12];
-    int8_t number;
-} neutral_values[] = {
-    {"allowzero", "", 0},
-    {"antialias", "", 0},
-    {"batch_dims", "", 0},
-    {"block_size", "", 0},
-    {"ceil_mode", "", 0},
-    {"count_include_pad", "", 0},
-    {"dilations", "", 1},
-    {"is_test", "", 1},
-    {"keep_aspect_ratio_policy", "stretch", 0},
-    {"largest", "", 1},
-    {"layout", "", 0},
-    {"noop_with_empty_axes", "", 0},
-    {"output_dtype", "", 0},
-    {"reduction", "none", 0},
-    {"saturate", "", 1},
-    {"select_last_index", "", 0},
-    {"sorted", "", 1},
-    {"spatial", "", 1},
-    {"start", "", 0},
-    {"storage_order", "", 0},
-    {"training_mode", "", 0},
-};
-
-static bool holds_only(const struct attr *attr, int64_t number)
-{
-    for (uint32_t i = 0; i < attr->count; i++)
-        if (attr_type_single(attr->type) != ATTR_INT || attr->ints[i] != number)
-            return false;
-    return attr->count;
-}
-
 static bool is_neutral(const struct node *node, const struct attr *attr)
 {
     size_t count, known = 0;
@@ -192,13 +157,8 @@ static bool is_neutral(const struct node *node, const struct attr *attr)
         known += op_attribute(&versions[i], attr->name->text) != NULL;
     if (!known || attr->reference)
         return false;
-    for (size_t i = 0; i < ARRAY_LEN(neutral_values); i++)
-        if (name_is(attr->name, neutral_values[i].name))
-            return *neutral_values[i].text
-                       ? same_text(attr_as_text(attr, ""), neutral_values[i].text)
-                       : holds_only(attr, neutral_values[i].number);
-    /* The first was a hint on memory; and without an axis, the old broadcasting is the new. */
-    return name_is(attr->name, "consumed_inputs") ||
+    /* Without an axis, the old broadcasting is the new. */
+    return attr_is_neutral(attr) ||
            (name_is(attr->name, "broadcast") && !node_attr(node, "axis"));
 }
 
@@ -280,7 +240,7 @@ static bool remedy_for_conflict(const struct node *node, struct remedy *remedy)
     else if (node_is(node, "Split") && node_attr_int(node, "num_outputs", 0) == node->n_outputs)
         *remedy = (struct remedy){.kind = REMEDY_REMOVE_ATTRIBUTE, .attribute = "num_outputs"};
     else if (pads && !same_text(node_attr_text(node, "auto_pad", "NOTSET"), "NOTSET") &&
-             holds_only(pads, 0))
+             attr_holds_only(pads, 0))
         *remedy = (struct remedy){.kind = REMEDY_REMOVE_ATTRIBUTE, .attribute = "pads"};
     else
         return false;
