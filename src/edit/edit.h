@@ -61,6 +61,9 @@ const struct value *edit_op(struct edit *edit, const struct node *origin, const 
                             struct values inputs);
 const struct value *edit_cast(struct edit *edit, const struct node *origin,
                               const struct value *value, enum dtype to);
+/* A Cast that makes `result`, old or new, in that value's graph. `origin` may be NULL. */
+void edit_cast_into(struct edit *edit, const struct node *origin, const struct value *value,
+                    const struct value *result, enum dtype to);
 /* Seldom needed, since a node goes by itself when nothing reads it any more. */
 void edit_remove(struct edit *edit, const struct node *node);
 /* Lets a node go likewise that was dead before the round. */
@@ -137,6 +140,9 @@ const struct value *edit_constant(struct edit *edit, const struct graph *graph, 
 const struct value *edit_ints(struct edit *edit, const struct graph *graph, const int64_t *values,
                               size_t count);
 const struct value *edit_int(struct edit *edit, const struct graph *graph, int64_t value);
+/* A vector, as store_reals makes it; NULL if the type cannot hold the numbers. */
+const struct value *edit_reals(struct edit *edit, const struct graph *graph, const char *stem,
+                               enum dtype dtype, const double *values, size_t count);
 /* A scalar, as store_reals makes it; NULL if the type cannot hold the number. */
 const struct value *edit_scalar(struct edit *edit, const struct graph *graph, enum dtype dtype,
                                 double value);

@@ -206,14 +206,20 @@ const struct value *edit_op(struct edit *edit, const struct node *origin, const 
     return output;
 }
 
+void edit_cast_into(struct edit *edit, const struct node *origin, const struct value *value,
+                    const struct value *result, enum dtype to)
+{
+    edit_set_int(edit, edit_add(edit, result->graph, origin, "Cast", VALUES(value), VALUES(result)),
+                 "to", to);
+}
+
 const struct value *edit_cast(struct edit *edit, const struct node *origin,
                               const struct value *value, enum dtype to)
 {
     const struct value *output =
         edit_value(edit, origin->graph, stem_after(edit, value->name, dtype_name(to)));
 
-    edit_add(edit, origin->graph, origin, "Cast", VALUES(value), VALUES(output));
-    edit_set_int(edit, output->producer, "to", to);
+    edit_cast_into(edit, origin, value, output, to);
     return output;
 }
 

@@ -135,7 +135,8 @@ static void offer_initializers(struct edit *edit, const struct graph *graph)
         const struct tensor *tensor = graph->initializers[i];
         const struct value *value = tensor->value;
 
-        if (is_shareable(tensor) && fixed_tensor(edit->model, value) && !value->is_ambiguous && value->name->length) {
+        if (is_shareable(tensor) && fixed_tensor(edit->model, value) && !value->is_ambiguous &&
+            value->name->length) {
             const struct value **holder = holder_of(edit, graph, tensor);
 
             *holder = *holder ? *holder : value;
@@ -176,6 +177,15 @@ const struct value *edit_int(struct edit *edit, const struct graph *graph, int64
     struct layout layout = {.dtype = DTYPE_INT64};
 
     return edit_constant(edit, graph, "int", store_bytes(edit->store, edit->arena, layout, &value));
+}
+
+const struct value *edit_reals(struct edit *edit, const struct graph *graph, const char *stem,
+                               enum dtype dtype, const double *values, size_t count)
+{
+    struct layout layout = {dtype, 1, &(int64_t){(int64_t)count}};
+    const struct tensor *tensor = store_reals(edit->store, edit->arena, layout, values);
+
+    return tensor ? edit_constant(edit, graph, stem, tensor) : NULL;
 }
 
 const struct value *edit_scalar(struct edit *edit, const struct graph *graph, enum dtype dtype,

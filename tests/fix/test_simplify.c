@@ -59,7 +59,8 @@ static const struct simplify_case cases[] = {
     /* The pads are known only once they are folded, and the last input is blank. */
     {18,
      "g (float x) => (float[?] y) <float[2] k = {1, 2}, int64[1,2] z = {1, 1}, "
-     "int64[1] u = {2}> { t = Trilu<upper = 0>(z) p = Reshape(t, u) a = Pad(k, p, \"\") y = Add(x, a) }",
+     "int64[1] u = {2}> { t = Trilu<upper = 0>(z) p = Reshape(t, u) a = Pad(k, p, \"\") y = Add(x, "
+     "a) }",
      "a = {0.0, 1.0, 2.0} > { y = Add (x, a) }"},
 
     /* No-ops and repeats. */
@@ -168,13 +169,12 @@ END_TEST
 
 START_TEST(a_function_of_another_opset_keeps_its_meaning)
 {
-    write_model("m.onnx",
-                "<ir_version: 10, opset_import: [\"l\" : 1]>\n"
-                "g (float[2,3,4] x) => (float[2,3,4] y) { a = l.New(x) y = l.Old(a) }\n"
-                "<domain: \"l\", opset_import: [\"\" : 13]>\n"
-                "New (v) => (r) { r = Softmax<axis = 1>(v) }\n"
-                "<domain: \"l\", opset_import: [\"\" : 11]>\n"
-                "Old (v) => (r) { r = Softmax<axis = 1>(v) }");
+    write_model("m.onnx", "<ir_version: 10, opset_import: [\"l\" : 1]>\n"
+                          "g (float[2,3,4] x) => (float[2,3,4] y) { a = l.New(x) y = l.Old(a) }\n"
+                          "<domain: \"l\", opset_import: [\"\" : 13]>\n"
+                          "New (v) => (r) { r = Softmax<axis = 1>(v) }\n"
+                          "<domain: \"l\", opset_import: [\"\" : 11]>\n"
+                          "Old (v) => (r) { r = Softmax<axis = 1>(v) }");
     assert_lacks(run_shell("onnxlint-client fix m.onnx --simplify --dry-run").out,
                  "(output 'y') by its function's body");
 }

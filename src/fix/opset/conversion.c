@@ -96,10 +96,8 @@ const double *known_reals(struct conversion *c, uint32_t slot, size_t *count)
 
 const struct value *real_list(struct conversion *c, const double *values, size_t count)
 {
-    struct layout layout = {DTYPE_FLOAT, 1, &(int64_t){(int64_t)count}};
-
-    return edit_constant(c->edit, c->node->graph, count ? "scales" : "empty",
-                         store_reals(c->fixer->store, c->fixer->arena, layout, values));
+    return edit_reals(c->edit, c->node->graph, count ? "scales" : "empty", DTYPE_FLOAT, values,
+                      count);
 }
 
 void ints_to_input(struct conversion *c, const char *name, uint32_t slot)
@@ -210,7 +208,9 @@ static enum dtype refused_type(struct conversion *c, const struct op_signature *
  */
 static bool is_dispensable(const struct attr *attr)
 {
-    return word_index(WORDS("sorted", "output_sequence", "round_mode", "saturate", "stash_type", "storage_order"), attr->name->text) >= 0;
+    return word_index(WORDS("sorted", "output_sequence", "round_mode", "saturate", "stash_type",
+                            "storage_order"),
+                      attr->name->text) >= 0;
 }
 
 /* Drops the attributes that `signature` lacks, where their values change nothing. */

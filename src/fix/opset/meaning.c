@@ -292,7 +292,7 @@ static void if_down(struct conversion *c)
 
     for (uint32_t i = 0; i < MIN(a->n_outputs, b->n_outputs); i++)
         if (!fact_shapes_are_same(lint_fact(c->fixer->lint, a->outputs[i].value),
-                            lint_fact(c->fixer->lint, b->outputs[i].value)))
+                                  lint_fact(c->fixer->lint, b->outputs[i].value)))
             refuse(c, "its branches must give the same shapes before opset 11");
 }
 

@@ -158,8 +158,7 @@ static bool is_neutral(const struct node *node, const struct attr *attr)
     if (!known || attr->reference)
         return false;
     /* Without an axis, the old broadcasting is the new. */
-    return attr_is_neutral(attr) ||
-           (name_is(attr->name, "broadcast") && !node_attr(node, "axis"));
+    return attr_is_neutral(attr) || (name_is(attr->name, "broadcast") && !node_attr(node, "axis"));
 }
 
 static enum safety can_mend_unknown(struct lint *lint, const struct finding *finding)

@@ -19,13 +19,12 @@ static void upsample_as_resize(struct fixer *fixer, const struct node *node)
     struct edit *edit = fixer->edit;
     const struct attr *listed = node_attr(node, "scales");
     const struct value *scales = node_input(node, 1), *roi = NULL;
-    struct layout layout = {DTYPE_FLOAT, 1, &(int64_t){0}};
 
     if (node->opset == 11 || node->opset == 12)
-        roi = edit_constant(edit, node->graph, "roi",
-                            store_bytes(fixer->store, fixer->arena, layout, NULL));
+        roi = edit_reals(edit, node->graph, "roi", DTYPE_FLOAT, NULL, 0);
     if (node->n_inputs != 2) {
-        layout.dims = &(int64_t){listed->count};
+        struct layout layout = {DTYPE_FLOAT, 1, &(int64_t){listed->count}};
+
         scales = edit_constant(edit, node->graph, "scales",
                                store_bytes(fixer->store, fixer->arena, layout, listed->floats));
     }

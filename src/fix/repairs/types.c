@@ -184,9 +184,7 @@ void make_conversion(struct fixer *fixer, const struct finding *finding)
     } else if (is_for_all) {
         const struct value *raw = edit_detach(edit, value->producer, value->slot);
 
-        edit_set_int(
-            edit, edit_add(edit, value->graph, value->producer, "Cast", VALUES(raw), VALUES(value)),
-            "to", remedy->dtype);
+        edit_cast_into(edit, value->producer, raw, value, remedy->dtype);
         fixer_log(fixer, "cast '%s' to %s", value->name->text, dtype_name(remedy->dtype));
     } else {
         edit_set_input(edit, node, remedy->slot, edit_cast(edit, node, value, remedy->dtype));
@@ -204,9 +202,7 @@ static void cast_output(struct fixer *fixer, const struct graph *graph,
     const struct value *value = output->value;
     const struct value *cast = edit_value(fixer->edit, graph, value->name->text);
 
-    edit_set_int(fixer->edit,
-                 edit_add(fixer->edit, graph, value->producer, "Cast", VALUES(value), VALUES(cast)),
-                 "to", dtype);
+    edit_cast_into(fixer->edit, value->producer, value, cast, dtype);
     edit_redirect(fixer->edit, output, cast);
     edit_retype(fixer->edit, output, type_with_dtype(fixer->arena, output->type, dtype));
     fixer_log(fixer, "cast output '%s' to %s", output->name->text, dtype_name(dtype));

@@ -69,8 +69,7 @@ bool store_constant(struct simplifier *s, const struct node *node)
     const struct tensor *tensor = stored_tensor(s, value);
 
     /* Before IR 4, an initializer would be one more input. */
-    if (!tensor || value->is_returned ||
-        s->fixer->model->ir_version < 4)
+    if (!tensor || value->is_returned || s->fixer->model->ir_version < 4)
         return false;
     fixer_log(s->fixer, "made %s an initializer", label_of(s, node));
     replace_value(s, value, edit_constant(s->edit, node->graph, value->name->text, tensor));

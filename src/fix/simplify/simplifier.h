@@ -73,7 +73,8 @@ void set_ints(struct simplifier *s, const struct node *node, uint32_t slot, cons
 /* The order of a Transpose's axes, with room for LIMIT_RANK. False if its rank is unknown. */
 bool permutation_of(struct simplifier *s, const struct node *transpose, int64_t *axes);
 
-static inline const struct tensor *stored_tensor(const struct simplifier *s, const struct value *value)
+static inline const struct tensor *stored_tensor(const struct simplifier *s,
+                                                 const struct value *value)
 {
     return fixed_tensor(s->fixer->model, value);
 }
