@@ -1,5 +1,6 @@
 #include "client/report.h"
 
+#include "base/rows.h"
 #include "client/ask.h"
 #include "client/piped.h"
 #include "client/progress.h"
@@ -55,12 +56,14 @@ int report_faults(struct invocation *call, const cJSON *result)
 int report_result(struct invocation *call, const struct page *page, const char *method,
                   const cJSON *result)
 {
-    if (same_text(call->format, "json"))
-        puts(json_print(call->arena, result));
-    else if (json_get_bool(result, "damaged"))
+    if (same_text(call->format, "json")) {
+        json_write(call->arena, stdout, result);
+        putchar('\n');
+    } else if (json_get_bool(result, "damaged")) {
         report_faults(call, result);
-    else
+    } else {
         render_result(page, method, call->format, result);
+    }
     return status_of(result);
 }
 
@@ -69,9 +72,4 @@ int report(struct invocation *call, const char *method)
     struct page page = report_page(call);
 
     return report_result(call, &page, method, report_ask(call, method, NULL));
-}
-
-void report_expect_bulk(struct invocation *call)
-{
-    call->no_daemon = !call->socket;
 }

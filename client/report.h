@@ -19,9 +19,3 @@ int report_result(struct invocation *call, const struct page *page, const char *
                   const cJSON *result);
 /* report_ask, then report_result. */
 int report(struct invocation *call, const char *method);
-
-/*
- * For a result with an entry for each node or tensor. Printing and parsing that much JSON takes
- * longer than the analysis, so the daemon is asked only if --socket names it.
- */
-void report_expect_bulk(struct invocation *call);

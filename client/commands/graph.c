@@ -1,4 +1,5 @@
 #include "base/replace.h"
+#include "base/rows.h"
 #include "client/report.h"
 #include "format/encoding.h"
 
@@ -14,11 +15,11 @@ enum { NOT_FOUND_BY_SHELL = 127 };
 
 static void render_image(struct invocation *call, const cJSON *result)
 {
-    int n_boxes = cJSON_GetArraySize(json_get(result, "nodes"));
+    size_t n_boxes = rows_count(call->arena, json_get(result, "nodes"));
 
     if (n_boxes > MOST_LAID_OUT)
         usage_error(call,
-                    "%d boxes are more than the %d that an image may have; use --around NODE or "
+                    "%zu boxes are more than the %d that an image may have; use --around NODE or "
                     "--findings",
                     n_boxes, MOST_LAID_OUT);
     signal(SIGPIPE, SIG_IGN);
@@ -97,7 +98,7 @@ static int run(struct invocation *call)
         json_add_bool(call->params, "overview", true);
 
     const cJSON *result = report_ask(call, "graph", NULL), *boxes = json_get(result, "nodes");
-    if (boxes && !boxes->child && option_given(call, "findings") &&
+    if (boxes && rows_are_empty(boxes) && option_given(call, "findings") &&
         !same_text(call->format, "json"))
         complain("no node has a finding, so the picture is empty");
     if (!output || !boxes)

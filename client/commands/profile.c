@@ -14,8 +14,6 @@ static int run(struct invocation *call)
                     option_value(call, "by"));
     if (view > VIEW_NODE || top >= 0)
         json_add_int(call->params, "top", MAX(top, 0));
-    else
-        report_expect_bulk(call);
     if (same_text(call->format, "text") && !option_given(call, "formulas"))
         json_add_bool(call->params, "example", true);
     if (depth)

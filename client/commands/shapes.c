@@ -5,8 +5,6 @@ static int run(struct invocation *call)
     option_pass_values(call, "tensor", "tensors");
     if (option_given(call, "values"))
         json_add_bool(call->params, "values", true);
-    if (!option_given(call, "tensor"))
-        report_expect_bulk(call);
     return report(call, "shapes");
 }
 
@@ -14,6 +12,7 @@ static const struct option_spec options[] = {
     {"tensor", "PATTERN", "Show only tensors whose names contain or match PATTERN; repeatable",
      't'},
     {"values", NULL, "Also show what is known of the elements", 0},
+    {"all", NULL, "List the stored tensors too: initializers and constants", 0},
     {0},
 };
 

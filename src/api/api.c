@@ -33,6 +33,13 @@ bool api_is_served(const char *method)
     return found && found->is_served;
 }
 
+const char *const *api_row_keys(const char *method)
+{
+    const struct method *found = method_named(method);
+
+    return found ? found->rows : NULL;
+}
+
 bool api_has_output(const char *method, const cJSON *params)
 {
     if (same_text(method, "fix"))

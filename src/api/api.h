@@ -68,6 +68,9 @@ bool api_has_output(const char *method, const cJSON *params);
 /* Whether a daemon may serve the method: it reads one model and writes nothing. */
 bool api_is_served(const char *method);
 
+/* The keys of the method's result that hold rows (base/rows.h); NULL if there are none. */
+const char *const *api_row_keys(const char *method);
+
 /*
  * Whether the configuration leaves the path out of directory walks and watching. A configuration
  * that cannot be read excludes nothing: checking the model reports it. `params` may be NULL, or

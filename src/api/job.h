@@ -24,6 +24,7 @@ struct method {
     const char *name;
     void (*run)(struct job *job);
     const char *const *params; /* The keys it takes beyond the common ones; may be NULL. */
+    const char *const *rows;   /* The keys of its result that it fills by rows_open; may be NULL. */
     bool needs_no_model;       /* Nor does it take the common parameters. */
     bool is_served;
     bool accepts_damage; /* It runs even with no graph. Otherwise the result then is the faults. */

@@ -3,6 +3,7 @@
 
 #include "api/api.h"
 #include "base/machine.h"
+#include "base/rows.h"
 #include "config/reader.h"
 #include "os/host.h"
 #include "os/memory_stream.h"
@@ -30,7 +31,7 @@ struct onnxlint {
     const char *method, *path;
     cJSON *params, *result;
     const char *json;
-    struct memory_stream output, text;
+    struct memory_stream output, text, printed;
 
     enum onnxlint_status status;
     const char *error;
@@ -80,6 +81,7 @@ static void forget_result(onnxlint *lint)
     arena_reset(&lint->answer);
     memory_stream_free(&lint->output);
     memory_stream_free(&lint->text);
+    memory_stream_free(&lint->printed);
     lint->params = lint->result = NULL;
     lint->json = NULL;
 }
@@ -214,7 +216,9 @@ enum onnxlint_status onnxlint_restore(onnxlint *lint, const char *method, const 
 
 static void print_json(onnxlint *lint, const struct step *step)
 {
-    lint->json = json_print(step->arena, lint->result);
+    json_write(step->arena, memory_stream_open(step->arena, &lint->printed), lint->result);
+    memory_stream_finish(step->arena, &lint->printed);
+    lint->json = lint->printed.bytes;
 }
 
 const char *onnxlint_json(onnxlint *lint)

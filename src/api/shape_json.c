@@ -7,7 +7,15 @@ void json_add_dim(cJSON *parent, const char *key, struct dim_printer *printer, s
     else if (dim_is_known(dim))
         json_add_text(parent, key, dim_print(printer, dim));
     else
-        json_add(parent, key, cJSON_CreateNull());
+        json_add_null(parent, key);
+}
+
+cJSON *json_add_shape(cJSON *object, int rank)
+{
+    if (rank >= 0)
+        return json_add_array(object, "shape");
+    json_add_null(object, "shape");
+    return NULL;
 }
 
 static void add_fact(cJSON *object, struct dim_printer *printer, const struct fact *fact)
@@ -20,10 +28,9 @@ static void add_fact(cJSON *object, struct dim_printer *printer, const struct fa
     if (fact->dtype && fact->kind != TYPE_MAP)
         json_add_text(object, "dtype", dtype_name(fact->dtype));
     else
-        json_add(object, "dtype", cJSON_CreateNull());
+        json_add_null(object, "dtype");
 
-    cJSON *shape =
-        json_add(object, "shape", fact->rank < 0 ? cJSON_CreateNull() : cJSON_CreateArray());
+    cJSON *shape = json_add_shape(object, fact->rank);
     for (int i = 0; i < fact->rank; i++)
         json_add_dim(shape, NULL, printer, dim_printer_shorten(printer, fact->dims[i]));
 

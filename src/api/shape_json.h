@@ -7,6 +7,8 @@
 
 /* An integer, an expression or null. */
 void json_add_dim(cJSON *parent, const char *key, struct dim_printer *printer, struct dim dim);
+/* Adds `shape`: an empty array to fill, or null for an unknown rank. */
+cJSON *json_add_shape(cJSON *object, int rank);
 /* Appends {name, dtype, shape} to an array, and returns it. */
 cJSON *json_add_value(cJSON *array, struct dim_printer *printer, const struct inference *inference,
                       const struct value *value);

@@ -1,6 +1,7 @@
 #include "base/json.h"
 
 #include "base/buffer.h"
+#include "base/pen.h"
 #include "base/unicode.h"
 
 #include <errno.h>
@@ -29,29 +30,37 @@ static cJSON *out_of_memory(void)
     return NULL;
 }
 
+void json_count_bytes(size_t bytes)
+{
+    meter.used += bytes;
+    if (meter.arena && meter.used > meter.most)
+        arena_refuse(meter.arena, REFUSAL_LIMIT, "the result is larger than the limit of %zu MB",
+                     meter.most >> 20);
+}
+
 /* The item is in its tree by now, so a refusal frees it with the rest. */
 static cJSON *counted(cJSON *item)
 {
     enum { ITEM_BYTES = 16 }; /* About a key and its punctuation. */
 
-    if (!meter.arena)
-        return item;
-    meter.used += ITEM_BYTES + (item->valuestring ? strlen(item->valuestring) : 0);
-    if (meter.used > meter.most)
-        arena_refuse(meter.arena, REFUSAL_LIMIT, "the result is larger than the limit of %zu MB",
-                     meter.most >> 20);
+    if (meter.arena)
+        json_count_bytes(ITEM_BYTES + (item->valuestring ? strlen(item->valuestring) : 0));
     return item;
 }
 
 cJSON *json_add(cJSON *parent, const char *key, cJSON *item)
 {
+    if (is_pen(parent)) {
+        pen_write_tree(parent, key, item);
+        return NULL;
+    }
     if (key ? cJSON_AddItemToObjectCS(parent, key, item) : cJSON_AddItemToArray(parent, item))
         return counted(item);
     cJSON_Delete(item);
     return out_of_memory();
 }
 
-static cJSON *valid_string(const char *text)
+cJSON *json_string(const char *text)
 {
     static const char replacement[] = "\xef\xbf\xbd";
     size_t n_invalid = 0;
@@ -78,7 +87,7 @@ static cJSON *valid_string(const char *text)
 
 cJSON *json_add_named(cJSON *object, const char *name, cJSON *item)
 {
-    cJSON *key = valid_string(name);
+    cJSON *key = json_string(name);
 
     if (!cJSON_AddItemToObject(object, cJSON_GetStringValue(key), item)) {
         cJSON_Delete(item);
@@ -98,12 +107,12 @@ void json_add_members(cJSON *object, const cJSON *members)
 
 cJSON *json_add_object(cJSON *parent, const char *key)
 {
-    return json_add(parent, key, cJSON_CreateObject());
+    return is_pen(parent) ? pen_open(parent, key, '{') : json_add(parent, key, cJSON_CreateObject());
 }
 
 cJSON *json_add_array(cJSON *parent, const char *key)
 {
-    return json_add(parent, key, cJSON_CreateArray());
+    return is_pen(parent) ? pen_open(parent, key, '[') : json_add(parent, key, cJSON_CreateArray());
 }
 
 cJSON *json_int(int64_t value)
@@ -115,12 +124,21 @@ cJSON *json_int(int64_t value)
 
 void json_add_int(cJSON *parent, const char *key, int64_t value)
 {
-    json_add(parent, key, json_int(value));
+    char digits[INT_TEXT_BYTES];
+    const char *text = int_text(digits, value);
+
+    if (is_pen(parent))
+        pen_write(parent, key, text, (size_t)(digits + INT_TEXT_BYTES - 1 - text));
+    else
+        json_add(parent, key, cJSON_CreateRaw(text));
 }
 
 void json_add_real(cJSON *parent, const char *key, double value)
 {
-    if (isfinite(value))
+    /* cJSON would write the same digits, slowly. */
+    if (is_pen(parent) && !signbit(value) && value < 1e15 && value == floor(value))
+        json_add_int(parent, key, (int64_t)value);
+    else if (isfinite(value))
         json_add(parent, key, cJSON_CreateNumber(value));
     else
         json_add_text(parent, key, isnan(value) ? "nan" : value > 0 ? "inf" : "-inf");
@@ -128,13 +146,28 @@ void json_add_real(cJSON *parent, const char *key, double value)
 
 void json_add_bool(cJSON *parent, const char *key, bool value)
 {
-    json_add(parent, key, cJSON_CreateBool(value));
+    const char *word = value ? "true" : "false";
+
+    if (is_pen(parent))
+        pen_write(parent, key, word, strlen(word));
+    else
+        json_add(parent, key, cJSON_CreateBool(value));
+}
+
+void json_add_null(cJSON *parent, const char *key)
+{
+    if (is_pen(parent))
+        pen_write(parent, key, "null", strlen("null"));
+    else
+        json_add(parent, key, cJSON_CreateNull());
 }
 
 void json_add_text(cJSON *parent, const char *key, const char *text)
 {
-    if (text)
-        json_add(parent, key, valid_string(text));
+    if (text && is_pen(parent))
+        pen_write_text(parent, key, text);
+    else if (text)
+        json_add(parent, key, json_string(text));
 }
 
 cJSON *json_get(const cJSON *object, const char *key)

@@ -20,6 +20,7 @@ void json_add_int(cJSON *parent, const char *key, int64_t value);
 /* NaN and the infinities become the strings "nan", "inf" and "-inf". */
 void json_add_real(cJSON *parent, const char *key, double value);
 void json_add_bool(cJSON *parent, const char *key, bool value);
+void json_add_null(cJSON *parent, const char *key);
 /* Invalid bytes become U+FFFD. A NULL text adds nothing. */
 void json_add_text(cJSON *parent, const char *key, const char *text);
 cJSON *json_int(int64_t value);

@@ -20,6 +20,36 @@ size_t unicode_next(const char *text, int32_t *code)
     return 1;
 }
 
+typedef signed char block __attribute__((vector_size(16)));
+
+/* '"' and '#' differ in the last bit, and bytes beyond ASCII are negative. */
+static bool is_plain_block(const char *text)
+{
+    block bytes;
+    uint64_t halves[2];
+
+    memcpy(&bytes, text, sizeof bytes);
+    bytes = (block)((bytes < ' ') | (bytes == 0x7f) | ((bytes | 1) == '#') | (bytes == '\\'));
+    memcpy(halves, &bytes, sizeof halves);
+    return !(halves[0] | halves[1]);
+}
+
+bool text_is_plain(const char *text, size_t length)
+{
+    if (*text == ' ' || *text == ':')
+        return false;
+    if (length < sizeof(block)) {
+        char padded[sizeof(block)];
+
+        memset(padded, ' ', sizeof padded);
+        return is_plain_block(memcpy(padded, text, length));
+    }
+    for (size_t at = 0; at < length - sizeof(block); at += sizeof(block))
+        if (!is_plain_block(text + at))
+            return false;
+    return is_plain_block(text + length - sizeof(block));
+}
+
 /* "##[" starts a command in CI logs. The ranges are line separators and changes of direction. */
 static bool is_active(const char *text, int32_t code)
 {
@@ -57,7 +87,7 @@ static const char *escaped(struct arena *arena, const char *text, bool is_json)
 
 const char *text_inert(struct arena *arena, const char *text)
 {
-    return escaped(arena, text, false);
+    return text_is_plain(text, strlen(text)) ? text : escaped(arena, text, false);
 }
 
 /* Active characters occur only within strings, where an escape means the same. */

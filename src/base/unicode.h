@@ -14,6 +14,9 @@ static inline const char *text_skip_plain(const char *text)
     return text;
 }
 
+/* A quick proof that it is ASCII that needs no escape, in JSON or on a terminal. */
+bool text_is_plain(const char *text, size_t length);
+
 /*
  * With escapes, as "\x1b", for invalid bytes and for active characters: those that a terminal or a
  * log viewer could act on. May return `text` itself.

@@ -2,6 +2,7 @@
 #include "picture/picture.h"
 
 #include "base/buffer.h"
+#include "base/rows.h"
 #include "base/unicode.h"
 #include "lint/rule.h"
 
@@ -228,10 +229,10 @@ static void draw_outputs(struct drawing *drawing, const struct graph *graph)
 void picture_fill_json(const struct picture *picture, cJSON *result)
 {
     const struct model *model = picture->model;
-    struct drawing drawing = {picture, picture->arena, json_add_array(result, "nodes"), NULL,
+    struct drawing drawing = {picture, picture->arena, rows_open(picture->arena, result, "nodes"), NULL,
                               NEW_ARRAY(picture->arena, bool, model->n_values)};
 
-    drawing.edges = json_add_array(result, "edges");
+    drawing.edges = rows_open(picture->arena, result, "edges");
     for (uint32_t i = 0; i < model->graph->n_inputs; i++)
         if (picture->at_value[model->graph->inputs[i].value->id].count)
             source_of(&drawing, model->graph->inputs[i].value);
@@ -242,5 +243,7 @@ void picture_fill_json(const struct picture *picture, cJSON *result)
         draw_outputs(&drawing, model->graphs[g]);
         arena_poll(picture->arena);
     }
+    rows_close(drawing.nodes);
+    rows_close(drawing.edges);
     picture_add_findings(result, &picture->elsewhere);
 }

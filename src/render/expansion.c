@@ -24,10 +24,10 @@ struct expansion expansion_of(const struct page *page, const cJSON *symbols)
         const char *name = json_get_text(symbol, "name"), *text = json_get_text(symbol, "expr");
 
         if (json_get(symbol, "formula"))
-            define(page, name, expansion_apply(&expansion, json_get_text(symbol, "formula")));
+            define(page, name, expansion_apply(arena, &expansion, json_get_text(symbol, "formula")));
         if (!text || json_get(symbol, "formula") || json_get_bool(symbol, "step"))
             continue;
-        text = expansion_apply(&expansion, text);
+        text = expansion_apply(arena, &expansion, text);
         if (strlen(text) > LONGEST)
             define(page, name, text);
         else
@@ -36,9 +36,9 @@ struct expansion expansion_of(const struct page *page, const cJSON *symbols)
     return expansion;
 }
 
-const char *expansion_apply(const struct expansion *expansion, const char *text)
+const char *expansion_apply(struct arena *arena, const struct expansion *expansion, const char *text)
 {
-    struct buffer out = {.arena = expansion->names.arena};
+    struct buffer out = {.arena = arena};
 
     if (!expansion->names.count)
         return text;

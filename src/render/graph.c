@@ -1,4 +1,5 @@
 #include "base/buffer.h"
+#include "base/rows.h"
 #include "base/unicode.h"
 #include "findings/finding.h"
 #include "render/render.h"
@@ -90,9 +91,9 @@ static void put_box(const struct page *page, const cJSON *box)
 static void put_boxes(const struct page *page, const cJSON *boxes)
 {
     struct names graphs = {.arena = page->arena};
-    const cJSON *box;
+    struct rows rows = rows_of(page->arena, boxes);
 
-    cJSON_ArrayForEach (box, boxes) {
+    for (const cJSON *box; (box = rows_next(&rows));) {
         const char *graph = json_get_text(box, json_get(box, "frame") ? "frame" : "graph");
 
         if (*graph) {
@@ -109,7 +110,7 @@ static void put_boxes(const struct page *page, const cJSON *boxes)
 void render_graph(const struct page *page, const cJSON *result)
 {
     FILE *out = page->out;
-    const cJSON *edges = json_get(result, "edges"), *edge;
+    struct rows edges = rows_of(page->arena, json_get(result, "edges"));
 
     fputs("digraph model {\n"
           "  graph [fontname=Helvetica, fontsize=11, labelloc=t, ranksep=0.3]\n"
@@ -117,7 +118,7 @@ void render_graph(const struct page *page, const cJSON *result)
           "  edge [fontname=Helvetica, fontsize=9, color=gray40]\n",
           out);
     put_boxes(page, json_get(result, "nodes"));
-    cJSON_ArrayForEach (edge, edges) {
+    for (const cJSON *edge; (edge = rows_next(&edges));) {
         fprintf(out, "  %s -> %s [label=\" ", json_get_text(edge, "from"),
                 json_get_text(edge, "to"));
         put_lines(page, json_get_text(edge, "type"), "\\l");

@@ -71,7 +71,7 @@ static void print_list(const struct page *page, const char *title, const cJSON *
     cJSON_ArrayForEach (item, list)
         if (count++ < most)
             add_row(&table, item);
-    if (!table.n_cells)
+    if (!table.n_rows)
         return;
     print_heading(page, title);
     table_print(page->out, &table, 2, false);

@@ -69,70 +69,81 @@ void print_wrapped(FILE *out, const char *text, int column, int indent)
     putc('\n', out);
 }
 
-void table_row(struct table *table, const char *const *cells)
+struct table_line {
+    struct table_line *next;
+    struct cell {
+        uint32_t length, width;
+    } cells[]; /* Their texts follow. */
+};
+
+void table_row(struct table *table, const char *const *texts)
 {
-    for (size_t i = 0; table->align[i]; i++)
-        *PUSH(table->arena, table->cells, table->n_cells) =
-            text_inert(table->arena, cells[i] ? cells[i] : "");
-}
+    enum { WIDEST = 72 }; /* A longer cell pushes its own row along, and does not widen the rest. */
+    const char *inert[TABLE_MOST_COLUMNS];
+    struct cell cells[TABLE_MOST_COLUMNS];
+    size_t count = 0, bytes = 0;
 
-/* Nothing lines up with the end of a row, and the long names that go there need no measuring. */
-static size_t cell_width(const struct table *table, size_t column, const char *cell)
-{
-    return table->align[column + 1] || table->align[column] == 'r' ? text_width(cell) : 0;
-}
+    for (; table->align[count]; count++) {
+        const char *text = texts[count] ? texts[count] : "";
+        size_t length = strlen(text), width = length;
 
-/* One very long cell pushes its own row along, and does not widen the rest. */
-static size_t *column_widths(const struct table *table, size_t n_columns)
-{
-    enum { WIDEST = 72 };
-    size_t *widths = NEW_ARRAY(table->arena, size_t, n_columns);
-
-    for (size_t i = 0; i < table->n_cells; i++) {
-        size_t width = cell_width(table, i % n_columns, table->cells[i]);
-
+        if (!text_is_plain(text, length)) {
+            text = text_inert(table->arena, text);
+            length = strlen(text);
+            width = text_width(text);
+        }
+        inert[count] = text;
+        cells[count] = (struct cell){(uint32_t)length, (uint32_t)width};
+        bytes += cells[count].length;
         if (width <= WIDEST)
-            widths[i % n_columns] = MAX(widths[i % n_columns], width);
+            table->widths[count] = MAX(table->widths[count], width);
     }
-    return widths;
+
+    struct table_line *line = arena_take(table->arena, sizeof *line + count * sizeof *cells + bytes);
+    char *at = mempcpy(line->cells, cells, count * sizeof *cells);
+    for (size_t i = 0; i < count; i++)
+        at = mempcpy(at, inert[i], cells[i].length);
+    line->next = NULL;
+    *(table->last ? &table->last->next : &table->first) = line;
+    table->last = line;
+    table->n_rows++;
 }
 
-static void add_spaces(struct buffer *line, size_t count)
+static void lay_out(struct buffer *out, const struct table *table, const struct table_line *line,
+                    size_t indent)
 {
-    static const char spaces[] = "                                ";
+    const char *text = (const char *)(line->cells + strlen(table->align));
+    size_t owed = indent; /* Spaces are written only if something follows them. */
 
-    for (size_t step; count; count -= step) {
-        step = MIN(count, sizeof spaces - 1);
-        buffer_append(line, spaces, step);
+    for (size_t i = 0; table->align[i]; i++) {
+        struct cell cell = line->cells[i];
+        size_t slack = table->widths[i] - MIN(cell.width, table->widths[i]);
+        size_t before = table->align[i] == 'r' ? slack : 0;
+
+        owed += before;
+        if (cell.length) {
+            buffer_reserve(out, owed + cell.length);
+            memset(out->data + out->length, ' ', owed);
+            memcpy(out->data + out->length + owed, text, cell.length);
+            out->length += owed + cell.length;
+            owed = 0;
+        }
+        text += cell.length;
+        owed += slack - before + 2;
     }
 }
 
 void table_print(FILE *out, const struct table *table, int indent, bool bold_heading)
 {
-    size_t n_columns = strlen(table->align);
-    const size_t *widths = column_widths(table, n_columns);
-    struct buffer line = {.arena = table->arena};
+    struct buffer text = {.arena = table->arena};
 
-    for (size_t row = 0; row < table->n_cells; row += n_columns) {
-        size_t owed = (size_t)indent; /* Spaces are written only if something follows them. */
-
-        line.length = 0;
-        for (size_t i = 0; i < n_columns; i++) {
-            const char *cell = table->cells[row + i];
-            size_t slack = widths[i] - MIN(cell_width(table, i, cell), widths[i]);
-            size_t before = table->align[i] == 'r' ? slack : 0;
-
-            owed += before;
-            if (*cell) {
-                add_spaces(&line, owed);
-                buffer_puts(&line, cell);
-                owed = 0;
-            }
-            owed += slack - before + 2;
-        }
-        fputs(bold_heading && !row ? painted(table->arena, true, BOLD, buffer_text(&line))
-                                   : buffer_text(&line),
+    for (const struct table_line *line = table->first; line; line = line->next) {
+        lay_out(&text, table, line, (size_t)indent);
+        fputs(bold_heading && line == table->first
+                  ? painted(table->arena, true, BOLD, buffer_text(&text))
+                  : buffer_text(&text),
               out);
         putc('\n', out);
+        text.length = 0;
     }
 }

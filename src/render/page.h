@@ -44,15 +44,18 @@ void print_remark(const struct page *page, const char *text);
 /* Our own prose, from `column`, wrapped and indented, with a newline at the end. */
 void print_wrapped(FILE *out, const char *text, int column, int indent);
 
+enum { TABLE_MOST_COLUMNS = 12 };
+
 /* Start with `{.arena = arena, .align = "lrl"}`: a letter a column, for left or right. */
 struct table {
     struct arena *arena;
     const char *align;
-    const char **cells;
-    size_t n_cells;
+    struct table_line *first, *last;
+    size_t n_rows;
+    size_t widths[TABLE_MOST_COLUMNS];
 };
 
-/* A string for each column; NULL counts as "". They are made inert here. */
+/* A string for each column; NULL counts as "". They are copied, and made inert. */
 #define TABLE_ROW(table, ...) table_row(table, (const char *const[]){__VA_ARGS__})
 void table_row(struct table *table, const char *const *cells);
 /* `bold_heading` is for the first row. */

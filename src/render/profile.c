@@ -1,5 +1,6 @@
 #include "base/buffer.h"
 #include "base/names.h"
+#include "base/rows.h"
 #include "render/diagnostics.h"
 #include "render/render.h"
 #include "render/values.h"
@@ -56,6 +57,7 @@ struct sheet {
     const struct page *page;
     bool is_overview;
     bool is_symbolic;   /* Expressions are too long to line up, so tables end with the MACs. */
+    bool has_symbols;   /* Any that could need explaining. */
     struct names words; /* Those shown so far, to tell which symbols need explaining. */
 };
 
@@ -70,17 +72,18 @@ static void note_words(struct sheet *sheet, const char *text)
     }
 }
 
-static void note_cells(struct sheet *sheet, const struct table *table)
+#define SHEET_ROW(sheet, table, ...) add_row(sheet, table, (const char *const[]){__VA_ARGS__})
+static void add_row(struct sheet *sheet, struct table *table, const char *const *cells)
 {
-    for (size_t i = 0; i < table->n_cells; i++)
-        note_words(sheet, table->cells[i]);
+    for (size_t i = 0; sheet->has_symbols && table->align[i]; i++)
+        note_words(sheet, cells[i]);
+    table_row(table, cells);
 }
 
 static void print_table(struct sheet *sheet, const struct table *table)
 {
-    if (table->n_cells == strlen(table->align))
+    if (table->n_rows == 1)
         return;
-    note_cells(sheet, table);
     table_print(sheet->page->out, table, 0, sheet->page->colour);
     print_line(sheet->page, "");
 }
@@ -130,27 +133,28 @@ static void print_example(const struct page *page, const cJSON *example)
             paint(page, BOLD, buffer_text(&text)));
 }
 
-static struct table totals_table(struct arena *arena, const cJSON *result)
+static struct table totals_table(struct sheet *sheet, const cJSON *result)
 {
+    struct arena *arena = sheet->page->arena;
     struct table table = {.arena = arena, .align = "ll"};
     const cJSON *total = json_get(result, "total"), *peak = json_get(result, "peak");
     const char *partial = json_get_bool(total, "partial") ? " (not all nodes are counted)" : "";
 
-    TABLE_ROW(&table, "Nodes", amount_text(arena, total, "nodes"));
-    TABLE_ROW(&table, "MACs",
+    SHEET_ROW(sheet, &table, "Nodes", amount_text(arena, total, "nodes"));
+    SHEET_ROW(sheet, &table, "MACs",
               arena_printf(arena, "%s%s",
                            with_formula(arena, amount_text(arena, total, "macs"), result, "macs"),
                            partial));
-    TABLE_ROW(&table, "Element ops",
+    SHEET_ROW(sheet, &table, "Element ops",
               with_formula(arena, amount_text(arena, total, "element_ops"), result, "element_ops"));
-    TABLE_ROW(&table, "Parameters",
+    SHEET_ROW(sheet, &table, "Parameters",
               arena_printf(arena, "%s in %s", amount_text(arena, total, "parameters"),
                            bytes_text(arena, total, "parameter_bytes")));
-    TABLE_ROW(&table, "Activations",
+    SHEET_ROW(sheet, &table, "Activations",
               with_formula(arena, bytes_text(arena, total, "activation_bytes"), result,
                            "activation_bytes"));
     if (json_get(peak, "node"))
-        TABLE_ROW(&table, "Peak live",
+        SHEET_ROW(sheet, &table, "Peak live",
                   arena_printf(
                       arena, "%s%s, at %s", json_get_bool(peak, "exact") ? "" : "at least ",
                       bytes_text(arena, peak, "bytes"), node_text(arena, json_get(peak, "node"))));
@@ -184,7 +188,7 @@ static void print_groups(struct sheet *sheet, const cJSON *groups, const char *h
               "activations");
     cJSON_ArrayForEach (group, groups)
         if (!sheet->is_overview || !is_minor(group))
-            TABLE_ROW(&table, group_name(arena, group), amount_text(arena, group, "nodes"),
+            SHEET_ROW(sheet, &table, group_name(arena, group), amount_text(arena, group, "nodes"),
                       amount_text(arena, group, "parameters"), share_text(arena, group),
                       amount_text(arena, group, "macs"), amount_text(arena, group, "element_ops"),
                       amount_text(arena, group, "activation_bytes"));
@@ -193,14 +197,14 @@ static void print_groups(struct sheet *sheet, const cJSON *groups, const char *h
 
 static void print_nodes(struct sheet *sheet, const cJSON *nodes, const char *heading)
 {
-    struct arena *arena = sheet->page->arena;
-    struct table table = {.arena = arena, .align = sheet->is_symbolic ? "llrrl" : "llrrrrrrl"};
-    const cJSON *node;
+    struct table table = {.arena = sheet->page->arena, .align = sheet->is_symbolic ? "llrrl" : "llrrrrrrl"};
+    struct rows rows = rows_of(sheet->page->arena, nodes);
+    struct arena *arena = rows.scratch;
 
     TABLE_ROW(&table, heading, "operator", "parameters", "share", "MACs", "element ops",
               "activations", "live", "shape");
-    cJSON_ArrayForEach (node, nodes)
-        TABLE_ROW(&table, node_name(node), json_get_text(node, "op"),
+    for (const cJSON *node; (node = rows_next(&rows));)
+        SHEET_ROW(sheet, &table, node_name(node), json_get_text(node, "op"),
                   amount_text(arena, node, "parameters"), share_text(arena, node),
                   amount_text(arena, node, "macs"), amount_text(arena, node, "element_ops"),
                   amount_text(arena, node, "activation_bytes"),
@@ -261,15 +265,15 @@ void render_profile(const struct page *page, const cJSON *result)
 {
     enum view view = page->view;
     const cJSON *modules = json_get(result, "modules");
-    struct table totals = totals_table(page->arena, result);
     struct sheet sheet = {page,
                           view == VIEW_OVERVIEW,
                           json_get_text(json_get(result, "total"), "macs"),
+                          symbols_need_words(page->arena, json_get(result, "symbols")),
                           {.arena = page->arena}};
+    struct table totals = totals_table(&sheet, result);
 
     if (json_get(result, "example"))
         print_example(page, json_get(result, "example"));
-    note_cells(&sheet, &totals);
     table_print(page->out, &totals, 0, false);
     print_line(page, "");
     if (sheet.is_overview || view == VIEW_OP)

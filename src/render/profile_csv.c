@@ -1,3 +1,4 @@
+#include "base/rows.h"
 #include "render/csv.h"
 #include "render/expansion.h"
 #include "render/render.h"
@@ -7,14 +8,16 @@ static const char *csv_cell(struct arena *arena, const struct expansion *expansi
                             const cJSON *item)
 {
     if (cJSON_IsArray(item))
-        return expansion_apply(expansion, shape_text(arena, item));
+        return expansion_apply(arena, expansion, shape_text(arena, item));
     if (!item || cJSON_IsNull(item))
         return NULL;
+    if (json_as_int(item, &(int64_t){0}))
+        return size_text(arena, item);
     if (!cJSON_IsString(item))
         return json_print(arena, item);
     return word_index(WORDS("name", "op", "output", "graph", "module"), item->string) >= 0
                ? item->valuestring
-               : expansion_apply(expansion, item->valuestring);
+               : expansion_apply(arena, expansion, item->valuestring);
 }
 
 void render_profile_csv(const struct page *page, const cJSON *result)
@@ -30,15 +33,15 @@ void render_profile_csv(const struct page *page, const cJSON *result)
     size_t count =
         view == VIEW_NODE ? ARRAY_LEN(node_columns) : ARRAY_LEN(group_columns) - (view == VIEW_OP);
     const char *key = view == VIEW_NODE ? "nodes" : view == VIEW_OP ? "operators" : "modules";
-    const cJSON *rows = json_get(result, key), *item;
+    struct rows rows = rows_of(page->arena, json_get(result, key));
     struct expansion expansion = expansion_of(page, json_get(result, "symbols"));
 
     csv_row(page, columns, count);
-    cJSON_ArrayForEach (item, rows) {
+    for (const cJSON *item; (item = rows_next(&rows));) {
         const char *cells[ARRAY_LEN(node_columns)];
 
         for (size_t i = 0; i < count; i++)
-            cells[i] = csv_cell(page->arena, &expansion, json_get(item, columns[i]));
+            cells[i] = csv_cell(rows.scratch, &expansion, json_get(item, columns[i]));
         csv_row(page, cells, count);
     }
 }

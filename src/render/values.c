@@ -4,17 +4,20 @@
 
 #include <stdlib.h>
 
+static const char *size_in(char digits[static INT_TEXT_BYTES], const cJSON *size)
+{
+    int64_t number;
+
+    if (cJSON_IsString(size))
+        return size->valuestring;
+    return json_as_int(size, &number) ? int_text(digits, number) : "?";
+}
+
 const char *size_text(struct arena *arena, const cJSON *size)
 {
     char digits[INT_TEXT_BYTES];
-    int64_t number;
 
-    if (json_as_int(size, &number)) {
-        const char *text = int_text(digits, number);
-
-        return arena_strdup(arena, text);
-    }
-    return cJSON_IsString(size) ? size->valuestring : "?";
+    return arena_strdup(arena, size_in(digits, size));
 }
 
 const char *shape_text(struct arena *arena, const cJSON *shape)
@@ -24,12 +27,15 @@ const char *shape_text(struct arena *arena, const cJSON *shape)
 
     if (!cJSON_IsArray(shape))
         return "[...]";
-    buffer_puts(&text, "[");
+    buffer_append(&text, "[", 1);
     cJSON_ArrayForEach (size, shape) {
-        buffer_puts(&text, size_text(arena, size));
-        buffer_puts(&text, size->next ? "," : "");
+        char digits[INT_TEXT_BYTES];
+
+        buffer_puts(&text, size_in(digits, size));
+        if (size->next)
+            buffer_append(&text, ",", 1);
     }
-    buffer_puts(&text, "]");
+    buffer_append(&text, "]", 1);
     return buffer_text(&text);
 }
 
@@ -88,6 +94,16 @@ static const char *symbol_meaning(struct arena *arena, const cJSON *symbol)
     return "is known only at run time";
 }
 
+bool symbols_need_words(struct arena *arena, const cJSON *symbols)
+{
+    const cJSON *symbol;
+
+    cJSON_ArrayForEach (symbol, symbols)
+        if (symbol_meaning(arena, symbol))
+            return true;
+    return false;
+}
+
 void print_symbols(const struct page *page, const cJSON *symbols)
 {
     struct table table = {.arena = page->arena, .align = "ll"};
@@ -99,7 +115,7 @@ void print_symbols(const struct page *page, const cJSON *symbols)
         if (meaning)
             TABLE_ROW(&table, json_get_text(symbol, "name"), meaning);
     }
-    if (!table.n_cells)
+    if (!table.n_rows)
         return;
     print_heading(page, "Symbols");
     table_print(page->out, &table, 2, false);

@@ -13,5 +13,7 @@ const char *value_shape_text(struct arena *arena, const cJSON *value);
 /* "{batch,3}", "-1..1" or "0..inf, reaches 0..4.2"; "" if nothing is known of the elements. */
 const char *value_elements_text(struct arena *arena, const cJSON *value);
 
+/* Whether print_symbols would print anything. */
+bool symbols_need_words(struct arena *arena, const cJSON *symbols);
 /* Explains those of a result's `symbols` that need it, under a heading. */
 void print_symbols(const struct page *page, const cJSON *symbols);

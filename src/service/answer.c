@@ -1,6 +1,8 @@
 #include "service/answer.h"
 
 #include "base/machine.h"
+#include "base/rows.h"
+#include "os/memory_stream.h"
 #include "service/heap.h"
 
 #include <fcntl.h>
@@ -52,12 +54,19 @@ static void keep_dependencies(struct answer *answer, const struct dependencies *
 static char *printed(struct arena *arena, const cJSON *tree)
 {
     char *volatile text = NULL;
+    struct memory_stream *stream = HEAP_NEW(struct memory_stream);
     jmp_buf escape;
 
     arena->escape = &escape;
-    if (!setjmp(escape))
-        text = strdup(json_print(arena, tree));
+    if (!setjmp(escape)) {
+        json_write(arena, memory_stream_open(arena, stream), tree);
+        memory_stream_finish(arena, stream);
+        text = must(realloc(stream->bytes, stream->length + 1));
+        stream->bytes = NULL;
+    }
     arena->escape = NULL;
+    memory_stream_free(stream);
+    free(stream);
     return text;
 }
 

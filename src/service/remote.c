@@ -1,5 +1,6 @@
 #include "service/remote.h"
 
+#include "base/rows.h"
 #include "base/stamp.h"
 #include "service/address.h"
 #include "service/heap.h"
@@ -111,7 +112,7 @@ bool remote_read(struct remote *remote)
            fail(remote, "the daemon closed the connection");
 }
 
-const char *remote_take_line(struct remote *remote)
+char *remote_take_line(struct remote *remote)
 {
     char *newline = inbox_find_newline(&remote->input);
 
@@ -122,9 +123,9 @@ const char *remote_take_line(struct remote *remote)
 }
 
 /* A long check is silent too, but then the daemon still answers a ping. */
-static const char *await_line(struct remote *remote)
+static char *await_line(struct remote *remote)
 {
-    const char *line;
+    char *line;
 
     while (!(line = remote_take_line(remote))) {
         if (!becomes_ready(remote, POLLIN, PING_AFTER_MS) &&
@@ -156,8 +157,9 @@ cJSON *remote_call(struct remote *remote, const char *method, const cJSON *param
         return NULL;
 
     int id = remote->last_id;
-    for (const char *line; (line = await_line(remote));) {
-        cJSON *message = json_parse(line, strlen(line), NULL);
+    const char *const *row_keys = api_row_keys(method);
+    for (char *line; (line = await_line(remote));) {
+        cJSON *message = row_keys ? rows_parse(line, row_keys) : json_parse(line, strlen(line), NULL);
         bool is_error = json_get_text(json_get(message, "error"), "message") != NULL;
         bool is_reply = is_error || cJSON_IsObject(json_get(message, "result"));
 

@@ -39,4 +39,4 @@ bool remote_send(struct remote *remote, const char *method, const cJSON *params)
 /* Reads what has come. False at the end of the stream. */
 bool remote_read(struct remote *remote);
 /* The next whole line that has been read, good until the next read; or NULL. */
-const char *remote_take_line(struct remote *remote);
+char *remote_take_line(struct remote *remote);

@@ -18,15 +18,18 @@ START_TEST(text_is_a_table_and_a_summary)
     struct run run = run_shell("onnxlint-client shapes m.onnx");
     ck_assert_int_eq(run.status, 0);
     assert_same_lines(run.out,
+                      "Inputs and outputs\n"
+                      "from     type   shape                   name\n"
+                      "input    float  [batch,3,frame_height]  images\n"
+                      "input    bool   []                      flag\n"
+                      "NonZero  int64  [3,n0]                  hits  (output)\n"
+                      "If       float  [1]                     picked  (output)\n"
+                      "\n"
+                      "Computed\n"
                       "from             type        shape                        name\n"
-                      "input            float       [batch,3,frame_height]       images\n"
-                      "input            bool        []                           flag\n"
-                      "initializer      float       [1]                          gain\n"
                       "Mul              float       [batch,3,frame_height]       scaled\n"
                       "Concat           float       [batch,3,2*frame_height]     twice\n"
-                      "NonZero          int64       [3,n0]                       hits  (output)\n"
                       "SplitToSequence  seq(float)  batch of [1,3,frame_height]  parts\n"
-                      "If               float       [1]                          picked  (output)\n"
                       "\n"
                       "In choice.then_branch\n"
                       "from  type   shape  name\n"
@@ -43,7 +46,25 @@ START_TEST(text_is_a_table_and_a_summary)
                       "Dynamic inputs\n"
                       "  images  [batch,3,frame_height]\n"
                       "\n"
-                      "8 tensors in the main graph: 3 fixed, 5 dynamic.\n");
+                      "8 tensors in the main graph: 3 fixed, 5 dynamic.\n"
+                      "Not listed: 1 stored tensor. --all shows initializers and constants.\n");
+}
+END_TEST
+
+START_TEST(stored_tensors_come_last_when_asked_for)
+{
+    write_model("m.onnx", model_at(17, "g (float[1] x) => (y) <float[1] gain = {2}> {\n"
+                                       "bias = Constant<value = float {1}>()\n"
+                                       "t = Mul(x, gain)\n y = Add(t, bias)\n}"));
+    assert_contains(run_shell("onnxlint-client shapes m.onnx").out, "Not listed: 2 stored");
+
+    struct run run = run_shell("onnxlint-client shapes m.onnx --all");
+    assert_contains(run.out, "Mul   float  [1]    t\n\nStored\n"
+                             "from         type   shape  name\n"
+                             "initializer  float  [1]    gain\n"
+                             "Constant     float  []     bias\n");
+    assert_lacks(run.out, "Not listed");
+    assert_contains(run_shell("onnxlint-client shapes m.onnx -t gain").out, "[1]    gain\n");
 }
 END_TEST
 
@@ -123,6 +144,7 @@ SUITE(shapes_command)
 {
     tcase_add_test(tc, later_demands_shorten_earlier_sizes);
     tcase_add_test(tc, text_is_a_table_and_a_summary);
+    tcase_add_test(tc, stored_tensors_come_last_when_asked_for);
     tcase_add_test(tc, json_has_subgraphs_apart);
     tcase_add_test(tc, patterns_choose_tensors);
     tcase_add_test(tc, a_broken_model_still_gets_its_shapes);

@@ -48,7 +48,8 @@ static const cJSON *call(const char *method, const char *name, const char *text,
         json_add_text(reply.result, "message", reply.message);
     }
     arena_free(&arena);
-    return json_owned(test_arena(), reply.result);
+    json_owned(test_arena(), reply.result);
+    return api_row_keys(method) ? parsed(json_print(test_arena(), reply.result)) : reply.result;
 }
 
 const cJSON *call_file(const char *method, const char *name, const char *params)

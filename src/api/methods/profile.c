@@ -2,6 +2,7 @@
 #include "profile/profile.h"
 #include "api/job.h"
 #include "api/shape_json.h"
+#include "base/rows.h"
 #include "sizes/search.h"
 
 #include <math.h>
@@ -85,8 +86,7 @@ static void add_node(struct sheet *sheet, cJSON *array, const struct profile_row
 {
     cJSON *object = add_identity(sheet, array, NULL, row);
     json_add_text(object, "module", profile_module_of(sheet->profile, row));
-    cJSON *shape =
-        json_add(object, "shape", row->output.rank < 0 ? cJSON_CreateNull() : cJSON_CreateArray());
+    cJSON *shape = json_add_shape(object, row->output.rank);
     for (int i = 0; i < row->output.rank; i++)
         json_add_dim(shape, NULL, sheet->printer, row->output.dims[i]);
     add_costs(sheet, object, row->costs);
@@ -140,19 +140,40 @@ static void add_modules(struct sheet *sheet, cJSON *array, int depth)
         add_group(sheet, json_add_object(array, NULL), &groups[i]);
 }
 
-/* All in running order, or the `top` heaviest. */
-static void add_nodes(struct sheet *sheet, cJSON *array, int64_t top)
+/* The `count` heaviest rows, in order. Most rows are passed over after one comparison. */
+static const struct ranked *heaviest_rows(struct sheet *sheet, size_t count)
 {
     const struct profile *profile = sheet->profile;
-    struct ranked *order = NEW_ARRAY(profile->arena, struct ranked, profile->n_rows);
-    for (size_t i = 0; i < profile->n_rows; i++)
-        order[i] = top < 0 ? (struct ranked){.index = i} : rank(sheet, profile->rows[i].costs, i);
-    if (top > 0)
-        qsort(order, profile->n_rows, sizeof *order, heavier_first);
-    for (size_t i = 0; i < MIN(profile->n_rows, (size_t)top); i++) {
-        add_node(sheet, array, &profile->rows[order[i].index]);
+    size_t room = MIN(2 * count, profile->n_rows), n_kept = 0;
+    struct ranked *kept = NEW_ARRAY(profile->arena, struct ranked, room + 1);
+    bool has_bar = false;
+
+    for (size_t i = 0; count && i < profile->n_rows; i++) {
+        kept[n_kept] = rank(sheet, profile->rows[i].costs, i);
+        n_kept += !has_bar || heavier_first(&kept[n_kept], &kept[count - 1]) < 0;
+        if (n_kept > room) {
+            qsort(kept, n_kept, sizeof *kept, heavier_first);
+            n_kept = count;
+            has_bar = true;
+        }
+    }
+    qsort(kept, n_kept, sizeof *kept, heavier_first);
+    return kept;
+}
+
+/* All in running order, or the `top` heaviest. */
+static void add_nodes(struct sheet *sheet, cJSON *result, int64_t top)
+{
+    const struct profile *profile = sheet->profile;
+    size_t count = MIN(profile->n_rows, (size_t)top);
+    const struct ranked *order = top < 0 ? NULL : heaviest_rows(sheet, count);
+    cJSON *array = rows_open(profile->arena, result, "nodes");
+
+    for (size_t i = 0; i < count; i++) {
+        add_node(sheet, array, &profile->rows[order ? order[i].index : i]);
         arena_poll(profile->arena);
     }
+    rows_close(array);
 }
 
 static void add_peak(struct sheet *sheet, cJSON *object)
@@ -252,7 +273,7 @@ static void run_profile(struct job *job)
     add_peak(&sheet, json_add_object(job->result, "peak"));
     add_operators(&sheet, json_add_array(job->result, "operators"));
     add_modules(&sheet, json_add_array(job->result, "modules"), (int)MIN(depth, MOST_MODULE_DEPTH));
-    add_nodes(&sheet, json_add_array(job->result, "nodes"), top);
+    add_nodes(&sheet, job->result, top);
     add_uncounted(&sheet, json_add_array(job->result, "uncounted"));
     json_fill_symbols(symbols, sheet.printer, profile->inference);
     job_add_faults(job, profile->inference);
@@ -262,5 +283,6 @@ const struct method method_profile = {
     .name = "profile",
     .run = run_profile,
     .params = WORDS("top", "depth", "example"),
+    .rows = WORDS("nodes"),
     .is_served = true,
 };

@@ -2,6 +2,7 @@
 #include "api/diagnostic.h"
 #include "api/job.h"
 #include "api/values_json.h"
+#include "base/rows.h"
 #include "base/suggest.h"
 #include "lint/ranges.h"
 
@@ -75,8 +76,10 @@ static void add_tensor(struct listing *listing, cJSON *array, const struct value
         json_add_values(object, listing->printer, listing->ranges, value);
 }
 
-static void add_tensors(struct listing *listing, cJSON *array, const struct graph *graph)
+static void add_tensors(struct listing *listing, cJSON *object, const struct graph *graph)
 {
+    cJSON *array = rows_open(listing->inference->arena, object, "tensors");
+
     for (uint32_t i = 0; i < graph->n_values; i++) {
         const struct value *value = graph->values[i];
 
@@ -87,6 +90,7 @@ static void add_tensors(struct listing *listing, cJSON *array, const struct grap
         if (is_wanted(listing, value))
             add_tensor(listing, array, value);
     }
+    rows_close(array);
     arena_poll(listing->inference->arena);
 }
 
@@ -102,10 +106,8 @@ static void add_subgraphs(struct job *job, struct listing *listing)
 
         cJSON *object = json_add_object(subgraphs, NULL);
         json_add_text(object, "graph", graph_path(job->arena, graph));
-
-        cJSON *tensors = json_add_array(object, "tensors");
-        add_tensors(listing, tensors, graph);
-        if (!tensors->child)
+        add_tensors(listing, object, graph);
+        if (rows_are_empty(json_get(object, "tensors")))
             cJSON_Delete(cJSON_DetachItemViaPointer(subgraphs, object));
     }
 }
@@ -143,7 +145,7 @@ static void run_shapes(struct job *job)
     json_add_inputs(job->result, listing.printer, inference);
 
     cJSON *symbols = json_add_array(job->result, "symbols");
-    add_tensors(&listing, json_add_array(job->result, "tensors"), job->model->graph);
+    add_tensors(&listing, job->result, job->model->graph);
     add_subgraphs(job, &listing);
     json_fill_symbols(symbols, listing.printer, inference);
     for (size_t i = 0; i < listing.patterns.count; i++)
@@ -161,5 +163,6 @@ const struct method method_shapes = {
     .name = "shapes",
     .run = run_shapes,
     .params = WORDS("tensors", "sources", "values"),
+    .rows = WORDS("tensors"),
     .is_served = true,
 };

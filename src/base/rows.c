@@ -1,0 +1,238 @@
+/* Reads rows back, into trees whose parts lie in an arena. pen.c writes them. */
+#include "base/rows.h"
+
+#include "base/number.h"
+
+struct reader {
+    struct arena *arena;
+    const char *at;
+    const char *const *keys;
+    const char **ends; /* Of the arrays that stay text. */
+    size_t n_ends;
+};
+
+static bool take(struct reader *reader, char wanted)
+{
+    return *reader->at == wanted && reader->at++;
+}
+
+/* From after the opening quote to the closing one; NULL if there is none. */
+static const char *string_end(const char *at)
+{
+    for (const char *quote; (quote = strchr(at, '"')); at = quote + 1) {
+        const char *escapes = quote;
+
+        while (escapes[-1] == '\\')
+            escapes--;
+        if ((quote - escapes) % 2 == 0)
+            return quote;
+    }
+    return NULL;
+}
+
+/* Escapes are rare, and left to cJSON. */
+static char *unescaped(struct arena *arena, const char *quoted, size_t length)
+{
+    return cJSON_GetStringValue(json_owned(arena, json_parse(quoted, length, NULL)));
+}
+
+static inline char *read_string(struct reader *reader)
+{
+    const char *start = reader->at + 1;
+
+    if (*reader->at != '"')
+        return NULL;
+
+    size_t length = strcspn(start, "\"\\");
+    if (start[length] == '"') {
+        reader->at = start + length + 1;
+        return arena_strndup(reader->arena, start, length);
+    }
+
+    const char *end = string_end(start);
+    if (!end)
+        return NULL;
+    reader->at = end + 1;
+    return unescaped(reader->arena, start - 1, (size_t)(end - start) + 2);
+}
+
+static bool read_number(struct reader *reader, cJSON *item)
+{
+    enum { EXACT_DIGITS = 15 };
+    const char *start = reader->at, *digits = start + (*start == '-'), *at = digits;
+    uint64_t value = 0;
+
+    for (; *at >= '0' && *at <= '9'; at++)
+        value = 10 * value + (uint64_t)(*at - '0');
+    item->type = cJSON_Number;
+    item->valuedouble = *start == '-' ? -(double)value : (double)value;
+    if (*at == '.' || *at == 'e') {
+        at = start + real_parse(start, false, &item->valuedouble);
+    } else if (at - digits > EXACT_DIGITS) {
+        item->type = cJSON_Raw;
+        item->valuestring = arena_strndup(reader->arena, start, (size_t)(at - start));
+    }
+    reader->at = at;
+    return at > digits;
+}
+
+static bool read_word(struct reader *reader, cJSON *item, const char *word, int type)
+{
+    if (!starts_with(reader->at, word))
+        return false;
+    reader->at += strlen(word);
+    item->type = type;
+    return true;
+}
+
+static bool keep_as_text(struct reader *reader, cJSON *item)
+{
+    const char *at = reader->at + 1;
+
+    for (size_t depth = 1; depth; at++) {
+        if (!*at || (*at == '"' && !(at = string_end(at + 1))))
+            return false;
+        depth += (size_t)((*at == '[') - (*at == ']'));
+    }
+    item->type = cJSON_Raw;
+    item->valuestring = (char *)reader->at;
+    reader->at = *PUSH(reader->arena, reader->ends, reader->n_ends) = at;
+    return true;
+}
+
+static bool read_value(struct reader *reader, cJSON *item, int depth);
+
+static bool read_members(struct reader *reader, cJSON *parent, char closer, int depth)
+{
+    cJSON **link = &parent->child, *last = NULL;
+
+    reader->at++;
+    parent->type = closer == '}' ? cJSON_Object : cJSON_Array;
+    if (take(reader, closer))
+        return true;
+    do {
+        cJSON *item = arena_take(reader->arena, sizeof *item);
+
+        *item = (cJSON){.prev = last};
+        *link = last = item;
+        link = &item->next;
+        if (closer == '}' && !((item->string = read_string(reader)) && take(reader, ':')))
+            return false;
+        if (depth == CJSON_NESTING_LIMIT || !read_value(reader, item, depth + 1))
+            return false;
+    } while (take(reader, ','));
+    parent->child->prev = last;
+    return take(reader, closer);
+}
+
+static bool read_value(struct reader *reader, cJSON *item, int depth)
+{
+    switch (*reader->at) {
+    case '"':
+        item->type = cJSON_String;
+        return (item->valuestring = read_string(reader));
+    case '{':
+        return read_members(reader, item, '}', depth);
+    case '[':
+        if (reader->keys && item->string && reader->at[1] == '{' &&
+            word_index(reader->keys, item->string) >= 0)
+            return keep_as_text(reader, item);
+        return read_members(reader, item, ']', depth);
+    case 't':
+        return read_word(reader, item, "true", cJSON_True);
+    case 'f':
+        return read_word(reader, item, "false", cJSON_False);
+    case 'n':
+        return read_word(reader, item, "null", cJSON_NULL);
+    default:
+        return read_number(reader, item);
+    }
+}
+
+cJSON *rows_parse(char *text, const char *const *keys)
+{
+    struct arena arena = {0};
+    struct reader reader = {&arena, text, .keys = keys};
+    cJSON root = {0}, *tree = NULL;
+
+    if (read_value(&reader, &root, 0) && !*reader.at) {
+        for (size_t i = 0; i < reader.n_ends; i++)
+            text[reader.ends[i] - text] = '\0';
+        tree = cJSON_Duplicate(&root, true);
+    }
+    arena_free(&arena);
+    return tree;
+}
+
+static bool is_text(const cJSON *array)
+{
+    return cJSON_IsRaw(array) && *array->valuestring == '[';
+}
+
+struct rows rows_of(struct arena *arena, const cJSON *array)
+{
+    return (struct rows){arena_scratch(arena), is_text(array) ? array->valuestring + 1 : NULL,
+                         array ? array->child : NULL};
+}
+
+const cJSON *rows_next(struct rows *rows)
+{
+    const cJSON *item = rows->item;
+
+    if (!item && (!rows->text || *rows->text == ']')) {
+        arena_free(rows->scratch);
+        return NULL;
+    }
+    arena_reset(rows->scratch);
+    if (item) {
+        rows->item = item->next;
+        return item;
+    }
+
+    struct reader reader = {rows->scratch, .at = rows->text};
+    cJSON *row = NEW(rows->scratch, cJSON);
+    if (!read_value(&reader, row, 0) || !(take(&reader, ',') || *reader.at == ']'))
+        arena_refuse(rows->scratch, REFUSAL_BAD_REQUEST, "the result is not valid JSON");
+    rows->text = reader.at;
+    return row;
+}
+
+size_t rows_count(struct arena *arena, const cJSON *array)
+{
+    size_t count = 0;
+
+    for (struct rows rows = rows_of(arena, array); rows_next(&rows);)
+        count++;
+    return count;
+}
+
+bool rows_are_empty(const cJSON *array)
+{
+    return is_text(array) ? array->valuestring[1] == ']' : !array || !array->child;
+}
+
+static bool holds_rows(const cJSON *parent)
+{
+    for (const cJSON *item = parent->child; item; item = item->next)
+        if (is_text(item) || holds_rows(item))
+            return true;
+    return false;
+}
+
+/* The keys on the way to rows are our own, and need no escapes. */
+void json_write(struct arena *arena, FILE *out, const cJSON *item)
+{
+    if (!holds_rows(item)) {
+        fputs(is_text(item) ? item->valuestring : json_print(arena, item), out);
+        return;
+    }
+
+    const char *brackets = cJSON_IsArray(item) ? "[]" : "{}";
+    for (const cJSON *member = item->child; member; member = member->next) {
+        putc(member == item->child ? brackets[0] : ',', out);
+        if (member->string)
+            fprintf(out, "\"%s\":", member->string);
+        json_write(arena, out, member);
+    }
+    putc(brackets[1], out);
+}
