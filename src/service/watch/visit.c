@@ -4,6 +4,7 @@
 #include "config/find.h"
 #include "service/heap.h"
 #include "service/paths.h"
+#include "service/watch/siblings.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -73,13 +74,6 @@ static bool is_being_written(struct visit *visit, const char *path)
     return has_writer || stamp.changed_ns > wall_clock_ns() - (int64_t)visit->settle_ms * 1000000;
 }
 
-static bool is_temporary_of_rsync(const char *name)
-{
-    const char *dot = strrchr(name, '.');
-
-    return name[0] == '.' && dot != name && strlen(dot) == strlen(".XXXXXX");
-}
-
 /*
  * rsync, browsers and download tools write NAME as .NAME.x1Yz, NAME.part or the like. While rsync
  * is busy with another file of the directory, the turn of this one may be yet to come.
@@ -87,21 +81,12 @@ static bool is_temporary_of_rsync(const char *name)
 static bool is_arriving(struct visit *visit, const char *missing)
 {
     const char *directory = path_directory(&visit->arena, missing);
-    DIR *folder = opendir(directory);
-    bool found = false;
+    const char *const *names = siblings_like(&visit->arena, directory, strrchr(missing, '/') + 1);
 
-    if (!folder)
-        return false;
-    for (const struct dirent *entry; !found && (entry = readdir(folder));) {
-        if (strstr(entry->d_name, strrchr(missing, '/') + 1) ||
-            is_temporary_of_rsync(entry->d_name)) {
-            const char *path = arena_printf(&visit->arena, "%s/%s", directory, entry->d_name);
-
-            found = is_being_written(visit, path);
-        }
-    }
-    closedir(folder);
-    return found;
+    for (; *names; names++)
+        if (is_being_written(visit, path_join(&visit->arena, directory, *names)))
+            return true;
+    return false;
 }
 
 static bool has_other_names(const char *path)
