@@ -52,6 +52,19 @@ const char *buffer_text(const struct buffer *buffer)
     return buffer->data;
 }
 
+const char *text_joined(struct arena *arena, const char *const *parts)
+{
+    size_t length = 0;
+
+    for (const char *const *part = parts; *part; part++)
+        length += strlen(*part);
+
+    char *text = arena_take(arena, length + 1), *end = text;
+    for (*end = '\0'; *parts; parts++)
+        end = stpcpy(end, *parts);
+    return text;
+}
+
 const char *text_of_real(struct arena *arena, double value, bool is_single)
 {
     char digits[REAL_TEXT_BYTES];
@@ -77,7 +90,7 @@ const char *text_of_bytes(struct arena *arena, uint64_t bytes)
     double scaled = (double)bytes / 1000;
 
     if (bytes < 1000)
-        return arena_printf(arena, "%" PRIu64 " byte%s", bytes, plural(bytes));
+        return text_joined(arena, WORDS(text_of_count(arena, bytes), " byte", plural(bytes)));
     for (; scaled >= 999.95; unit++)
         scaled /= 1000;
     return arena_printf(arena, "%.1f %cB", scaled, *unit);
@@ -85,9 +98,14 @@ const char *text_of_bytes(struct arena *arena, uint64_t bytes)
 
 const char *text_of_count(struct arena *arena, uint64_t count)
 {
-    if (count < 1000)
-        return arena_printf(arena, "%" PRIu64, count);
-    return arena_printf(arena, "%s,%03" PRIu64, text_of_count(arena, count / 1000), count % 1000);
+    char text[sizeof "18,446,744,073,709,551,615"], *end = text + sizeof text, *at = end;
+
+    for (int n_digits = 0; count || !n_digits; n_digits++, count /= 10) {
+        if (n_digits && n_digits % 3 == 0)
+            *--at = ',';
+        *--at = (char)('0' + count % 10);
+    }
+    return arena_strndup(arena, at, (size_t)(end - at));
 }
 
 const char *text_of_choices(struct arena *arena, const char *const *words, const char *quote)

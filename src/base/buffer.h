@@ -34,6 +34,8 @@ void buffer_separate(struct buffer *buffer, size_t index, size_t count, const ch
 /* The contents with a NUL after them; never NULL. */
 const char *buffer_text(const struct buffer *buffer);
 
+/* From a list that NULL ends. Several times as fast as arena_printf. */
+const char *text_joined(struct arena *arena, const char *const *parts);
 /* real_text, in the arena. */
 const char *text_of_real(struct arena *arena, double value, bool is_single);
 /* "[1,3,224,224]"; a long list ends in "...". */

@@ -107,7 +107,8 @@ void json_add_members(cJSON *object, const cJSON *members)
 
 cJSON *json_add_object(cJSON *parent, const char *key)
 {
-    return is_pen(parent) ? pen_open(parent, key, '{') : json_add(parent, key, cJSON_CreateObject());
+    return is_pen(parent) ? pen_open(parent, key, '{')
+                          : json_add(parent, key, cJSON_CreateObject());
 }
 
 cJSON *json_add_array(cJSON *parent, const char *key)

@@ -117,6 +117,10 @@ void dim_forget_assumptions(struct dim_pool *pool);
 void dim_bounds(struct dim_pool *pool, struct dim a, int64_t *lowest, int64_t *highest);
 /* With one value for each symbol, by index. False if unknown, on overflow or on division by 0. */
 bool dim_evaluate(struct dim_pool *pool, struct dim a, const int64_t *values, int64_t *result);
+/* The same, but shared parts are computed once over many calls. Zero `*round` when values change.
+ */
+bool dim_evaluate_more(struct dim_pool *pool, struct dim a, const int64_t *values, uint64_t *round,
+                       int64_t *result);
 
 /* For messages: Python syntax, "?" when unknown, cut short when very long. */
 const char *dim_text(struct dim_pool *pool, struct dim a);

@@ -99,6 +99,14 @@ static bool evaluate(struct dim_pool *pool, struct dim a, const int64_t *values,
     return checked_add(expr->value, a.constant, result);
 }
 
+bool dim_evaluate_more(struct dim_pool *pool, struct dim a, const int64_t *values, uint64_t *round,
+                       int64_t *result)
+{
+    if (!*round || *round != pool->round)
+        *round = ++pool->round;
+    return evaluate(pool, a, values, result);
+}
+
 bool dim_evaluate(struct dim_pool *pool, struct dim a, const int64_t *values, int64_t *result)
 {
     pool->round++;

@@ -137,23 +137,31 @@ static const char *module_of_name(struct arena *arena, const char *name)
     if (*name++ != '/')
         return NULL;
     for (size_t length; name[length = strcspn(name, "/")]; name += length + 1) {
-        if (outer && length > n_outer && !memcmp(name, outer, n_outer) && name[n_outer] == '.')
+        if (outer && length > n_outer && !memcmp(name, outer, n_outer) && name[n_outer] == '.') {
             buffer_append(&module, name + n_outer, length - n_outer);
-        else
-            buffer_printf(&module, "%s%.*s", module.length ? "." : "", (int)length, name);
+        } else {
+            buffer_append(&module, ".", module.length > 0);
+            buffer_append(&module, name, length);
+        }
         outer = name;
         n_outer = length;
     }
     return module.length ? buffer_text(&module) : NULL;
 }
 
-const char *node_module(const struct model *model, const struct node *node)
+static const char *recorded_module(struct arena *arena, const struct model *model,
+                                   const struct node *node)
 {
-    const char *module = module_of_name(model->arena, node->name->text);
+    const char *module = module_of_name(arena, node->name->text);
     const char *scopes =
         module ? NULL : load_node_property(model, node, "pkg.torch.onnx.name_scopes");
 
-    return scopes ? module_of_scopes(model->arena, scopes) : module;
+    return scopes ? module_of_scopes(arena, scopes) : module;
+}
+
+const char *node_module(const struct model *model, const struct node *node)
+{
+    return recorded_module(model->arena, model, node);
 }
 
 bool node_origin(const struct model *model, const struct node *node, struct origin *origin)
@@ -180,9 +188,10 @@ static const char *module_of_weights(struct arena *arena, const struct node *nod
     return NULL;
 }
 
-const char *node_likely_module(const struct model *model, const struct node *node)
+const char *node_likely_module(struct arena *arena, const struct model *model,
+                               const struct node *node)
 {
-    const char *module = node_module(model, node);
+    const char *module = recorded_module(arena, model, node);
 
-    return module ? module : module_of_weights(model->arena, node);
+    return module ? module : module_of_weights(arena, node);
 }

@@ -15,4 +15,5 @@ bool node_origin(const struct model *model, const struct node *node, struct orig
 /* The module alone, which node names give even without a stack trace. NULL if unknown. */
 const char *node_module(const struct model *model, const struct node *node);
 /* The same, or failing that the module that its weights are named after. */
-const char *node_likely_module(const struct model *model, const struct node *node);
+const char *node_likely_module(struct arena *arena, const struct model *model,
+                               const struct node *node);

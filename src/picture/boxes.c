@@ -10,14 +10,16 @@ enum { MOST_DETAILS = 8, MOST_ELEMENTS = 8, MOST_REALS = 4, LONGEST_DETAIL = 48 
 
 struct drawing {
     const struct picture *picture;
-    struct arena *arena;
+    struct arena *arena; /* For one node. */
     cJSON *nodes, *edges;
     bool *has_box; /* By value id: an input that has been drawn. */
 };
 
 static const char *node_id(const struct drawing *drawing, const struct node *node)
 {
-    return arena_printf(drawing->arena, "n%" PRIu32, node->id);
+    char digits[INT_TEXT_BYTES];
+
+    return text_joined(drawing->arena, WORDS("n", int_text(digits, node->id)));
 }
 
 void picture_add_findings(cJSON *object, const struct findings *findings)
@@ -46,6 +48,27 @@ static cJSON *add_box(struct drawing *drawing, const char *id, const char *kind,
     return box;
 }
 
+/* Many tensors have one type, and wording it is slow. */
+static const char *type_of(const struct picture *picture, const struct value *value)
+{
+    const struct fact *fact = inference_fact(picture->inference, value);
+    struct type_texts *known = picture->type_texts;
+    int64_t key[1 + 2 * MOST_ELEMENTS] = {fact->dtype}, *end = key + 1;
+
+    if (fact->kind != TYPE_TENSOR || fact->rank < 0 || fact->rank > MOST_ELEMENTS)
+        return inference_text(picture->inference, value);
+    for (int i = 0; i < fact->rank; i++) {
+        *end++ = fact->dims[i].expr;
+        *end++ = fact->dims[i].constant;
+    }
+
+    uint32_t id = names_intern(&known->keys, key, (size_t)(end - key) * sizeof *key)->id;
+    if (id == known->count)
+        *PUSH(picture->arena, known->texts, known->count) =
+            inference_text(picture->inference, value);
+    return known->texts[id];
+}
+
 void picture_add_edge(const struct picture *picture, cJSON *edges, const char *from, const char *to,
                       const struct value *value)
 {
@@ -54,7 +77,7 @@ void picture_add_edge(const struct picture *picture, cJSON *edges, const char *f
     json_add_text(edge, "from", from);
     json_add_text(edge, "to", to);
     json_add_text(edge, "tensor", value->name->text);
-    json_add_text(edge, "type", inference_text(picture->inference, value));
+    json_add_text(edge, "type", type_of(picture, value));
 }
 
 /* The box that a value comes from, drawn now if it is an input. NULL if it is out of the picture.
@@ -86,7 +109,7 @@ static const char *attr_text(struct arena *arena, const struct attr *attr)
     if (!attr->count)
         return NULL;
     if (attr->type == ATTR_INT)
-        return arena_printf(arena, "%" PRId64, attr->ints[0]);
+        return arena_strdup(arena, int_text((char[INT_TEXT_BYTES]){0}, attr->ints[0]));
     if (attr->type == ATTR_FLOAT)
         return arena_printf(arena, "%g", attr->floats[0]);
     return attr->type == ATTR_STRING ? attr->strings[0]->text : NULL;
@@ -103,12 +126,13 @@ static const char *constant_text(const struct drawing *drawing, const struct val
     const double *reals = is_small && !integers ? fact_reals(drawing->arena, fact, &count) : NULL;
 
     if (!integers && (!reals || count > MOST_REALS))
-        return arena_printf(drawing->arena, ": %s",
-                            inference_text(drawing->picture->inference, value));
+        return text_joined(drawing->arena, WORDS(": ", type_of(drawing->picture, value)));
     buffer_puts(&text, fact->rank ? " = [" : " = ");
     for (size_t i = 0; i < count; i++) {
         buffer_puts(&text, i ? "," : "");
-        if (integers)
+        if (integers && dim_is_const(integers[i]))
+            buffer_puts(&text, int_text((char[INT_TEXT_BYTES]){0}, integers[i].constant));
+        else if (integers)
             buffer_puts(&text, dim_text(drawing->picture->inference->pool, integers[i]));
         else
             buffer_printf(&text, "%g", reals[i]);
@@ -133,7 +157,7 @@ static void add_details(struct drawing *drawing, cJSON *details, const struct no
                                ? formal->name
                                : arena_printf(arena, "input %" PRIu32, slot);
         json_add_text(details, NULL,
-                      arena_printf(arena, "%s%s", name, constant_text(drawing, value)));
+                      text_joined(arena, WORDS(name, constant_text(drawing, value))));
         room--;
     }
     for (uint32_t i = 0; i < node->n_attrs && room; i++) {
@@ -141,7 +165,7 @@ static void add_details(struct drawing *drawing, cJSON *details, const struct no
 
         if (!text)
             continue;
-        text = arena_printf(arena, "%s = %s", node->attrs[i].name->text, text);
+        text = text_joined(arena, WORDS(node->attrs[i].name->text, " = ", text));
         json_add_text(details, NULL, text_shortened(arena, text, LONGEST_DETAIL));
         room--;
     }
@@ -179,7 +203,7 @@ static int64_t count_hidden_readers(const struct picture *picture, const struct 
 
 cJSON *picture_add_node(const struct picture *picture, cJSON *nodes, const struct node *node)
 {
-    struct drawing drawing = {picture, picture->arena, .nodes = nodes};
+    struct drawing drawing = {picture, picture->scratch, .nodes = nodes};
     cJSON *box = add_box(&drawing, node_id(&drawing, node), "node", node->name, node->graph);
 
     json_add_text(box, "op", node->op_type->text);
@@ -200,6 +224,7 @@ static void draw_node(struct drawing *drawing, const struct node *node)
         json_add_int(box, "hidden_inputs", n_inputs);
     if (n_readers)
         json_add_int(box, "hidden_readers", n_readers);
+    arena_reset(drawing->arena);
 }
 
 /* A subgraph's results lead to the node that holds it. */
@@ -229,8 +254,8 @@ static void draw_outputs(struct drawing *drawing, const struct graph *graph)
 void picture_fill_json(const struct picture *picture, cJSON *result)
 {
     const struct model *model = picture->model;
-    struct drawing drawing = {picture, picture->arena, rows_open(picture->arena, result, "nodes"), NULL,
-                              NEW_ARRAY(picture->arena, bool, model->n_values)};
+    struct drawing drawing = {picture, picture->scratch, rows_open(picture->arena, result, "nodes"),
+                              NULL, NEW_ARRAY(picture->arena, bool, model->n_values)};
 
     drawing.edges = rows_open(picture->arena, result, "edges");
     for (uint32_t i = 0; i < model->graph->n_inputs; i++)

@@ -82,15 +82,19 @@ static void name_layers(struct arena *arena, const struct node **nodes, const ch
 static const char **paths_of(const struct model *model, const struct node **nodes, uint32_t count)
 {
     const char **paths = NEW_ARRAY(model->arena, const char *, count);
+    struct arena *scratch = arena_scratch(model->arena);
+    struct names known = {.arena = model->arena};
     uint32_t n_named = 0;
 
     for (uint32_t i = 0; i < count; i++) {
         const char *name = nodes[i]->name->text, *slash = strrchr(name, '/');
+        const char *path = node_likely_module(scratch, model, nodes[i]);
 
-        paths[i] = node_likely_module(model, nodes[i]);
-        if (!paths[i] && slash && *name != '/')
-            paths[i] = arena_strndup(model->arena, name, (size_t)(slash - name));
-        n_named += paths[i] != NULL;
+        if (!path && slash && *name != '/')
+            path = arena_strndup(scratch, name, (size_t)(slash - name));
+        paths[i] = path ? names_intern_text(&known, path)->text : NULL;
+        n_named += path != NULL;
+        arena_reset(scratch);
         /* An optimiser's own nodes have no origin. */
         if (!paths[i] && i && node_has(nodes[i], OP_KEEPS | OP_CAST))
             paths[i] = paths[i - 1];

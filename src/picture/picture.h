@@ -4,8 +4,15 @@
 #include "base/json.h"
 #include "shapes/inference.h"
 
+struct type_texts {
+    struct names keys;
+    const char **texts; /* By the key's id. */
+    size_t count;
+};
+
 struct picture {
-    struct arena *arena;
+    struct arena *arena, *scratch;
+    struct type_texts *type_texts;
     const struct model *model;
     const struct inference *inference;
     bool *is_shown, *is_centre; /* By node id. */

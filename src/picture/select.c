@@ -44,6 +44,8 @@ struct picture *picture_new(const struct inference *inference, const struct find
 
     *picture = (struct picture){
         .arena = arena,
+        .scratch = arena_scratch(arena),
+        .type_texts = NEW(arena, struct type_texts),
         .model = model,
         .inference = inference,
         .is_shown = NEW_ARRAY(arena, bool, model->n_nodes),
@@ -51,6 +53,7 @@ struct picture *picture_new(const struct inference *inference, const struct find
         .at_node = NEW_ARRAY(arena, struct findings, model->n_nodes),
         .at_value = NEW_ARRAY(arena, struct findings, model->n_values),
     };
+    picture->type_texts->keys.arena = arena;
     for (size_t i = 0; i < findings->count; i++) {
         struct findings *home = home_of(picture, findings->items[i]);
 

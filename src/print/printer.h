@@ -20,14 +20,17 @@ struct printer {
     int depth;
 };
 
+/* Most texts are a mark or two, which this copies in line. */
 static inline void put(struct printer *p, const char *text)
 {
-    fputs_unlocked(text, p->out);
+    while (*text)
+        putc_unlocked(*text++, p->out);
 }
 
 /* Ends the line with its remark, and indents the next. */
 void put_line(struct printer *p);
 PRINTF_LIKE(2) void put_remark(struct printer *p, const char *format, ...);
+void put_remark_text(struct printer *p, const char *text);
 void put_string(struct printer *p, const char *text, size_t length);
 void put_stored_string(struct printer *p, struct span body);
 /* In quotes unless it is an identifier. */

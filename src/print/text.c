@@ -43,7 +43,7 @@ static void remark_on_value(struct printer *p, const struct value *value,
     const struct fact *fact = inference_fact(p->options.inference, value);
     append_fact(p, &text, fact);
     if (!declared || (fact->kind && !same_text(text.data, type_text(p->scratch, declared))))
-        put_remark(p, "%s", text.data);
+        put_remark_text(p, text.data);
 }
 
 static void put_declaration(struct printer *p, const struct declaration *declaration)

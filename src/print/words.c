@@ -10,8 +10,12 @@
 
 static void put_inert(struct printer *p, const char *text, size_t length)
 {
-    const char *copy = arena_strndup(p->scratch, text, length);
+    if (length && text_is_plain(text, length)) {
+        fwrite_unlocked(text, 1, length, p->out);
+        return;
+    }
 
+    const char *copy = arena_strndup(p->scratch, text, length);
     for (size_t at = 0; at <= length; at += strlen(copy + at) + 1) {
         put(p, at ? "\\x00" : "");
         put(p, text_inert(p->scratch, copy + at));
@@ -25,9 +29,16 @@ void put_line(struct printer *p)
         put_inert(p, p->remark.data, p->remark.length);
         p->remark.length = 0;
     }
-    put(p, "\n");
+    putc_unlocked('\n', p->out);
     for (int i = 0; i < p->depth; i++)
         put(p, "  ");
+}
+
+void put_remark_text(struct printer *p, const char *text)
+{
+    if (p->remark.length)
+        buffer_puts(&p->remark, ", ");
+    buffer_puts(&p->remark, text);
 }
 
 void put_remark(struct printer *p, const char *format, ...)
@@ -35,8 +46,7 @@ void put_remark(struct printer *p, const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    buffer_puts(&p->remark, p->remark.length ? ", " : "");
-    buffer_puts(&p->remark, arena_vprintf(p->scratch, format, arguments));
+    put_remark_text(p, arena_vprintf(p->scratch, format, arguments));
     va_end(arguments);
 }
 
@@ -45,7 +55,7 @@ void put_string(struct printer *p, const char *text, size_t length)
     size_t start = 0;
 
     put(p, "\"");
-    for (size_t i = 0; i <= length; i++) {
+    for (size_t i = length && text_is_plain(text, length) ? length : 0; i <= length; i++) {
         if (i < length && text[i] != '"' && text[i] != '\\')
             continue;
         if (p->options.keeps_controls)

@@ -5,13 +5,19 @@
 
 /* The rows of a group, while they are gathered. */
 struct members {
-    const struct profile_row **rows;
-    size_t count;
+    struct run {
+        uint32_t first, end;
+    } * runs;
+    size_t n_runs, count;
 };
 
+/* A module's rows are mostly adjacent. */
 static void add_member(struct profile *profile, struct members *members, size_t row)
 {
-    *PUSH(profile->arena, members->rows, members->count) = &profile->rows[row];
+    if (!members->n_runs || members->runs[members->n_runs - 1].end != row)
+        *PUSH(profile->own, members->runs, members->n_runs) = (struct run){.first = (uint32_t)row};
+    members->runs[members->n_runs - 1].end = (uint32_t)row + 1;
+    members->count++;
 }
 
 /* Amounts that differ only by a constant, and how many there were. */
@@ -34,47 +40,56 @@ static struct dim add_repeats(struct dim_pool *pool, struct dim sum, struct repe
 
 /* Layers repeat, so like amounts are counted first: each running total would be a new expression.
  */
-static struct dim sum_metric(struct dim_pool *pool, struct members members, int metric)
+static inline struct dim add_cost(struct dim_pool *pool, struct dim sum, struct repeats *repeats,
+                                  struct dim cost)
 {
-    struct repeats repeats = {.count = 0};
-    struct dim sum = dim_const(0);
-    for (size_t i = 0; i < members.count; i++) {
-        struct dim cost = members.rows[i]->costs[metric];
-        if (!dim_is_known(cost))
-            continue;
+    if (!dim_is_known(cost))
+        return sum;
+    if (cost.constant)
         sum = dim_add(pool, sum, dim_const(cost.constant));
-        if (dim_is_const(cost))
-            continue;
-        if (repeats.count == ARRAY_LEN(repeats.items))
-            sum = add_repeats(pool, sum, &repeats);
+    if (dim_is_const(cost))
+        return sum;
+    if (repeats->count == ARRAY_LEN(repeats->items))
+        sum = add_repeats(pool, sum, repeats);
 
-        size_t at = 0;
-        while (at < repeats.count && repeats.items[at].expr != cost.expr)
-            at++;
-        if (at == repeats.count)
-            repeats.items[repeats.count++] = (struct repeat){cost.expr, 0};
-        repeats.items[at].times++;
-    }
-    return add_repeats(pool, sum, &repeats);
+    size_t at = 0;
+    while (at < repeats->count && repeats->items[at].expr != cost.expr)
+        at++;
+    if (at == repeats->count)
+        repeats->items[repeats->count++] = (struct repeat){cost.expr, 0};
+    repeats->items[at].times++;
+    return sum;
 }
 
+/* One pass, as the rows of a large model do not fit in the cache. */
 static struct profile_group sum_group(struct profile *profile, const char *name, int depth,
                                       struct members members)
 {
     struct profile_group group = {.name = name, .depth = depth, .n_nodes = (int64_t)members.count};
-    for (size_t i = 0; i < members.count; i++)
-        group.is_partial |= members.rows[i]->omission != OMISSION_NONE;
+    struct repeats repeats[METRIC_COUNT];
+
+    for (int metric = 0; metric < METRIC_COUNT; metric++) {
+        group.costs[metric] = dim_const(0);
+        repeats[metric].count = 0;
+    }
+    for (size_t run = 0; run < members.n_runs; run++) {
+        for (size_t i = members.runs[run].first; i < members.runs[run].end; i++) {
+            group.is_partial |= profile->rows[i].omission != OMISSION_NONE;
+            for (int metric = 0; metric < METRIC_COUNT; metric++)
+                group.costs[metric] = add_cost(profile->pool, group.costs[metric], &repeats[metric],
+                                               profile->rows[i].costs[metric]);
+        }
+    }
     for (int metric = 0; metric < METRIC_COUNT; metric++)
-        group.costs[metric] = sum_metric(profile->pool, members, metric);
+        group.costs[metric] = add_repeats(profile->pool, group.costs[metric], &repeats[metric]);
     return group;
 }
 
 struct profile_group profile_total(struct profile *profile)
 {
-    struct members all = {0};
-    for (size_t i = 0; i < profile->n_rows; i++)
-        add_member(profile, &all, i);
-    return sum_group(profile, NULL, 0, all);
+    struct run all = {0, (uint32_t)profile->n_rows};
+
+    return sum_group(profile, NULL, 0, (struct members){&all, 1, profile->n_rows});
 }
 
 struct profile_group *profile_operators(struct profile *profile, size_t *count)
@@ -96,12 +111,13 @@ struct profile_group *profile_operators(struct profile *profile, size_t *count)
 }
 
 /* The names within a function are those of whichever call it was traced from. */
-const char *profile_module_of(const struct profile *profile, const struct profile_row *row)
+const char *profile_module_of(struct arena *arena, const struct profile *profile,
+                              const struct profile_row *row)
 {
     const struct node *node = row->node;
     for (const struct call_site *site = row->called_from; site; site = site->outer)
         node = site->node;
-    return node_likely_module(profile->inference->model, node);
+    return node_likely_module(arena, profile->inference->model, node);
 }
 
 struct module {
@@ -147,8 +163,9 @@ static struct profile_group *list_modules(struct profile *profile, const struct 
 struct profile_group *profile_modules(struct profile *profile, int most_depth, size_t *count)
 {
     struct module_tree tree = {.names.arena = profile->arena};
+    struct arena *scratch = arena_scratch(profile->arena);
     for (size_t i = 0; i < profile->n_rows; i++) {
-        const char *path = profile_module_of(profile, &profile->rows[i]);
+        const char *path = profile_module_of(scratch, profile, &profile->rows[i]);
         struct module *module = &tree.root;
         path = path ? path : "";
         for (size_t length = 0; module->depth < most_depth; length++) {
@@ -158,6 +175,7 @@ struct profile_group *profile_modules(struct profile *profile, int most_depth, s
             if (!path[length])
                 break;
         }
+        arena_reset(scratch);
     }
     struct profile_group *groups = NEW_ARRAY(profile->arena, struct profile_group, tree.count);
     list_modules(profile, &tree.root, groups);

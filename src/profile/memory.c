@@ -6,11 +6,15 @@
 
 /* What holds a value: constant data, or an activation's buffer, which views of it share. */
 struct holder {
-    bool is_constant;
-    struct dim parameters; /* Of a constant: those that no row has claimed yet. */
-    struct dim bytes;      /* Likewise; or the buffer's size. */
-    size_t born, dies;     /* Rows, both inclusive. */
-    bool is_input;
+    struct dim bytes; /* The buffer's size; or those of a constant that no row has claimed yet. */
+    union {
+        struct dim parameters; /* Of a constant: likewise. */
+        struct {
+            uint32_t born, dies; /* Rows, both inclusive. */
+            struct holder *next; /* Among the buffers of known size. */
+        };
+    };
+    bool is_constant, is_input;
 };
 
 struct read {
@@ -21,10 +25,11 @@ struct read {
 struct memory {
     struct profile *profile;
     const struct model *model;
+    struct arena *arena;     /* Of all that follows. */
     struct holder **holders; /* By value id, for the latest call. */
-    struct holder **buffers;
+    struct holder *buffers, **last_buffer;
     struct read *reads; /* Those within subgraphs. */
-    size_t n_buffers, n_reads;
+    size_t n_reads;
     bool has_unknown_size;
 };
 
@@ -33,8 +38,15 @@ struct memory *memory_new(struct profile *profile, const struct model *model)
     struct memory *memory = NEW(profile->arena, struct memory);
     memory->profile = profile;
     memory->model = model;
-    memory->holders = NEW_ARRAY(profile->arena, struct holder *, model->n_values);
+    memory->arena = arena_scratch(profile->own);
+    memory->last_buffer = &memory->buffers;
+    memory->holders = NEW_ARRAY(memory->arena, struct holder *, model->n_values);
     return memory;
+}
+
+static uint32_t last_row(const struct memory *memory)
+{
+    return (uint32_t)memory->profile->n_rows - 1;
 }
 
 static struct dim bytes_of(struct dim_pool *pool, const struct fact *fact)
@@ -53,8 +65,9 @@ static struct dim bytes_of(struct dim_pool *pool, const struct fact *fact)
 static struct holder *new_constant(struct memory *memory, const struct fact *stored)
 {
     struct dim_pool *pool = memory->profile->pool;
-    struct holder *holder = NEW(memory->profile->arena, struct holder);
-    *holder = (struct holder){.is_constant = true, dim_const(0), dim_const(0)};
+    struct holder *holder = NEW(memory->arena, struct holder);
+    *holder =
+        (struct holder){.is_constant = true, .bytes = dim_const(0), .parameters = dim_const(0)};
     if (stored && stored->rank > 0 && stored->dtype != DTYPE_INT64 && stored->dtype != DTYPE_BOOL &&
         dim_is_known(bytes_of(pool, stored))) {
         holder->parameters = fact_count(pool, stored);
@@ -63,16 +76,17 @@ static struct holder *new_constant(struct memory *memory, const struct fact *sto
     return holder;
 }
 
-static struct holder *new_buffer(struct memory *memory, const struct fact *fact, size_t row)
+static struct holder *new_buffer(struct memory *memory, const struct fact *fact, uint32_t row)
 {
-    struct arena *arena = memory->profile->arena;
-    struct holder *holder = NEW(arena, struct holder);
-    *holder =
-        (struct holder){.bytes = bytes_of(memory->profile->pool, fact), .born = row, .dies = row};
-    if (dim_is_known(holder->bytes))
-        *PUSH(arena, memory->buffers, memory->n_buffers) = holder;
-    else
+    struct holder *holder = NEW(memory->arena, struct holder);
+    holder->bytes = bytes_of(memory->profile->pool, fact);
+    holder->born = holder->dies = row;
+    if (dim_is_known(holder->bytes)) {
+        *memory->last_buffer = holder;
+        memory->last_buffer = &holder->next;
+    } else {
         memory->has_unknown_size = true;
+    }
     return holder;
 }
 
@@ -146,7 +160,7 @@ static void claim_attributes(struct memory *memory, struct infer *in, struct pro
 /* Returns the holder of the first input. */
 static struct holder *read_inputs(struct memory *memory, struct infer *in, struct profile_row *row)
 {
-    size_t index = memory->profile->n_rows - 1;
+    uint32_t index = last_row(memory);
     struct holder *first = NULL;
     row->is_folded = can_fold(in->node);
     for (uint32_t i = 0; i < in->node->n_inputs; i++) {
@@ -162,7 +176,7 @@ static struct holder *read_inputs(struct memory *memory, struct infer *in, struc
         if (holder)
             holder->dies = index;
         if (holder && row->depth > 1)
-            *PUSH(in->arena, memory->reads, memory->n_reads) = (struct read){holder, index};
+            *PUSH(memory->arena, memory->reads, memory->n_reads) = (struct read){holder, index};
     }
     return first;
 }
@@ -192,7 +206,7 @@ static void return_from_call(struct memory *memory, struct infer *in, const stru
 void memory_visit(struct memory *memory, struct infer *in)
 {
     const struct node *node = in->node;
-    size_t index = memory->profile->n_rows - 1;
+    uint32_t index = last_row(memory);
     struct profile_row *row = &memory->profile->rows[index];
     struct dim *written = &row->costs[METRIC_ACTIVATION_BYTES];
     row->costs[METRIC_PARAMETERS] = row->costs[METRIC_PARAMETER_BYTES] = *written = dim_const(0);
@@ -224,7 +238,7 @@ void memory_repeat(struct memory *memory, size_t first)
     for (size_t i = memory->n_reads; i > 0 && memory->reads[i - 1].row >= first; i--) {
         struct holder *holder = memory->reads[i - 1].holder;
         if (holder->born < first || holder->is_input)
-            holder->dies = memory->profile->n_rows - 1;
+            holder->dies = last_row(memory);
     }
 }
 
@@ -232,18 +246,20 @@ void memory_repeat(struct memory *memory, size_t first)
 static void sum_live_bytes(struct memory *memory)
 {
     struct profile *profile = memory->profile;
-    struct dim *changes = NEW_ARRAY(profile->arena, struct dim, profile->n_rows + 1);
-    for (size_t i = 0; i <= profile->n_rows; i++)
-        changes[i] = dim_const(0);
-    for (size_t i = 0; i < memory->n_buffers; i++) {
-        const struct holder *buffer = memory->buffers[i];
-        changes[buffer->born] = dim_add(profile->pool, changes[buffer->born], buffer->bytes);
-        changes[buffer->dies + 1] =
-            dim_sub(profile->pool, changes[buffer->dies + 1], buffer->bytes);
-    }
-    struct dim live = dim_const(0);
+    struct profile_row *rows = profile->rows;
+
+    /* First the change at each row, then the running sum. */
     for (size_t i = 0; i < profile->n_rows; i++)
-        profile->rows[i].live_bytes = live = dim_add(profile->pool, live, changes[i]);
+        rows[i].live_bytes = dim_const(0);
+    for (const struct holder *buffer = memory->buffers; buffer; buffer = buffer->next) {
+        struct profile_row *born = &rows[buffer->born], *after = &rows[buffer->dies + 1];
+
+        born->live_bytes = dim_add(profile->pool, born->live_bytes, buffer->bytes);
+        if (after < rows + profile->n_rows)
+            after->live_bytes = dim_sub(profile->pool, after->live_bytes, buffer->bytes);
+    }
+    for (size_t i = 1; i < profile->n_rows; i++)
+        rows[i].live_bytes = dim_add(profile->pool, rows[i - 1].live_bytes, rows[i].live_bytes);
 }
 
 void memory_finish(struct memory *memory)
@@ -253,10 +269,11 @@ void memory_finish(struct memory *memory)
     for (uint32_t i = 0; i < graph->n_outputs && profile->n_rows; i++) {
         struct holder *holder =
             holder_of(memory, profile->inference->facts, graph->outputs[i].value, NULL);
-        if (holder)
-            holder->dies = profile->n_rows - 1;
+        if (holder && !holder->is_constant)
+            holder->dies = last_row(memory);
     }
     sum_live_bytes(memory);
+    arena_free(memory->arena);
     peak_find(profile);
     profile->is_peak_exact &= !memory->has_unknown_size;
 }

@@ -7,7 +7,6 @@ enum { PROBE_SIZE = 64, PROBE_BOOST = 32 };
 
 struct observer {
     struct profile *profile;
-    struct memory *memory;
     struct known_model {
         const struct cost_model *model;
         bool is_looked_up;
@@ -24,7 +23,12 @@ double profile_gauge(struct profile *profile, struct dim amount, int boosted)
 
     if (boosted >= 0)
         profile->probe[boosted] *= PROBE_BOOST;
-    bool has_value = dim_evaluate(profile->pool, amount, profile->probe, &value);
+    if (boosted != profile->last_boosted)
+        profile->round = 0;
+    profile->last_boosted = boosted;
+
+    bool has_value =
+        dim_evaluate_more(profile->pool, amount, profile->probe, &profile->round, &value);
     if (boosted >= 0)
         profile->probe[boosted] = PROBE_SIZE;
     return has_value ? (double)value : -1;
@@ -84,9 +88,8 @@ static void choose_branch(struct profile *profile, size_t first, size_t end)
 }
 
 /* The rows of a node's subgraphs come just before its own. */
-static void settle_subgraphs(struct observer *observer, const struct infer *in)
+static void settle_subgraphs(struct profile *profile, const struct infer *in)
 {
-    struct profile *profile = observer->profile;
     size_t end = profile->n_rows - 1, first = end;
     while (first > 0 && profile->rows[first - 1].depth > profile->rows[end].depth)
         first--;
@@ -95,7 +98,7 @@ static void settle_subgraphs(struct observer *observer, const struct infer *in)
     if (node_is(in->node, "If")) {
         choose_branch(profile, first, end);
     } else if (infer_attr(in, "body")) {
-        memory_repeat(observer->memory, first);
+        memory_repeat(profile->memory, first);
         if (dim_is_known(in->trips) && !dim_depends_on(in->pool, in->trips, SYMBOL_DATA))
             scale_work(profile, first, end, in->trips);
         else
@@ -103,17 +106,31 @@ static void settle_subgraphs(struct observer *observer, const struct infer *in)
     }
 }
 
+/* There is room for each node once, which only calls go beyond. */
+static struct profile_row *add_row(struct profile *profile)
+{
+    if (profile->n_rows == profile->room) {
+        struct profile_row *old = profile->rows;
+
+        profile->room = MAX(2 * profile->room, 1);
+        profile->rows = arena_take(profile->own, profile->room * sizeof *old);
+        memcpy(profile->rows, old, profile->n_rows * sizeof *old);
+    }
+    return memset(&profile->rows[profile->n_rows++], 0, sizeof *profile->rows);
+}
+
 static void observe(struct infer *in, void *data)
 {
     struct observer *observer = data;
     struct profile *profile = observer->profile;
-    struct profile_row *row = PUSH(in->arena, profile->rows, profile->n_rows);
+    struct profile_row *row = add_row(profile);
     profile->pool = in->pool;
     row->node = in->node;
     row->called_from = infer_called_from(in);
-    row->output = *infer_output(in, 0);
-    row->depth = infer_depth(in);
-    memory_visit(observer->memory, in);
+    row->dims = infer_output(in, 0)->dims;
+    row->rank = infer_output(in, 0)->rank;
+    row->depth = (int16_t)infer_depth(in);
+    memory_visit(profile->memory, in);
 
     bool is_call =
         in->node->status == NODE_CALL && !in->node->is_misfit && !in->node->callee->is_recursive;
@@ -121,7 +138,7 @@ static void observe(struct infer *in, void *data)
     if (!is_call && !row->is_folded) {
         work = (struct work){0};
         row->omission = count_work(observer, in, &work);
-        settle_subgraphs(observer, in);
+        settle_subgraphs(profile, in);
     }
     row->costs[METRIC_MACS] = work.macs;
     row->costs[METRIC_ELEMENT_OPS] = work.element_ops;
@@ -134,8 +151,12 @@ struct profile *profile_run(struct model *model, const struct inference_options 
     struct observer *observer = NEW(arena, struct observer);
     struct inference_options *watched = arena_copy(arena, options, 1, sizeof *options);
     profile->arena = arena;
-    *observer = (struct observer){profile, memory_new(profile, model),
-                                  NEW_ARRAY(arena, struct known_model, op_signature_count)};
+    profile->own = arena_scratch(arena);
+    profile->room = model->n_nodes;
+    profile->rows = arena_take(profile->own, profile->room * sizeof *profile->rows);
+    profile->memory = memory_new(profile, model);
+    *observer =
+        (struct observer){profile, NEW_ARRAY(arena, struct known_model, op_signature_count)};
     watched->observe = observe;
     watched->observer_data = observer;
     profile->inference = inference_run(model, watched);
@@ -144,11 +165,22 @@ struct profile *profile_run(struct model *model, const struct inference_options 
     if (profile->n_rows && profile->pool != profile->inference->pool && !options->unshares) {
         struct inference *reported = profile->inference;
         watched->unshares = true;
+        profile_release(profile);
         profile = profile_run(model, watched);
         profile->inference->faults = reported->faults;
         return profile;
     }
     profile->pool = profile->inference->pool;
-    memory_finish(observer->memory);
     return profile;
+}
+
+void profile_find_peak(struct profile *profile)
+{
+    memory_finish(profile->memory);
+}
+
+void profile_release(struct profile *profile)
+{
+    arena_free(profile->own);
+    profile->n_rows = 0;
 }

@@ -28,11 +28,12 @@ enum omission {
 struct profile_row {
     const struct node *node;
     const struct call_site *called_from;
-    struct fact output;             /* The first. */
+    const struct dim *dims;         /* Of the first output. */
     struct dim costs[METRIC_COUNT]; /* Work is for all its runs; unknown if it is not counted. */
     struct dim live_bytes;          /* Of all activations that are held while it runs. */
-    enum omission omission;
-    int depth;      /* Of nested graphs and calls. */
+    int rank;
+    enum omission omission : 8;
+    int16_t depth;  /* Of nested graphs and calls. */
     bool is_folded; /* Its inputs are all constant, so it need not run with the model. */
 };
 
@@ -41,15 +42,23 @@ struct profile {
     struct dim_pool *pool;
     struct inference *inference;
     struct profile_row *rows; /* In an order in which they can run. */
-    size_t n_rows;
+    size_t n_rows, room;
+    struct arena *own; /* Holds the rows. */
+    struct memory *memory;
     struct dim peak_bytes;
     const struct profile_row *peak_row; /* At the probe sizes; NULL if there are no rows. */
     bool is_peak_exact;                 /* Otherwise it is a lower bound. */
     int64_t *probe;                     /* See profile_gauge. */
     size_t n_probed;
+    int last_boosted;
+    uint64_t round;
 };
 
 struct profile *profile_run(struct model *model, const struct inference_options *options);
+/* Fills in `live_bytes` and the peak. */
+void profile_find_peak(struct profile *profile);
+/* Frees the rows. The inference stays. */
+void profile_release(struct profile *profile);
 
 /*
  * For ranking symbolic amounts: the value with each symbol at the same moderate size, or -1. The
@@ -72,4 +81,5 @@ struct profile_group *profile_operators(struct profile *profile, size_t *count);
 /* Each module is followed by those within it, and includes them. "" holds the nodes of none. */
 struct profile_group *profile_modules(struct profile *profile, int most_depth, size_t *count);
 /* NULL if unknown. */
-const char *profile_module_of(const struct profile *profile, const struct profile_row *row);
+const char *profile_module_of(struct arena *arena, const struct profile *profile,
+                              const struct profile_row *row);

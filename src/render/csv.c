@@ -15,7 +15,7 @@ static void print_cell(FILE *out, const char *text)
     for (; *text; text++) {
         if (*text == '"')
             putc('"', out);
-        putc(*text, out);
+        putc_unlocked(*text, out);
     }
     if (is_quoted)
         putc('"', out);
@@ -26,6 +26,6 @@ void csv_row(const struct page *page, const char *const *cells, size_t count)
     for (size_t i = 0; i < count; i++) {
         if (cells[i])
             print_cell(page->out, text_inert(page->arena, cells[i]));
-        putc(i + 1 < count ? ',' : '\n', page->out);
+        putc_unlocked(i + 1 < count ? ',' : '\n', page->out);
     }
 }

@@ -2,11 +2,10 @@
 
 #include "base/buffer.h"
 
+#include <ctype.h>
+
 /* Abbreviations nest, so that writing all of them out could take exponential room. */
 enum { LONGEST = 1000 };
-
-static const char word_letters[] =
-    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
 
 static void define(const struct page *page, const char *name, const char *expression)
 {
@@ -24,7 +23,8 @@ struct expansion expansion_of(const struct page *page, const cJSON *symbols)
         const char *name = json_get_text(symbol, "name"), *text = json_get_text(symbol, "expr");
 
         if (json_get(symbol, "formula"))
-            define(page, name, expansion_apply(arena, &expansion, json_get_text(symbol, "formula")));
+            define(page, name,
+                   expansion_apply(arena, &expansion, json_get_text(symbol, "formula")));
         if (!text || json_get(symbol, "formula") || json_get_bool(symbol, "step"))
             continue;
         text = expansion_apply(arena, &expansion, text);
@@ -36,17 +36,21 @@ struct expansion expansion_of(const struct page *page, const cJSON *symbols)
     return expansion;
 }
 
-const char *expansion_apply(struct arena *arena, const struct expansion *expansion, const char *text)
+const char *expansion_apply(struct arena *arena, const struct expansion *expansion,
+                            const char *text)
 {
     struct buffer out = {.arena = arena};
 
     if (!expansion->names.count)
         return text;
     for (size_t length; *text; text += length) {
-        length = MAX(strspn(text, word_letters), 1);
+        for (length = 0; isalnum((unsigned char)text[length]) || text[length] == '_';)
+            length++;
 
+        bool is_name = length && !isdigit((unsigned char)*text);
         const struct name *name =
-            names_find(&expansion->names, arena_strndup(out.arena, text, length));
+            is_name ? names_find(&expansion->names, arena_strndup(arena, text, length)) : NULL;
+        length = MAX(length, 1);
         if (name)
             buffer_printf(&out, "(%s)", expansion->texts[name->id]);
         else

@@ -15,4 +15,5 @@ struct expansion {
  */
 struct expansion expansion_of(const struct page *page, const cJSON *symbols);
 /* Takes an expression or a shape. */
-const char *expansion_apply(struct arena *arena, const struct expansion *expansion, const char *text);
+const char *expansion_apply(struct arena *arena, const struct expansion *expansion,
+                            const char *text);

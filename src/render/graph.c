@@ -6,11 +6,22 @@
 
 enum { LINE_WIDTH = 56, LONGEST_TEXT = 240, MOST_FINDINGS = 3 };
 
+static void put_all(const struct page *page, const char *const *texts)
+{
+    for (; *texts; texts++)
+        fputs_unlocked(*texts, page->out);
+}
+
 /* Within a quoted label, wrapped, with `end` (\n centres, \l aligns left) after each line. */
 static void put_lines(const struct page *page, const char *text, const char *end)
 {
+    size_t length = strlen(text);
     int column = 0;
 
+    if (length <= LINE_WIDTH * 3 / 4 && text_is_plain(text, length) && !strchr(text, '&')) {
+        put_all(page, WORDS(text, length ? end : ""));
+        return;
+    }
     text = text_inert(page->arena, text_shortened(page->arena, text, LONGEST_TEXT));
     for (; *text; text++) {
         bool starts_character = (*text & 0xc0) != 0x80;
@@ -70,19 +81,19 @@ static void put_box(const struct page *page, const cJSON *box)
     const cJSON *details = json_get(box, "details"), *detail;
     bool is_module = same_text(kind, "module");
 
-    fprintf(page->out, "  %s [label=\"", json_get_text(box, "id"));
+    put_all(page, WORDS("  ", json_get_text(box, "id"), " [label=\""));
     put_lines(page, op ? op : is_module ? "" : kind, "\\n");
     put_lines(page, json_get_text(box, "name"), "\\n");
     cJSON_ArrayForEach (detail, details)
         put_lines(page, detail->valuestring, "\\l");
 
     enum severity severity = put_findings(page, box);
-    fprintf(page->out, "\", fillcolor=\"%s\"%s%s]\n",
-            severity || op ? fills[severity]
-            : is_module    ? "#e6e2f5"
-                           : "#dff2df",
-            op || is_module ? "" : ", style=filled",
-            json_get_bool(box, "centre") ? ", penwidth=3" : "");
+    put_all(page, WORDS("\", fillcolor=\"",
+                        severity || op ? fills[severity]
+                        : is_module    ? "#e6e2f5"
+                                       : "#dff2df",
+                        "\"", op || is_module ? "" : ", style=filled",
+                        json_get_bool(box, "centre") ? ", penwidth=3" : "", "]\n"));
     put_stub(page, box, "hidden_inputs", true);
     put_stub(page, box, "hidden_readers", false);
 }
@@ -119,8 +130,8 @@ void render_graph(const struct page *page, const cJSON *result)
           out);
     put_boxes(page, json_get(result, "nodes"));
     for (const cJSON *edge; (edge = rows_next(&edges));) {
-        fprintf(out, "  %s -> %s [label=\" ", json_get_text(edge, "from"),
-                json_get_text(edge, "to"));
+        put_all(page, WORDS("  ", json_get_text(edge, "from"), " -> ", json_get_text(edge, "to"),
+                            " [label=\" "));
         put_lines(page, json_get_text(edge, "type"), "\\l");
         fputs("\", labeltooltip=\"", out);
         put_lines(page, json_get_text(edge, "tensor"), "");

@@ -99,7 +99,8 @@ void table_row(struct table *table, const char *const *texts)
             table->widths[count] = MAX(table->widths[count], width);
     }
 
-    struct table_line *line = arena_take(table->arena, sizeof *line + count * sizeof *cells + bytes);
+    struct table_line *line =
+        arena_take(table->arena, sizeof *line + count * sizeof *cells + bytes);
     char *at = mempcpy(line->cells, cells, count * sizeof *cells);
     for (size_t i = 0; i < count; i++)
         at = mempcpy(at, inert[i], cells[i].length);

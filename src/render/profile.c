@@ -197,7 +197,8 @@ static void print_groups(struct sheet *sheet, const cJSON *groups, const char *h
 
 static void print_nodes(struct sheet *sheet, const cJSON *nodes, const char *heading)
 {
-    struct table table = {.arena = sheet->page->arena, .align = sheet->is_symbolic ? "llrrl" : "llrrrrrrl"};
+    struct table table = {.arena = sheet->page->arena,
+                          .align = sheet->is_symbolic ? "llrrl" : "llrrrrrrl"};
     struct rows rows = rows_of(sheet->page->arena, nodes);
     struct arena *arena = rows.scratch;
 

@@ -159,7 +159,8 @@ cJSON *remote_call(struct remote *remote, const char *method, const cJSON *param
     int id = remote->last_id;
     const char *const *row_keys = api_row_keys(method);
     for (char *line; (line = await_line(remote));) {
-        cJSON *message = row_keys ? rows_parse(line, row_keys) : json_parse(line, strlen(line), NULL);
+        cJSON *message =
+            row_keys ? rows_parse(line, row_keys) : json_parse(line, strlen(line), NULL);
         bool is_error = json_get_text(json_get(message, "error"), "message") != NULL;
         bool is_reply = is_error || cJSON_IsObject(json_get(message, "result"));
 

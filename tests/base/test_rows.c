@@ -4,9 +4,18 @@
 #include "os/memory_stream.h"
 
 static const char *const names[] = {
-    "",           "x",          "exactly 16 bytes", "a name of more than two blocks, with a \" late",
-    "back\\",     "] [{\"a\":", "\x1b[2J\n",        "##[error]",
-    "::warning",  "\x7f",       "caf\xc3\xa9",      "\xff invalid",
+    "",
+    "x",
+    "exactly 16 bytes",
+    "a name of more than two blocks, with a \" late",
+    "back\\",
+    "] [{\"a\":",
+    "\x1b[2J\n",
+    "##[error]",
+    "::warning",
+    "\x7f",
+    "caf\xc3\xa9",
+    "\xff invalid",
     "\xe2\x80\xa8",
 };
 
@@ -33,7 +42,8 @@ static cJSON *result_with(const char *name, bool is_text)
 {
     cJSON *result = json_owned(test_arena(), cJSON_CreateObject());
     cJSON *holder = json_add_object(json_add_array(result, "parts"), NULL);
-    cJSON *array = is_text ? rows_open(test_arena(), holder, "rows") : json_add_array(holder, "rows");
+    cJSON *array =
+        is_text ? rows_open(test_arena(), holder, "rows") : json_add_array(holder, "rows");
 
     fill(array, name);
     if (is_text)
@@ -91,7 +101,8 @@ END_TEST
 
 START_TEST(deep_nesting_is_not_followed)
 {
-    ck_assert_ptr_null(rows_parse(memset(arena_alloc(test_arena(), 1000001, 1), '[', 1000000), NULL));
+    ck_assert_ptr_null(
+        rows_parse(memset(arena_alloc(test_arena(), 1000001, 1), '[', 1000000), NULL));
 }
 END_TEST
 

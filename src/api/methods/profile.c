@@ -29,6 +29,7 @@ static const char *const reasons[OMISSION_COUNT] = {
 
 struct sheet {
     struct profile *profile;
+    struct arena *scratch; /* For one row. */
     struct dim_printer *printer;
     struct profile_group total;
     double total_macs[PROFILE_BOOSTED_SYMBOLS + 1]; /* At each probe, from the unboosted one. */
@@ -74,21 +75,21 @@ static cJSON *add_identity(struct sheet *sheet, cJSON *parent, const char *key,
     const struct node *node = row->node;
     cJSON *object = json_add_object(parent, key);
     json_add_text(object, "name", node->name->text);
-    json_add_text(object, "op", operator_text(sheet->profile->arena, node));
+    json_add_text(object, "op", operator_text(sheet->scratch, node));
     if (node->n_outputs)
         json_add_text(object, "output", node->output_names[0]->text);
     json_add_int(object, "index", node->index);
-    json_add_text(object, "graph", graph_path(sheet->profile->arena, node->graph));
+    json_add_text(object, "graph", graph_path(sheet->scratch, node->graph));
     return object;
 }
 
 static void add_node(struct sheet *sheet, cJSON *array, const struct profile_row *row)
 {
     cJSON *object = add_identity(sheet, array, NULL, row);
-    json_add_text(object, "module", profile_module_of(sheet->profile, row));
-    cJSON *shape = json_add_shape(object, row->output.rank);
-    for (int i = 0; i < row->output.rank; i++)
-        json_add_dim(shape, NULL, sheet->printer, row->output.dims[i]);
+    json_add_text(object, "module", profile_module_of(sheet->scratch, sheet->profile, row));
+    cJSON *shape = json_add_shape(object, row->rank);
+    for (int i = 0; i < row->rank; i++)
+        json_add_dim(shape, NULL, sheet->printer, row->dims[i]);
     add_costs(sheet, object, row->costs);
     json_add_dim(object, "live_bytes", sheet->printer, row->live_bytes);
     if (row->is_folded)
@@ -171,6 +172,7 @@ static void add_nodes(struct sheet *sheet, cJSON *result, int64_t top)
 
     for (size_t i = 0; i < count; i++) {
         add_node(sheet, array, &profile->rows[order ? order[i].index : i]);
+        arena_reset(sheet->scratch);
         arena_poll(profile->arena);
     }
     rows_close(array);
@@ -224,16 +226,20 @@ static struct profile *at_example(struct job *job, struct profile *symbolic)
     if (!add_example(job, symbolic->inference, &options))
         return symbolic;
 
+    struct profile_group total = profile_total(symbolic);
+    profile_release(symbolic);
+
     struct profile *profile = profile_run(job->model, &options);
-    if (inference_first_failure(profile->inference))
-        return symbolic;
+    if (inference_first_failure(profile->inference)) {
+        profile_release(profile);
+        return profile_run(job->model, &job->settings.sizes);
+    }
 
     cJSON *example = json_add_object(job->result, "example"),
           *sizes = json_add_object(example, "dims");
     for (size_t i = job->settings.sizes.n_dims; i < options.n_dims; i++)
         json_add_named(sizes, options.dims[i].name, json_int(options.dims[i].lowest));
 
-    struct profile_group total = profile_total(symbolic);
     for (int metric = 0; metric < METRIC_COUNT && !total.is_partial; metric++) {
         struct dim cost = total.costs[metric];
         const char *text =
@@ -257,9 +263,11 @@ static void run_profile(struct job *job)
     struct profile *profile = profile_run(job->model, &job->settings.sizes);
     if (job_flag(job, "example"))
         profile = at_example(job, profile);
+    profile_find_peak(profile);
 
     struct sheet sheet = {
         .profile = profile,
+        .scratch = arena_scratch(job->arena),
         .printer = dim_printer_new(profile->pool),
         .total = profile_total(profile),
         .n_probes = 1 + (int)MIN(dim_symbol_count(profile->pool), PROFILE_BOOSTED_SYMBOLS),
