@@ -61,18 +61,30 @@ START_TEST(the_output_is_the_same_either_way)
 }
 END_TEST
 
-START_TEST(long_lists_are_asked_for_only_from_a_named_daemon)
+START_TEST(long_lists_come_from_the_daemon_unchanged)
 {
-    static const char *const lists[] = {"shapes", "profile --by node"};
+    static const char *const lists[] = {
+        "shapes --all",
+        "shapes --values",
+        "shapes --format json",
+        "profile --by node",
+        "profile --format csv",
+        "profile --format json",
+        "graph",
+        "graph --format json",
+    };
     struct peer *peer = serve("");
 
-    write_model("good.onnx", GOOD);
+    write_model("m.onnx",
+                model_at(17, "g (float[n,2] x, bool c) => (y) <float[2,2] w = {1, 2, 3, 0.5}> {\n"
+                             "\"a\\\"]\033\xff\" = MatMul(x, w)\n"
+                             "y = If(c) <then_branch = t () => (u) { u = Relu(x) },\n"
+                             "           else_branch = e () => (v) { v = Neg(x) }>\n}"));
     for (size_t i = 0; i < ARRAY_LEN(lists); i++) {
-        struct run alone = run_shell(ASKING "onnxlint-client %s good.onnx", lists[i]);
+        struct run alone = run_shell("onnxlint-client %s m.onnx --no-daemon", lists[i]);
 
-        ck_assert_int_eq(alone.status, 0);
-        ck_assert_int_eq(requests_served(peer), (int64_t)i);
-        assert_same_run(run_shell("onnxlint-client %s good.onnx --socket sock", lists[i]), alone);
+        assert_contains(alone.out, "Relu");
+        assert_same_run(run_shell(ASKING "onnxlint-client %s m.onnx", lists[i]), alone);
         ck_assert_int_eq(requests_served(peer), (int64_t)i + 1);
     }
 }
@@ -316,7 +328,7 @@ SUITE(client)
     use_daemons(tc);
     tcase_add_test(tc, the_output_is_the_same_either_way);
     tcase_add_test(tc, most_of_a_batch_of_small_files_is_checked_alone);
-    tcase_add_test(tc, long_lists_are_asked_for_only_from_a_named_daemon);
+    tcase_add_test(tc, long_lists_come_from_the_daemon_unchanged);
     ADD_TABLE(it_works_alone_when_the_daemon_will_not, letdowns);
     tcase_add_test(tc, it_works_alone_when_the_daemon_hangs_or_is_gone);
     tcase_add_test(tc, it_waits_for_a_daemon_that_answers_pings);

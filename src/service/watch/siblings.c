@@ -2,7 +2,6 @@
 
 #include "base/buffer.h"
 #include "base/stamp.h"
-#include "format/encoding.h"
 #include "service/heap.h"
 #include "service/probe.h"
 
@@ -45,7 +44,7 @@ static struct listing *list(const char *directory)
         if (is_temporary_of_rsync(entry->d_name))
             *PUSH(arena, listing->temporaries, listing->n_temporaries) =
                 arena_strdup(arena, entry->d_name);
-        else if (!path_may_be_model(entry->d_name))
+        else
             buffer_append(&listing->names, entry->d_name, strlen(entry->d_name) + 1);
     }
     if (folder)

@@ -5,6 +5,6 @@
 
 /*
  * The names that contain `part` or that rsync could have given a temporary file, ended by NULL.
- * Models are left out. Any thread may call it.
+ * Any thread may call it.
  */
 const char *const *siblings_like(struct arena *arena, const char *directory, const char *part);
