@@ -109,9 +109,8 @@ static const struct tensor *quantised_namesake(struct arena *arena, const struct
     const struct tensor *stored = tensor_named(model, name, "_quantized"),
                         *scale = tensor_named(model, name, "_scale");
 
-    if (stored && !scale)
-        scale = tensor_named(model, name, "_quantized_scale");
-    return read_quantisation(arena, stored, scale, tensor_named(model, name, "_zero_point"), q) &&
+    scale = scale ? scale : tensor_named(model, name, "_quantized_scale");
+    return stored && scale && read_quantisation(arena, stored, scale, tensor_named(model, name, "_zero_point"), q) &&
                    set_axis(q, stored, scale,
                             stored->rank == 2 && stored->dims[1] == scale->count ? 1 : 0, 0)
                ? stored

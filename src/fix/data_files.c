@@ -136,7 +136,7 @@ static void repack(struct planner *planner)
 
         const uint64_t key[] = {tensor->data_file->index, tensor->offset, tensor->length};
         uint32_t id = names_intern(&ranges, key, sizeof key)->id;
-        if (id == n_starts) {
+        if (id >= n_starts) {
             static const char zeros[PAGE];
             uint64_t alignment = tensor->length >= MAPPED_FROM ? PAGE : ALIGNMENT;
 

@@ -248,7 +248,7 @@ bool route_recurrent(struct routing *r)
 {
     enum { X, LENGTHS = 4, INITIAL_H, INITIAL_C };
     bool is_batch_first = spot_attr_int(r->spot, "layout", 0);
-    int8_t batch_to = is_batch_first ? 0 : r->output ? 1 : 2;
+    int8_t batch_to = (int8_t)(is_batch_first ? 0 : r->output ? 1 : 2);
 
     if (r->input == LENGTHS && r->rank == 1) {
         r->route->to[0] = batch_to;

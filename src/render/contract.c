@@ -37,7 +37,7 @@ static const char *axis_text(struct writer *writer, const cJSON *axis)
     const char *text = cJSON_GetStringValue(axis);
     const struct name *name = text ? names_find(&writer->fed, text) : NULL;
 
-    if (name && is_of_inputs(writer, writer->labels[name->id]) &&
+    if (name && writer->labels && is_of_inputs(writer, writer->labels[name->id]) &&
         strpbrk(writer->labels[name->id], "+*"))
         return arena_printf(arena, "\"%s\"", writer->labels[name->id]);
     return !text || is_of_inputs(writer, text) ? json_print(arena, axis) : "null";

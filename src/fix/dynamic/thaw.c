@@ -45,6 +45,13 @@ static const struct value *ints(struct thawing *t, const struct node *node, cons
     return edit_ints(t->edit, node->graph, values, (size_t)count);
 }
 
+static const struct value *entry_of(struct thawing *t, const struct node *node, const struct value *list, int64_t index)
+{
+    const struct value *position = ints(t, node, &index, 1);
+
+    return edit_op(t->edit, node, "Gather", VALUES(list, position));
+}
+
 /* A list of sizes. An unknown entry is taken from `old`. */
 static const struct value *write_list(struct thawing *t, const struct node *node,
                                       const struct numbers *list, const struct value *old)
@@ -63,8 +70,7 @@ static const struct value *write_list(struct thawing *t, const struct node *node
         else if (dim_is_known(list->items[i]))
             pieces[count++] = size_write(&t->sizes, list->items[i++]);
         else
-            pieces[count++] =
-                edit_op(t->edit, node, "Gather", VALUES(old, ints(t, node, &(int64_t){i++}, 1)));
+            pieces[count++] = entry_of(t, node, old, i++);
     }
     if (count == 1)
         return pieces[0];

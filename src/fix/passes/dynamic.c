@@ -28,7 +28,7 @@ static const int64_t *name_axes(struct fixer *fixer)
         struct declared_dim named = {.param = names_intern_text(&fixer->model->names, axis->name)};
         traced[i] = declared_is_fixed(old) ? old->value : 0;
         edit_retype(fixer->edit, value->input,
-                    type = type_with_dim(fixer->arena, type, axis->axis, named));
+                    type_with_dim(fixer->arena, type, axis->axis, named));
         fixer_log(fixer, "named axis %d of input '%s' %s", axis->axis, axis->input, axis->name);
     }
     return traced;

@@ -68,7 +68,8 @@ static void store_again(struct fixer *fixer, const struct finding *finding)
     const struct value *value = old->value ? old->value : old->node->outputs[0];
     struct tensor found;
 
-    reread(fixer->lint, old, &found);
+    if (!reread(fixer->lint, old, &found))
+        return;
 
     const struct tensor *tensor =
         store_view(fixer->store, fixer->arena, layout_as(old, found.dtype), &found);
