@@ -13,7 +13,7 @@ bool is_quant_scale(const struct node *node, uint32_t slot)
 /* Those whose operands come in triples of tensor, scale and zero point. */
 static bool is_operator_form(const struct node *node)
 {
-    return node_has(node, OP_QUANTISED) &&
+    return node->signature && node_has(node, OP_QUANTISED) &&
            (starts_with(node->op_type->text, "QLinear") || name_is(node->op_type, "QGemm"));
 }
 

@@ -50,7 +50,7 @@ static bool check_domain(struct lint *lint, const struct frame *frame, const str
     struct extent domain = domain_of(lint, frame, node);
     struct site operand = {frame, node_input(node, 0)};
 
-    if (isinf(domain.lo))
+    if (isinf(domain.lo) || !operand.value)
         return false;
 
     struct ranges *ranges = lint_ranges(lint);

@@ -37,7 +37,7 @@ static void report(struct lint *lint, const struct overflow *overflow)
         finding =
             lint_report(lint, at_value(value), "%s reaches %.6g %s, and float16 ends at 65504",
                         node_label(lint->arena, value->producer), range->beyond_half,
-                        witness_text(lint, range, range->beyond_kind));
+                        witness_text(lint, range, (int)range->beyond_kind));
         finding_help(finding,
                      "Compute in float from this node until the values are small again: `fix "
                      "--fp16` on the float model does so.%s",

@@ -45,7 +45,7 @@ static void report_overflow(struct lint *lint, const struct overflow *overflow)
             lint, at_value(value), "%s reaches %.6g %s, which would overflow in float16",
             value->producer ? node_label(lint->arena, value->producer)
                             : arena_printf(lint->arena, "input '%s'", value->name->text),
-            range->beyond_half, witness_text(lint, range, range->beyond_kind));
+            range->beyond_half, witness_text(lint, range, (int)range->beyond_kind));
     explain_overflow(lint, finding, overflow);
     finding_help(finding, "%s%s", lint->rule->help, overflow_remedy(overflow));
 }

@@ -110,7 +110,9 @@ static const struct tensor *quantised_namesake(struct arena *arena, const struct
                         *scale = tensor_named(model, name, "_scale");
 
     scale = scale ? scale : tensor_named(model, name, "_quantized_scale");
-    return stored && scale && read_quantisation(arena, stored, scale, tensor_named(model, name, "_zero_point"), q) &&
+    return stored && scale &&
+                   read_quantisation(arena, stored, scale, tensor_named(model, name, "_zero_point"),
+                                     q) &&
                    set_axis(q, stored, scale,
                             stored->rank == 2 && stored->dims[1] == scale->count ? 1 : 0, 0)
                ? stored

@@ -30,4 +30,4 @@ struct arena *calls_begin_search(struct calls *calls);
 void calls_end_search(struct calls *calls);
 
 #define FOR_FRAMES(frame, calls, graph)                                                            \
-    for (const struct frame *frame = calls_frames(calls, graph); (frame); (frame) = (frame)->next)
+    for (const struct frame *(frame) = calls_frames(calls, graph); (frame); (frame) = (frame)->next)

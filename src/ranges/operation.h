@@ -33,6 +33,6 @@ struct operation operation_of(const struct frame *frame, const struct node *node
 /* What an operand that is left out stands for. */
 double operation_default(const struct operation *operation, uint32_t slot);
 /* Before rounding to the result's type. */
-struct extent operation_apply(const struct operation *operation, const struct extent *operands);
+struct extent operation_apply(const struct operation *op, const struct extent *x);
 /* The numbers that its first operand may hold without giving NaN. */
 struct extent operation_domain(enum operation_code code);

@@ -53,7 +53,7 @@ static void keep(struct planner *planner, const struct node *node, enum keep_rea
 
 static bool is_new(struct planner *planner, struct site site, enum keep_reason reason)
 {
-    uint32_t key[] = {site.frame->id, site.value->id, reason};
+    uint32_t key[] = {site.frame->id, site.value ? site.value->id : UINT32_MAX, reason};
 
     return names_add(&planner->met, key, sizeof key);
 }

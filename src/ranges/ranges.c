@@ -143,7 +143,7 @@ static void note_beyond_half(struct range *out)
             continue;
         if (out->beyond_half == 0 || was_guess || (!is_guess && least > fabs(out->beyond_half))) {
             out->beyond_half = copysign(least, out->extents[kind].hi);
-            out->beyond_kind = kind;
+            out->beyond_kind = (enum extent_kind)kind;
         }
     }
 }

@@ -45,7 +45,8 @@ static const struct value *ints(struct thawing *t, const struct node *node, cons
     return edit_ints(t->edit, node->graph, values, (size_t)count);
 }
 
-static const struct value *entry_of(struct thawing *t, const struct node *node, const struct value *list, int64_t index)
+static const struct value *entry_of(struct thawing *t, const struct node *node,
+                                    const struct value *list, int64_t index)
 {
     const struct value *position = ints(t, node, &index, 1);
 
