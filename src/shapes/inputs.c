@@ -13,7 +13,7 @@ struct binder {
 
 /* One axis of a declared input. */
 struct axis {
-    const struct declaration *input;
+    const struct declaration *input; /* NULL for a name in a formula. */
     const struct declared_dim *declared; /* NULL if the input declares no shape. */
     int index;
 };
@@ -44,10 +44,9 @@ struct dim inputs_named_size(const struct walk *walk, const struct name *param)
 
 static const char *axis_label(struct arena *arena, const struct axis *axis)
 {
-    const struct name *name = axis_name(axis);
-
-    return name ? name->text
-                : arena_printf(arena, "%s_dim%d", axis->input->name->text, axis->index);
+    if (axis->input && !axis_name(axis))
+        return arena_printf(arena, "%s_dim%d", axis->input->name->text, axis->index);
+    return axis->declared->param->text;
 }
 
 /* The name that a label's symbol has when no size is asked for. */

@@ -106,8 +106,10 @@ void follow_remedy(struct fixer *fixer, const struct finding *finding, const str
 
 static void mend(struct fixer *fixer, const struct finding *finding)
 {
-    if (!finding->node || finding->remedy->kind == REMEDY_USE_VALUE ||
-        fixer_claim(fixer, finding->node))
+    enum remedy_kind kind = finding->remedy->kind;
+
+    if (kind == REMEDY_USE_VALUE || (kind == REMEDY_CONVERT_VALUE && !finding->node) ||
+        (finding->node && fixer_claim(fixer, finding->node)))
         follow_remedy(fixer, finding, finding->remedy);
 }
 

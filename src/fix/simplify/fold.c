@@ -98,9 +98,11 @@ static const struct tensor **stored_operands(struct simplifier *s, const struct 
     for (uint32_t i = 0; i < node->n_inputs; i++) {
         const struct tensor *tensor = operands[i] = stored_tensor(s, node->inputs[i]);
 
-        if (tensor && (!dtype_can_be_folded(tensor->dtype) || tensor->rank > MOST_FOLDED_AXES))
+        if (!tensor)
+            continue;
+        if (!dtype_can_be_folded(tensor->dtype) || tensor->rank > MOST_FOLDED_AXES)
             return NULL;
-        total += tensor ? tensor->count : 0;
+        total += tensor->count;
         *freed +=
             readers_of(s, node->inputs[i]) == 1 ? dtype_bytes(tensor->dtype, tensor->count) : 0;
     }
