@@ -53,10 +53,7 @@ const struct value *spell_number(struct speller *s, double number)
 
 const struct value *spell_numbers(struct speller *s, const double *numbers, int64_t count)
 {
-    struct layout layout = {s->dtype, 1, arena_copy(s->arena, &count, 1, sizeof count)};
-
-    return edit_constant(s->edit, s->node->graph, "numbers",
-                         store_reals(s->fixer->store, s->arena, layout, numbers));
+    return edit_reals(s->edit, s->node->graph, "numbers", s->dtype, numbers, (size_t)count);
 }
 
 const struct value *spell_ints(struct speller *s, const int64_t *values, size_t count)

@@ -75,8 +75,7 @@ static const struct value *add_cast(struct conversion *c, const struct node *ori
 
     if (!result)
         result = edit_value(edit, from->graph, stem);
-    edit_set_int(edit, edit_add(edit, from->graph, origin, "Cast", VALUES(from), VALUES(result)),
-                 "to", to);
+    edit_cast_into(edit, origin, from, result, to);
     c->n_casts++;
     return result;
 }

@@ -109,11 +109,7 @@ static bool fill_resize_operand(struct fixer *fixer, const struct use *use, enum
     double *corners = NEW_ARRAY(fixer->arena, double, count);
     for (int64_t i = count / 2; i < count; i++)
         corners[i] = 1;
-
-    struct layout layout = {dtype, 1, arena_copy(fixer->arena, &count, 1, sizeof count)};
-    edit_set_input(fixer->edit, node, 1,
-                   edit_constant(fixer->edit, node->graph, "roi",
-                                 store_reals(fixer->store, fixer->arena, layout, corners)));
+    edit_set_input(fixer->edit, node, 1, edit_reals(fixer->edit, node->graph, "roi", dtype, corners, (size_t)count));
     return true;
 }
 
@@ -136,11 +132,7 @@ static bool scale_in_place_of_sizes(struct fixer *fixer, const struct node *node
     }
     if (rank < 1)
         return false;
-
-    struct layout layout = {DTYPE_FLOAT, 1, arena_copy(fixer->arena, &rank, 1, sizeof rank)};
-    edit_set_input(fixer->edit, node, 2,
-                   edit_constant(fixer->edit, node->graph, "scales",
-                                 store_reals(fixer->store, fixer->arena, layout, scales)));
+    edit_set_input(fixer->edit, node, 2, edit_reals(fixer->edit, node->graph, "scales", DTYPE_FLOAT, scales, (size_t)rank));
     edit_set_input(fixer->edit, node, 3, NULL);
     return true;
 }
@@ -173,7 +165,7 @@ bool store_dequantised(struct fixer *fixer, const struct breach *breach)
     const double *numbers[3] = {0};
 
     for (uint32_t slot = 0; slot < 3; slot++) {
-        parts[slot] = value_tensor(node_input(node, slot));
+        parts[slot] = fixed_tensor(fixer->model, node_input(node, slot));
         if (node_input(node, slot) &&
             !(parts[slot] &&
               (numbers[slot] = payload_reals(fixer->arena, parts[slot], MOST_ELEMENTS))))

@@ -179,9 +179,7 @@ static void apply(const struct recast *recast, enum dtype to)
             continue;
 
         const struct value *old = node->outputs[slot], *raw = edit_detach(fixer->edit, node, slot);
-        edit_set_int(fixer->edit,
-                     edit_add(fixer->edit, node->graph, node, "Cast", VALUES(raw), VALUES(old)),
-                     "to", lint_fact(fixer->lint, old)->dtype);
+        edit_cast_into(fixer->edit, node, raw, old, lint_fact(fixer->lint, old)->dtype);
     }
     fixer_log(fixer, "made %s compute in %s, for %s", node_label(fixer->arena, node),
               dtype_name(to), dtype_name(recast->from));
@@ -280,10 +278,7 @@ static bool retype_stored(struct fixer *fixer, const struct value *value, uint32
         if (stored) {
             const struct value *cast = edit_value(fixer->edit, value->graph, value->name->text);
 
-            edit_set_int(
-                fixer->edit,
-                edit_add(fixer->edit, value->graph, NULL, "Cast", VALUES(stored), VALUES(cast)),
-                "to", from);
+            edit_cast_into(fixer->edit, NULL, stored, cast, from);
             edit_replace(fixer->edit, value, cast);
             fixer_log(fixer, "stored '%s' as %s, with a Cast to %s", value->name->text,
                       dtype_name(to), dtype_name(from));
@@ -300,8 +295,7 @@ static bool retype_interface(struct fixer *fixer, const struct value *value, enu
     const struct value *cast = edit_value(edit, value->graph, value->name->text);
     enum dtype from = lint_fact(fixer->lint, value)->dtype;
 
-    edit_set_int(edit, edit_add(edit, value->graph, NULL, "Cast", VALUES(value), VALUES(cast)),
-                 "to", value->input ? from : to);
+    edit_cast_into(edit, NULL, value, cast, value->input ? from : to);
     if (value->input)
         edit_replace(edit, value, cast);
     else
