@@ -32,7 +32,10 @@ static const struct opset_case conversions[] = {
      "g (float[2,3,4] x, float[3] b) => (float[2,3,4] y) { y = Add<broadcast = 1, axis = 1>(x, b) "
      "}",
      "{0, 1}"},
-    {7, 13, IMAGE "{ y = Crop<border = [1, 0, 0, 2]>(x) }", "{-2, 9223372036854775807}"},
+    {7, 13, IMAGE "{ y = Crop<border = [1, 0, 0, 2]>(x) }", "{-2}"},
+    {7, 13, IMAGE "{ y = Crop<border = [1, 0, 0, 2]>(x) }", "{2147483647}"},
+    {7, 13, IMAGE "{ y = Crop<border = [1, 2, 0, 0], scale = [1, 3]>(x) }", "{4}"},
+    {7, 13, IO "{ y = Affine<alpha = 2.0, beta = 3.0>(x) }", "{3.0} > { y_Mul = Mul (x, "},
     {20, 13, IO "{ y = Gelu(x) }", "Erf ("},
     {21, 13, IO "{ y = Relu(x) }", "ir_version: 7, opset_import: [\"\" : 13]"},
     {11, 13,

@@ -133,20 +133,24 @@ const struct value *lower_affine(struct speller *s)
     return SPELL(s, "Add", y, spell_number(s, node_attr_float(s->node, "beta", 0)));
 }
 
-/* The border is left, top, right and bottom. */
+/* `border` is left, top, right and bottom; `scale`, if given, is the height and width to keep. */
 const struct value *lower_crop(struct speller *s)
 {
-    const struct attr *border = node_attr(s->node, "border");
+    const struct attr *border = node_attr(s->node, "border"), *scale = node_attr(s->node, "scale");
     const struct value *y = s->x;
+    int64_t ends[2];
 
-    if (!attr_holds(border, ATTR_INTS) || border->count != 4 || node_attr(s->node, "scale") ||
+    if (!attr_holds(border, ATTR_INTS) || border->count != 4 ||
         (border->ints[0] | border->ints[1] | border->ints[2] | border->ints[3]) < 0)
         return NULL;
-    for (int axis = 2; axis < 4; axis++) {
-        int64_t after = border->ints[5 - axis];
-
-        y = spell_slice(s, y, axis, border->ints[3 - axis], after ? -after : INT32_MAX);
+    for (int i = 0; i < 2; i++) {
+        ends[i] = border->ints[3 - i] ? -border->ints[3 - i] : INT32_MAX;
+        if (attr_holds(scale, ATTR_INTS) && scale->count == 2 &&
+            !checked_add(border->ints[1 - i], scale->ints[i], &ends[i]))
+            return NULL;
     }
+    for (int i = 0; i < 2; i++)
+        y = spell_slice(s, y, 2 + i, border->ints[1 - i], ends[i]);
     return y;
 }
 

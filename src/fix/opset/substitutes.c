@@ -1,4 +1,5 @@
 /* Operators that an opset has, but not for these types; and the experimental ones that it lost. */
+#include "fix/lower/lower.h"
 #include "fix/opset/conversion.h"
 
 enum { OPSET_OF_WHERE = 9, OPSET_WITHOUT_EXPERIMENTS = 10 };
@@ -81,13 +82,7 @@ static const struct value *spell_constant(struct conversion *c)
     return edit_constant(c->edit, c->node->graph, output->name->text, value_tensor(output));
 }
 
-static const struct value *scalar(struct conversion *c, const char *name, float fallback)
-{
-    return edit_scalar(c->edit, c->node->graph, output_fact(c, 0)->dtype,
-                       node_attr_float(c->node, name, fallback));
-}
-
-/* Scale, Affine and ImageScaler: a factor, and perhaps an offset or one for each channel. */
+/* Scale and ImageScaler: a factor, and perhaps an offset for each channel. */
 static const struct value *spell_scaling(struct conversion *c)
 {
     const struct attr *bias = node_attr(c->node, "bias");
@@ -96,11 +91,8 @@ static const struct value *spell_scaling(struct conversion *c)
     if (!dtype)
         return NULL;
 
-    const struct value *scaled = add_op(
-        c, "Mul",
-        VALUES(c->node->inputs[0], scalar(c, node_is(c->node, "Affine") ? "alpha" : "scale", 1)));
-    if (node_attr(c->node, "beta"))
-        return add_op(c, "Add", VALUES(scaled, scalar(c, "beta", 0)));
+    const struct value *factor = edit_scalar(c->edit, c->node->graph, dtype, node_attr_float(c->node, "scale", 1));
+    const struct value *scaled = add_op(c, "Mul", VALUES(c->node->inputs[0], factor));
     if (!bias || !bias->count)
         return scaled;
 
@@ -113,40 +105,15 @@ static const struct value *spell_scaling(struct conversion *c)
     return add_op(c, "Add", VALUES(scaled, edit_constant(c->edit, c->node->graph, "bias", tensor)));
 }
 
-/* `border` is left, top, right, bottom; `scale`, if given, is the height and width to keep. */
-static const struct value *spell_crop(struct conversion *c)
-{
-    const struct attr *border = node_attr(c->node, "border"), *scale = node_attr(c->node, "scale");
-    int64_t starts[2], ends[2];
-
-    if (!attr_holds(border, ATTR_INTS) || border->count != 4)
-        return NULL;
-    for (int i = 0; i < 2; i++) {
-        starts[i] = border->ints[1 - i];
-        ends[i] = border->ints[3 - i] > 0 ? -border->ints[3 - i] : INT64_MAX;
-        if (attr_holds(scale, ATTR_INTS) && scale->count == 2 &&
-            !checked_add(starts[i], scale->ints[i], &ends[i]))
-            return NULL;
-    }
-
-    const struct value *from = INT_LIST(c, starts[0], starts[1]);
-    const struct value *to = INT_LIST(c, ends[0], ends[1]);
-    return add_op(c, "Slice", VALUES(c->node->inputs[0], from, to, INT_LIST(c, 2, 3)));
-}
-
 static const struct value *spell_experiment(struct conversion *c)
 {
     const char *op = c->node->op_type->text;
 
-    if (word_index(WORDS("Scale", "Affine", "ImageScaler"), op) >= 0)
+    if (word_index(WORDS("Scale", "ImageScaler"), op) >= 0)
         return spell_scaling(c);
     if (same_text(op, "DynamicSlice"))
         return add_op(c, "Slice", inputs_of(c->node));
-
-    const struct value *cropped = same_text(op, "Crop") ? spell_crop(c) : NULL;
-    if (cropped)
-        return cropped;
-    if (word_index(WORDS("Crop", "GivenTensorFill", "GRUUnit", "ParametricSoftplus", "ScaledTanh"),
+    if (word_index(WORDS("Affine", "Crop", "GivenTensorFill", "GRUUnit", "ParametricSoftplus", "ScaledTanh"),
                    op) >= 0)
         refuse(c, "it was withdrawn at opset 10, and no spelling in other operators is known");
     return NULL;
@@ -171,6 +138,10 @@ static const struct value *spell(struct conversion *c)
 
 bool substitute(struct conversion *c)
 {
+    if (c->node->signature->is_runtime_only && c->to >= OPSET_WITHOUT_EXPERIMENTS &&
+        lower_node(c->fixer, c->node, c->to))
+        return c->is_replaced = true;
+
     const struct value *result = node_output(c->node, 0) ? spell(c) : NULL;
 
     if (result)
