@@ -13,7 +13,7 @@ struct binder {
 
 /* One axis of a declared input. */
 struct axis {
-    const struct declaration *input; /* NULL for a name in a formula. */
+    const struct declaration *input;     /* NULL for a name in a formula. */
     const struct declared_dim *declared; /* NULL if the input declares no shape. */
     int index;
 };

@@ -91,7 +91,8 @@ static const struct value *spell_scaling(struct conversion *c)
     if (!dtype)
         return NULL;
 
-    const struct value *factor = edit_scalar(c->edit, c->node->graph, dtype, node_attr_float(c->node, "scale", 1));
+    const struct value *factor =
+        edit_scalar(c->edit, c->node->graph, dtype, node_attr_float(c->node, "scale", 1));
     const struct value *scaled = add_op(c, "Mul", VALUES(c->node->inputs[0], factor));
     if (!bias || !bias->count)
         return scaled;
@@ -113,7 +114,8 @@ static const struct value *spell_experiment(struct conversion *c)
         return spell_scaling(c);
     if (same_text(op, "DynamicSlice"))
         return add_op(c, "Slice", inputs_of(c->node));
-    if (word_index(WORDS("Affine", "Crop", "GivenTensorFill", "GRUUnit", "ParametricSoftplus", "ScaledTanh"),
+    if (word_index(WORDS("Affine", "Crop", "GivenTensorFill", "GRUUnit", "ParametricSoftplus",
+                         "ScaledTanh"),
                    op) >= 0)
         refuse(c, "it was withdrawn at opset 10, and no spelling in other operators is known");
     return NULL;

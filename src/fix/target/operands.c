@@ -109,7 +109,8 @@ static bool fill_resize_operand(struct fixer *fixer, const struct use *use, enum
     double *corners = NEW_ARRAY(fixer->arena, double, count);
     for (int64_t i = count / 2; i < count; i++)
         corners[i] = 1;
-    edit_set_input(fixer->edit, node, 1, edit_reals(fixer->edit, node->graph, "roi", dtype, corners, (size_t)count));
+    edit_set_input(fixer->edit, node, 1,
+                   edit_reals(fixer->edit, node->graph, "roi", dtype, corners, (size_t)count));
     return true;
 }
 
@@ -132,7 +133,9 @@ static bool scale_in_place_of_sizes(struct fixer *fixer, const struct node *node
     }
     if (rank < 1)
         return false;
-    edit_set_input(fixer->edit, node, 2, edit_reals(fixer->edit, node->graph, "scales", DTYPE_FLOAT, scales, (size_t)rank));
+    edit_set_input(
+        fixer->edit, node, 2,
+        edit_reals(fixer->edit, node->graph, "scales", DTYPE_FLOAT, scales, (size_t)rank));
     edit_set_input(fixer->edit, node, 3, NULL);
     return true;
 }
