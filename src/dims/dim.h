@@ -19,6 +19,8 @@ struct dim {
 
 struct dim_pool;
 struct dim_pool *dim_pool_new(struct arena *arena);
+/* Lowers the steps after which it seeks proofs and short forms only briefly. Results stay true. */
+void dim_limit_effort(struct dim_pool *pool, int64_t steps);
 
 #define DIM_UNKNOWN ((struct dim){0})
 

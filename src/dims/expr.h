@@ -72,7 +72,7 @@ struct dim_pool {
     uint32_t epoch; /* Changes whenever what is assumed does. */
     uint64_t round; /* Of evaluation. */
     int nesting;
-    int64_t fuel, fuel_spent;
+    int64_t fuel, fuel_left; /* For the operation at hand, and for all. */
 };
 
 enum { FIRST_EXPR = EXPR_CONSTANT + 1 };

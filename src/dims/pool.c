@@ -22,7 +22,13 @@ struct dim_pool *dim_pool_new(struct arena *arena)
 
     pool->arena = pool->keys.arena = pool->symbol_names.arena = pool->formula_keys.arena = arena;
     pool->epoch = 1;
+    pool->fuel_left = TOTAL_FUEL;
     return pool;
+}
+
+void dim_limit_effort(struct dim_pool *pool, int64_t steps)
+{
+    pool->fuel_left = MIN(pool->fuel_left, steps);
 }
 
 /* False past a limit. */
@@ -110,9 +116,9 @@ void dims_sort(struct dim *dims, int count)
 void pool_enter(struct dim_pool *pool)
 {
     if (pool->nesting++ == 0)
-        pool->fuel = pool->fuel_spent < TOTAL_FUEL ? FUEL : LOW_FUEL;
+        pool->fuel = pool->fuel_left > 0 ? FUEL : LOW_FUEL;
     pool->fuel--;
-    pool->fuel_spent++;
+    pool->fuel_left--;
 }
 
 void pool_leave(struct dim_pool *pool)

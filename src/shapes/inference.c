@@ -26,6 +26,8 @@ static const struct inference_options no_request;
 /* Ways to walk for a second opinion. */
 enum { UNSHARED = 1, UNASSUMING = 2 };
 
+enum { LEAST_STEPS = 50000, STEPS_FOR_A_NODE = 8 };
+
 static struct walk *walk_model(struct model *model, const struct inference_options *options,
                                unsigned manner)
 {
@@ -62,6 +64,9 @@ static struct walk *walk_model(struct model *model, const struct inference_optio
         .unreported = {.arena = arena},
     };
 
+    /* Where any axis may be empty, sizes become nests of cases that long searches seldom undo. */
+    if (options->takes_any_feed)
+        dim_limit_effort(walk->pool, LEAST_STEPS + (int64_t)model->n_nodes * STEPS_FOR_A_NODE);
     calls_check_size(walk);
     inputs_bind(walk);
     walk_graph(walk, model->graph);
