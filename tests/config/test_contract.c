@@ -92,6 +92,15 @@ START_TEST(a_name_says_that_the_size_varies)
 }
 END_TEST
 
+/* In a model, that word means that an axis has no name. */
+START_TEST(a_formula_may_have_a_size_called_none)
+{
+    ck_assert_str_eq(contract_findings("'inputs': {'x': {'shape': ['None+1', 4]}}",
+                                       model_at(17, "g (float[n,4] x) => (float[?,4] y) { y = Relu(x) }")),
+                     "");
+}
+END_TEST
+
 static const struct {
     const char *contract, *want;
 } mistakes[] = {
@@ -134,6 +143,7 @@ SUITE(contract)
 {
     ADD_TABLE(a_decoder_with_a_cache_can_be_stated, cases);
     tcase_add_test(tc, a_name_says_that_the_size_varies);
+    tcase_add_test(tc, a_formula_may_have_a_size_called_none);
     ADD_TABLE(a_mistake_is_named, mistakes);
     tcase_add_test(tc, info_writes_a_contract_that_the_model_meets);
 }
