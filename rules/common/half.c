@@ -98,7 +98,7 @@ void explain_overflow(struct lint *lint, struct finding *finding, const struct o
 const char *overflow_remedy(const struct overflow *overflow)
 {
     const struct node *node = overflow->site.value->producer, *victim = overflow->victim;
-    bool is_scored = victim && (node_is(victim, "Softmax") || node_is(victim, "LogSoftmax"));
+    bool is_scored = victim && node_has(victim, OP_SOFTMAX);
 
     if (!node)
         return "";

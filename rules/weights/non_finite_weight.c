@@ -40,7 +40,7 @@ static enum verdict find_softmax(struct reading *use, void *unused)
     (void)unused;
     if (!node)
         return FOLLOW_STOP;
-    if (node_has(node, OP_ATTENTION) || node_is(node, "Softmax") || node_is(node, "LogSoftmax"))
+    if (node_has(node, OP_ATTENTION | OP_SOFTMAX))
         return FOLLOW_FOUND;
     return slot_passes_elements(node, use->slot) || node_has(node, OP_ELEMENTWISE) ? FOLLOW_ON
                                                                                    : FOLLOW_STOP;

@@ -27,6 +27,7 @@ enum op_trait {
     OP_FILLS = 1 << 19, /* It has some of them, among zeros or another fill. */
     OP_GROWS = 1 << 20, /* Its result can be far larger than any operand, without any weight. */
     OP_TAKES_GREATEST = 1 << 21,
+    OP_SOFTMAX = 1 << 22, /* It turns scores along an axis into probabilities, or their logs. */
 };
 
 /* Bits of enum op_trait. A name means the same in each domain that the signatures know. */

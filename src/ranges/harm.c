@@ -98,7 +98,7 @@ static bool is_passed_over(const struct infinity_search *search, const struct re
     const struct node *node = reading->node;
     bool is_low = reading->carried[ACTUAL].hi < 0;
 
-    if (node_has(node, OP_ATTENTION) || node_is(node, "Softmax") || node_is(node, "LogSoftmax"))
+    if (node_has(node, OP_ATTENTION | OP_SOFTMAX))
         return is_low &&
                (node_has(node, OP_ATTENTION) ? reading->slot > 2 : !fills_a_row(search, reading));
     if (is_low)

@@ -50,11 +50,6 @@ const struct inference *ranges_inference(const struct ranges *ranges)
     return ranges->inference;
 }
 
-struct weights *ranges_weights(const struct ranges *ranges)
-{
-    return ranges->weights;
-}
-
 const struct stated *ranges_stated(const struct ranges *ranges)
 {
     return ranges->stated;

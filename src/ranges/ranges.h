@@ -86,7 +86,6 @@ struct extent range_enclosure(struct ranges *ranges, enum range_view view,
 
 struct calls *ranges_calls(const struct ranges *ranges);
 const struct inference *ranges_inference(const struct ranges *ranges);
-struct weights *ranges_weights(const struct ranges *ranges);
 const struct stated *ranges_stated(const struct ranges *ranges);
 /* NULL if the value was not observed. */
 const struct observed_tensor *ranges_observed(const struct ranges *ranges,

@@ -95,9 +95,10 @@ END_TEST
 /* In a model, that word means that an axis has no name. */
 START_TEST(a_formula_may_have_a_size_called_none)
 {
-    ck_assert_str_eq(contract_findings("'inputs': {'x': {'shape': ['None+1', 4]}}",
-                                       model_at(17, "g (float[n,4] x) => (float[?,4] y) { y = Relu(x) }")),
-                     "");
+    ck_assert_str_eq(
+        contract_findings("'inputs': {'x': {'shape': ['None+1', 4]}}",
+                          model_at(17, "g (float[n,4] x) => (float[?,4] y) { y = Relu(x) }")),
+        "");
 }
 END_TEST
 

@@ -34,7 +34,7 @@ static bool changes_meaning(struct lint *lint, const struct node *node, int64_t 
     for (size_t i = 0; i < ARRAY_LEN(new_meanings); i++)
         if (crosses(node, opset, new_meanings[i].since) && node_is(node, new_meanings[i].op_type))
             return true;
-    if (node_is(node, "Softmax") || node_is(node, "LogSoftmax") || node_is(node, "Hardmax"))
+    if (node_has(node, OP_SOFTMAX) || node_is(node, "Hardmax"))
         return crosses(node, opset, 13) && !normalises_last_axis(lint, node);
     if (node_is(node, "Dropout") || node_is(node, "BatchNormalization"))
         return node_output(node, 1) || crosses(node, opset, 7);
