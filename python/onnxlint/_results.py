@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import re
 from collections.abc import Iterator
@@ -56,8 +57,13 @@ class Result(Record):
     damaged: bool
 
     def __init__(self, question: Question, answer: bytes) -> None:
-        self._data = _decoder.raw_decode(answer.decode())[0]
         self._question, self._answer = question, answer
+
+    @functools.cached_property
+    def _data(self) -> dict[str, Any]:  # type: ignore[override]
+        """Decoding a long list takes longer than the analysis, and printing does not need it."""
+        data: dict[str, Any] = _decoder.raw_decode(self._answer.decode())[0]
+        return data
 
     @property
     def ok(self) -> bool:

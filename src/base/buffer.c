@@ -44,6 +44,13 @@ void buffer_separate(struct buffer *buffer, size_t index, size_t count, const ch
         buffer_puts(buffer, index + 1 == count ? last : ", ");
 }
 
+void buffer_put_int(struct buffer *buffer, int64_t value)
+{
+    char digits[INT_TEXT_BYTES];
+
+    buffer_puts(buffer, int_text(digits, value));
+}
+
 const char *buffer_text(const struct buffer *buffer)
 {
     if (!buffer->data)
@@ -78,8 +85,10 @@ const char *text_of_ints(struct arena *arena, const int64_t *values, size_t coun
     struct buffer text = {.arena = arena};
 
     buffer_puts(&text, "[");
-    for (size_t i = 0; i < MIN(count, MOST_SHOWN); i++)
-        buffer_printf(&text, "%s%" PRId64, i ? "," : "", values[i]);
+    for (size_t i = 0; i < MIN(count, MOST_SHOWN); i++) {
+        buffer_puts(&text, i ? "," : "");
+        buffer_put_int(&text, values[i]);
+    }
     buffer_puts(&text, count > MOST_SHOWN ? ",...]" : "]");
     return buffer_text(&text);
 }
@@ -93,7 +102,14 @@ const char *text_of_bytes(struct arena *arena, uint64_t bytes)
         return text_joined(arena, WORDS(text_of_count(arena, bytes), " byte", plural(bytes)));
     for (; scaled >= 999.95; unit++)
         scaled /= 1000;
-    return arena_printf(arena, "%.1f %cB", scaled, *unit);
+
+    /* printf is slow, and is needed only to break a tie. */
+    uint64_t tenths = (uint64_t)(10 * scaled + 0.49);
+    if (tenths != (uint64_t)(10 * scaled + 0.51))
+        return arena_printf(arena, "%.1f %cB", scaled, *unit);
+
+    const char rest[] = {'.', (char)('0' + tenths % 10), ' ', *unit, 'B', '\0'};
+    return text_joined(arena, WORDS(text_of_count(arena, tenths / 10), rest));
 }
 
 const char *text_of_count(struct arena *arena, uint64_t count)

@@ -28,6 +28,7 @@ static inline void buffer_append(struct buffer *buffer, const void *bytes, size_
 }
 
 void buffer_puts(struct buffer *buffer, const char *text);
+void buffer_put_int(struct buffer *buffer, int64_t value);
 PRINTF_LIKE(2) void buffer_printf(struct buffer *buffer, const char *format, ...);
 /* Before item `index` of `count`: nothing, ", ", or `last` (" and ", " or ") before the last. */
 void buffer_separate(struct buffer *buffer, size_t index, size_t count, const char *last);

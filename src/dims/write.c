@@ -147,7 +147,10 @@ static void write_division(struct writer *writer, struct dim top, const char *si
 static void write_piece(struct writer *writer, struct piece piece, enum level place)
 {
     if (magnitude(piece.times) != 1) {
-        buffer_printf(&writer->text, "%" PRIu64 "*", magnitude(piece.times));
+        char digits[INT_TEXT_BYTES];
+
+        put(writer, int_text(digits, piece.times) + (piece.times < 0));
+        put(writer, "*");
         place = LEVEL_PRODUCT;
     }
     if (piece.modulus)
@@ -169,7 +172,7 @@ static void write_pieces(struct writer *writer, const struct pieces *pieces, enu
                                                                    : LEVEL_ATOM;
     bracket(writer, level, place, "(");
     if (leads)
-        buffer_printf(&writer->text, "%" PRId64, pieces->constant);
+        buffer_put_int(&writer->text, pieces->constant);
     for (int i = 0; i < pieces->count; i++) {
         struct piece piece = pieces->items[i];
         bool is_first = i == 0 && !leads;
@@ -178,8 +181,10 @@ static void write_pieces(struct writer *writer, const struct pieces *pieces, enu
         /* A leading minus binds tighter than a division. */
         write_piece(writer, piece, is_first && piece.times < 0 ? LEVEL_PRODUCT : LEVEL_QUOTIENT);
     }
-    if (!leads && pieces->constant)
-        buffer_printf(&writer->text, "%+" PRId64, pieces->constant);
+    if (!leads && pieces->constant) {
+        put(writer, pieces->constant > 0 ? "+" : "");
+        buffer_put_int(&writer->text, pieces->constant);
+    }
     bracket(writer, level, place, ")");
 }
 

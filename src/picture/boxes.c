@@ -131,7 +131,7 @@ static const char *constant_text(const struct drawing *drawing, const struct val
     for (size_t i = 0; i < count; i++) {
         buffer_puts(&text, i ? "," : "");
         if (integers && dim_is_const(integers[i]))
-            buffer_puts(&text, int_text((char[INT_TEXT_BYTES]){0}, integers[i].constant));
+            buffer_put_int(&text, integers[i].constant);
         else if (integers)
             buffer_puts(&text, dim_text(drawing->picture->inference->pool, integers[i]));
         else

@@ -12,11 +12,11 @@ static void print_cell(FILE *out, const char *text)
         putc('"', out);
     if (first && strchr("=+-@", first)) /* A spreadsheet would run it as a formula. */
         putc('\'', out);
-    for (; *text; text++) {
-        if (*text == '"')
-            putc('"', out);
-        putc_unlocked(*text, out);
+    for (const char *quote; is_quoted && (quote = strchr(text, '"')); text = quote + 1) {
+        fwrite(text, 1, (size_t)(quote + 1 - text), out);
+        putc('"', out);
     }
+    fputs_unlocked(text, out);
     if (is_quoted)
         putc('"', out);
 }

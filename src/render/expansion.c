@@ -31,7 +31,8 @@ struct expansion expansion_of(const struct page *page, const cJSON *symbols)
         if (strlen(text) > LONGEST)
             define(page, name, text);
         else
-            expansion.texts[names_intern_text(&expansion.names, name)->id] = text;
+            expansion.texts[names_intern_text(&expansion.names, name)->id] =
+                arena_printf(arena, "(%s)", text);
     }
     return expansion;
 }
@@ -52,7 +53,7 @@ const char *expansion_apply(struct arena *arena, const struct expansion *expansi
             is_name ? names_find(&expansion->names, arena_strndup(arena, text, length)) : NULL;
         length = MAX(length, 1);
         if (name)
-            buffer_printf(&out, "(%s)", expansion->texts[name->id]);
+            buffer_puts(&out, expansion->texts[name->id]);
         else
             buffer_append(&out, text, length);
     }

@@ -6,7 +6,7 @@
 
 struct expansion {
     struct names names;
-    const char **texts; /* By id in `names`. */
+    const char **texts; /* In parentheses, by id in `names`. */
 };
 
 /*

@@ -66,6 +66,9 @@ START_TEST(numbers_are_worded)
     ck_assert_str_eq(text_of_count(test_arena(), 1000050), "1,000,050");
     ck_assert_str_eq(text_of_bytes(test_arena(), 999999), "1.0 MB");
     ck_assert_str_eq(text_of_bytes(test_arena(), 1), "1 byte");
+    for (uint64_t bytes = 1000; bytes < 999950; bytes += 1 + bytes / 300)
+        ck_assert_str_eq(text_of_bytes(test_arena(), bytes),
+                         formatted("%.1f kB", (double)bytes / 1000));
 }
 END_TEST
 
