@@ -58,6 +58,9 @@ struct condition {
     bool means_each_case; /* None of its alternatives is a mere accident of broadcasting. */
 };
 
+/* What the passes over a branch of an If have shown, as bits. */
+enum { BRANCH_FAILS = 1, BRANCH_MAY_WORK = 2 };
+
 struct inference {
     struct arena *arena;
     struct dim_pool *pool;
@@ -70,6 +73,7 @@ struct inference {
     /* The first node whose demands on sizes could not be worked out; NULL if there is none. */
     const struct node *incomplete_at;
     const struct finding **disputed; /* See inference_dispute. */
+    uint8_t *branches;               /* By graph id; NULL if no If was met. */
 };
 
 /* The model has a graph. It may have faults of any kind. `options` may be NULL. */

@@ -64,7 +64,7 @@ static void simplify_graph(struct simplifier *s, const struct graph *graph)
 }
 
 /* What `check` may take on trust is not enough to rewrite a graph by. */
-static const struct inference *infer_for_any_feed(const struct inference *plain)
+const struct inference *infer_for_any_feed(const struct inference *plain)
 {
     static const struct inference_options options = {.unshares = true, .takes_any_feed = true};
     const struct graph *graph = plain->model->graph;

@@ -39,6 +39,9 @@ const void **note_on(struct simplifier *s, const struct tensor *tensor);
 bool spell_reshape(struct simplifier *s, const struct fact *from, const struct fact *to,
                    int64_t *shape);
 
+/* Facts that hold for whatever a runtime lets a caller feed. May return `plain` itself. */
+const struct inference *infer_for_any_feed(const struct inference *plain);
+
 /* What is known of values. These take NULL, and new values too. */
 void standings_start(struct simplifier *s, const struct inference *inference);
 const struct fact *fact_of(struct simplifier *s, const struct value *value);

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "fix/fixer.h"
+
+/*
+ * Replaces each If by its one branch that works at the model's sizes. A runtime infers both when it
+ * loads the model, so a branch that cannot run stops it even if that branch is never taken.
+ */
+void drop_failing_branches(struct fixer *fixer);
