@@ -1,4 +1,6 @@
 /* The quirks that look at a node and its neighbours. Each is asked of an output of that node. */
+#include "base/limits.h"
+#include "format/payload.h"
 #include "targets/quirks.h"
 
 static const struct fact *input_fact(const struct judge *judge, const struct value *output)
@@ -114,6 +116,56 @@ enum truth has_division_after(struct judge *judge, const struct value *value)
     for (const char *const *step = WORDS("Clip", "Expand", "Div"); *step && value; step++)
         value = only_reader(value, *step) ? node_output(value->uses->node, 0) : NULL;
     return truth_of(value);
+}
+
+/* The axes that a reduction lists, in its order. NULL if they are not known. */
+static const int64_t *listed_axes(struct judge *judge, const struct node *node, size_t *count)
+{
+    const struct attr *attr = node_attr(node, "axes");
+    const struct tensor *tensor = value_tensor(node_input(node, 1));
+
+    *count = 0;
+    if (attr_holds(attr, ATTR_INTS) && !attr_is_in_file(attr)) {
+        *count = attr->count;
+        return attr->ints;
+    }
+    if (!tensor || !tensor->is_readable)
+        return NULL;
+    *count = (size_t)tensor->count;
+    return payload_ints(judge->arena, tensor, LIMIT_RANK);
+}
+
+/* Of a reduction: it lists all the axes of its input. */
+enum truth has_every_axis(struct judge *judge, const struct value *value)
+{
+    int rank = input_fact(judge, value)->rank;
+    size_t count;
+
+    if (!listed_axes(judge, value->producer, &count))
+        return TRUTH_NO;
+    return rank < 0 ? TRUTH_UNDECIDED : truth_of(count == (size_t)rank);
+}
+
+/* Of a reduction: the axes that it lists before its last two span more than two elements. */
+enum truth has_outer_axes(struct judge *judge, const struct value *value)
+{
+    const struct fact *in = input_fact(judge, value);
+    size_t count;
+    const int64_t *axes = listed_axes(judge, value->producer, &count);
+    int64_t span = 1;
+    enum truth truth = TRUTH_NO;
+
+    for (size_t i = 0; axes && i + 2 < count; i++) {
+        if (axes[i] < -in->rank || axes[i] >= in->rank)
+            return TRUTH_UNDECIDED;
+
+        struct dim size = in->dims[(axes[i] + in->rank) % in->rank];
+        if (!dim_is_const(size))
+            truth = TRUTH_UNDECIDED;
+        else if ((span *= MIN(size.constant, 3)) > 2)
+            return TRUTH_YES;
+    }
+    return truth;
 }
 
 enum truth has_uneven_pads(struct judge *judge, const struct value *value)

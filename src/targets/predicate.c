@@ -161,6 +161,8 @@ enum truth operand_numbers_fit(struct judge *judge, const struct predicate *pred
 
 static bool path_escapes(const char *path)
 {
+    if (!strstr(path, ".."))
+        return false;
     for (size_t depth = 0; *(path += strspn(path, "/"));) {
         size_t length = strcspn(path, "/"), dots = strspn(path, ".");
 

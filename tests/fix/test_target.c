@@ -100,6 +100,12 @@ static const struct {
      "g (float[2,3,4] x) => (float[2,3,4] y) <float e = {1e-6}, int64[3] s = {2, 3, 4}> { n = "
      "ReduceL2<axes = [-1]>(x) c = Clip(n, e) p = Expand(c, s) y = Div(x, p) }",
      "ReduceSum"},
+    {CV, 17, "g (float[2,3,4,5] x) => (float[2] y) { y = ReduceMean<axes = [1, 2, 3], keepdims = 0>(x) }",
+     "ReduceMean <axes = [1]> (x)"},
+    {CV, 18, "g (float[2,2,2,2,2] x) => (float[2,1,1,1,1] y) <int64[4] a = {-1, 1, 2, 3}> { y = ReduceSumSquare(x, a) }",
+     "Mul (x, x)"},
+    {CV, 18, "g (float[2,4] x) => (float[1,1] y) <int64[2] a = {1, 0}> { y = ReduceMax<noop_with_empty_axes = 1>(x, a) }",
+     "y = ReduceMax (x)"},
     {"openvino", 11, "g (float[2,3,4] x) => (float[2,3,4] y) { y = Softmax(x) }", "Flatten"},
 };
 
@@ -116,6 +122,40 @@ START_TEST(free_sizes_are_fixed_and_folded)
         17, "g (float[N,M] x) => (float[?,?] y) { s = Shape(x) e = Exp(x) y = Reshape(e, s) }");
 
     assert_contains(mended(model, CV, "--input-shape x=2,3"), "{ y = Exp (x) }");
+}
+END_TEST
+
+#define BRANCHES                                                                                   \
+    "y = If(c) <then_branch = t () => (float[?] a) { a = Squeeze<axes = [1]>(x) }, else_branch = " \
+    "e () => (float[?] b) { b = ReduceMax<axes = [1], keepdims = 0>(x) }> }"
+#define BY_SIZE                                                                                    \
+    "{ s = Shape(x) one = Constant<value = int64 {1}>() n = Gather(s, one) c = Equal(n, one) "
+
+static const struct {
+    const char *graph;
+    bool assumes;
+} choices[] = {
+    {"g (float[N,M] x) => (float[?] y) " BY_SIZE BRANCHES, false},
+    {"g (float[N,M] x, bool c) => (float[?] y) { " BRANCHES, true},
+    {"g (float[N,M] x) => (float[?] y) { y = my.F(x) } <domain: \"my\", opset_import: [\"\" : 11]> "
+     "F (x) => (y) " BY_SIZE BRANCHES,
+     false},
+};
+
+START_TEST(a_branch_that_fails_at_the_fixed_sizes_is_dropped)
+{
+    write_model("m.onnx", arena_printf(test_arena(),
+                                       "<ir_version: 8, opset_import: [\"\" : 11, \"my\" : 1]> %s",
+                                       choices[_i].graph));
+    struct run fix = run_shell("onnxlint-client fix m.onnx -o out.onnx --input-shape x=2,3");
+
+    ck_assert_int_eq(fix.status, 0);
+    ck_assert_int_eq(strstr(fix.out, "never chooses then_branch") != NULL, choices[_i].assumes);
+    assert_contains(joined_text("out.onnx"), "y = ReduceMax");
+    ck_assert_ptr_null(strstr(joined_text("out.onnx"), "Squeeze"));
+
+    shell("onnxlint-client fix m.onnx -o both.onnx --input-shape x=2,1");
+    assert_contains(joined_text("both.onnx"), "y = If");
 }
 END_TEST
 
@@ -179,6 +219,7 @@ SUITE(target)
 {
     ADD_TABLE(the_result_passes_for_the_target, cases);
     tcase_add_test(tc, free_sizes_are_fixed_and_folded);
+    ADD_TABLE(a_branch_that_fails_at_the_fixed_sizes_is_dropped, choices);
     tcase_add_test(tc, functions_are_inlined);
     tcase_add_test(tc, versions_are_lowered);
     tcase_add_test(tc, the_interface_changes_only_with_unsafe);

@@ -26,11 +26,11 @@ static bool needs_mending(const struct breach *breach)
 static bool may_fold(struct judge *judge, const struct breach *breach)
 {
     const struct node *node = breach->subject.node;
-    const struct value *operand =
-        breach->limit ? operand_of(breach->limit->demand, breach->subject).value : NULL;
-    enum test test = breach->limit ? breach->limit->demand->test : TEST_PRESENT;
+    const struct target_limit *limit = breach->limit;
+    const struct value *operand = limit ? operand_of(limit->demand, breach->subject).value : NULL;
+    enum test test = limit ? limit->demand->test : TEST_PRESENT;
 
-    if (breach->limit && breach->limit->mend)
+    if (limit && limit->mend)
         return false;
     if (!node)
         return breach->outcome == OUTCOME_REFUSED &&
@@ -69,10 +69,10 @@ static bool respell(struct fixer *fixer, const struct breach *breach)
 static bool adapt(struct fixer *fixer, const struct breach *breach)
 {
     target_mend *const named[] = {clamp_bounds, fill_empty, store_dequantised, omit_attribute,
-                                  rename_node};
+                                  rename_node, reduce_in_stages, unlist_axes};
     const struct target_limit *limit = breach->limit;
     int index = limit && limit->mend
-                    ? word_index(WORDS("clamp", "fill", "fold", "omit", "rename"), limit->mend)
+                    ? word_index(WORDS("clamp", "fill", "fold", "omit", "rename", "stage", "unlist"), limit->mend)
                     : -1;
 
     if (index >= 0)

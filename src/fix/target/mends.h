@@ -20,6 +20,10 @@ target_mend rename_node;
 target_mend retype_value;
 /* Holds the bounds of Slices within int32. */
 target_mend clamp_bounds;
+/* Reduces all but the last two of a reduction's axes beforehand, one at a time. */
+target_mend reduce_in_stages;
+/* Removes the axes of a reduction that lists them all. */
+target_mend unlist_axes;
 /* Returns the scores that a ZipMap was given. */
 target_mend remove_zipmap;
 
