@@ -4,6 +4,7 @@
 
 /*
  * Replaces each If by its one branch that works at the model's sizes. A runtime infers both when it
- * loads the model, so a branch that cannot run stops it even if that branch is never taken.
+ * loads the model, so a branch that cannot run stops it even if that branch is never taken. ONNX
+ * Runtime's optimiser may also fail in folding an If whose condition has become a constant.
  */
-void drop_failing_branches(struct fixer *fixer);
+void drop_dead_branches(struct fixer *fixer);

@@ -58,8 +58,8 @@ struct condition {
     bool means_each_case; /* None of its alternatives is a mere accident of broadcasting. */
 };
 
-/* What the passes over a branch of an If have shown, as bits. */
-enum { BRANCH_FAILS = 1, BRANCH_MAY_WORK = 2 };
+/* What the passes over a branch of an If have shown, as bits. Ruled out: not taken, or failing. */
+enum { BRANCH_RULED_OUT = 1, BRANCH_MAY_RUN = 2 };
 
 struct inference {
     struct arena *arena;

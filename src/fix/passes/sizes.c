@@ -68,7 +68,7 @@ static void pin_sizes(struct fixer *fixer)
                 REFINE_SIZES);
     refine_declarations(fixer, REFINE_SIZES);
     if (fixer_commit(fixer))
-        drop_failing_branches(fixer);
+        drop_dead_branches(fixer);
     else
         session_infer(session, &session->settings.sizes);
 }
