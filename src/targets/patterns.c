@@ -194,6 +194,47 @@ enum truth has_whole_factors(struct judge *judge, const struct value *value)
     return truth;
 }
 
+static const struct tensor *unfed_tensor(const struct value *value)
+{
+    return value && !value->input ? value_tensor(value) : NULL;
+}
+
+/* It is only the right operand of a plain product, perhaps by way of a Transpose. */
+static bool is_right_factor(const struct value *value, bool may_transpose)
+{
+    const struct node *next = value && value->n_uses == 1 ? value->uses->node : NULL;
+
+    if (!next || value->is_returned || next->graph != value->graph)
+        return false;
+    if (node_is(next, "Transpose"))
+        return may_transpose && is_right_factor(node_output(next, 0), false);
+    return value->uses->slot == 1 && (node_is(next, "MatMul") ||
+                                      (node_is(next, "Gemm") && !node_attr_int(next, "transA", 0) &&
+                                       !node_attr_int(next, "transB", 0)));
+}
+
+/*
+ * Of a DequantizeLinear in a branch that stays: ONNX Runtime fuses it with the product after it,
+ * and its weight or its scale is stored in a graph around the branch.
+ */
+enum truth has_outer_weight(struct judge *judge, const struct value *value)
+{
+    const struct node *node = value->producer, *owner = node->graph->owner;
+    const struct value *weight = node_input(node, 0), *scale = node_input(node, 1);
+    const struct tensor *scales = unfed_tensor(scale);
+
+    if (!owner || !node_is(owner, "If") || !node_input(owner, 0) || !scales ||
+        !unfed_tensor(weight) || (weight->graph == node->graph && scale->graph == node->graph) ||
+        (node_input(node, 2) && !unfed_tensor(node->inputs[2])))
+        return TRUTH_NO;
+
+    int64_t axis = node_attr_int(node, "axis", 1), block = node_attr_int(node, "block_size", 0);
+    bool is_fused = block ? !axis && block >= 16 && !(block & (block - 1))
+                          : !scales->rank || (scales->count > 1 && (axis == 1 || axis == -1));
+    return is_fused && is_right_factor(value, !scales->rank) ? is_fed(judge, owner->inputs[0])
+                                                             : TRUTH_NO;
+}
+
 static int branch_rank(const struct inference *inference, const struct value *value,
                        const char *branch)
 {

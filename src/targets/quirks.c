@@ -156,6 +156,7 @@ static const struct {
     {"minus-one", has_minus_one, false},
     {"other-factor", has_other_factor, true},
     {"outer-axes", has_outer_axes, true},
+    {"outer-weight", has_outer_weight, true},
     {"product-after", has_product_after, true},
     {"pytorch-origin", has_pytorch_origin, false},
     {"readers", has_readers, false},

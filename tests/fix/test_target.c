@@ -57,6 +57,11 @@ static const struct {
     {CV, 17, ROWS "{ k = Constant<value_float = 2.0>() y = Mul(x, k) }", "2.0"},
     {CV, 17, ROWS "{ r = Exp(x) h = HardSigmoid<alpha = 0.16666667, beta = 0.5>(x) y = Mul(h, r) }",
      "HardSigmoid <alpha = 0.16666667> (x)"},
+    {"onnxruntime@1.26", 17,
+     "g (float[2,2] x, bool c) => (float[2,2] y) <float s = {0.5}> { y = If(c) <then_branch = t () "
+     "=> (float[2,2] a) <uint8[2,2] q = {1, 2, 3, 4}> { w = DequantizeLinear(q, s) a = MatMul(x, "
+     "w) }, else_branch = e () => (float[2,2] b) { b = Mul(x, s) }> }",
+     "DequantizeLinear (q, s_"},
 
     /* Opsets. */
     {"onnxruntime@1.14", 20, ROWS "{ y = Gelu(x) }", "[\"\" : 18]"},
@@ -100,11 +105,16 @@ static const struct {
      "g (float[2,3,4] x) => (float[2,3,4] y) <float e = {1e-6}, int64[3] s = {2, 3, 4}> { n = "
      "ReduceL2<axes = [-1]>(x) c = Clip(n, e) p = Expand(c, s) y = Div(x, p) }",
      "ReduceSum"},
-    {CV, 17, "g (float[2,3,4,5] x) => (float[2] y) { y = ReduceMean<axes = [1, 2, 3], keepdims = 0>(x) }",
+    {CV, 17,
+     "g (float[2,3,4,5] x) => (float[2] y) { y = ReduceMean<axes = [1, 2, 3], keepdims = 0>(x) }",
      "ReduceMean <axes = [1]> (x)"},
-    {CV, 18, "g (float[2,2,2,2,2] x) => (float[2,1,1,1,1] y) <int64[4] a = {-1, 1, 2, 3}> { y = ReduceSumSquare(x, a) }",
+    {CV, 18,
+     "g (float[2,2,2,2,2] x) => (float[2,1,1,1,1] y) <int64[4] a = {-1, 1, 2, 3}> { y = "
+     "ReduceSumSquare(x, a) }",
      "Mul (x, x)"},
-    {CV, 18, "g (float[2,4] x) => (float[1,1] y) <int64[2] a = {1, 0}> { y = ReduceMax<noop_with_empty_axes = 1>(x, a) }",
+    {CV, 18,
+     "g (float[2,4] x) => (float[1,1] y) <int64[2] a = {1, 0}> { y = "
+     "ReduceMax<noop_with_empty_axes = 1>(x, a) }",
      "y = ReduceMax (x)"},
     {"openvino", 11, "g (float[2,3,4] x) => (float[2,3,4] y) { y = Softmax(x) }", "Flatten"},
 };
@@ -155,7 +165,7 @@ START_TEST(a_branch_that_fails_at_the_fixed_sizes_is_dropped)
     ck_assert_ptr_null(strstr(joined_text("out.onnx"), "Squeeze"));
 
     shell("onnxlint-client fix m.onnx -o both.onnx --input-shape x=2,1");
-    assert_contains(joined_text("both.onnx"), "y = If");
+    assert_contains(joined_text("both.onnx"), choices[_i].assumes ? "y = If" : "y = Squeeze");
 }
 END_TEST
 

@@ -66,17 +66,22 @@ static bool respell(struct fixer *fixer, const struct breach *breach)
                     lower_node(fixer, node, node->opset));
 }
 
+static const struct {
+    char name[8];
+    target_mend *mend;
+} named_mends[] = {
+    {"clamp", clamp_bounds},           {"fill", fill_empty},     {"fold", store_dequantised},
+    {"inside", store_operands_inside}, {"omit", omit_attribute}, {"rename", rename_node},
+    {"stage", reduce_in_stages},       {"unlist", unlist_axes},
+};
+
 static bool adapt(struct fixer *fixer, const struct breach *breach)
 {
-    target_mend *const named[] = {clamp_bounds, fill_empty, store_dequantised, omit_attribute,
-                                  rename_node, reduce_in_stages, unlist_axes};
     const struct target_limit *limit = breach->limit;
-    int index = limit && limit->mend
-                    ? word_index(WORDS("clamp", "fill", "fold", "omit", "rename", "stage", "unlist"), limit->mend)
-                    : -1;
 
-    if (index >= 0)
-        return named[index](fixer, breach);
+    for (size_t i = 0; limit && limit->mend && i < ARRAY_LEN(named_mends); i++)
+        if (same_text(limit->mend, named_mends[i].name))
+            return named_mends[i].mend(fixer, breach);
     if (remove_zipmap(fixer, breach))
         return true;
     if (!limit || limit->demand->test != TEST_DTYPE)

@@ -24,6 +24,8 @@ target_mend clamp_bounds;
 target_mend reduce_in_stages;
 /* Removes the axes of a reduction that lists them all. */
 target_mend unlist_axes;
+/* Copies the stored operands of a node in a subgraph into that graph. */
+target_mend store_operands_inside;
 /* Returns the scores that a ZipMap was given. */
 target_mend remove_zipmap;
 

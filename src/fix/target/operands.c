@@ -92,6 +92,27 @@ bool omit_attribute(struct fixer *fixer, const struct breach *breach)
     return true;
 }
 
+bool store_operands_inside(struct fixer *fixer, const struct breach *breach)
+{
+    const struct node *node = breach->subject.node;
+    bool has_copied = false;
+
+    for (uint32_t slot = 0; slot < node->n_inputs; slot++) {
+        const struct value *value = node->inputs[slot];
+        const struct tensor *tensor = fixed_tensor(fixer->model, value);
+
+        if (!tensor || value->graph == node->graph)
+            continue;
+        edit_set_input(fixer->edit, node, slot,
+                       edit_constant(fixer->edit, node->graph, value->name->text, tensor));
+        has_copied = true;
+    }
+    if (has_copied)
+        fixer_log(fixer, "stored the operands of %s in its own graph",
+                  node_label(fixer->arena, node));
+    return has_copied;
+}
+
 /* Resize reads its roi in one mode alone, and takes a missing input for an empty one from opset 13.
  */
 static bool fill_resize_operand(struct fixer *fixer, const struct use *use, enum dtype dtype)

@@ -20,8 +20,9 @@ static void record_outcome(struct walk *walk, const struct branch *branch)
         return;
     if (!result->branches)
         result->branches = NEW_ARRAY(walk->arena, uint8_t, walk->model->n_graphs);
-    result->branches[branch->graph->id] |=
-        branch->region.failure || dim_is(branch->region.runs, 0) ? BRANCH_RULED_OUT : BRANCH_MAY_RUN;
+    result->branches[branch->graph->id] |= branch->region.failure || dim_is(branch->region.runs, 0)
+                                               ? BRANCH_RULED_OUT
+                                               : BRANCH_MAY_RUN;
 }
 
 static void run_branch(struct infer *in, struct branch *branch, const char *attribute,
