@@ -197,7 +197,8 @@ static bool gather_operands(struct lifting *lifting, struct range room[3])
             i < 3 ? step_optional(step, i, operation_default(&lifting->operation, i), &room[i])
                   : step_input(step, i);
     lifting->is_square =
-        lifting->count == 2 && lifting->operation.code == DO_Mul && lifting->operands[0] != &range_unknown &&
+        lifting->count == 2 && lifting->operation.code == DO_Mul &&
+        lifting->operands[0] != &range_unknown &&
         range_identity(lifting->operands[0]) == range_identity(lifting->operands[1]);
     return !step->is_waiting && lifting->count;
 }

@@ -1,10 +1,10 @@
 #include "samples.h"
 
-/* The README shows the command and its output between fences. */
-START_TEST(the_readme_shows_the_real_output)
+/* The manual shows the command and its output between fences. */
+START_TEST(the_manual_shows_the_real_output)
 {
     const char *command = "$ build/onnxlint-client check docs/examples/detector.onnxtxt\n";
-    const char *shown = strstr(read_file(SOURCE_DIR "/README.md", NULL), command);
+    const char *shown = strstr(read_file(SOURCE_DIR "/docs/usage.md", NULL), command);
 
     ck_assert_ptr_nonnull(shown);
     shown += strlen(command);
@@ -123,7 +123,7 @@ END_TEST
 
 SUITE(formats)
 {
-    tcase_add_test(tc, the_readme_shows_the_real_output);
+    tcase_add_test(tc, the_manual_shows_the_real_output);
     tcase_add_test(tc, repeats_are_folded_in_text_alone);
     tcase_add_test(tc, a_fold_names_each_node_once);
     tcase_add_test(tc, colour_is_for_terminals);

@@ -1,4 +1,4 @@
-/* Each limit of docs/limits.md: just within it there is a result, and past it a refusal. */
+/* Each limit of docs/files.md: just within it there is a result, and past it a refusal. */
 #include "base/limits.h"
 #include "capped.h"
 #include "protobuf.h"
