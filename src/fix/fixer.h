@@ -22,10 +22,11 @@ struct fixer {
 
 /* Passes run in this order. */
 enum stage {
-    STAGE_CUT,     /* --inputs, --outputs, --expose */
-    STAGE_SIZES,   /* Numbers in --input-shape and --dim */
-    STAGE_MEND,    /* The repairs of findings */
-    STAGE_DYNAMIC, /* Names in --input-shape, and undoing a trace */
+    STAGE_CUT,      /* --inputs, --outputs, --expose */
+    STAGE_SIZES,    /* Numbers in --input-shape and --dim */
+    STAGE_MEND,     /* The repairs of findings */
+    STAGE_DYNAMIC,  /* Names in --input-shape, and undoing a trace */
+    STAGE_BRANCHES, /* Those that fixed sizes rule out, once it is known which stay fixed */
     STAGE_SIMPLIFY,
     STAGE_OPSET,
     STAGE_FP16,

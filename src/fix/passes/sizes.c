@@ -1,5 +1,4 @@
 /* The numbers in --input-shape and --dim become the model's. */
-#include "fix/branches.h"
 #include "fix/retype.h"
 #include "fix/session.h"
 #include "fix/verdict.h"
@@ -67,9 +66,7 @@ static void pin_sizes(struct fixer *fixer)
     refine_list(fixer, "input", fixer->model->graph->inputs, fixer->model->graph->n_inputs,
                 REFINE_SIZES);
     refine_declarations(fixer, REFINE_SIZES);
-    if (fixer_commit(fixer))
-        drop_dead_branches(fixer);
-    else
+    if (!fixer_commit(fixer))
         session_infer(session, &session->settings.sizes);
 }
 
