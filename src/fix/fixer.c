@@ -29,6 +29,7 @@ void session_infer(struct session *session, const struct inference_options *size
 
     session->result.inference = inference_run(fixer->model, sizes);
     session->checked = NULL;
+    fixer->any_feed = NULL;
     session->visits = (struct names){.arena = fixer->arena};
     fixer->lint = new_lint(session, session->result.inference, false);
     fixer->weights = fixer->lint->weights;
@@ -167,6 +168,25 @@ void fixer_log(struct fixer *fixer, const char *format, ...)
                         .message = arena_vprintf(session->arena, format, arguments),
                         .kind = names_intern_text(&session->kinds, format)->id};
     va_end(arguments);
+}
+
+/* What `check` may take on trust is not enough to rewrite a graph by. */
+const struct inference *fixer_any_feed(struct fixer *fixer)
+{
+    static const struct inference_options options = {.unshares = true, .takes_any_feed = true};
+    const struct inference *plain = fixer->lint->inference;
+
+    if (fixer->any_feed)
+        return fixer->any_feed;
+
+    const struct graph *graph = plain->model->graph;
+    bool has_trusted = plain->incomplete_at || dim_symbol_count(plain->pool);
+
+    for (uint32_t i = 0; i < graph->n_inputs; i++)
+        has_trusted |= graph->inputs[i].value && value_is_stored(graph->inputs[i].value) &&
+                       plain->model->ir_version >= 4;
+    fixer->any_feed = has_trusted ? inference_run(plain->model, &options) : plain;
+    return fixer->any_feed;
 }
 
 void fixer_assume(struct fixer *fixer, const char *format, ...)

@@ -15,6 +15,7 @@ struct fixer {
     struct lint *lint;       /* With inference and weights; its findings are empty. */
     struct weights *weights; /* For a repair, whose `lint` skips the large ones. */
     struct edit *edit;
+    const struct inference *any_feed; /* Kept by fixer_any_feed. */
 
     const char *repair; /* The name that changes are listed under. */
     struct session *session;
@@ -54,6 +55,9 @@ bool fixer_run(struct fixer *fixer, const struct pass *pass);
 /* The findings of the model as it stands, under the user's targets, contract and choice of rules.
  */
 const struct findings *fixer_findings(struct fixer *fixer);
+
+/* Facts of the model as it stands that hold for whatever a runtime lets a caller feed. */
+const struct inference *fixer_any_feed(struct fixer *fixer);
 
 /* A tensor of the main graph that the user named. Refuses the job if there is none. */
 const struct value *fixer_find_value(struct fixer *fixer, const char *name);

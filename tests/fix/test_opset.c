@@ -36,6 +36,16 @@ static const struct opset_case conversions[] = {
     {7, 13, IMAGE "{ y = Crop<border = [1, 0, 0, 2]>(x) }", "{2147483647}"},
     {7, 13, IMAGE "{ y = Crop<border = [1, 2, 0, 0], scale = [1, 3]>(x) }", "{4}"},
     {7, 13, IO "{ y = Affine<alpha = 2.0, beta = 3.0>(x) }", "{3.0} > { y_Mul = Mul (x, "},
+    {15, 13,
+     "g (float[2,3,P] x) => (float[?,?] y) <int64[1] k = {6}> { p = Shape<start = 2>(x) s = "
+     "Concat<axis = 0>(k, p) y = Reshape<allowzero = 1>(x, s) }",
+     "{6, -1}"},
+    {15, 13,
+     "g (float[B,1,P] x) => (float[?,?] y) { b = Shape<end = 1>(x) p = Shape<start = 2>(x) s = "
+     "Concat<axis = 0>(b, p) y = Reshape<allowzero = 1>(x, s) }",
+     "= Sub (s, "},
+    {15, 13, "g (float[B,P] x) => (float[?,?] y) { s = Shape(x) y = Reshape<allowzero = 1>(x, s) }",
+     "y = Reshape (x, s)"},
     {20, 13, IO "{ y = Gelu(x) }", "Erf ("},
     {21, 13, IO "{ y = Relu(x) }", "ir_version: 7, opset_import: [\"\" : 13]"},
     {11, 13,

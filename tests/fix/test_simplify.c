@@ -42,6 +42,12 @@ static const struct simplify_case cases[] = {
     {18, "g (float[N] x, float[N] z) => (int64[1] y) { a = Shape(x) b = Shape(z) y = Sub(a, b) }",
      "y = Sub (a, b)"},
 
+    /* -0 + 0 is 0, and a division tells the two apart. */
+    {18, IO "<float z = {0}> { a = Add(x, z) t = Transpose(a) y = Reciprocal(t) }",
+     "a = Add (x, z)"},
+    {18, IO "<float z = {0}> { a = Add(x, z) e = Exp(a) y = Div(a, e) }",
+     "e = Exp (x) y = Div (x, e)"},
+
     /* Stored operands. */
     {18, IO "<float[6,1] w = {1,2,3,4,5,6}> { t = Transpose(w) u = Mul(t, t) y = Add(x, u) }",
      "u = {1.0, 4.0, 9.0, 16.0, 25.0, 36.0} > { y = Add (x, u) }"},

@@ -2,6 +2,7 @@
 #include "fix/opset/conversion.h"
 
 #include "base/limits.h"
+#include "fix/simplify/simplifier.h"
 
 /* Whether every axis after this one has a size of 1, so that it acts as the last. */
 static bool acts_as_last(const struct fact *x, int64_t axis)
@@ -102,34 +103,69 @@ static void slice_axes_down(struct conversion *c)
                                  from_front(c, axes, count, input_fact(c, 0)->rank), count));
 }
 
-/* With allowzero a 0 in the shape is a size; without, it copies the input's. */
-static void reshape_down(struct conversion *c)
+/* Whether a 0 in the Reshape's shape could stand where the input's axis is not empty. */
+static bool may_copy_wrongly(struct conversion *c, const struct inference *inference)
 {
-    const struct fact *x = input_fact(c, 0), *y = output_fact(c, 0);
-    struct dim_pool *pool = c->fixer->lint->inference->pool;
+    const struct fact *x = inference_fact(inference, c->node->inputs[0]);
+    const struct fact *y = inference_fact(inference, node_output(c->node, 0));
     size_t count = 0;
-    const struct dim *shape = fact_elements(c->fixer->arena, input_fact(c, 1), &count);
-    bool may_be_empty = y->rank < 0, is_empty = false;
+    const struct dim *shape =
+        fact_elements(c->fixer->arena, inference_fact(inference, node_input(c->node, 1)), &count);
 
-    edit_remove_attr(c->edit, c->node, "allowzero");
+    /* With allowzero, a shape that has a -1 may have no 0. */
+    for (size_t i = 0; shape && i < count; i++)
+        if (dim_is(shape[i], -1))
+            return false;
     for (int i = 0; i < y->rank; i++) {
         bool is_copied =
             i < x->rank && dim_is_known(x->dims[i]) && dim_same(x->dims[i], y->dims[i]);
 
-        if (is_copied || (shape && (size_t)i < count && dim_is(shape[i], -1)))
-            continue;
-        may_be_empty |= !dim_is(dim_lt(pool, dim_const(0), y->dims[i]), 1);
-        is_empty |= dim_is(y->dims[i], 0);
+        if (!is_copied && !dim_is(dim_lt(inference->pool, dim_const(0), y->dims[i]), 1))
+            return true;
     }
-    if (!node_attr_int(c->node, "allowzero", 0) || !may_be_empty)
+    return y->rank < 0;
+}
+
+/* In an empty tensor a -1 comes out as 0, provided that no other size is 0. */
+static void infer_empty_axis(struct conversion *c)
+{
+    const struct value *shape = node_input(now(c), 1);
+    const struct value *is_size = edit_cast(c->edit, c->node, shape, DTYPE_BOOL);
+    const struct value *is_empty = add_op(c, "Not", VALUES(is_size));
+    const struct value *ones = edit_cast(c->edit, c->node, is_empty, DTYPE_INT64);
+
+    edit_set_input(c->edit, c->node, 1, add_op(c, "Sub", VALUES(shape, ones)));
+    fixer_log(c->fixer, "%s no longer has allowzero, and takes -1 for a size of 0",
+              node_label(c->fixer->arena, c->node));
+    fixer_assume(c->fixer, "two axes of its result are never empty at once");
+}
+
+/* With allowzero a 0 in the shape is a size; without, it copies the input's. */
+static void reshape_down(struct conversion *c)
+{
+    edit_remove_attr(c->edit, c->node, "allowzero");
+    if (!node_attr_int(c->node, "allowzero", 0))
         return;
-    if (is_empty || !c->fixer->request->is_unsafe) {
+
+    const struct inference *any = fixer_any_feed(c->fixer);
+    const struct fact *x = inference_fact(any, c->node->inputs[0]);
+    const struct fact *y = inference_fact(any, node_output(c->node, 0));
+    int64_t shape[LIMIT_RANK];
+    int n_empty = 0;
+
+    if (!may_copy_wrongly(c, any))
+        return;
+    for (int i = 0; i < y->rank; i++)
+        n_empty += dim_is(y->dims[i], 0);
+    if (spell_reshape(any->pool, x, y, shape))
+        edit_set_input(c->edit, c->node, 1,
+                       edit_ints(c->edit, c->node->graph, shape, (size_t)y->rank));
+    else if (n_empty > 1 ||
+             (!c->fixer->request->is_unsafe && may_copy_wrongly(c, c->fixer->lint->inference)))
         refuse(c, "a size in its shape may be 0, which there means the input's size%s",
-               is_empty ? "" : " (--unsafe assumes that none is)");
-        return;
-    }
-    fixer_log(c->fixer, "%s no longer has allowzero", node_label(c->fixer->arena, c->node));
-    fixer_assume(c->fixer, "no size in its shape is 0");
+               n_empty > 1 ? "" : " (--unsafe assumes that at most one is)");
+    else
+        infer_empty_axis(c);
 }
 
 static bool is_read(const struct value *value)

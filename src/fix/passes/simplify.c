@@ -63,22 +63,9 @@ static void simplify_graph(struct simplifier *s, const struct graph *graph)
     }
 }
 
-/* What `check` may take on trust is not enough to rewrite a graph by. */
-const struct inference *infer_for_any_feed(const struct inference *plain)
-{
-    static const struct inference_options options = {.unshares = true, .takes_any_feed = true};
-    const struct graph *graph = plain->model->graph;
-    bool has_trusted = plain->incomplete_at || dim_symbol_count(plain->pool);
-
-    for (uint32_t i = 0; i < graph->n_inputs; i++)
-        has_trusted |= graph->inputs[i].value && value_is_stored(graph->inputs[i].value) &&
-                       plain->model->ir_version >= 4;
-    return has_trusted ? inference_run(plain->model, &options) : plain;
-}
-
 static bool run_round(struct fixer *fixer, struct allowance *allowance)
 {
-    const struct inference *inference = infer_for_any_feed(fixer->lint->inference);
+    const struct inference *inference = fixer_any_feed(fixer);
     struct simplifier s = {
         .fixer = fixer,
         .edit = fixer->edit,

@@ -52,7 +52,7 @@ static bool join_views(struct simplifier *s, const struct node *node, const stru
         return true;
     if (!is_reshape && readers_of(s, node->inputs[0]) > 1 && !fact_shapes_are_same(from, to))
         return false;
-    if (!spell_reshape(s, from, to, shape))
+    if (!spell_reshape(s->pool, from, to, shape))
         return false;
     clear_attrs(s, node);
     edit_set_op(s->edit, node, "", "Reshape");

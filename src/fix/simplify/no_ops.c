@@ -183,6 +183,9 @@ static const struct value *passed_on(struct simplifier *s, const struct node *no
             return NULL;
     if (!value || !in->dtype || in->dtype != out->dtype)
         return NULL;
+    /* -0 + 0 is 0. */
+    if ((node_is(node, "Add") || node_is(node, "Sub")) && sign_of_zero_matters(s, node->outputs[0]))
+        return NULL;
     /* These turn infinities into the largest number, even from the same type. */
     if (node_has(node, OP_CAST) && dtype_is_float(in->dtype) && dtype_table[in->dtype].bits < 16)
         return NULL;

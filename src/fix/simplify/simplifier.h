@@ -24,7 +24,8 @@ struct simplifier {
     size_t n_firsts;
     struct buffer key;
     struct allowance *allowance;
-    bool has_revealed; /* Inference of the result would know more than this round did. */
+    const bool *signed_zeros; /* By value id; made by sign_of_zero_matters. */
+    bool has_revealed;        /* Inference of the result would know more than this round did. */
 };
 
 /* Rewrites. Each returns whether it dealt with the node, which is as it now stands. */
@@ -36,11 +37,8 @@ void share_initializers(struct simplifier *s, const struct graph *graph);
 /* A place, NULL at first, to keep something about a tensor for the round. */
 const void **note_on(struct simplifier *s, const struct tensor *tensor);
 /* A constant shape with which Reshape takes the one to the other. False if there is none. */
-bool spell_reshape(struct simplifier *s, const struct fact *from, const struct fact *to,
+bool spell_reshape(struct dim_pool *pool, const struct fact *from, const struct fact *to,
                    int64_t *shape);
-
-/* Facts that hold for whatever a runtime lets a caller feed. May return `plain` itself. */
-const struct inference *infer_for_any_feed(const struct inference *plain);
 
 /* What is known of values. These take NULL, and new values too. */
 void standings_start(struct simplifier *s, const struct inference *inference);
@@ -53,6 +51,8 @@ const struct node *producer_in(const struct simplifier *s, const struct graph *g
                                const struct value *value);
 /* Whether every element is known to be that number. */
 bool holds_only(struct simplifier *s, const struct value *value, double number);
+/* Whether a result could change by more than the sign of a zero, if the value had -0 for 0. */
+bool sign_of_zero_matters(struct simplifier *s, const struct value *value);
 /* Integers that are an attribute in some opsets and an input in others. Absent ones count 0. */
 struct int_list {
     const int64_t *items;

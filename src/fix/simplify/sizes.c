@@ -35,12 +35,12 @@ bool fold_known_elements(struct simplifier *s, const struct node *node)
     return true;
 }
 
-static bool is_never_zero(struct simplifier *s, struct dim size)
+static bool is_never_zero(struct dim_pool *pool, struct dim size)
 {
-    return dim_is(dim_le(s->pool, dim_const(1), size), 1);
+    return dim_is(dim_le(pool, dim_const(1), size), 1);
 }
 
-bool spell_reshape(struct simplifier *s, const struct fact *from, const struct fact *to,
+bool spell_reshape(struct dim_pool *pool, const struct fact *from, const struct fact *to,
                    int64_t *shape)
 {
     int rest = -1;
@@ -58,7 +58,7 @@ bool spell_reshape(struct simplifier *s, const struct fact *from, const struct f
     }
     /* In an empty tensor, nothing decides the -1. */
     for (int i = 0; rest >= 0 && i < to->rank; i++)
-        if (i != rest && !is_never_zero(s, to->dims[i]))
+        if (i != rest && !is_never_zero(pool, to->dims[i]))
             return false;
     return to->rank >= 0;
 }
@@ -86,7 +86,7 @@ bool fix_shape_operand(struct simplifier *s, const struct node *node)
         return false;
 
     const struct fact *from = fact_of(s, node->inputs[0]), *to = fact_of(s, node->outputs[0]);
-    if (is_reshape ? !spell_reshape(s, from, to, shape) : !spell_expand(from, to, shape))
+    if (is_reshape ? !spell_reshape(s->pool, from, to, shape) : !spell_expand(from, to, shape))
         return false;
     set_ints(s, node, 1, shape, to->rank);
     edit_remove_attr(s->edit, node, "allowzero");
