@@ -110,8 +110,3 @@ bool path_is_model(const char *path)
     /* One that cannot be read is taken, so that checking it says why. */
     return read_start(path, head, &length) || encoding_of_head(head, length) == ending->encoding;
 }
-
-bool path_is_text_model(const char *path)
-{
-    return ending_of(path)->claim == CLAIM_OURS && encoding_of_name(path) != ENCODING_BINARY;
-}

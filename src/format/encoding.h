@@ -24,5 +24,3 @@ enum encoding encoding_of_file(const char *path, const void *head, size_t length
 bool path_may_be_model(const char *path);
 /* Whether it takes the file. Where the name leaves that open, this reads the file's start. */
 bool path_is_model(const char *path);
-/* Whether the name says beyond doubt that it is a model written as text. */
-bool path_is_text_model(const char *path);

@@ -216,8 +216,8 @@ END_TEST
 
 START_TEST(knows_a_model_by_its_name)
 {
-    ck_assert(path_is_model("a/B.ONNX") && !path_is_text_model("a/B.ONNX"));
-    ck_assert(path_is_model("b.onnxtxt") && path_is_text_model("b.onnxtxt"));
+    ck_assert(path_is_model("a/B.ONNX") && encoding_of_name("a/B.ONNX") == ENCODING_BINARY);
+    ck_assert(path_is_model("b.onnxtxt") && encoding_of_name("b.onnxtxt") == ENCODING_TEXT);
     ck_assert(!path_is_model("b.onnx.data") && !path_is_model("onnx"));
 }
 END_TEST

@@ -21,5 +21,5 @@ void keep_seed(const char *name, const void *bytes, size_t length)
 {
     if (!getenv("ONNXLINT_SEEDS") || !path_is_model(name) || !length || length > LARGEST_SEED)
         return;
-    save(path_is_text_model(name) ? "text" : "binary", bytes, length);
+    save(encoding_of_name(name) == ENCODING_TEXT ? "text" : "binary", bytes, length);
 }
