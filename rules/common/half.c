@@ -61,7 +61,8 @@ void each_overflow(struct lint *lint, enum dtype dtype,
         for (uint32_t j = 0; j < graph->n_values; j++) {
             const struct value *value = graph->values[j];
 
-            if (lint_fact(lint, value)->dtype != dtype || (i && value->input))
+            if (lint_fact(lint, value)->dtype != dtype || (i && value->input) ||
+                !range_may_reach(lint_ranges(lint), value, FP16_MAX))
                 continue;
             FOR_RUNS (frame, lint, value) {
                 struct overflow overflow = {.site = {frame, value}};

@@ -39,9 +39,12 @@ static void check_node(struct lint *lint, const struct node *node)
     if ((dtype != DTYPE_FLOAT16 && (dtype != DTYPE_FLOAT || !lint_targets_half(lint))) ||
         (is_cast && cast_of(lint, node).from == dtype))
         return;
+
+    const struct value *counted = is_cast ? node_input(node, 0) : result;
+    if (!range_may_reach(lint_ranges(lint), counted, FP16_WHOLE))
+        return;
     FOR_RUNS (frame, lint, node) {
-        const struct range *range =
-            lint_range(lint, VIEW_WHOLE, frame, is_cast ? node->inputs[0] : result);
+        const struct range *range = lint_range(lint, VIEW_WHOLE, frame, counted);
         struct reading use = {.frame = frame, .value = result};
         double reached = range->extents[SOME_HIGH].lo;
 

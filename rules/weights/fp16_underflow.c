@@ -71,9 +71,18 @@ static void check_pole(struct lint *lint, const struct frame *frame, const struc
         finding->detail = guard.constant;
 }
 
+/* A lost guard is one, and the search for it needs the whole view. */
+static bool stores_half_scalar(const struct model *model)
+{
+    for (uint32_t i = 0; i < model->n_tensors; i++)
+        if (model->tensors[i]->dtype == DTYPE_FLOAT16 && model->tensors[i]->count == 1)
+            return true;
+    return false;
+}
+
 static void check_model(struct lint *lint)
 {
-    if (lint_has_half(lint))
+    if (stores_half_scalar(lint->model) && lint_has_half(lint))
         each_pole(lint, check_pole);
 }
 

@@ -80,6 +80,8 @@ struct ranges *ranges_open(const struct inference *inference, struct weights *we
                            const struct stated *stated, bool is_thorough);
 /* Never NULL. */
 const struct range *range_at(struct ranges *ranges, enum range_view view, struct site site);
+/* False if the whole view can have no witness that far from 0. It works out no range. */
+bool range_may_reach(struct ranges *ranges, const struct value *value, double magnitude);
 /* The enclosure over all frames. */
 struct extent range_enclosure(struct ranges *ranges, enum range_view view,
                               const struct value *value);

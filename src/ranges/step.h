@@ -13,6 +13,7 @@ struct ranges {
     bool is_thorough;
     const struct observed_tensor **observed; /* By value id; NULL without observations. */
     struct input_facts *inputs;              /* By position, made on demand. */
+    double *distances;                       /* By value id; NaN until screen.c measures it. */
     size_t sampled;                          /* Elements so far. */
     int64_t *greatest_sizes;
     size_t n_greatest_sizes;
