@@ -31,6 +31,12 @@ static const char *const command_lines[] = {
     "print MODEL --weights",
     "fix MODEL -o copy.onnx --unsafe --inputs x --outputs y --rename y=z --metadata k=v",
     "fix MODEL -o copy.onnx --unsafe",
+    "fix MODEL -o copy.onnx --simplify --fp16 ; diff MODEL copy.onnx",
+    "fix MODEL -o copy.txtpb --opset 9 ; fix MODEL -o copy.onnxjson --opset 23",
+    "fix MODEL -o copy.onnx --input-shape x=batch,3 ; fix MODEL -n --input-shape x=n,3,h,w",
+    "fix MODEL -o copy.onnx --target opencv-dnn ; fix MODEL -n --target onnxruntime@1.12",
+    "check MODEL --target fp16 --input-range x=-1000..1000 ; shapes MODEL --values",
+    "graph MODEL --open * ; info MODEL --format contract",
     "fix MODEL -o COPY ; diff MODEL COPY",
     ("fix MODEL -o copy.onnx --infer-shapes --name-nodes --safe-names --strip-docs --expose * ; "
      "diff MODEL copy.onnx --all --dim N=2"),
