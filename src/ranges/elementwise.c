@@ -33,15 +33,23 @@ static struct extent combine(const struct lifting *lifting, uint32_t slot, int o
     return apply(lifting, extents);
 }
 
+/* Whether some operand is known better in that run than for all inputs. */
+static bool run_is_narrower(const struct lifting *lifting, int run)
+{
+    for (uint32_t i = 0; i < lifting->count; i++)
+        if (!extent_same(lifting->operands[i]->extents[run],
+                         lifting->operands[i]->extents[FOR_ALL]))
+            return true;
+    return false;
+}
+
 static void lift_witnesses(const struct lifting *lifting, uint32_t slot, uint32_t n_varying)
 {
     const struct range *operand = lifting->operands[slot];
     struct range *out = &lifting->step->out;
 
     for (int kind = EACH_LOW; kind < EXTENT_KINDS; kind++) {
-        struct extent own = operand->extents[kind], all = operand->extents[FOR_ALL];
-
-        if (own.lo == all.lo && own.hi == all.hi)
+        if (extent_same(operand->extents[kind], operand->extents[FOR_ALL]))
             continue;
         (kind < SOME_LOW ? range_offer_each : range_offer)(out,
                                                            combine(lifting, slot, kind, FOR_ALL));
@@ -220,7 +228,8 @@ bool step_elementwise(struct step *step)
         return true;
     range_set(out, combine(&lifting, 0, FOR_ALL, FOR_ALL));
     for (int kind = FOR_LOWEST; kind < ENCLOSURES; kind++)
-        out->extents[kind] = combine(&lifting, 0, kind, kind);
+        if (run_is_narrower(&lifting, kind))
+            out->extents[kind] = combine(&lifting, 0, kind, kind);
     for (uint32_t i = 0; i < lifting.count - lifting.is_square; i++) {
         n_varying += !lifting.operands[i]->is_fixed;
         varying = lifting.operands[i]->is_fixed ? varying : i;

@@ -93,6 +93,8 @@ static double round_to(double value, int bits, int least_exponent, double overfl
 
 static double round_float(double value, enum dtype dtype)
 {
+    if (value == 0 || isinf(value))
+        return value;
     if (dtype == DTYPE_FLOAT16)
         return round_to(value, 11, -24, FP16_OVERFLOW);
     if (dtype == DTYPE_BFLOAT16)

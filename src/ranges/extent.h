@@ -37,6 +37,11 @@ static inline bool extent_is(struct extent a, double value)
     return a.lo == value && a.hi == value;
 }
 
+static inline bool extent_same(struct extent a, struct extent b)
+{
+    return a.lo == b.lo && a.hi == b.hi;
+}
+
 static inline bool extent_holds(struct extent a, double value)
 {
     return a.lo <= value && value <= a.hi;

@@ -158,15 +158,19 @@ static void reduce(struct step *step, const struct fold *fold)
     struct folded folded = folded_of(step);
     struct extent all = in->extents[FOR_ALL], any_count = step_terms(step, folded.count, FOR_ALL);
     struct extent count = step_terms(step, folded.count, SOME_HIGH);
+    bool is_count_sure = extent_same(count, any_count);
     if (dim_is(folded.count, 0))
         return;
     range_set(out, fold_of(fold, all, all, any_count));
     for (int kind = FOR_LOWEST; kind < ENCLOSURES; kind++)
-        out->extents[kind] = fold_of(fold, in->extents[kind], in->extents[kind],
-                                     kind == FOR_OBSERVED ? any_count : count);
+        if (!extent_same(in->extents[kind], all) || !is_count_sure)
+            out->extents[kind] = fold_of(fold, in->extents[kind], in->extents[kind],
+                                         kind == FOR_OBSERVED ? any_count : count);
     for (int kind = EACH_LOW; kind < EXTENT_KINDS; kind++) {
         struct extent own = in->extents[kind];
 
+        if (is_count_sure && extent_same(own, all))
+            continue;
         if (kind < SOME_LOW)
             range_offer_each(out, fold_of(fold, own, in->is_free ? own : all, count));
         else

@@ -105,7 +105,7 @@ static void apply_layer(struct step *step, struct layer *layer)
         layer->biases = stored_vector(step, layer->bias, layer->channels);
     range_set(&step->out, enclose(step, layer, FOR_ALL));
     for (int kind = FOR_LOWEST; kind < ENCLOSURES; kind++)
-        if (!layer->sums || data[kind].lo != data->lo || data[kind].hi != data->hi)
+        if (!layer->sums || !extent_same(data[kind], data[FOR_ALL]))
             step->out.extents[kind] = enclose(step, layer, kind);
     if (layer->sums && layer->has_full_sum)
         reach(step, layer);

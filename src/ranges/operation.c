@@ -7,7 +7,9 @@ static const char operation_names[][20] = {OPERATIONS(AS_NAME)};
 
 static int compare_names(const void *a, const void *b)
 {
-    return strcmp(a, b);
+    int first = *(const unsigned char *)a - *(const unsigned char *)b;
+
+    return first ? first : strcmp(a, b);
 }
 
 static void read_attributes(struct operation *op, const struct frame *frame,
@@ -51,6 +53,8 @@ struct operation operation_of(const struct frame *frame, const struct node *node
     struct operation op = {name ? (enum operation_code)(name - operation_names) : DO_NOTHING,
                            node->n_inputs, dtype, 0, 0};
 
+    if (op.code == DO_NOTHING)
+        return op;
     read_attributes(&op, frame, node);
     if (op.code == DO_CastLike)
         op.code = DO_Cast;

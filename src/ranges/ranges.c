@@ -143,6 +143,17 @@ static void note_beyond_half(struct range *out)
     }
 }
 
+/* Most extents say no more than the enclosure, and are rounded with it. */
+static void round_extents(struct range *out, enum dtype dtype)
+{
+    struct extent all = out->extents[FOR_ALL], rounded = extent_round(all, dtype);
+
+    for (int kind = 0; kind < EXTENT_KINDS; kind++)
+        out->extents[kind] = extent_same(out->extents[kind], all)
+                                 ? rounded
+                                 : extent_round(out->extents[kind], dtype);
+}
+
 static const struct range *finish(struct step *step)
 {
     struct range *out = &step->out;
@@ -154,8 +165,7 @@ static const struct range *finish(struct step *step)
         out->extents[kind] = extent_clamp(out->extents[kind], out->extents[FOR_ALL]);
     step_observed(step);
     note_beyond_half(out);
-    for (int kind = 0; kind < EXTENT_KINDS; kind++)
-        out->extents[kind] = extent_round(out->extents[kind], dtype);
+    round_extents(out, dtype);
     out->is_whole |= dtype_is_integer(dtype) || dtype == DTYPE_BOOL;
     return arena_copy(step->ranges->arena, out, 1, sizeof *out);
 }

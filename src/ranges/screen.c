@@ -102,8 +102,10 @@ static void measure_pending(struct ranges *ranges)
 bool range_may_reach(struct ranges *ranges, const struct value *value, double magnitude)
 {
     uint32_t n_values = ranges->inference->model->n_values;
+    const struct range **whole = ranges->memos[VIEW_WHOLE].main;
 
-    if (ranges->is_thorough)
+    /* Nothing is spared once the range has been worked out. */
+    if (ranges->is_thorough || (value && whole && whole[value->id]))
         return true;
     if (!ranges->distances) {
         ranges->distances = NEW_ARRAY(ranges->arena, double, n_values);
