@@ -1,4 +1,4 @@
-/* What one job may ask of the engine. Past a limit it is refused. docs/limits.md lists them. */
+/* What one job may ask of the engine. Past a limit it is refused. docs/files.md lists them. */
 #pragma once
 
 #define LIMIT_MEMORY ((size_t)2 << 30)

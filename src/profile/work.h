@@ -1,4 +1,4 @@
-/* The arithmetic that one run of a node does. docs/profile.md gives the formulas. */
+/* The arithmetic that one run of a node does. docs/views.md gives the formulas. */
 #pragma once
 
 #include "shapes/expect.h"
