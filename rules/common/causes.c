@@ -116,7 +116,8 @@ static void *find_causes(struct lint *lint)
     find_channels(causes);
     for (size_t i = 0; i < flow->n_batches; i++)
         find_folds(causes, &flow->batches[i]);
-    for (const struct partial_read *read = flow->reads; read < flow->reads + flow->n_reads; read++)
+    for (const struct partial_read *read = flow->reads; read && read < flow->reads + flow->n_reads;
+         read++)
         if (!causes->items[read->last->symbol].kind &&
             !(flow->thaw && flow->thaw->first_at[read->last->node->id]))
             causes->items[read->last->symbol] = (struct cause){.kind = CAUSE_READ, .read = read};

@@ -210,7 +210,7 @@ void contract_check_outputs(struct lint *lint, const struct inference *served, b
         .lint = lint, .served = served, .pool = served->pool, .own = {.arena = lint->arena}};
 
     for (const struct declaration *output = graph->outputs;
-         output < graph->outputs + graph->n_outputs; output++) {
+         output && output < graph->outputs + graph->n_outputs; output++) {
         const struct contract_tensor *expected =
             contract_find(contract->outputs, contract->n_outputs, output->name->text);
         const struct fact *fact = inference_fact(served, output->value);

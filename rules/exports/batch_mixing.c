@@ -83,8 +83,8 @@ static void check_model(struct lint *lint)
     const struct causes *causes = lint_causes(lint);
     const struct flow *flow = causes->flow;
 
-    for (const struct samples *batch = flow->batches; batch < flow->batches + flow->n_batches;
-         batch++) {
+    for (const struct samples *batch = flow->batches;
+         batch && batch < flow->batches + flow->n_batches; batch++) {
         const struct cause *cause = &causes->items[batch->symbol];
 
         if (cause->kind == CAUSE_FOLD)

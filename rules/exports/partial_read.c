@@ -74,7 +74,8 @@ static enum safety judge(struct lint *lint, const struct finding *finding)
 {
     const struct flow *flow = lint_flow(lint);
 
-    for (const struct partial_read *read = flow->reads; read < flow->reads + flow->n_reads; read++)
+    for (const struct partial_read *read = flow->reads; read && read < flow->reads + flow->n_reads;
+         read++)
         if (read->last->node == finding->node && read->n_cuts == 1 &&
             node_is(finding->node, "Gather") &&
             lint_fact(lint, finding->node->inputs[1])->rank == 0 &&

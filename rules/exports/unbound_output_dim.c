@@ -13,8 +13,8 @@ static bool names_input_axis(const char *name)
 
 static const struct declaration *fixed_input(const struct graph *graph, int axis, int64_t size)
 {
-    for (const struct declaration *input = graph->inputs; input < graph->inputs + graph->n_inputs;
-         input++)
+    for (const struct declaration *input = graph->inputs;
+         input && input < graph->inputs + graph->n_inputs; input++)
         if (input->value && !value_is_stored(input->value) && input->type &&
             axis < input->type->rank && declared_is_fixed(&input->type->dims[axis]) &&
             input->type->dims[axis].value == size)

@@ -220,7 +220,7 @@ static void check_model(struct lint *lint)
     for (size_t i = 0; i < contract->n_outputs; i++)
         check_present(lint, "output", &contract->outputs[i], graph->outputs, graph->n_outputs);
     for (const struct contract_name *name = contract->names;
-         name < contract->names + contract->n_names; name++)
+         name && name < contract->names + contract->n_names; name++)
         *PUSH(lint->arena, feed.dims, feed.n_dims) =
             (struct dim_request){name->name, name->lowest, name->highest};
 

@@ -148,7 +148,8 @@ static void treat_graph(struct fixer *fixer, const struct graph *graph, treatmen
             treat(fixer, node, dead);
         if (!node || !edit_now(fixer->edit, node))
             continue;
-        for (const struct attr *attr = node->attrs; attr < node->attrs + node->n_attrs; attr++)
+        for (const struct attr *attr = node->attrs; attr && attr < node->attrs + node->n_attrs;
+             attr++)
             for (uint32_t k = 0; attr_type_single(attr->type) == ATTR_GRAPH && k < attr->count; k++)
                 if (dead < 0 || attr->graphs[k] != branch_of(node, dead))
                     treat_graph(fixer, attr->graphs[k], treat);

@@ -53,8 +53,8 @@ static bool learn_from_folds(const struct flow *flow, struct example *example)
 {
     bool has_mixing = false;
 
-    for (const struct samples *batch = flow->batches; batch < flow->batches + flow->n_batches;
-         batch++) {
+    for (const struct samples *batch = flow->batches;
+         batch && batch < flow->batches + flow->n_batches; batch++) {
         for (size_t i = 0; i < batch->n_mixings; i++) {
             const struct mixing *mixing = &batch->mixings[i];
 
@@ -92,7 +92,7 @@ static bool learn_from_outputs(const struct inference *inference, struct example
     bool has_learned = false;
 
     for (const struct declaration *output = graph->outputs;
-         output < graph->outputs + graph->n_outputs; output++) {
+         output && output < graph->outputs + graph->n_outputs; output++) {
         const struct fact *fact = inference_fact(inference, output->value);
 
         for (int i = 0; output->type && output->type->rank == fact->rank && i < fact->rank; i++)

@@ -40,7 +40,7 @@ static const struct type *updated(struct fixer *fixer, const struct inference *i
 static void update_list(struct fixer *fixer, const struct inference *inference,
                         const struct declaration *list, uint32_t count)
 {
-    for (const struct declaration *entry = list; entry < list + count; entry++) {
+    for (const struct declaration *entry = list; entry && entry < list + count; entry++) {
         const struct type *type = entry->type ? updated(fixer, inference, entry) : NULL;
 
         if (!type || type == edit_declared_type(fixer->edit, entry))

@@ -18,7 +18,7 @@ struct obstacle thaw_edit_obstacle(const struct thaw *thaw, const bool *opened)
     struct obstacle obstacle = thaw_obstacle(thaw, opened);
 
     for (const struct frozen *frozen = thaw->items;
-         frozen < thaw->items + thaw->count && !obstacle.reason; frozen++) {
+         frozen && frozen < thaw->items + thaw->count && !obstacle.reason; frozen++) {
         int needed = frozen->kind == FROZEN_COUNT    ? FIRST_WITH_RANGE
                      : frozen->kind == FROZEN_REPEAT ? FIRST_WITH_EXPAND
                                                      : FIRST_WITH_ARITHMETIC;

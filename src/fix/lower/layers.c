@@ -31,7 +31,7 @@ const struct value *lower_window(struct speller *s)
         edit_set_input(s->edit, y->producer, slot,
                        slot == 1 ? spell_on_axes(s, "Unsqueeze", s->node->inputs[1], &axis, 1)
                                  : s->node->inputs[slot]);
-    for (const struct attr *attr = s->node->attrs; attr < s->node->attrs + s->node->n_attrs;
+    for (const struct attr *attr = s->node->attrs; attr && attr < s->node->attrs + s->node->n_attrs;
          attr++) {
         const char *name = attr->name->text;
 
@@ -203,7 +203,8 @@ const struct value *lower_average_pool(struct speller *s)
     else
         edit_set_input(s->edit, y->producer, 1, spell_ints(s, all, 8));
     y = SPELL(s, "AveragePool", y);
-    for (const struct attr *attr = s->node->attrs; attr < s->node->attrs + s->node->n_attrs; attr++)
+    for (const struct attr *attr = s->node->attrs; attr && attr < s->node->attrs + s->node->n_attrs;
+         attr++)
         if (attr != pads)
             edit_set_attr(s->edit, y->producer, attr->name->text, attr);
     return y;

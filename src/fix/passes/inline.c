@@ -12,7 +12,8 @@ static bool fits_imports(const struct edit *edit, const struct graph *graph)
         if (opset && opset != node->opset && !node->callee &&
             (!own || own != op_find(own->domain, own->name, opset)))
             return false;
-        for (const struct attr *attr = node->attrs; attr < node->attrs + node->n_attrs; attr++)
+        for (const struct attr *attr = node->attrs; attr && attr < node->attrs + node->n_attrs;
+             attr++)
             for (uint32_t k = 0; attr_type_single(attr->type) == ATTR_GRAPH && k < attr->count; k++)
                 if (!fits_imports(edit, attr->graphs[k]))
                     return false;
