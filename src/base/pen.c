@@ -124,8 +124,8 @@ void pen_write_text(cJSON *pen, const char *key, const char *text)
     }
 
     char *at = begin_value((struct pen *)pen, key, length + 2);
+    memcpy(at + 1, text, length + 1);
     *at = at[length + 1] = '"';
-    memcpy(at + 1, text, length);
 }
 
 cJSON *rows_open(struct arena *arena, cJSON *parent, const char *key)

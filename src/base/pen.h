@@ -11,7 +11,7 @@ static inline bool is_pen(const cJSON *item)
 }
 
 /* `bracket` is '{' or '['. Returns the pen for what is within. */
-cJSON *pen_open(cJSON *pen, const char *key, char bracket);
+cJSON *pen_open(cJSON *handle, const char *key, char bracket);
 /* `json` is written as it is. */
 void pen_write(cJSON *pen, const char *key, const char *json, size_t length);
 void pen_write_text(cJSON *pen, const char *key, const char *text);

@@ -16,7 +16,7 @@
  */
 cJSON *rows_open(struct arena *arena, cJSON *parent, const char *key);
 /* Until this, the tree may only be added to or deleted. */
-void rows_close(cJSON *pen);
+void rows_close(cJSON *handle);
 
 struct rows {
     struct arena *scratch; /* Holds the row, and is reset for the next. */

@@ -125,8 +125,10 @@ static void compare_stretch(struct slice *slice, struct numbers a, struct number
 static struct stream open_stream(struct arena *arena, const struct tensor *tensor, uint64_t start,
                                  uint8_t *room)
 {
-    struct stream stream = {payload_open(arena, tensor), dtype_of_parts(tensor->dtype), room};
+    struct stream stream = {.reader = payload_open(arena, tensor),
+                            .dtype = dtype_of_parts(tensor->dtype)};
 
+    stream.bytes = room;
     payload_seek(stream.reader, (uint64_t)dtype_bytes(stream.dtype, (int64_t)start));
     return stream;
 }
@@ -168,7 +170,7 @@ static struct element_changes join_slices(const struct slice *slices, size_t cou
     struct element_changes all = {0};
     double difference = 0, norm = 0;
 
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; slices && i < count; i++) {
         const struct element_changes *part = &slices[i].comparison.changes;
 
         all.changed += part->changed;

@@ -57,6 +57,6 @@ struct table {
 
 /* A string for each column; NULL counts as "". They are copied, and made inert. */
 #define TABLE_ROW(table, ...) table_row(table, (const char *const[]){__VA_ARGS__})
-void table_row(struct table *table, const char *const *cells);
+void table_row(struct table *table, const char *const *texts);
 /* `bold_heading` is for the first row. */
 void table_print(FILE *out, const struct table *table, int indent, bool bold_heading);

@@ -128,7 +128,7 @@ int64_t axis_from_front(struct conversion *c, int64_t axis, int rank)
 {
     if (axis < 0 && rank < 0)
         refuse(c, "an axis is counted from the back, and the rank is not known");
-    return axis < 0 ? MAX(axis + rank, -1) : axis;
+    return axis < 0 ? MAX(axis + MAX(rank, 0), -1) : axis;
 }
 
 static bool applies(const struct op_change *change, const struct node *node, int to)

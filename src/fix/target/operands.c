@@ -190,7 +190,7 @@ bool store_dequantised(struct fixer *fixer, const struct breach *breach)
 
     for (uint32_t slot = 0; slot < 3; slot++) {
         parts[slot] = fixed_tensor(fixer->model, node_input(node, slot));
-        if (node_input(node, slot) &&
+        if ((slot < 2 || node_input(node, slot)) &&
             !(parts[slot] &&
               (numbers[slot] = payload_reals(fixer->arena, parts[slot], MOST_ELEMENTS))))
             return false;
@@ -201,7 +201,7 @@ bool store_dequantised(struct fixer *fixer, const struct breach *breach)
 
     double *result = NEW_ARRAY(fixer->arena, double, parts[0]->count);
     for (int64_t i = 0; i < parts[0]->count; i++)
-        result[i] = (numbers[0][i] - (parts[2] ? numbers[2][i % parts[2]->count] : 0)) *
+        result[i] = (numbers[0][i] - (numbers[2] ? numbers[2][i % parts[2]->count] : 0)) *
                     numbers[1][i % parts[1]->count];
 
     struct layout layout = layout_as(parts[0], lint_fact(fixer->lint, node->outputs[0])->dtype);
