@@ -131,6 +131,14 @@ struct parts quantised_parts(struct lint *lint, const struct frame *frame, const
     return parts;
 }
 
+bool separate_parts(struct lint *lint, const struct frame *frame, const struct node *node,
+                    const struct grid *grid, struct scale *scale, struct parts *parts)
+{
+    *parts = grid_scale(lint, frame, grid, scale) ? quantised_parts(lint, frame, node)
+                                                  : (struct parts){0};
+    return !parts->joint || ends_with(parts->joint->op_type->text, "Concat");
+}
+
 const struct value *before_quantisation(const struct value *value)
 {
     for (const char *const *op = WORDS("DequantizeLinear", "QuantizeLinear"); *op; op++)

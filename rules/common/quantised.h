@@ -36,5 +36,11 @@ struct parts {
 
 /* What a node quantises, as real numbers. None if nothing can be told. */
 struct parts quantised_parts(struct lint *lint, const struct frame *frame, const struct node *node);
+/*
+ * The scale of the node's result and the parts under it, none if the scale is unknown. False if
+ * anything but a Concat joins them: a term that is small beside another is small in float too.
+ */
+bool separate_parts(struct lint *lint, const struct frame *frame, const struct node *node,
+                    const struct grid *grid, struct scale *scale, struct parts *parts);
 /* The tensor's name before it was quantised and dequantised, which is how quantisers know it. */
 const struct value *before_quantisation(const struct value *value);

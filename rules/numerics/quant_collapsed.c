@@ -50,12 +50,9 @@ static void check_node(struct lint *lint, const struct node *node)
     if (!result_grid(node, &grid))
         return;
     FOR_RUNS (frame, lint, node) {
-        struct parts parts = grid_scale(lint, frame, &grid, &scale)
-                                 ? quantised_parts(lint, frame, node)
-                                 : (struct parts){0};
+        struct parts parts;
 
-        /* A term that is small beside another is small in float too. */
-        if (parts.joint && !ends_with(parts.joint->op_type->text, "Concat"))
+        if (!separate_parts(lint, frame, node, &grid, &scale, &parts))
             return;
         for (size_t i = 0; i < parts.count; i++) {
             if (is_collapsed(&parts.items[i], scale.step) && is_first_report(lint, grid.tensor)) {
