@@ -4,7 +4,7 @@
 static const struct declaration *first_fed(const struct graph *graph)
 {
     for (uint32_t i = 0; i < graph->n_inputs; i++)
-        if (graph->inputs[i].value && !value_is_stored(graph->inputs[i].value))
+        if (input_must_be_fed(&graph->inputs[i]))
             return &graph->inputs[i];
     return NULL;
 }
@@ -25,7 +25,7 @@ static void report(struct lint *lint, const struct declaration *output, bool rea
         lint_report(lint, place, "no input's values reach output '%s'%s", output->name->text,
                     reads_shapes ? "; only shapes do" : "");
     for (uint32_t i = 0; i < graph->n_inputs && finding->n_tensors < FINDING_TENSORS; i++)
-        if (graph->inputs[i].value && !value_is_stored(graph->inputs[i].value))
+        if (input_must_be_fed(&graph->inputs[i]))
             finding_tensor(finding, graph->inputs[i].name);
 }
 

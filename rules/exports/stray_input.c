@@ -7,11 +7,6 @@ static bool is_made_up(const struct name *name)
            (name->length && !name->text[strspn(name->text, "0123456789")]);
 }
 
-static bool is_fed(const struct declaration *input)
-{
-    return input->value && !value_is_stored(input->value);
-}
-
 static void check_model(struct lint *lint)
 {
     const struct graph *graph = lint->model->graph;
@@ -22,8 +17,8 @@ static void check_model(struct lint *lint)
     for (uint32_t i = 0; i < graph->n_inputs; i++) {
         const struct declaration *input = &graph->inputs[i];
 
-        if (!is_fed(input) || !input->type || input->type->rank != 0 || !input->value->n_uses ||
-            !is_made_up(input->name))
+        if (!input_must_be_fed(input) || !input->type || input->type->rank != 0 ||
+            !input->value->n_uses || !is_made_up(input->name))
             continue;
 
         struct finding *finding = lint_report(

@@ -15,9 +15,8 @@ static const struct declaration *fixed_input(const struct graph *graph, int axis
 {
     for (const struct declaration *input = graph->inputs;
          input && input < graph->inputs + graph->n_inputs; input++)
-        if (input->value && !value_is_stored(input->value) && input->type &&
-            axis < input->type->rank && declared_is_fixed(&input->type->dims[axis]) &&
-            input->type->dims[axis].value == size)
+        if (input_must_be_fed(input) && input->type && axis < input->type->rank &&
+            declared_is_fixed(&input->type->dims[axis]) && input->type->dims[axis].value == size)
             return input;
     return NULL;
 }

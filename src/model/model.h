@@ -282,6 +282,12 @@ static inline bool value_is_stored(const struct value *value)
     return value->initializer || value->sparse_initializer;
 }
 
+/* An input of a graph that has no default. */
+static inline bool input_must_be_fed(const struct declaration *input)
+{
+    return input->value && !value_is_stored(input->value);
+}
+
 /*
  * The node of `graph` that is, or holds, a node of that graph or of one nested in it. NULL from
  * within the default value of a function's attribute, which no node holds.

@@ -69,7 +69,7 @@ static void report_unknown_input(struct walk *walk, const char *name)
     struct names fed = {.arena = walk->arena};
 
     for (uint32_t i = 0; i < graph->n_inputs; i++)
-        if (graph->inputs[i].value && !value_is_stored(graph->inputs[i].value))
+        if (input_must_be_fed(&graph->inputs[i]))
             names_intern(&fed, graph->inputs[i].name->text, graph->inputs[i].name->length);
     requests_report_unknown(walk, "input", name, &fed);
 }
