@@ -125,35 +125,62 @@ static void write_new_tensor(struct writer *writer, const struct tensor *tensor,
         encode_external_data(writer->bytes, STORE_LOCATION, tensor->offset, tensor->length);
 }
 
-void write_tensor(struct writer *writer, uint32_t number, const struct tensor *tensor,
-                  const struct name *name)
+/* A tensor that is the one value of an attribute may come in several fields, which protobuf merges.
+ */
+static struct wire whole_message(struct writer *writer, const struct node *node, struct span first)
 {
-    const struct model *model = writer->edit->model;
-    bool is_old = tensor->id < model->n_tensors && model->tensors[tensor->id] == tensor;
+    for (uint32_t i = 0; node && i < node->n_attrs; i++) {
+        const struct attr *attr = &node->attrs[i];
 
-    if (is_old && (!name || name == tensor->name)) {
-        copy_message(writer, number, tensor->span);
+        if ((attr->type == ATTR_TENSOR || attr->type == ATTR_SPARSE_TENSOR) &&
+            first.offset - attr->span.offset <= attr->span.length)
+            return child_of(wire_over(writer->window, attr->span), field_of_attr(attr->type));
+    }
+    return wire_over(writer->window, first);
+}
+
+static void copy_tensor(struct writer *writer, uint32_t number, struct wire old,
+                        const struct name *new_name)
+{
+    if (!new_name && !old.n_rest) {
+        copy_message(writer, number, wire_span(old));
         return;
     }
 
     struct opening opening = pieces_open(writer->out, number);
-    if (is_old) {
-        encode_name(writer->bytes, TENSOR_NAME, name);
-        copy_others(writer, tensor->span, FIELD(TENSOR_NAME));
-    } else {
-        write_new_tensor(writer, tensor, name);
+    if (new_name)
+        encode_name(writer->bytes, TENSOR_NAME, new_name);
+    copy_except(writer, old, new_name ? FIELD(TENSOR_NAME) : 0);
+    pieces_close(writer->out, opening);
+}
+
+void write_tensor(struct writer *writer, uint32_t number, const struct tensor *tensor,
+                  const struct name *name)
+{
+    const struct model *model = writer->edit->model;
+
+    if (tensor->id < model->n_tensors && model->tensors[tensor->id] == tensor) {
+        copy_tensor(writer, number, whole_message(writer, tensor->node, tensor->span),
+                    name == tensor->name ? NULL : name);
+        return;
     }
+
+    struct opening opening = pieces_open(writer->out, number);
+    write_new_tensor(writer, tensor, name);
     pieces_close(writer->out, opening);
 }
 
 void write_sparse_tensor(struct writer *writer, uint32_t number, const struct sparse_tensor *sparse,
                          const struct name *name)
 {
+    const struct tensor *values = sparse->values;
+    struct wire old = whole_message(writer, values ? values->node : NULL, sparse->span);
     struct opening opening = pieces_open(writer->out, number);
 
-    if (sparse->values)
-        write_tensor(writer, SPARSE_VALUES, sparse->values, name);
-    copy_others(writer, sparse->span, FIELD(SPARSE_VALUES));
+    if (values)
+        copy_tensor(writer, SPARSE_VALUES, child_of(old, SPARSE_VALUES),
+                    name == values->name ? NULL : name);
+    copy_except(writer, old, FIELD(SPARSE_VALUES));
     pieces_close(writer->out, opening);
 }
 

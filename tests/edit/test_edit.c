@@ -1,4 +1,4 @@
-#include "harness.h"
+#include "protobuf.h"
 
 #include "edit/edit.h"
 #include "format/load.h"
@@ -165,8 +165,36 @@ START_TEST(rounds_to_the_nearest_even_half)
 }
 END_TEST
 
+#define FIRST_PART                                                                                 \
+    JOIN(pb_tensor("w", DTYPE_FLOAT, "2"), pb_bytes(TENSOR_FLOAT_DATA, &(float){3}, 4))
+#define LATER_PART pb_bytes(TENSOR_FLOAT_DATA, &(float){4}, 4)
+
+/* Protobuf merges the parts of a message that comes twice in a field for one. */
+START_TEST(a_tensor_in_two_parts_stays_whole)
+{
+    struct proto indices = JOIN(pb_tensor("", DTYPE_INT64, "2"), pb_int(TENSOR_INT64_DATA, 0),
+                                pb_int(TENSOR_INT64_DATA, 1));
+    struct proto sparse = MESSAGE(GRAPH_SPARSE_INITIALIZER, pb_nest(SPARSE_VALUES, FIRST_PART),
+                                  pb_nest(SPARSE_INDICES, indices),
+                                  pb_nest(SPARSE_VALUES, LATER_PART), pb_int(SPARSE_DIMS, 2));
+    struct proto constant =
+        MESSAGE(GRAPH_NODE, pb_text(NODE_OUTPUT, "w"), pb_text(NODE_OP_TYPE, "Constant"),
+                MESSAGE(NODE_ATTRIBUTE, pb_text(ATTRIBUTE_NAME, "value"),
+                        pb_int(ATTRIBUTE_TYPE, ATTR_TENSOR), pb_nest(ATTRIBUTE_T, FIRST_PART),
+                        pb_nest(ATTRIBUTE_T, LATER_PART)));
+
+    pb_write("m.onnx",
+             JOIN(pb_nest(MODEL_GRAPH, _i ? constant : sparse),
+                  pb_compile(model_at(
+                      13, "g (float[2] x) => (float[2] y) { t = Identity(x) y = Add(t, w) }"))));
+    shell("onnxlint-client fix m.onnx -o out.onnx --simplify --rename w=v");
+    assert_contains(run_shell("onnxlint-client print out.onnx").out, "{3.0, 4.0}");
+}
+END_TEST
+
 SUITE(edit)
 {
+    tcase_add_loop_test(tc, a_tensor_in_two_parts_stays_whole, 0, 2);
     tcase_add_test(tc, a_replacement_inherits_names_and_what_it_replaced_goes);
     tcase_add_test(tc, outputs_keep_their_names);
     tcase_add_test(tc, new_nodes_that_read_the_old_value_keep_it);
