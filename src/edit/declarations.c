@@ -131,7 +131,8 @@ bool types_are_same(const struct type *a, const struct type *b)
 {
     if (a == b || !a || !b)
         return a == b;
-    if (a->kind != b->kind || a->dtype_number != b->dtype_number || a->rank != b->rank)
+    if (a->kind != b->kind || a->dtype_number != b->dtype_number || a->rank != b->rank ||
+        a->domain != b->domain || a->name != b->name)
         return false;
     for (int i = 0; i < a->rank; i++)
         if (!dims_are_same(&a->dims[i], &b->dims[i]))
@@ -155,8 +156,11 @@ const struct type *type_with_dtype(struct arena *arena, const struct type *type,
 const struct type *type_of_tensor(struct arena *arena, const struct tensor *tensor)
 {
     struct declared_dim *dims = NEW_ARRAY(arena, struct declared_dim, tensor->rank);
-    struct type type = {TYPE_TENSOR,  tensor->dtype, (int32_t)tensor->dtype,
-                        tensor->rank, dims,          NULL};
+    struct type type = {.kind = TYPE_TENSOR,
+                        .dtype = tensor->dtype,
+                        .dtype_number = (int32_t)tensor->dtype,
+                        .rank = tensor->rank,
+                        .dims = dims};
 
     for (int i = 0; i < tensor->rank; i++)
         dims[i] = (struct declared_dim){.has_value = true, .value = tensor->dims[i]};

@@ -133,6 +133,10 @@ static void encode_kind(struct buffer *out, const struct type *type)
         encode_int(out, KIND_ELEM_TYPE, type->dtype_number);
     if (is_tensor && type->rank >= 0)
         encode_shape(out, type);
+    if (type->domain && type->domain->length)
+        encode_name(out, OPAQUE_DOMAIN, type->domain);
+    if (type->name && type->name->length)
+        encode_name(out, OPAQUE_NAME, type->name);
     if (type->element)
         encode_type(out, type->kind == TYPE_MAP ? KIND_MAP_VALUE : KIND_ELEM_TYPE, type->element);
     encode_close(out, start);

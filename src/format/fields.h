@@ -94,6 +94,9 @@ enum {
     KIND_SHAPE = 2,
     KIND_MAP_VALUE = 2,
 
+    OPAQUE_DOMAIN = 1,
+    OPAQUE_NAME = 2,
+
     SHAPE_DIM = 1,
     DIMENSION_VALUE = 1,
     DIMENSION_PARAM = 2,

@@ -40,6 +40,7 @@ struct type {
     int rank;             /* -1 without a shape. */
     const struct declared_dim *dims;
     const struct type *element; /* In a sequence or an optional, or a map's values; may be NULL. */
+    const struct name *domain, *name; /* Of an opaque type; else NULL. */
 };
 
 /* A ValueInfoProto: an input, an output or a value_info entry. */

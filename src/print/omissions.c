@@ -11,8 +11,8 @@ static bool has_syntax(const struct visit *visit)
         return !visit->parent || visit_is_in(visit, "FunctionProto");
     if (same_text(name, "metadata_props"))
         return !visit->parent;
-    return word_index(WORDS("denotation", "opaque_type", "segment", "quantization_annotation",
-                            "training_info", "configuration", "device_configurations"),
+    return word_index(WORDS("denotation", "segment", "quantization_annotation", "training_info",
+                            "configuration", "device_configurations"),
                       name) < 0;
 }
 

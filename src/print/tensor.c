@@ -29,15 +29,33 @@ static void put_declared_shape(struct printer *p, const struct type *type)
     put(p, "]");
 }
 
+/* onnx.parser takes identifiers with dots between them, and no string. */
+static void put_opaque_part(struct printer *p, const struct name *name)
+{
+    for (size_t at = 0, length; at < name->length; at += length + 1) {
+        length = strcspn(name->text + at, ".");
+        if (!is_identifier(name->text + at, length) ||
+            (at + length < name->length && !name->text[at + length])) {
+            put_string(p, name->text, name->length);
+            return;
+        }
+    }
+    put(p, name->text);
+}
+
 bool put_type(struct printer *p, const struct type *type)
 {
-    if (!type || type->kind == TYPE_UNKNOWN || type->kind == TYPE_OPAQUE)
+    if (!type || type->kind == TYPE_UNKNOWN)
         return false;
     if (type->kind != TYPE_TENSOR)
         fprintf(p->out, "%s(", type_kind_words[type->kind]);
     if (type->kind == TYPE_TENSOR || type->kind == TYPE_SPARSE) {
         put_dtype(p, type->dtype);
         put_declared_shape(p, type);
+    } else if (type->kind == TYPE_OPAQUE) {
+        put_opaque_part(p, type->domain);
+        put(p, type->domain->length ? ", " : "");
+        put_opaque_part(p, type->name);
     } else {
         if (type->kind == TYPE_MAP) {
             put_dtype(p, type->dtype);

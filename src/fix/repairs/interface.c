@@ -155,7 +155,8 @@ static enum safety can_fit_subgraph(struct lint *lint, const struct finding *fin
 
 static void add_counter(struct fixer *fixer, const struct graph *body)
 {
-    static const struct type counter = {TYPE_TENSOR, DTYPE_INT64, DTYPE_INT64, 0, NULL, NULL};
+    static const struct type counter = {
+        .kind = TYPE_TENSOR, .dtype = DTYPE_INT64, .dtype_number = DTYPE_INT64};
     struct edit *edit = fixer->edit;
 
     edit_declare(edit, body, ROLE_INPUT, edit_value(edit, body, "iteration"), &counter);

@@ -61,6 +61,8 @@ static const struct type *copy_type(struct loader *loader, const Onnx__TypeProto
         element = from->map_type->value_type;
     } else if (from->value_case == ONNX__TYPE_PROTO__VALUE_OPAQUE_TYPE) {
         type->kind = TYPE_OPAQUE;
+        type->domain = decoded_name(loader, from->opaque_type->domain);
+        type->name = decoded_name(loader, from->opaque_type->name);
     }
     type->dtype = dtype_from_number(type->dtype_number);
     type->element = copy_type(loader, element, depth + 1);

@@ -218,7 +218,7 @@ void parse_graph(struct parser *p, uint32_t field)
         if (scan_sees(&p->in, ':'))
             p->in.error->help =
                 "The header goes between '<' and '>'. Protobuf's own text format is "
-                "another syntax, and is not read.";
+                "read from a file whose name ends in .txtpb.";
         scan_expected(&p->in, "'(' and the inputs");
     }
     parse_body(p, &graph_outputs, &graph_values, GRAPH_NODE);

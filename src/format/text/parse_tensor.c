@@ -75,6 +75,23 @@ static void parse_shape(struct parser *p, struct type *type)
     type->dims = dims;
 }
 
+static const struct name *parse_opaque_part(struct parser *p)
+{
+    struct slice part = scan_loose_word(&p->in, true);
+
+    return names_intern(&p->params, part.text, part.length);
+}
+
+/* `[[domain,] name]` */
+static void parse_opaque(struct parser *p, struct type *type)
+{
+    type->name = parse_opaque_part(p);
+    if (scan_take(&p->in, ",")) {
+        type->domain = type->name;
+        type->name = parse_opaque_part(p);
+    }
+}
+
 static const struct type *parse_nested_type(struct parser *p, int depth)
 {
     struct scanner *in = &p->in;
@@ -92,6 +109,8 @@ static const struct type *parse_nested_type(struct parser *p, int depth)
     if (type->kind == TYPE_TENSOR || type->kind == TYPE_SPARSE) {
         parse_dtype(in, type, kind < 0 ? "a type" : "an element type");
         parse_shape(p, type);
+    } else if (type->kind == TYPE_OPAQUE) {
+        parse_opaque(p, type);
     } else {
         if (type->kind == TYPE_MAP) {
             parse_dtype(in, type, "the element type of the keys");

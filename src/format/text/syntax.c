@@ -2,7 +2,8 @@
 
 #include "format/fields.h"
 
-const char *const type_kind_words[] = {"", "", "seq", "map", "optional", "sparse_tensor", NULL};
+const char *const type_kind_words[] = {"",       "",  "seq", "map", "optional", "sparse_tensor",
+                                       "opaque", NULL};
 
 const struct header_key header_keys[HEADER_KEY_COUNT + 1] = {
     {"ir_version", HEADER_INT, MODEL_IR_VERSION, 0},
@@ -20,5 +21,5 @@ bool type_is_whole(const struct type *type)
 {
     if (!type || type->kind == TYPE_TENSOR || type->kind == TYPE_SPARSE)
         return type && type->dtype;
-    return type_is_whole(type->element);
+    return type->kind == TYPE_OPAQUE ? type->name != NULL : type_is_whole(type->element);
 }

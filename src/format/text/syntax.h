@@ -21,5 +21,6 @@ struct header_key {
 extern const struct header_key header_keys[];
 enum { HEADER_KEY_COUNT = 9 };
 
-/* Whether it has an element type at each level. `type` may be NULL. */
+/* Whether it has an element type, or is an opaque one, at the innermost level. `type` may be NULL.
+ */
 bool type_is_whole(const struct type *type);
