@@ -11,13 +11,15 @@ enum { MOST_SCANNED_ELEMENTS = 1 << 17 };
 
 static_assert(sizeof(union element) == sizeof(struct dim), "elements are handed out as dims");
 
-/* A stored tensor's `elements` and `spread` are filled in when first asked for. */
+/* A stored tensor's `elements`, `spread` and `columns` are filled in when first asked for. */
 struct contents {
     struct arena *arena;
     const struct tensor *tensor;
     const union element *elements;
     const struct spread *spread;
+    const struct spread *columns;
     uint32_t count; /* Of `elements`. */
+    uint8_t width;  /* Of `columns`. */
     bool is_real;
 };
 
@@ -207,13 +209,16 @@ static void spread_extend(struct dim_pool *pool, struct spread *spread, int64_t 
     spread->greatest = dim_max(pool, spread->greatest, next);
 }
 
-static const struct spread *scan_tensor(struct dim_pool *pool, const struct contents *contents)
+/* The spread of each of `width` columns. */
+static const struct spread *scan_tensor(struct dim_pool *pool, const struct contents *contents,
+                                        int width)
 {
     const struct tensor *tensor = contents->tensor;
     struct payload_reader *reader = payload_open(contents->arena, tensor);
-    struct spread *spread = NEW(contents->arena, struct spread);
-    struct dim previous = DIM_UNKNOWN;
-    int64_t block[2048], index = 0;
+    struct spread *spreads = NEW_ARRAY(contents->arena, struct spread, width);
+    struct dim previous[LIMIT_RANK] = {0};
+    int64_t block[2048], row = 0;
+    int column = 0;
 
     for (size_t bytes; (bytes = payload_next(reader, block, sizeof block)) > 0;) {
         size_t count = bytes * 8 / dtype_table[tensor->dtype].bits;
@@ -221,11 +226,15 @@ static const struct spread *scan_tensor(struct dim_pool *pool, const struct cont
         for (size_t i = 0; i < count; i++) {
             struct dim next = dim_const(element_int(tensor->dtype, block, i));
 
-            spread_extend(pool, spread, index++, previous, next);
-            previous = next;
+            spread_extend(pool, &spreads[column], row, previous[column], next);
+            previous[column] = next;
+            if (++column == width) {
+                column = 0;
+                row++;
+            }
         }
     }
-    return spread;
+    return spreads;
 }
 
 static bool may_hold_indices(const struct tensor *tensor)
@@ -253,8 +262,29 @@ struct spread fact_spread(struct dim_pool *pool, const struct fact *fact)
         return spread;
     }
     if (contents && !contents->spread && may_hold_indices(contents->tensor))
-        ((struct contents *)contents)->spread = scan_tensor(pool, contents);
+        ((struct contents *)contents)->spread = scan_tensor(pool, contents, 1);
     return contents && contents->spread ? *contents->spread : spread;
+}
+
+const struct contents *contents_of_columns(struct arena *arena, const struct contents *whole,
+                                           const struct spread *columns, uint32_t width)
+{
+    struct contents *contents = NEW(arena, struct contents);
+
+    *contents = (struct contents){
+        .spread = whole ? whole->spread : NULL, .columns = columns, .width = (uint8_t)width};
+    return contents;
+}
+
+const struct spread *fact_columns(struct dim_pool *pool, const struct fact *fact, int width)
+{
+    struct contents *contents = (struct contents *)fact->contents;
+
+    if (contents && !contents->columns && may_hold_indices(contents->tensor)) {
+        contents->columns = scan_tensor(pool, contents, width);
+        contents->width = (uint8_t)width;
+    }
+    return contents && contents->width == width ? contents->columns : NULL;
 }
 
 void fact_extremes(struct arena *arena, struct dim_pool *pool, const struct fact *fact,

@@ -24,6 +24,14 @@ static const struct shape_case cases[] = {
      "error[shape-mismatch] data [2,5] and indices [3,1] differ on batch axis 0"},
     {13, "float[9,5] t, int64[1,2] i = {8, 5}", "y = GatherND(t, i)",
      "error[index-out-of-range] index 5 is outside axis 1"},
+    /* Columns: the second axis is the shorter one. */
+    {13, "float[99,5] t, float[N] u, int64 a = {0}, int64 b = {1}, int64[1] c = {1}",
+     "n = Size(u) r = Range(a, n, b) k = Unsqueeze(r, c) i = Concat<axis=-1>(k, k)\n"
+     "y = ScatterND(t, i, u)",
+     "float[99,5] if N <= 99 and N <= 5"},
+    {13, "float[N,5] t, int64[70,1] rows, int64[2] s = {70, 1}, int64 five = {5}",
+     "k = Expand(five, s) i = Concat<axis=1>(rows, k)\ny = GatherND(t, i)",
+     "error[index-out-of-range] index 5 is outside axis 1"},
     {13, "float[4,5] t, int64[N,1] i, float[N,5] u", "y = ScatterND(t, i, u)", "float[4,5]"},
     {13, "float[4,5] t, int64[2,1] i, float[2,4] u", "y = ScatterND(t, i, u)",
      "error[shape-mismatch] updates has shape [2,4], expected [2,5]"},

@@ -169,6 +169,23 @@ static void concat_extremes(struct infer *in, struct fact *out)
     track_spread(in, out, dim_same(all.least, all.greatest) ? spread_uniform(all.least) : all);
 }
 
+/* Tuples of indices are put together from a column for each axis. */
+static void concat_columns(struct infer *in, struct fact *out)
+{
+    uint32_t width = in->node->n_inputs;
+
+    if (out->dtype != DTYPE_INT64 || width > LIMIT_RANK)
+        return;
+    for (uint32_t slot = 0; slot < width; slot++)
+        if (!dim_is(infer_input_dim(in, slot, -1), 1))
+            return;
+
+    struct spread *columns = NEW_ARRAY(in->arena, struct spread, width);
+    for (uint32_t slot = 0; slot < width; slot++)
+        columns[slot] = fact_spread(in->pool, infer_input(in, slot));
+    out->contents = contents_of_columns(in->arena, out->contents, columns, width);
+}
+
 static void infer_concat(struct infer *in)
 {
     int axis = concat_shape(in, 0, 1);
@@ -179,10 +196,13 @@ static void infer_concat(struct infer *in)
         is_any_known = infer_input(in, slot)->contents != NULL;
     if (axis < 0 || !is_any_known)
         return;
-    if (fact_small_count(out) >= 0)
+    if (fact_small_count(out) >= 0) {
         concat_elements(in, out, axis);
-    else
-        concat_extremes(in, out);
+        return;
+    }
+    concat_extremes(in, out);
+    if (axis == out->rank - 1)
+        concat_columns(in, out);
 }
 
 static bool check_given_parts(struct infer *in, const struct list *split, int axis)

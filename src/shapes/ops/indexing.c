@@ -249,6 +249,16 @@ static bool check_greatest_index(struct infer *in, int first_axis, int depth)
                    dim_text(in->pool, greatest), infer_shape_text(in, 0));
 }
 
+static bool check_columns(struct infer *in, int first_axis, int depth)
+{
+    const struct spread *columns = fact_columns(in->pool, infer_input(in, 1), depth);
+
+    for (int i = 0; columns && i < depth; i++)
+        if (!check_index_range(in, 1, 0, first_axis + i, columns[i].least, columns[i].greatest))
+            return false;
+    return columns || check_greatest_index(in, first_axis, depth);
+}
+
 static bool check_index_tuples(struct infer *in, int first_axis, int depth)
 {
     const struct dim *listed = listed_indices(in, 1);
@@ -257,7 +267,7 @@ static bool check_index_tuples(struct infer *in, int first_axis, int depth)
     if (depth == 1)
         return check_indices(in, 1, 0, first_axis);
     if (depth > 1 && !listed)
-        return check_greatest_index(in, first_axis, depth);
+        return check_columns(in, first_axis, depth);
     for (int i = 0; depth > 0 && i < count; i++)
         if (!check_index_range(in, 1, 0, first_axis + i % depth, listed[i], listed[i]))
             return false;

@@ -24,6 +24,12 @@ const struct contents *contents_of_elements(struct arena *arena, enum dtype dtyp
 /* NULL if the spread says nothing. */
 const struct contents *contents_of_spread(struct arena *arena, struct spread spread);
 
+/* Adds the spread of each place along the last axis to that of the whole, which may be NULL. */
+const struct contents *contents_of_columns(struct arena *arena, const struct contents *whole,
+                                           const struct spread *columns, uint32_t width);
+/* Those of a tensor whose last axis has that length, of at most LIMIT_RANK; else NULL. */
+const struct spread *fact_columns(struct dim_pool *pool, const struct fact *fact, int width);
+
 /* Moving an element costs the square of the rank. */
 enum { MOST_TRACKED_AXES = 8 };
 
