@@ -105,6 +105,10 @@ void render_contract(const struct page *page, const cJSON *result)
             *PUSH(page->arena, writer.labels, writer.n_labels) = json_get_text(symbol, "label");
     }
     fputs("{\n  \"contract\": {\n", page->out);
+    /* A name alone would claim that the size can vary. */
+    if (json_get(result, "held"))
+        fprintf(page->out, "    \"dims\": %s,\n",
+                json_print(page->arena, json_get(result, "held")));
     print_tensors(&writer, "inputs", json_get(result, "inputs"));
     fputs(",\n", page->out);
     print_tensors(&writer, "outputs", json_get(result, "outputs"));

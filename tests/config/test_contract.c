@@ -140,8 +140,20 @@ START_TEST(info_writes_a_contract_that_the_model_meets)
 }
 END_TEST
 
+START_TEST(info_states_the_size_of_a_baked_dimension)
+{
+    write_text("m.onnxtxt", model_at(17, "g (float[batch,seq] x) => (float[batch,seq] y) "
+                                         "<float[3] t = {5, 1, 4}> { y = Add(x, t) }"));
+    shell("onnxlint-client info m.onnxtxt --format contract > c.json && mv c.json .onnxlint.json");
+    assert_contains(read_file(".onnxlint.json", NULL), "\"dims\": {\"seq\":3}");
+    ck_assert_str_eq(diagnostic_lines(call_file("check", "m.onnxtxt", "'select': ['contract']")),
+                     "");
+}
+END_TEST
+
 SUITE(contract)
 {
+    tcase_add_test(tc, info_states_the_size_of_a_baked_dimension);
     ADD_TABLE(a_decoder_with_a_cache_can_be_stated, cases);
     tcase_add_test(tc, a_name_says_that_the_size_varies);
     tcase_add_test(tc, a_formula_may_have_a_size_called_none);

@@ -3,6 +3,7 @@
 #include "api/shape_json.h"
 #include "ranges/fingerprint.h"
 #include "ranges/ranges.h"
+#include "sizes/held.h"
 #include "targets/registry.h"
 
 #include <stdlib.h>
@@ -67,6 +68,17 @@ static void add_valid_indices(cJSON *inputs, const struct inference *inference)
         }
         input = input->next;
     }
+}
+
+static void add_held_sizes(cJSON *result, const struct inference *inference)
+{
+    size_t count = 0;
+    const int64_t *sizes = sizes_held(inference, &count);
+    cJSON *held = sizes ? json_add_object(result, "held") : NULL;
+
+    for (size_t i = 0; sizes && i < count; i++)
+        if (sizes[i] >= 0)
+            json_add_named(held, dim_symbol_at(inference->pool, i)->name, json_int(sizes[i]));
 }
 
 static void add_interface(cJSON *result, const struct inference *inference)
@@ -243,6 +255,7 @@ static void run(struct job *job)
     add_header(job->result, job->model);
     json_add_text(job->result, "fingerprint", model_fingerprint(job->model));
     add_interface(job->result, inference);
+    add_held_sizes(job->result, inference);
     add_operators(job->result, job->model);
     add_parameters(job->result, job->model);
     add_external_files(job->result, job->model);
