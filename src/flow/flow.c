@@ -122,6 +122,6 @@ struct flow *flow_run(const struct inference *inference)
     for (size_t i = 0; i < n_cuts; i++)
         is_suspect |= !cuts[i].is_index && cuts[i].end - cuts[i].start > 1;
     if (is_suspect || thaw_is_called_for(inference))
-        flow->thaw = thaw_run(inference, example, false);
+        flow->thaw = thaw_run(inference, example, THAW_DECLARED);
     return flow;
 }

@@ -96,6 +96,16 @@ static bool can_run_on(const struct tracer *t)
     return true;
 }
 
+/* A table of positions or a mask, as against a weight, and along a length, as against a batch. */
+static bool may_be_cut(const struct tracer *t, struct lead at)
+{
+    int symbol = dim_as_symbol(t->thawer->pool, t->meeting.size);
+
+    return t->thawer->cuts_tables && t->reads_stored && !t->meeting.is_summed && at.reader &&
+           symbol >= 0 && !symbol_names_batch(t->thawer->pool, (size_t)symbol) &&
+           !node_has(at.reader, OP_PRODUCT | OP_CONVOLUTION | OP_NORMALIZATION | OP_RECURRENT);
+}
+
 static void classify_stored(struct tracer *t, struct lead at, const struct tensor *tensor)
 {
     struct arena *scratch = arena_scratch(t->thawer->arena);
@@ -117,6 +127,8 @@ static void classify_stored(struct tracer *t, struct lead at, const struct tenso
     arena_free(scratch);
     if (repeats || (counts && can_run_on(t)))
         add_source(t, repeats ? FROZEN_REPEAT : FROZEN_COUNT, at, length, repeats ? 0 : first);
+    else if (may_be_cut(t, at))
+        add_source(t, FROZEN_TABLE, at, length, 0);
     else
         end_at(t, at);
 }

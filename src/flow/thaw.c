@@ -168,6 +168,7 @@ static void settle_clash(void *revision, const struct spot *spot, struct clash c
     struct dim size = spot_input(spot, clash.slot)->dims[clash.axis];
 
     meeting.met_at = spot->node;
+    meeting.is_summed = clash.is_summed;
     if (!dim_same(size, inference_fact(spot->inference, value)->dims[clash.axis]) ||
         dim_is(dim_eq(r->thawer->pool, size, clash.wanted), 1))
         return;
@@ -337,14 +338,15 @@ static bool has_repeated_label(const struct inference *plain)
     return labels.count < count;
 }
 
-struct thaw *thaw_run(const struct inference *plain, struct example example, bool is_static)
+struct thaw *thaw_run(const struct inference *plain, struct example example, enum thaw_mode mode)
 {
     const struct model *model = plain->model;
     struct arena *arena = plain->arena;
     struct thawer t = {.arena = arena,
                        .plain = plain,
                        .example = example,
-                       .is_static = is_static,
+                       .is_static = mode != THAW_DECLARED,
+                       .cuts_tables = mode == THAW_CUTTING,
                        .unshares = has_repeated_label(plain),
                        .ahead = {.first_at = NEW_ARRAY(arena, uint32_t, model->n_nodes)},
                        .pool = plain->pool,

@@ -14,6 +14,7 @@ enum frozen_kind {
     FROZEN_ENTRY,  /* An entry of a shape, or of a list of ends, repeats or sizes. */
     FROZEN_REPEAT, /* An axis of an operand that is the same all along it. */
     FROZEN_COUNT,  /* An axis of a stored operand that counts up from `first`. */
+    FROZEN_TABLE,  /* An axis of a stored operand whose start serves a shorter size. */
     FROZEN_WINDOW, /* A pool's window that covered the whole axis. */
     /* The graph does not say what these would be at another size. */
     FROZEN_TENSOR, /* An axis of `holder`. */
@@ -35,7 +36,8 @@ struct frozen {
     /* The evidence, if it is not the node itself: where the two sizes meet. */
     const struct node *met_at;
     bool is_in_branch;
-    uint32_t next; /* At the same node: 1 more than an index, or 0. */
+    bool is_summed; /* Over that axis, where the two sizes meet. */
+    uint32_t next;  /* At the same node: 1 more than an index, or 0. */
 };
 
 static inline bool frozen_is_mendable(const struct frozen *frozen)
@@ -52,11 +54,14 @@ struct thaw {
     bool is_settled;    /* The last run found nothing new. */
 };
 
-/*
- * `plain` was asked for no sizes. `example` has the traced sizes that are known beforehand;
- * `is_static` says that these axes were fixed until now, so that any number may follow from them.
- */
-struct thaw *thaw_run(const struct inference *plain, struct example example, bool is_static);
+enum thaw_mode {
+    THAW_DECLARED, /* The axes were declared dynamic. */
+    THAW_STATIC,   /* They were fixed until now, so any number may follow from them. */
+    THAW_CUTTING,  /* The same, and tables may be cut, which the graph cannot show to be right. */
+};
+
+/* `plain` was asked for no sizes. `example` has the traced sizes that are known beforehand. */
+struct thaw *thaw_run(const struct inference *plain, struct example example, enum thaw_mode mode);
 /* Whether that is worth its cost, going by the conditions and the declared outputs. */
 bool thaw_is_called_for(const struct inference *plain);
 

@@ -14,7 +14,7 @@ struct thawer {
     struct arena *arena;
     const struct inference *plain;
     struct example example;
-    bool is_static, unshares;
+    bool is_static, cuts_tables, unshares;
     /* Found downstream of their nodes, so applied from the next run on. */
     struct thaw ahead;
 

@@ -32,6 +32,13 @@ static const struct {
      BATCH_SEQ, "Expand (token", "3,5,4", "[3,6,4]"},
     {STATIC_TEXT("1,6,4") "<float[6,1] at = {2,3,4,5,6,7}> { y = Add(x, at) }", BATCH_SEQ, "Range",
      "3,9,4", "[3,9,4]"},
+    /* A table of positions, and a causal mask. */
+    {STATIC_TEXT("1,6,4") "<float[6,1] table = {5,1,4,2,8,3}> { y = Add(x, table) }",
+     BATCH_SEQ " " UNSAFE, "Slice (table", "3,5,4", "[3,5,4]"},
+    {"g (float[5,4] x) => (float[5,5] y) <float[5,5] mask = "
+     "{9,0,0,0,0, 9,9,0,0,0, 9,9,9,0,0, 9,9,9,9,0, 9,9,9,9,9}> { "
+     "t = Transpose(x) s = MatMul(x, t) y = Add(s, mask) }",
+     "--input-shape x=seq,4 " UNSAFE, "Slice (mask", "2,4", "[2,2]"},
     {"g (float[batch,2] x) => (float[batch,2] y) <float[3,2] h = {1,2,1,2,1,2}> { y = Add(x, h) }",
      UNSAFE, "(h, ints)", "5,2", "[5,2]"},
     {"g (float[1,2,h,w] x, float[2,3] W) => (float[1,3] y) { "
@@ -71,6 +78,14 @@ static const struct {
 } refused[] = {
     {STATIC_TEXT("1,6,4") "<float[6,1] table = {5,1,4,2,8,3}> { y = Add(x, table) }", BATCH_SEQ,
      "'table' has values for a size of 6 only"},
+    {STATIC_TEXT("1,6,4") "<float[6,1] table = {5,1,4,2,8,3}> { y = Add(x, table) }", BATCH_SEQ,
+     "With --unsafe, stored tables are cut"},
+    /* Neither a weight nor what differs by sample is cut. */
+    {"g (float[4,3] x) => (float[4,1] y) <float[1,3] w = {5,1,4}> { t = Transpose(w) y = MatMul(x, "
+     "t) }",
+     "--input-shape x=4,seq " UNSAFE, "values for a size of 3 only"},
+    {"g (float[3,1] x) => (float[3,1] y) <float[3,1] t = {5,1,4}> { y = Add(x, t) }",
+     "--input-shape x=batch,1 " UNSAFE, "values for a size of 3 only"},
     {STATIC_TEXT("1,4") "<int64 i = {5}> { y = Gather<axis = 1>(x, i) }", BATCH_SEQ,
      "an index on axis 1"},
     {STATIC_TEXT("1,3,4") CUT("3") "{ y = Slice(x, a, b, c) }", BATCH_SEQ, "a bound on axis 1"},

@@ -4,7 +4,12 @@
 #include "fix/dynamic/sizes.h"
 #include "lint/flow.h"
 
-enum { FIRST_WITH_ARITHMETIC = 7, FIRST_WITH_EXPAND = 8, FIRST_WITH_RANGE = 11 };
+enum {
+    FIRST_WITH_ARITHMETIC = 7,
+    FIRST_WITH_EXPAND = 8,
+    FIRST_WITH_COMPUTED_SLICE = 10,
+    FIRST_WITH_RANGE = 11
+};
 
 struct thawing {
     struct fixer *fixer;
@@ -20,6 +25,7 @@ struct obstacle thaw_edit_obstacle(const struct thaw *thaw, const bool *opened)
     for (const struct frozen *frozen = thaw->items;
          frozen && frozen < thaw->items + thaw->count && !obstacle.reason; frozen++) {
         int needed = frozen->kind == FROZEN_COUNT    ? FIRST_WITH_RANGE
+                     : frozen->kind == FROZEN_TABLE  ? FIRST_WITH_COMPUTED_SLICE
                      : frozen->kind == FROZEN_REPEAT ? FIRST_WITH_EXPAND
                                                      : FIRST_WITH_ARITHMETIC;
 
@@ -155,6 +161,18 @@ static const struct value *write_count(struct thawing *t, const struct frozen *f
                : edit_op(t->edit, node, "Reshape", VALUES(line, ints(t, node, shape, fact->rank)));
 }
 
+/* At a greater size the result is too short, so the node where the two sizes meet fails. */
+static const struct value *write_cut(struct thawing *t, const struct frozen *frozen,
+                                     const struct value *table)
+{
+    const struct node *node = frozen->node;
+    const struct value *start = ints(t, node, &(int64_t){0}, 1);
+    const struct value *end = size_write(&t->sizes, frozen->size);
+    const struct value *axis = ints(t, node, &(int64_t){frozen->index}, 1);
+
+    return edit_op(t->edit, node, "Slice", VALUES(table, start, end, axis));
+}
+
 static void write_operand(struct thawing *t, const struct node *node, uint32_t slot)
 {
     const struct value *value = node->inputs[slot];
@@ -173,6 +191,10 @@ static void write_operand(struct thawing *t, const struct node *node, uint32_t s
     FOR_FROZEN_AT (frozen, t->thaw, node) {
         if (frozen->slot != slot || !frozen_is_mendable(frozen))
             continue;
+        if (frozen->kind == FROZEN_TABLE) {
+            value = write_cut(t, frozen, value);
+            continue;
+        }
         shape.items[frozen->index] = frozen->kind == FROZEN_COUNT ? dim_const(1) : frozen->size;
         if (!is_counted && frozen->traced > 1) {
             value =
@@ -217,12 +239,25 @@ static void write_frozen(struct thawing *t, const struct frozen *frozen)
         if (is_first)
             write_entries(t, frozen->node, frozen->slot);
         fixer_log(fixer, "put %s in the place of %" PRId64 " at %s", size, frozen->traced, node);
+    } else if (frozen->kind == FROZEN_TABLE) {
+        if (is_first)
+            write_operand(t, frozen->node, frozen->slot);
+        fixer_log(fixer, "cut axis %d of '%s' to %s at %s, so %s can be at most %" PRId64,
+                  frozen->index, frozen->holder->name->text, size, node, size, frozen->traced);
     } else if (frozen->kind != FROZEN_WINDOW) {
         if (is_first)
             write_operand(t, frozen->node, frozen->slot);
         fixer_log(fixer, "made '%s' %s to %s at %s", frozen->holder->name->text,
                   frozen->kind == FROZEN_COUNT ? "count up" : "repeat up", size, node);
     }
+}
+
+static bool thaw_cuts_table(const struct thaw *thaw)
+{
+    for (size_t i = 0; i < thaw->count; i++)
+        if (thaw->items[i].kind == FROZEN_TABLE)
+            return true;
+    return false;
 }
 
 void thaw_edit(struct fixer *fixer, const struct thaw *thaw)
@@ -238,7 +273,11 @@ void thaw_edit(struct fixer *fixer, const struct thaw *thaw)
         if (!has_assumed)
             fixer_assume(fixer,
                          "each stored size that has to equal an input's was traced from it, and no "
-                         "other number in the model was worked out from that size");
+                         "other number in the model was worked out from that size%s",
+                         thaw_cuts_table(thaw)
+                             ? "; each table that is cut starts the same at any length, as "
+                               "positions counted from the front and causal masks do"
+                             : "");
         has_assumed = true;
     }
     declare_dynamic_sizes(fixer, thaw->inference);

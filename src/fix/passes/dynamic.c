@@ -34,10 +34,9 @@ static const int64_t *name_axes(struct fixer *fixer)
     return traced;
 }
 
-/* Makes the edits, unless there is an obstacle. */
-static struct obstacle try_thaw(struct fixer *fixer, const int64_t *traced)
+/* Makes the edits, unless there is an obstacle or they need an --unsafe that was not given. */
+static struct obstacle try_thaw(struct fixer *fixer, const int64_t *traced, enum thaw_mode mode)
 {
-
     const struct inference *plain = fixer->lint->inference;
     struct example example = example_new(plain);
     bool *opened = NEW_ARRAY(fixer->arena, bool, example.count);
@@ -57,9 +56,9 @@ static struct obstacle try_thaw(struct fixer *fixer, const int64_t *traced)
                          name, example.values[symbol], traced[i]);
     }
 
-    const struct thaw *thaw = thaw_run(plain, example, true);
+    const struct thaw *thaw = thaw_run(plain, example, mode);
     struct obstacle obstacle = thaw_edit_obstacle(thaw, opened);
-    if (!obstacle.reason)
+    if (!obstacle.reason && (mode == THAW_STATIC || fixer->request->is_unsafe))
         thaw_edit(fixer, thaw);
     return obstacle;
 }
@@ -70,19 +69,28 @@ static void make_dynamic(struct fixer *fixer)
 
     fixer_commit(fixer);
 
-    struct obstacle obstacle = try_thaw(fixer, traced);
+    struct obstacle obstacle = try_thaw(fixer, traced, THAW_STATIC);
     /* The calls of a function share its nodes, and may each need another size. */
     if (obstacle.reason && fixer->model->n_functions) {
         if (!fixer_run(fixer, &pass_inline))
             return;
-        obstacle = try_thaw(fixer, traced);
+        obstacle = try_thaw(fixer, traced, THAW_STATIC);
     }
+    if (!obstacle.reason)
+        return;
+
+    struct obstacle despite_cuts = try_thaw(fixer, traced, THAW_CUTTING);
+    if (fixer->request->is_unsafe)
+        obstacle = despite_cuts;
     if (!obstacle.reason)
         return;
     finding_help(fixer_refuse(fixer, obstacle.node ? at_node(obstacle.node) : AT_MODEL,
                               "the axes cannot be made dynamic%s: %s", obstacle.node ? " here" : "",
                               obstacle.reason),
-                 "Name fewer axes, or export again with these axes dynamic.");
+                 "Name fewer axes, or export again with these axes dynamic.%s",
+                 despite_cuts.reason ? ""
+                                     : " With --unsafe, stored tables are cut to the length, which "
+                                       "can then be at most what it is now.");
 }
 
 const struct pass pass_dynamic = {"input-shape", STAGE_DYNAMIC, is_wanted, make_dynamic};
