@@ -4,10 +4,10 @@
 
 static const char *value_label(struct lint *lint, const struct value *value)
 {
-    const char *role = value->initializer ? "initializer"
-                       : value->input     ? "input"
-                       : value->output    ? "output"
-                                          : "tensor";
+    const char *role = value->extra->initializer ? "initializer"
+                       : value->extra->input     ? "input"
+                       : value->extra->output    ? "output"
+                                                 : "tensor";
 
     return arena_printf(lint->arena, "%s '%s'", role, value->name->text);
 }
@@ -48,7 +48,7 @@ static void report_breach(struct lint *lint, const struct evaluation *evaluation
 
     if (actual)
         finding_note(finding, "%s", actual);
-    if (value && value->initializer && value->n_uses)
+    if (value && value->extra->initializer && value->n_uses)
         finding_note(finding, "it is input %u of %s", value->uses[0].slot,
                      node_label(lint->arena, value->uses[0].node));
     if (operand)

@@ -82,8 +82,8 @@ static void list_sparse_initializers(struct arena *arena, struct constant_list *
     for (uint32_t i = 0; i < graph->n_values; i++) {
         const struct value *value = graph->values[i];
 
-        if (value->sparse_initializer)
-            list_if_float(arena, list, value, value->sparse_initializer->values);
+        if (value->extra->sparse_initializer)
+            list_if_float(arena, list, value, value->extra->sparse_initializer->values);
     }
 }
 
@@ -136,9 +136,9 @@ const char *constant_label(struct arena *arena, const struct constant *constant)
     const struct value *value = constant->value;
 
     return arena_printf(arena, "%s '%s'",
-                        value->producer             ? "constant"
-                        : value->sparse_initializer ? "the value list of sparse initializer"
-                                                    : "initializer",
+                        value->producer                    ? "constant"
+                        : value->extra->sparse_initializer ? "the value list of sparse initializer"
+                                                           : "initializer",
                         value->name->text);
 }
 

@@ -44,7 +44,7 @@ static bool is_harmful_overflow(struct lint *lint, enum dtype dtype, struct over
 
     overflow->range = range_at(ranges, VIEW_WHOLE, site);
     if (overflow->range->beyond_half == 0 || follows_overflow(lint, site, dtype) ||
-        (node && (node->callee || !ranges_reach_node(ranges, site.frame, node))) ||
+        (node && (node->op->callee || !ranges_reach_node(ranges, site.frame, node))) ||
         !infinity_matters(ranges, dtype == DTYPE_FLOAT ? VIEW_HALF : VIEW_WHOLE, site,
                           overflow->range->beyond_half, &victim))
         return false;
@@ -61,7 +61,7 @@ void each_overflow(struct lint *lint, enum dtype dtype,
         for (uint32_t j = 0; j < graph->n_values; j++) {
             const struct value *value = graph->values[j];
 
-            if (lint_fact(lint, value)->dtype != dtype || (i && value->input) ||
+            if (lint_fact(lint, value)->dtype != dtype || (i && value->extra->input) ||
                 !range_may_reach(lint_ranges(lint), value, FP16_MAX))
                 continue;
             FOR_RUNS (frame, lint, value) {
@@ -86,7 +86,7 @@ void explain_overflow(struct lint *lint, struct finding *finding, const struct o
 
         if (!operand->is_fixed && MAX(-low, high) > 0 && isfinite(farthest) &&
             (!i || node->inputs[i] != node->inputs[0]))
-            finding_note(finding, "its operand '%s' reaches %.6g", node->input_names[i]->text,
+            finding_note(finding, "its operand '%s' reaches %.6g", node_input_name(node, i)->text,
                          farthest);
     }
     if (overflow->victim)

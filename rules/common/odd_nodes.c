@@ -13,8 +13,8 @@ static void *find_odd_nodes(struct lint *lint)
         for (uint32_t k = 0; k < graph->n_nodes; k++) {
             const struct node *node = graph->nodes[k];
 
-            if (node->is_misfit || node->status != NODE_OPERATOR ||
-                node->signature->is_runtime_only)
+            if (node->is_misfit || node->op->status != NODE_OPERATOR ||
+                node->op->signature->is_runtime_only)
                 *PUSH(lint->arena, odd->items, odd->count) = node;
         }
     }
@@ -37,10 +37,10 @@ void each_odd_node(struct lint *lint, void (*check)(struct lint *lint, const str
 /* tf2onnx and keras2onnx copy a node that they cannot translate, with its name and attributes. */
 bool is_tensorflow_node(const struct node *node)
 {
-    const char *op = node->op_type->text;
+    const char *op = node->op->type->text;
 
-    if (node->status != NODE_NOT_IN_OPSET ||
-        op_domain_from_name(node->domain->text) != DOMAIN_ONNX ||
+    if (node->op->status != NODE_NOT_IN_OPSET ||
+        op_domain_from_name(node->op->domain->text) != DOMAIN_ONNX ||
         op_find(DOMAIN_ONNX, op, INT32_MAX))
         return false;
     return starts_with(op, "TFL_") || starts_with(op, "TensorList") ||
@@ -57,9 +57,9 @@ bool is_tensorflow_node(const struct node *node)
 
 bool is_framework_node(const struct node *node)
 {
-    const char *domain = node->domain->text;
+    const char *domain = node->op->domain->text;
 
-    if (node->signature || node->callee)
+    if (node->op->signature || node->op->callee)
         return false;
     if (is_tensorflow_node(node) ||
         word_index(WORDS("aten", "prim", "prims", "caffe2", "_caffe2", "org.pytorch.aten",
@@ -68,16 +68,16 @@ bool is_framework_node(const struct node *node)
         return true;
     return (op_domain_from_name(domain) == DOMAIN_ONNX ||
             op_domain_from_name(domain) == DOMAIN_MICROSOFT) &&
-           word_index(WORDS("ATen", "PythonOp"), node->op_type->text) >= 0;
+           word_index(WORDS("ATen", "PythonOp"), node->op->type->text) >= 0;
 }
 
 const char *authority_text(struct arena *arena, const struct node *node)
 {
-    if (node->signature && node->signature->is_runtime_only)
+    if (node->op->signature && node->op->signature->is_runtime_only)
         return "ONNX Runtime";
-    if (op_domain_from_name(node->domain->text) == DOMAIN_ONNX)
-        return arena_printf(arena, "opset %d", node->opset);
-    return arena_printf(arena, "%s opset %d", node->domain->text, node->opset);
+    if (op_domain_from_name(node->op->domain->text) == DOMAIN_ONNX)
+        return arena_printf(arena, "opset %d", node->op->opset);
+    return arena_printf(arena, "%s opset %d", node->op->domain->text, node->op->opset);
 }
 
 static bool is_usable(const struct node *node, const struct op_signature *version)
@@ -89,7 +89,7 @@ const char *fitting_opsets_text(struct arena *arena, const struct node *node)
 {
     size_t count;
     const struct op_signature *versions =
-        op_versions(node->signature->domain, node->signature->name, &count);
+        op_versions(node->op->signature->domain, node->op->signature->name, &count);
     size_t end = count;
 
     while (end && !is_usable(node, &versions[end - 1]))
@@ -123,14 +123,14 @@ const char *intended_attribute(const struct node *node, uint32_t index)
 {
     struct suggestion nearest = {.word = node->attrs[index].name->text};
 
-    for (size_t i = 0; index < MOST_SPELLINGS && i < node->signature->n_attributes; i++)
-        suggest_offer(&nearest, op_attributes(node->signature)[i].name);
+    for (size_t i = 0; index < MOST_SPELLINGS && i < node->op->signature->n_attributes; i++)
+        suggest_offer(&nearest, op_attributes(node->op->signature)[i].name);
     return nearest.best && !node_attr(node, nearest.best) ? nearest.best : NULL;
 }
 
 void allow_for_newer_runtime(struct lint *lint, struct finding *finding, const char *newest)
 {
-    if (!finding->node->signature || !finding->node->signature->is_runtime_only ||
+    if (!finding->node->op->signature || !finding->node->op->signature->is_runtime_only ||
         targets_surveyed_runtime(lint, newest))
         return;
     finding->severity = SEVERITY_WARNING;

@@ -16,7 +16,7 @@ void each_odd_node(struct lint *lint, void (*check)(struct lint *lint, const str
 /* The signature that the node is judged by, or NULL. */
 static inline const struct op_signature *binding_signature(const struct node *node)
 {
-    return node->status == NODE_OPERATOR ? node->signature : NULL;
+    return node->op->status == NODE_OPERATOR ? node->op->signature : NULL;
 }
 
 /* Whether it is a training framework's own operator, which an exporter failed to translate. */

@@ -3,7 +3,7 @@
 bool is_quant_scale(const struct node *node, uint32_t slot)
 {
     const struct op_formal *formal =
-        node_has(node, OP_QUANTISED) ? op_input(node->signature, slot) : NULL;
+        node_has(node, OP_QUANTISED) ? op_input(node->op->signature, slot) : NULL;
 
     if (formal && formal->presence == FORMAL_VARIADIC) /* QLinearConcat's triples. */
         return slot % 3 == 0;
@@ -13,15 +13,15 @@ bool is_quant_scale(const struct node *node, uint32_t slot)
 /* Those whose operands come in triples of tensor, scale and zero point. */
 static bool is_operator_form(const struct node *node)
 {
-    return node->signature && node_has(node, OP_QUANTISED) &&
-           (starts_with(node->op_type->text, "QLinear") || name_is(node->op_type, "QGemm"));
+    return node->op->signature && node_has(node, OP_QUANTISED) &&
+           (starts_with(node->op->type->text, "QLinear") || name_is(node->op->type, "QGemm"));
 }
 
 static uint32_t result_scale_slot(const struct node *node)
 {
-    uint32_t slot = node->signature->n_inputs - 1u;
+    uint32_t slot = node->op->signature->n_inputs - 1u;
 
-    if (name_is(node->op_type, "QLinearConcat"))
+    if (name_is(node->op->type, "QLinearConcat"))
         return 0;
     while (slot && !is_quant_scale(node, slot))
         slot--;
@@ -37,13 +37,13 @@ static bool grid_at(const struct node *node, const struct value *tensor, uint32_
 
 bool operand_grid(const struct node *node, uint32_t index, struct grid *grid)
 {
-    if (name_is(node->op_type, "DequantizeLinear"))
+    if (name_is(node->op->type, "DequantizeLinear"))
         return !index && grid_at(node, node_input(node, 0), 1, grid);
     if (!is_operator_form(node))
         return false;
 
     uint32_t first =
-        name_is(node->op_type, "QLinearConcat") ? 2 : name_is(node->op_type, "QLinearWhere");
+        name_is(node->op->type, "QLinearConcat") ? 2 : name_is(node->op->type, "QLinearWhere");
     uint32_t slot = first + 3 * index + 1;
     return is_quant_scale(node, slot) && slot != result_scale_slot(node) &&
            grid_at(node, node_input(node, slot - 1), slot, grid);
@@ -51,7 +51,7 @@ bool operand_grid(const struct node *node, uint32_t index, struct grid *grid)
 
 bool result_grid(const struct node *node, struct grid *grid)
 {
-    if (node->signature && name_is(node->op_type, "QuantizeLinear"))
+    if (node->op->signature && name_is(node->op->type, "QuantizeLinear"))
         return grid_at(node, node_output(node, 0), 1, grid);
     return is_operator_form(node) &&
            grid_at(node, node_output(node, 0), result_scale_slot(node), grid);
@@ -105,7 +105,7 @@ static struct parts float_parts(struct lint *lint, const struct frame *frame,
 
 struct parts quantised_parts(struct lint *lint, const struct frame *frame, const struct node *node)
 {
-    const char *op = node->op_type->text;
+    const char *op = node->op->type->text;
     struct parts parts = {0};
     struct grid grid;
     struct scale scale;
@@ -136,13 +136,13 @@ bool separate_parts(struct lint *lint, const struct frame *frame, const struct n
 {
     *parts = grid_scale(lint, frame, grid, scale) ? quantised_parts(lint, frame, node)
                                                   : (struct parts){0};
-    return !parts->joint || ends_with(parts->joint->op_type->text, "Concat");
+    return !parts->joint || ends_with(parts->joint->op->type->text, "Concat");
 }
 
 const struct value *before_quantisation(const struct value *value)
 {
     for (const char *const *op = WORDS("DequantizeLinear", "QuantizeLinear"); *op; op++)
-        if (value->producer && name_is(value->producer->op_type, *op) &&
+        if (value->producer && name_is(value->producer->op->type, *op) &&
             node_input(value->producer, 0))
             value = value->producer->inputs[0];
     return value;

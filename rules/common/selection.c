@@ -114,7 +114,7 @@ static bool selects_any(struct lint *lint, const struct selection *selection,
 bool selects_only_finite(struct lint *lint, const struct reading *reading,
                          const struct constant *constant)
 {
-    const struct sparse_tensor *sparse = constant->value->sparse_initializer;
+    const struct sparse_tensor *sparse = constant->value->extra->sparse_initializer;
     const struct range *range = lint_range(lint, VIEW_LOCAL, reading->frame, reading->value);
     const struct tensor *tensor = constant->tensor;
     struct selection s = {.rank = sparse ? sparse->rank : tensor->rank,

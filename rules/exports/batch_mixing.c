@@ -8,7 +8,7 @@ static const char *effect_text(const struct node *node)
     if (node_has(node, OP_PRODUCT | OP_ATTENTION))
         return "sample 0 attends to sample 1";
     if (node_has(node, OP_REDUCTION | OP_NORMALIZATION) ||
-        ends_with(node->op_type->text, "Softmax"))
+        ends_with(node->op->type->text, "Softmax"))
         return "sample 0 is normalised together with sample 1";
     return "the result for sample 0 depends on sample 1";
 }
@@ -103,7 +103,7 @@ static bool has_one_choice(struct lint *lint, const struct node *node)
     const struct fact *data = lint_fact(lint, node_input(node, 0));
     int axis = axis_at_rank(dim_const(node_attr_int(node, "axis", -1)), data->rank);
 
-    return ends_with(node->op_type->text, "Softmax") && data->rank == 2 && axis == 0 &&
+    return ends_with(node->op->type->text, "Softmax") && data->rank == 2 && axis == 0 &&
            !node->graph->function && dim_as_symbol(lint->pool, data->dims[0]) >= 0 &&
            dim_is_const(data->dims[1]) && data->dims[1].constant > 1;
 }

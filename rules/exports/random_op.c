@@ -5,7 +5,7 @@ static void check_node(struct lint *lint, const struct node *node)
     if (node->is_live)
         lint_report(lint, at_node(node),
                     "%s draws random numbers, so the same input gives different results",
-                    node->op_type->text);
+                    node->op->type->text);
 }
 
 const struct rule rule_random_op = {

@@ -35,7 +35,7 @@ static void report(struct lint *lint, const struct node *last, uint32_t length)
                           label, length - 1, plural(length - 1), graph);
 
     if (last->n_outputs)
-        finding_tensor(finding, last->output_names[0]);
+        finding_tensor(finding, node_output_name(last, 0));
 }
 
 static void report_chains(struct lint *lint, const struct graph *graph, const struct chain *chains)
@@ -47,7 +47,7 @@ static void report_chains(struct lint *lint, const struct graph *graph, const st
 
         if (is_unread_constant(node))
             group_add(&constants, at_value(node->outputs[0]));
-        else if (chains[i].length && node->op_type->length) /* Else malformed-node. */
+        else if (chains[i].length && node->op->type->length) /* Else malformed-node. */
             report(lint, node, chains[i].length);
     }
     if (constants.count == 1)

@@ -9,7 +9,7 @@ static void check_model(struct lint *lint)
     for (size_t i = 0; i < odd->count; i++) {
         const struct node *node = odd->items[i];
 
-        if (op_domain_from_name(node->domain->text) != DOMAIN_NCHWC)
+        if (op_domain_from_name(node->op->domain->text) != DOMAIN_NCHWC)
             continue;
         first = first ? first : node;
         count++;
@@ -18,7 +18,7 @@ static void check_model(struct lint *lint)
         lint_report(lint, at_node(first),
                     "the model was saved after ONNX Runtime laid it out for one processor: %zu "
                     "node%s in domain %s",
-                    count, count == 1 ? " is" : "s are", first->domain->text);
+                    count, count == 1 ? " is" : "s are", first->op->domain->text);
 }
 
 const struct rule rule_hardware_specific_op = {

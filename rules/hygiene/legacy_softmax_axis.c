@@ -9,7 +9,7 @@ static void check_node(struct lint *lint, const struct node *node)
     const struct value *input = node_input(node, 0);
     const struct fact *x = lint_fact(lint, input);
 
-    if (node->opset >= ONE_AXIS_SINCE || x->rank < 3 || x->is_tainted || !input->producer ||
+    if (node->op->opset >= ONE_AXIS_SINCE || x->rank < 3 || x->is_tainted || !input->producer ||
         node_attr_int(node, "axis", 1) != 1 ||
         (node_attr(node, "axis") && node_attr(node, "axis")->reference))
         return;
@@ -20,7 +20,7 @@ static void check_node(struct lint *lint, const struct node *node)
         return;
     lint_report(lint, at_node(node),
                 "at opset %d, %s normalises axes 1 to %d of %s together, not axis 1 alone",
-                node->opset, node->op_type->text, x->rank - 1,
+                node->op->opset, node->op->type->text, x->rank - 1,
                 dims_text(lint->pool, x->dims, x->rank));
 }
 

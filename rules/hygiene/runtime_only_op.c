@@ -20,16 +20,16 @@ static void report(struct lint *lint, const struct node *node, size_t count)
 {
     struct finding *finding =
         lint_report(lint, at_node(node), "%s is in the default domain, but ONNX does not define it",
-                    node->op_type->text);
+                    node->op->type->text);
 
     if (count > 1)
         finding_note(finding, "the model has %zu such nodes", count);
-    if (name_is(node->op_type, "SimplifiedLayerNormalization"))
+    if (name_is(node->op->type, "SimplifiedLayerNormalization"))
         finding_help(
             finding,
             "Only ONNX Runtime knows it. For a portable model, use RMSNormalization (opset 23).");
     for (size_t i = 0; i < ARRAY_LEN(experiments); i++)
-        if (name_is(node->op_type, experiments[i].op_type))
+        if (name_is(node->op->type, experiments[i].op_type))
             finding_help(finding,
                          "It is a withdrawn experiment, which ONNX Runtime knows only below opset "
                          "%d. Use %s.",
@@ -43,13 +43,13 @@ static void check_model(struct lint *lint)
     uint32_t *counts = NEW_ARRAY(lint->arena, uint32_t, op_signature_count);
 
     for (size_t i = 0; i < odd->count; i++) {
-        const struct op_signature *signature = odd->items[i]->signature;
+        const struct op_signature *signature = odd->items[i]->op->signature;
 
         if (signature && signature->is_runtime_only && signature->domain == DOMAIN_ONNX)
             counts[signature - op_signatures]++;
     }
     for (size_t i = 0; i < odd->count; i++) {
-        const struct op_signature *signature = odd->items[i]->signature;
+        const struct op_signature *signature = odd->items[i]->op->signature;
 
         if (signature && counts[signature - op_signatures]) {
             report(lint, odd->items[i], counts[signature - op_signatures]);

@@ -26,7 +26,7 @@ static void check_dropout(struct lint *lint, const struct node *node)
     struct finding *finding = lint_report(
         lint, at_node(node), "Dropout is in training mode, so it zeroes values at random");
     if (node_input(node, 2))
-        finding_tensor(finding, node->input_names[2]);
+        finding_tensor(finding, node_input_name(node, 2));
     finding_help(finding, "Export in evaluation mode (model.eval() in PyTorch). For Monte Carlo "
                           "dropout, ignore this rule.");
 }
@@ -34,9 +34,9 @@ static void check_dropout(struct lint *lint, const struct node *node)
 /* Before opset 14, asking for the updated statistics is what selects training. */
 static void check_batch_normalization(struct lint *lint, const struct node *node)
 {
-    bool is_training = node->opset >= 14  ? node_attr_int(node, "training_mode", 0) != 0
-                       : node->opset >= 7 ? node_output(node, 1) != NULL
-                                          : node_attr_int(node, "is_test", 1) == 0;
+    bool is_training = node->op->opset >= 14  ? node_attr_int(node, "training_mode", 0) != 0
+                       : node->op->opset >= 7 ? node_output(node, 1) != NULL
+                                              : node_attr_int(node, "is_test", 1) == 0;
 
     if (is_training)
         lint_report(lint, at_node(node),

@@ -36,10 +36,10 @@ static void *find_mentions(struct lint *lint)
 
 static uint64_t stored_bytes(const struct value *value)
 {
-    const struct tensor *tensor = value->initializer;
+    const struct tensor *tensor = value->extra->initializer;
 
     if (!tensor)
-        return value->sparse_initializer->span.length;
+        return value->extra->sparse_initializer->span.length;
     if (!tensor->is_readable)
         return 0;
     return tensor->dtype == DTYPE_STRING ? tensor->length

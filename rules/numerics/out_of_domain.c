@@ -13,7 +13,7 @@ static struct finding *report(struct lint *lint, const struct node *node, struct
         witness < ENCLOSURES ? "is" : "has an element that is",
         extent_text(lint->arena, range->extents[witness], 4), witness_text(lint, range, witness));
 
-    finding_tensor(finding, node->output_names[0]);
+    finding_tensor(finding, node_output_name(node, 0));
     return finding;
 }
 
@@ -68,7 +68,7 @@ static bool check_domain(struct lint *lint, const struct frame *frame, const str
             report(lint, node, operand, witness, "NaN"),
             "%s takes only what is %s. Check the sign and the scale of the nodes before "
             "it%s.",
-            node->op_type->text, extent_text(lint->arena, domain, 4),
+            node->op->type->text, extent_text(lint->arena, domain, 4),
             witness == FOR_ALL ? "" : ", or clip its operand if this input is not meant to work");
     return true;
 }

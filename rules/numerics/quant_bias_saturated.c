@@ -21,7 +21,7 @@ static void check_node(struct lint *lint, const struct node *node)
     for (uint32_t slot = 0; slot < node->n_inputs; slot++)
         if (lint_fact(lint, node->inputs[slot])->dtype == DTYPE_INT32 &&
             (slot ? node_has(node, OP_CONVOLUTION | OP_PRODUCT)
-                  : name_is(node->op_type, "DequantizeLinear")))
+                  : name_is(node->op->type, "DequantizeLinear")))
             each_constant_operand(lint, node, node->inputs[slot], check_bias);
 }
 

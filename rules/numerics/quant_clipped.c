@@ -15,7 +15,7 @@ static bool is_tight(struct lint *lint, const struct frame *frame, const struct 
 
     return (range->is_free && range->source) ||
            (operand && node_has(node, OP_ELEMENTWISE) && operand->producer &&
-            name_is(operand->producer->op_type, "DequantizeLinear"));
+            name_is(operand->producer->op->type, "DequantizeLinear"));
 }
 
 static void check_part(struct lint *lint, const struct frame *frame, const struct node *node,

@@ -27,7 +27,7 @@ static void report(struct lint *lint, const struct node *node, const struct grid
         levels <= 1 ? "one value" : arena_printf(lint->arena, "%g values", levels));
 
     finding_tensor(finding, grid->scale->name);
-    finding_tensor(finding, node->input_names[0]);
+    finding_tensor(finding, node_input_name(node, 0));
     if (!parts->joint) {
         finding_help(finding, "Give '%s' a scale of its own, or leave it unquantised.",
                      victim->name->text);

@@ -14,9 +14,9 @@ static enum verdict find_softmax(struct reading *reading, void *unused)
     const struct node *node = reading->node;
 
     (void)unused;
-    if (!node || !node->signature)
+    if (!node || !node->op->signature)
         return FOLLOW_STOP;
-    if (ends_with(node->op_type->text, "Softmax"))
+    if (ends_with(node->op->type->text, "Softmax"))
         return FOLLOW_FOUND;
     return slot_passes_elements(node, reading->slot) ||
                    (node_has(node, OP_ELEMENTWISE | OP_QUANTISED) && !node_has(node, OP_PRODUCT))
@@ -49,7 +49,7 @@ static void check_parts(struct lint *lint, const struct node *node, const struct
         grid->scale->name->text, scale.step,
         mask ? MAX(mask->extent.lo, scale.held.lo) : scale.held.lo,
         node_label(arena, softmax.node));
-    finding_tensor(finding, parts.joint->output_names[0]);
+    finding_tensor(finding, node_output_name(parts.joint, 0));
     finding_help(finding,
                  "Leave %s and %s unquantised (nodes_to_exclude), or quantise only MatMul and Conv "
                  "(op_types_to_quantize).",

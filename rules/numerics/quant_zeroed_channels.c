@@ -16,11 +16,11 @@ static bool find_weights(const struct node *node, struct layer_weights *found)
 
     found->layer = node;
     found->channels_first = node_has(node, OP_CONVOLUTION) || node_attr_int(node, "transB", 0);
-    if (strstr(node->op_type->text, "Transpose"))
+    if (strstr(node->op->type->text, "Transpose"))
         return false;
     if (node_has(node, OP_QUANTISED))
         return operand_grid(node, 1, &found->grid);
-    return weights && weights->producer && weights->producer->signature &&
+    return weights && weights->producer && weights->producer->op->signature &&
            operand_grid(weights->producer, 0, &found->grid);
 }
 

@@ -100,7 +100,7 @@ static void check_input(struct lint *lint, const struct inference *plain, uint32
     const struct contract_tensor *expected =
         contract_find(contract->inputs, contract->n_inputs, input->name->text);
 
-    if (!input->value || input->value->input != input)
+    if (!input->value || input->value->extra->input != input)
         return;
     if (!expected && contract->lists_inputs && is_required(input) &&
         !(input->type && input->type->kind == TYPE_OPTIONAL))

@@ -6,7 +6,7 @@ static bool has_known_cause(struct lint *lint, const struct finding *finding)
 {
     const struct value *value =
         finding->n_tensors ? model_find_value(lint->model, finding->tensors[0]->text) : NULL;
-    const struct type *type = value && value->output ? value->output->type : NULL;
+    const struct type *type = value && value->extra->output ? value->extra->output->type : NULL;
 
     for (int i = 0; type && i < type->rank; i++)
         if (lint_has_cause(lint, type->dims[i].param->text))

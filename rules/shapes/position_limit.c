@@ -60,7 +60,7 @@ static bool trace(struct lint *lint, const struct value *indices, struct positio
         const struct value *mask = origin_of(node_input(sum, 0));
         *found = (struct positions){sum, offset};
         return lint_fact(lint, node_input(sum, 0))->rank == 2 && !lint_fact(lint, mask)->contents &&
-               (mask->input || lint_fact(lint, mask)->dtype == DTYPE_BOOL);
+               (mask->extra->input || lint_fact(lint, mask)->dtype == DTYPE_BOOL);
     }
     return false;
 }

@@ -22,11 +22,11 @@ static void report(struct lint *lint, const struct node *node, const struct move
 
     const char *inputs = arena_printf(arena, "input%s %s", plural(count), buffer_text(&slots));
     const char *attributes = count == 1 ? "an attribute" : "attributes";
-    bool wants_inputs = node->opset >= moves->opset;
+    bool wants_inputs = node->op->opset >= moves->opset;
     struct finding *finding =
         lint_report(lint, at_node(node), "%s has %s as %s; opset %d takes %s as %s",
-                    node->op_type->text, buffer_text(&names), wants_inputs ? attributes : inputs,
-                    node->opset, them, wants_inputs ? inputs : attributes);
+                    node->op->type->text, buffer_text(&names), wants_inputs ? attributes : inputs,
+                    node->op->opset, them, wants_inputs ? inputs : attributes);
 
     finding_note(finding, "%s changed from attribute to input in opset %d",
                  count == 1 ? "it" : "they", moves->opset);

@@ -14,7 +14,7 @@ static void check_node(struct lint *lint, const struct node *node)
 
         struct finding *finding = lint_report(
             lint, at_attribute(node, attr), "%s attribute '%s' refers to '%s', but %s",
-            node->op_type->text, attr->name->text, attr->reference->text,
+            node->op->type->text, attr->name->text, attr->reference->text,
             flaw == FLAW_STRAY_REFERENCE ? "the node is in no function" : "holds a value too");
         /* In the main graph, onnx.checker and runtimes go by the value. */
         if (flaw == FLAW_REFERENCE_WITH_VALUE && node->graph == lint->model->graph)
@@ -38,7 +38,7 @@ static void check_declared(struct lint *lint, const struct node *node, struct re
         struct finding *finding =
             lint_report(lint, at_attribute(node, attr),
                         "%s attribute '%s' refers to '%s', which %s does not declare",
-                        node->op_type->text, attr->name->text, attr->reference->text,
+                        node->op->type->text, attr->name->text, attr->reference->text,
                         scope_label(lint->arena, node->graph->function->body));
         finding->severity = SEVERITY_WARNING;
         finding_help(finding, "Correct the name, or add it to the function's attributes. As it is, "

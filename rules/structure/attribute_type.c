@@ -27,7 +27,7 @@ static const char *conversion_advice(enum attr_type found, enum attr_type wanted
 static void check_attribute(struct lint *lint, const struct node *node, const struct attr *attr)
 {
     const struct op_signature *signature = binding_signature(node);
-    const char *op = node->op_type->text, *name = attr->name->text;
+    const char *op = node->op->type->text, *name = attr->name->text;
     const char *declared = attr_type_name(attr->declared_type);
     const struct op_attribute *wanted = signature ? op_attribute(signature, name) : NULL;
     struct place place = at_attribute(node, attr);

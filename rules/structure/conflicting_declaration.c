@@ -27,7 +27,7 @@ static void check_repeat(struct lint *lint, const struct graph *graph, const cha
                     "%s '%s' is declared twice: as %s, then as %s", role, later->name->text,
                     type_text(lint->arena, first->type), type_text(lint->arena, later->type));
     finding_note(finding, "it is %s", inference_text(lint->inference, later->value));
-    if (first == later->value->info)
+    if (first == later->value->extra->info)
         finding->severity = SEVERITY_WARNING;
 }
 
@@ -36,11 +36,11 @@ static void check_graph(struct lint *lint, const struct graph *graph)
     for (uint32_t i = 0; i < graph->n_outputs; i++)
         if (graph->outputs[i].value && graph->outputs[i].value->graph == graph)
             check_repeat(lint, graph, "output", &graph->outputs[i],
-                         graph->outputs[i].value->output);
+                         graph->outputs[i].value->extra->output);
     for (uint32_t i = 0; i < graph->n_value_infos; i++)
         if (graph->value_infos[i].value && graph->value_infos[i].value->graph == graph)
             check_repeat(lint, graph, "value_info", &graph->value_infos[i],
-                         graph->value_infos[i].value->info);
+                         graph->value_infos[i].value->extra->info);
 }
 
 static bool is_output(const struct declaration *later)
@@ -65,7 +65,7 @@ static void mend(struct fixer *fixer, const struct finding *finding)
     if (!fixer_claim(fixer, later))
         return;
     if (is_output(later)) {
-        edit_retype(fixer->edit, later, later->value->output->type);
+        edit_retype(fixer->edit, later, later->value->extra->output->type);
         fixer_log(fixer, "gave the repeated output '%s' the type of its first entry",
                   later->name->text);
     } else {

@@ -15,14 +15,14 @@ static const struct {
 
 static void check_node(struct lint *lint, const struct node *node)
 {
-    if (node->status != NODE_DEPRECATED)
+    if (node->op->status != NODE_DEPRECATED)
         return;
 
-    struct finding *finding =
-        lint_report(lint, at_node(node), "%s is deprecated from opset %d, and the import is %s",
-                    node->op_type->text, node->signature->since, authority_text(lint->arena, node));
+    struct finding *finding = lint_report(
+        lint, at_node(node), "%s is deprecated from opset %d, and the import is %s",
+        node->op->type->text, node->op->signature->since, authority_text(lint->arena, node));
     for (size_t i = 0; i < ARRAY_LEN(successors); i++)
-        if (name_is(node->op_type, successors[i].op_type))
+        if (name_is(node->op->type, successors[i].op_type))
             finding->help = successors[i].advice;
 }
 

@@ -11,7 +11,7 @@ static void check_node(struct lint *lint, const struct node *node)
 
         if (attr->name->length && repeats_first(repeats, attr->name, i) != i)
             lint_report(lint, at_attribute(node, attr), "%s has attribute '%s' twice",
-                        node->op_type->text, attr->name->text);
+                        node->op->type->text, attr->name->text);
     }
 }
 

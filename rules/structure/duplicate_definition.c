@@ -4,8 +4,8 @@
 
 static const char *definition_text(struct arena *arena, const struct value *value)
 {
-    if (value->producer && !value->producer->name->length)
-        return arena_printf(arena, "by %s (node %u)", value->producer->op_type->text,
+    if (value->producer && !node_name(value->producer)->length)
+        return arena_printf(arena, "by %s (node %u)", value->producer->op->type->text,
                             value->producer->index);
     if (value->producer)
         return arena_printf(arena, "by %s", node_label(arena, value->producer));
@@ -14,18 +14,19 @@ static const char *definition_text(struct arena *arena, const struct value *valu
 
 static void report(struct lint *lint, const struct value *value)
 {
-    const struct value *first = value->redefines;
+    const struct value *first = value->extra->redefines;
     struct place place = in_graph(value->graph, at_value(value));
     const char *name = value->name->text;
 
-    if (!value->producer && value->input && first->input && first->graph == value->graph) {
-        place.span = value->input->span;
+    if (!value->producer && value->extra->input && first->extra->input &&
+        first->graph == value->graph) {
+        place.span = value->extra->input->span;
         finding_help(lint_report(lint, place, "input '%s' is listed twice in %s", name,
                                  scope_label(lint->arena, value->graph)),
                      "Remove or rename the second entry.");
     } else if (value->producer && value->producer == first->producer) {
-        lint_report(lint, place, "%s names two of its outputs '%s'", value->producer->op_type->text,
-                    name);
+        lint_report(lint, place, "%s names two of its outputs '%s'",
+                    value->producer->op->type->text, name);
     } else {
         lint_report(lint, place, "'%s' is defined twice: %s%s, then %s", name,
                     definition_text(lint->arena, first),
@@ -39,8 +40,9 @@ static void check_graph(struct lint *lint, const struct graph *graph)
     for (uint32_t i = 0; i < graph->n_values; i++) {
         const struct value *value = graph->values[i];
 
-        if (value->redefines && value->name->length &&
-            (value->producer || !value_is_stored(value) || !value_is_stored(value->redefines)))
+        if (value->extra->redefines && value->name->length &&
+            (value->producer || !value_is_stored(value) ||
+             !value_is_stored(value->extra->redefines)))
             report(lint, value);
     }
 }

@@ -10,19 +10,19 @@ static void check_node(struct lint *lint, const struct node *node)
     if (!wrapped)
         wrapped = node_attr_text(node, "name", node_attr_text(node, "func_name", NULL));
 
-    struct finding *finding =
-        lint_report(lint, at_node(node), "%s%s%s%s is an operator of %s, not of ONNX",
-                    node->domain->text, node->domain->length ? "::" : "", node->op_type->text,
-                    wrapped ? arena_printf(lint->arena, " ('%s')", wrapped) : "",
-                    is_tensorflow_node(node)               ? "TensorFlow"
-                    : strstr(node->domain->text, "caffe2") ? "Caffe2"
-                                                           : "PyTorch");
+    struct finding *finding = lint_report(
+        lint, at_node(node), "%s%s%s%s is an operator of %s, not of ONNX", node->op->domain->text,
+        node->op->domain->length ? "::" : "", node->op->type->text,
+        wrapped ? arena_printf(lint->arena, " ('%s')", wrapped) : "",
+        is_tensorflow_node(node)                   ? "TensorFlow"
+        : strstr(node->op->domain->text, "caffe2") ? "Caffe2"
+                                                   : "PyTorch");
     if (is_tensorflow_node(node))
         finding_help(
             finding,
             "The converter could not translate it; its log says why. Convert from a "
             "SavedModel with a newer converter and opset, or rewrite the layer in TensorFlow.");
-    if (name_is(node->op_type, "PythonOp"))
+    if (name_is(node->op->type, "PythonOp"))
         finding_help(finding, "Give the autograd Function a symbolic method, or write it in "
                               "ordinary PyTorch operators, and export again.");
 }

@@ -6,13 +6,13 @@ static const struct node *first_conflict(const struct graph *body, const int64_t
 {
     for (uint32_t i = 0; i < body->n_nodes; i++) {
         const struct node *node = body->nodes[i];
-        const struct op_signature *signature = node->signature;
+        const struct op_signature *signature = node->op->signature;
 
         if (!signature || signature->is_runtime_only || node_is_ahead(node))
             continue;
 
         int64_t opset = imported[signature->domain];
-        if (opset > 0 && opset != node->opset && opset <= op_newest_opset(signature->domain) &&
+        if (opset > 0 && opset != node->op->opset && opset <= op_newest_opset(signature->domain) &&
             op_find(signature->domain, signature->name, opset) != signature)
             return node;
     }
@@ -34,8 +34,8 @@ static void check_model(struct lint *lint)
             lint_report(lint, at_node(node),
                         "%s imports opset %d and the model opset %" PRId64 ", and %s differs "
                         "between the two",
-                        scope_label(lint->arena, body), node->opset,
-                        imported[node->signature->domain], node->op_type->text);
+                        scope_label(lint->arena, body), node->op->opset,
+                        imported[node->op->signature->domain], node->op->type->text);
     }
 }
 

@@ -10,17 +10,17 @@ static void check_model(struct lint *lint)
         const struct node *call = odd->items[i];
         const struct function *caller = call->graph->function;
 
-        if (!caller || !call->callee || !caller->is_recursive ||
-            call->callee->cycle != caller->cycle || is_told[caller->cycle])
+        if (!caller || !call->op->callee || !caller->is_recursive ||
+            call->op->callee->cycle != caller->cycle || is_told[caller->cycle])
             continue;
         is_told[caller->cycle] = true;
 
         const char *label = scope_label(lint->arena, caller->body);
-        if (call->callee == caller)
+        if (call->op->callee == caller)
             lint_report(lint, at_node(call), "%s calls itself", label);
         else
             lint_report(lint, at_node(call), "%s calls itself through %s", label,
-                        scope_label(lint->arena, call->callee->body));
+                        scope_label(lint->arena, call->op->callee->body));
     }
 }
 

@@ -32,8 +32,8 @@ static void check_graph(struct lint *lint, const struct graph *graph)
         if (!input->type || !input->value || input->value->is_ambiguous)
             continue;
 
-        const struct sparse_tensor *sparse = input->value->sparse_initializer;
-        const struct tensor *stored = sparse ? sparse->values : input->value->initializer;
+        const struct sparse_tensor *sparse = input->value->extra->sparse_initializer;
+        const struct tensor *stored = sparse ? sparse->values : input->value->extra->initializer;
         if (!stored)
             continue;
 

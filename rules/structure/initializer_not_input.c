@@ -10,7 +10,8 @@ static void check_graph(struct lint *lint, const struct graph *graph)
     for (uint32_t i = 0; ir_version >= 1 && ir_version <= 3 && i < graph->n_values; i++) {
         const struct value *value = graph->values[i];
 
-        if (value->initializer && !value->input && !value->redefines && value->name->length)
+        if (value->extra->initializer && !value->extra->input && !value->extra->redefines &&
+            value->name->length)
             group_add(&unlisted, in_graph(graph, at_value(value)));
     }
     if (!unlisted.count)

@@ -14,7 +14,7 @@ static const char *range_text(struct arena *arena, uint32_t least, uint32_t most
 static struct finding *report(struct lint *lint, const struct node *node, bool of_inputs)
 {
     struct arena *arena = lint->arena;
-    const struct op_signature *op = node->signature;
+    const struct op_signature *op = node->op->signature;
     uint32_t count = of_inputs ? node->n_inputs : node->n_outputs;
     uint32_t most = of_inputs ? op->max_inputs : op->max_outputs;
     const char *range = of_inputs
@@ -36,23 +36,24 @@ static struct finding *report(struct lint *lint, const struct node *node, bool o
                      "this one to fit %s.",
                      fitting, authority_text(arena, node));
     for (uint32_t i = 0; of_inputs && i < count; i++)
-        finding_tensor(finding, node->input_names[i]);
+        finding_tensor(finding, node_input_name(node, i));
     return finding;
 }
 
 static void check_call(struct lint *lint, const struct node *node)
 {
-    const struct graph *body = node->callee->body;
+    const struct graph *body = node->op->callee->body;
 
     if (node->n_inputs > body->n_inputs)
         lint_report(lint, at_node(node), "%s has %u input%s; the function takes at most %u",
-                    node->op_type->text, node->n_inputs, plural(node->n_inputs), body->n_inputs);
+                    node->op->type->text, node->n_inputs, plural(node->n_inputs), body->n_inputs);
     if (node->n_outputs > body->n_outputs)
         lint_report(lint, at_node(node), "%s has %u output%s; the function gives at most %u",
-                    node->op_type->text, node->n_outputs, plural(node->n_outputs), body->n_outputs);
+                    node->op->type->text, node->n_outputs, plural(node->n_outputs),
+                    body->n_outputs);
     if (node->n_outputs < body->n_outputs)
         lint_report(lint, at_node(node), "%s has %u output%s; the function gives %u",
-                    node->op_type->text, node->n_outputs, plural(node->n_outputs), body->n_outputs)
+                    node->op->type->text, node->n_outputs, plural(node->n_outputs), body->n_outputs)
             ->help =
             "List every output, with \"\" for one that is not wanted. onnx's full check and ONNX "
             "Runtime fail on a shorter list.";
@@ -61,24 +62,24 @@ static void check_call(struct lint *lint, const struct node *node)
 /* Whether attribute-moved-to-input accounts for the count. */
 static bool is_due_to_a_move(const struct node *node)
 {
-    return node->n_inputs < node->signature->min_inputs ? node_has_late_attributes(node)
-                                                        : node_has_early_inputs(node);
+    return node->n_inputs < node->op->signature->min_inputs ? node_has_late_attributes(node)
+                                                            : node_has_early_inputs(node);
 }
 
 static void check_node(struct lint *lint, const struct node *node)
 {
-    if (node->callee)
+    if (node->op->callee)
         check_call(lint, node);
     if (!binding_signature(node))
         return;
-    if (!input_count_fits(node, node->signature) && !is_due_to_a_move(node)) {
+    if (!input_count_fits(node, node->op->signature) && !is_due_to_a_move(node)) {
         struct finding *finding = report(lint, node, true);
 
-        if (node_is(node, "Resize") && node->signature->since == 11 && node->n_inputs == 2)
+        if (node_is(node, "Resize") && node->op->signature->since == 11 && node->n_inputs == 2)
             finding_help(finding, "These inputs match opset 10. Import opset 10, or insert an "
                                   "empty roi before scales.");
     }
-    if (!output_count_fits(node, node->signature))
+    if (!output_count_fits(node, node->op->signature))
         report(lint, node, false);
 }
 

@@ -2,11 +2,11 @@
 
 static void check_node(struct lint *lint, const struct node *node)
 {
-    if (!node->op_type->length)
+    if (!node->op->type->length)
         finding_help(lint_report(lint, at_node(node), "node %u has no op_type", node->index),
                      "Set the operator, or remove the node.");
-    else if (!node->n_inputs && !node->n_outputs && !node->signature)
-        lint_report(lint, at_node(node), "%s has neither inputs nor outputs", node->op_type->text);
+    else if (!node->n_inputs && !node->n_outputs && !node->op->signature)
+        lint_report(lint, at_node(node), "%s has neither inputs nor outputs", node->op->type->text);
 }
 
 static void check_model(struct lint *lint)

@@ -12,7 +12,7 @@ static bool is_misplaced(const struct node *node, const char *name)
     for (uint32_t i = 0; i < MIN(node->n_attrs, MOST_SPELLINGS); i++) {
         const struct attr *attr = &node->attrs[i];
 
-        if (attr_flaw(node, attr, node->signature) == FLAW_UNKNOWN &&
+        if (attr_flaw(node, attr, node->op->signature) == FLAW_UNKNOWN &&
             intended_attribute(node, i) == name)
             return true;
     }
@@ -50,7 +50,7 @@ static void check_recurrent(struct lint *lint, const struct node *node)
         return;
 
     struct finding *finding =
-        lint_report(lint, at_node(node), "%s lacks attribute 'hidden_size'", node->op_type->text);
+        lint_report(lint, at_node(node), "%s lacks attribute 'hidden_size'", node->op->type->text);
     finding->severity = SEVERITY_WARNING;
     finding_help(finding, "Set it to the last dimension of R. ONNX lets it be left out, but ONNX "
                           "Runtime then refuses the model.");

@@ -5,12 +5,12 @@
 
 static void report(struct lint *lint, const struct node *node, uint32_t count)
 {
-    enum op_domain domain = op_domain_from_name(node->domain->text);
+    enum op_domain domain = op_domain_from_name(node->op->domain->text);
     const struct function *function = node->graph->function;
     struct finding *finding = lint_report(
-        lint, at_node(node), "%s is in %s, for which %s imports no opset", node->op_type->text,
+        lint, at_node(node), "%s is in %s, for which %s imports no opset", node->op->type->text,
         domain == DOMAIN_ONNX ? "the default domain"
-                              : arena_printf(lint->arena, "domain '%s'", node->domain->text),
+                              : arena_printf(lint->arena, "domain '%s'", node->op->domain->text),
         function ? scope_label(lint->arena, function->body) : "the model");
 
     if (count > 1)
@@ -19,7 +19,7 @@ static void report(struct lint *lint, const struct node *node, uint32_t count)
         finding_note(finding, "it has no imports at all; they follow the graph in the file, so a "
                               "copy that was cut short can lose them");
     if (node->n_outputs)
-        finding_tensor(finding, node->output_names[0]);
+        finding_tensor(finding, node_output_name(node, 0));
     if (domain == DOMAIN_ONNX)
         finding_help(finding, "Add (\"\", N) to opset_import, with the opset that the nodes were "
                               "written for.");
@@ -27,7 +27,7 @@ static void report(struct lint *lint, const struct node *node, uint32_t count)
         finding_help(finding,
                      "Add (\"%s\", 1) to opset_import, or the later version that the "
                      "nodes were written for. The runtime needs kernels for that domain.",
-                     node->domain->text);
+                     node->op->domain->text);
 }
 
 struct orphan {
@@ -42,7 +42,7 @@ struct orphans {
 
 static void collect(struct lint *lint, const struct node *node, struct orphans *orphans)
 {
-    if (node->status == NODE_NOT_IMPORTED && !is_framework_node(node))
+    if (node->op->status == NODE_NOT_IMPORTED && !is_framework_node(node))
         PUSH(lint->arena, orphans->items, orphans->count)->node = node;
 }
 
@@ -60,7 +60,7 @@ static void check_model(struct lint *lint)
 
         if (!i || node->graph->function != orphans.items[i - 1].node->graph->function)
             repeats = repeats_start(lint);
-        orphans.items[repeats_first(repeats, node->domain, i)].count++;
+        orphans.items[repeats_first(repeats, node->op->domain, i)].count++;
     }
     for (uint32_t i = 0; i < orphans.count; i++)
         if (orphans.items[i].count)

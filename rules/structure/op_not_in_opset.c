@@ -6,26 +6,26 @@ static void report_too_early(struct lint *lint, const struct node *node, int sin
 {
     struct finding *finding =
         lint_report(lint, at_node(node), "%s does not exist at %s; it came with opset %d",
-                    node->op_type->text, authority_text(lint->arena, node), since);
+                    node->op->type->text, authority_text(lint->arena, node), since);
 
     finding_help(finding,
                  "Export at opset %d or later, or write the node in older operators. "
                  "Raising the import by hand changes what other nodes mean.",
                  since);
-    if (op_find(DOMAIN_MICROSOFT, node->op_type->text, 1))
+    if (op_find(DOMAIN_MICROSOFT, node->op->type->text, 1))
         finding_note(finding, "ONNX Runtime has an operator of this name in domain com.microsoft");
     else if (word_index(WORDS("LayerNormalization", "ThresholdedRelu", "MeanVarianceNormalization"),
-                        node->op_type->text) >= 0)
+                        node->op->type->text) >= 0)
         finding_note(finding, "ONNX Runtime runs it as an operator of its own; others refuse it");
 }
 
 static const char *advice_for_unknown(struct lint *lint, const struct node *node,
                                       enum op_domain domain)
 {
-    struct suggestion nearest = {.word = node->op_type->text};
+    struct suggestion nearest = {.word = node->op->type->text};
 
     for (enum op_domain other = DOMAIN_ONNX; other < DOMAIN_NCHWC; other++)
-        if (other != domain && op_find(other, node->op_type->text, INT32_MAX))
+        if (other != domain && op_find(other, node->op->type->text, INT32_MAX))
             return arena_printf(lint->arena,
                                 "It is an operator of domain %s. Set the node's "
                                 "domain to that, and import it.",
@@ -43,20 +43,20 @@ static const char *advice_for_unknown(struct lint *lint, const struct node *node
 
 static void check_node(struct lint *lint, const struct node *node)
 {
-    if (node->status != NODE_NOT_IN_OPSET || !node->op_type->length || is_framework_node(node))
+    if (node->op->status != NODE_NOT_IN_OPSET || !node->op->type->length || is_framework_node(node))
         return;
 
-    enum op_domain domain = op_domain_from_name(node->domain->text);
+    enum op_domain domain = op_domain_from_name(node->op->domain->text);
     size_t count;
-    const struct op_signature *versions = op_versions(domain, node->op_type->text, &count);
-    if (versions && versions->since > node->opset) {
+    const struct op_signature *versions = op_versions(domain, node->op->type->text, &count);
+    if (versions && versions->since > node->op->opset) {
         report_too_early(lint, node, versions->since);
         return;
     }
 
     struct finding *finding = lint_report(lint, at_node(node), "%s has no operator named %s",
-                                          op_domain_name(domain), node->op_type->text);
-    if (name_is(node->op_type, "ConstantFill"))
+                                          op_domain_name(domain), node->op->type->text);
+    if (name_is(node->op->type, "ConstantFill"))
         finding_help(finding, "It was an experiment that ONNX withdrew. Use ConstantOfShape.");
     else
         finding->help = advice_for_unknown(lint, node, domain);

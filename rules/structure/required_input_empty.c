@@ -10,17 +10,18 @@ static void check_slots(struct lint *lint, const struct node *node, bool of_inpu
     size_t n_empty = 0;
 
     for (uint32_t slot = 0; slot < count; slot++) {
-        const struct op_formal *formal = (of_inputs ? op_input : op_output)(node->signature, slot);
+        const struct op_formal *formal =
+            (of_inputs ? op_input : op_output)(node->op->signature, slot);
 
         if (!values[slot] &&
-            (of_inputs ? input_is_required(node->signature, slot) : formal_is_required(formal)))
+            (of_inputs ? input_is_required(node->op->signature, slot) : formal_is_required(formal)))
             buffer_printf(&empty, "%s%u (%s)", n_empty++ ? ", " : "", slot, formal->name);
     }
     if (!n_empty)
         return;
 
     struct finding *finding = lint_report(
-        lint, at_node(node), "%s leaves %s%s %s empty; %s requires %s", node->op_type->text,
+        lint, at_node(node), "%s leaves %s%s %s empty; %s requires %s", node->op->type->text,
         of_inputs ? "input" : "output", plural(n_empty), buffer_text(&empty),
         authority_text(lint->arena, node), n_empty == 1 ? "it" : "them");
     const char *fitting = fitting_opsets_text(lint->arena, node);

@@ -4,7 +4,7 @@
 
 static void check_graph(struct lint *lint, const struct graph *graph)
 {
-    if (!graph->owner || !graph->owner->signature || lint->model->ir_version < 4)
+    if (!graph->owner || !graph->owner->op->signature || lint->model->ir_version < 4)
         return;
     for (uint32_t i = 0; i < graph->n_inputs; i++) {
         const struct declaration *input = &graph->inputs[i];

@@ -26,20 +26,20 @@ static void report(struct lint *lint, const struct value *value)
     const struct use *use = &value->uses[0];
     const struct node *reader = use->node;
     const struct op_formal *formal =
-        reader->signature ? op_input(reader->signature, use->slot) : NULL;
+        reader->op->signature ? op_input(reader->op->signature, use->slot) : NULL;
     struct finding *finding = lint_report(
         lint,
         (struct place){
             .node = reader, .tensor = value->name, .span = reader->span, .subject.value = value},
         "%s reads '%s'%s, but no graph input, initializer or node defines it",
-        reader->op_type->text, value->name->text,
+        reader->op->type->text, value->name->text,
         formal ? arena_printf(lint->arena, " (input %s)", formal->name) : "");
     const struct value *intended = intended_value(lint, reader->graph, value->name, reader);
     const struct value *unread = intended ? NULL : renamed_input(value->graph);
 
     if (value->n_uses > 1)
         finding_note(finding, "it is read in %u places", value->n_uses);
-    if (value->output)
+    if (value->extra->output)
         finding_note(finding, "it is also listed as an output");
     if (intended) {
         finding_help(finding, "Did you mean '%s' (%s)? Otherwise restore what was removed.",

@@ -8,9 +8,10 @@ static bool advise_other_opset(struct finding *finding, const struct node *node,
 {
     size_t count;
     const struct op_signature *versions =
-        op_versions(node->signature->domain, node->signature->name, &count);
+        op_versions(node->op->signature->domain, node->op->signature->name, &count);
 
-    for (const struct op_signature *later = node->signature; later < versions + count; later++) {
+    for (const struct op_signature *later = node->op->signature; later < versions + count;
+         later++) {
         if (op_attribute(later, name)) {
             finding_help(finding,
                          "It came with opset %d. Import that, or remove the attribute if "
@@ -19,7 +20,7 @@ static bool advise_other_opset(struct finding *finding, const struct node *node,
             return true;
         }
     }
-    for (const struct op_signature *later = node->signature; later > versions; later--) {
+    for (const struct op_signature *later = node->op->signature; later > versions; later--) {
         if (op_attribute(later - 1, name)) {
             finding_help(finding,
                          "It was removed in opset %d. Convert the node, or import an "
@@ -34,7 +35,7 @@ static bool advise_other_opset(struct finding *finding, const struct node *node,
 static void advise(struct lint *lint, struct finding *finding, uint32_t index)
 {
     const struct node *node = finding->node;
-    const struct op_signature *signature = node->signature;
+    const struct op_signature *signature = node->op->signature;
     const char *name = node->attrs[index].name->text, *intended = intended_attribute(node, index);
     struct buffer known = {.arena = lint->arena};
 
@@ -65,7 +66,7 @@ static void advise(struct lint *lint, struct finding *finding, uint32_t index)
 /* The check on a call is quadratic, and only advice, so a very long list goes without it. */
 static void check_call(struct lint *lint, const struct node *node)
 {
-    const struct function *function = node->callee;
+    const struct function *function = node->op->callee;
 
     for (uint32_t i = 0; function->n_attrs <= MOST_SPELLINGS && i < node->n_attrs; i++) {
         const struct attr *attr = &node->attrs[i];
@@ -80,7 +81,7 @@ static void check_call(struct lint *lint, const struct node *node)
         struct finding *finding =
             lint_report(lint, at_attribute(node, attr),
                         "%s has attribute '%s', which the function does not declare",
-                        node->op_type->text, attr->name->text);
+                        node->op->type->text, attr->name->text);
         finding->severity = SEVERITY_WARNING;
         for (at = 0; at < function->n_attrs; at++)
             suggest_offer(&nearest, function->attrs[at].name->text);
@@ -91,19 +92,19 @@ static void check_call(struct lint *lint, const struct node *node)
 
 static void check_node(struct lint *lint, const struct node *node)
 {
-    if (node->callee)
+    if (node->op->callee)
         check_call(lint, node);
     for (uint32_t i = 0; node->is_misfit && binding_signature(node) && i < node->n_attrs; i++) {
         const struct attr *attr = &node->attrs[i];
         struct moved_operand moved;
 
-        if (attr_flaw(node, attr, node->signature) != FLAW_UNKNOWN ||
+        if (attr_flaw(node, attr, node->op->signature) != FLAW_UNKNOWN ||
             moved_to_input(node, attr, &moved))
             continue;
 
         struct finding *finding = lint_report(
             lint, at_attribute(node, attr), "%s has attribute '%s', which %s does not define",
-            node->op_type->text, attr->name->text, authority_text(lint->arena, node));
+            node->op->type->text, attr->name->text, authority_text(lint->arena, node));
         advise(lint, finding, i);
         allow_for_newer_runtime(lint, finding, op_listed_runtime);
     }

@@ -4,8 +4,8 @@ static void report_operator(struct lint *lint, const struct evaluation *evaluati
                             const struct breach *breach)
 {
     const struct node *node = breach->subject.node;
-    bool is_for_other_opsets = target_releases_listing(evaluation->facts, node->domain->text,
-                                                       node->op_type->text, 0, true) &
+    bool is_for_other_opsets = target_releases_listing(evaluation->facts, node->op->domain->text,
+                                                       node->op->type->text, 0, true) &
                                evaluation->release->surveyed;
 
     lint_report(lint, at_node(node), "%s leaves %s %s node%s to the CPU: it lacks the operator%s",

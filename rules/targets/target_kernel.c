@@ -53,7 +53,7 @@ static void report(struct lint *lint, const struct target_release *release, stru
     const struct value *operand = kernel_gap_operand(gap, node);
     const char *form = operand ? arena_printf(lint->arena, "with %s '%s'", dtype_name(gap->dtype),
                                               operand->name->text)
-                               : arena_printf(lint->arena, "at opset %d", node->opset);
+                               : arena_printf(lint->arena, "at opset %d", node->op->opset);
     struct finding *finding = lint_report(lint, at_node(node), "%s has no CPU kernel for %s %s",
                                           release->label, operator_text(lint->arena, node), form);
 

@@ -5,7 +5,7 @@ static const struct target_release *
 release_with(struct arena *arena, const struct target_facts *facts, const struct node *node)
 {
     const struct target_release *release = facts->release;
-    uint64_t having = node->callee ? facts->takes_functions : target_releases_with(facts, node);
+    uint64_t having = node->op->callee ? facts->takes_functions : target_releases_with(facts, node);
 
     for (size_t i = 0; i < release->target->n_versions; i++)
         if (!(release->surveyed >> i) && having >> i & 1)
@@ -17,7 +17,7 @@ static const char *first_remedy(struct judge *judge, const struct node *node)
 {
     const struct value *output = node_output(node, 0);
 
-    if (node->callee)
+    if (node->op->callee)
         return "Inline the model's functions (onnx.inliner)";
     if (output && is_foldable(judge, output) == TRUTH_YES)
         return "Fold constants (onnxsim, polygraphy surgeon), which removes it";
@@ -40,12 +40,12 @@ static void report(struct lint *lint, const struct evaluation *evaluation,
     if (breach->count > 1)
         finding_note(finding, "the model has %zu such nodes", breach->count);
     /* A custom operator in a model meant for this target most likely has its plugin. */
-    if (takes_plugin && !node->callee &&
-        (node->signature ? strstr(node->signature->name, "_TRT") != NULL
-                         : node->status == NODE_CUSTOM))
+    if (takes_plugin && !node->op->callee &&
+        (node->op->signature ? strstr(node->op->signature->name, "_TRT") != NULL
+                             : node->op->status == NODE_CUSTOM))
         finding->severity = SEVERITY_WARNING;
     buffer_puts(&help, first_remedy(evaluation->judge, node));
-    if (takes_plugin && !node->callee)
+    if (takes_plugin && !node->op->callee)
         buffer_puts(&help, ", or load a plugin of this name");
     if (later)
         buffer_printf(&help, ", or use %s", later->label);

@@ -16,7 +16,7 @@ static void report_nodes(struct lint *lint, const struct evaluation *evaluation)
                 evaluation->placements[node->id] != PLACED_ON_TARGET)
                 continue;
             first = count++ ? first : node;
-            names_add(&ops, node->op_type->text, node->op_type->length);
+            names_add(&ops, node->op->type->text, node->op->type->length);
         }
     }
     if (!count)

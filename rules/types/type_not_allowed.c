@@ -5,7 +5,7 @@ static void check_early_constants(struct lint *lint)
 {
     const struct node *node = model_nodes_of(lint->model, "Constant");
 
-    for (; node && node->opset < OPSET_OF_INTEGER_CONSTANTS; node = node->next_of_op) {
+    for (; node && node->op->opset < OPSET_OF_INTEGER_CONSTANTS; node = node->next_of_op) {
         enum dtype dtype = lint_fact(lint, node_output(node, 0))->dtype;
 
         if (!node_is(node, "Constant") || !dtype || dtype_is_float(dtype))
@@ -13,7 +13,7 @@ static void check_early_constants(struct lint *lint)
 
         struct finding *finding =
             lint_report(lint, at_node(node), "Constant is %s, but opset %d has only floating ones",
-                        dtype_name(dtype), node->opset);
+                        dtype_name(dtype), node->op->opset);
         finding->severity = SEVERITY_WARNING;
         finding_help(finding, "Store such values as initializers, or convert the model to opset 9. "
                               "Runtimes accept them; onnx's full check does not.");

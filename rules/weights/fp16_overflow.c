@@ -7,7 +7,7 @@ static struct finding *report_conversion(struct lint *lint, const struct overflo
     double value = overflow->range->beyond_half;
     struct place place = at_node(node);
 
-    place.tensor = constant->value ? constant->value->name : node->input_names[0];
+    place.tensor = constant->value ? constant->value->name : node_input_name(node, 0);
 
     struct finding *finding =
         lint_report(lint, place, "%s turns %g in '%s' into %s", node_label(lint->arena, node),

@@ -88,7 +88,7 @@ static void mend(struct fixer *fixer, const struct finding *finding)
     for (size_t i = 0; i < count; i++)
         elements[i] = extent_clamp(extent_at(elements[i]), extent_of_type(DTYPE_INT32)).lo;
     edit_replace(fixer->edit, node->outputs[0],
-                 edit_constant(fixer->edit, node->graph, node->output_names[0]->text,
+                 edit_constant(fixer->edit, node->graph, node_output_name(node, 0)->text,
                                store_reals(fixer->store, fixer->arena, layout, elements)));
     fixer_log(fixer, "clamped the result of %s to int32", node_label(fixer->arena, node));
     fixer_assume(fixer, "int64's limit means \"to the end\"");

@@ -41,9 +41,9 @@ static void check_cast(struct lint *lint, const struct node *node)
     struct arena *arena = lint->arena;
     struct finding *finding = lint_report(
         lint, at_node(node), "%s narrows '%s' from %s to %s, only for %s to widen it again",
-        node_label(arena, node), node->input_names[0]->text, dtype_name(narrowing.from),
+        node_label(arena, node), node_input_name(node, 0)->text, dtype_name(narrowing.from),
         dtype_name(narrowing.to), node_label(arena, between->uses->node));
-    finding_tensor(finding, node->input_names[0]);
+    finding_tensor(finding, node_input_name(node, 0));
     if (dtype_is_integer(narrowing.from)) {
         finding->severity = SEVERITY_WARNING;
         finding_note(finding, "integers beyond %d do not come back the same", 1 << precision);

@@ -20,9 +20,10 @@ struct suspect {
 static bool is_tolerant(const struct reading *use)
 {
     const struct node *node = use->node;
-    const struct op_formal *formal = node->signature ? op_input(node->signature, use->slot) : NULL;
+    const struct op_formal *formal =
+        node->op->signature ? op_input(node->op->signature, use->slot) : NULL;
 
-    if (formal && (node->signature->domain == DOMAIN_ML || strstr(formal->name, "mask") ||
+    if (formal && (node->op->signature->domain == DOMAIN_ML || strstr(formal->name, "mask") ||
                    same_text(formal->name, "attention_bias")))
         return true;
     return reading_is_blind(use) || node_has(node, OP_COMPARISON | OP_TAKES_GREATEST | OP_FILLS) ||
@@ -30,7 +31,7 @@ static bool is_tolerant(const struct reading *use)
             word_index(WORDS("Clip", "Where", "Min", "Max", "IsNaN", "IsInf", "OneHot", "ScatterND",
                              "ScatterElements", "ArgMin", "ReduceMin", "SequenceConstruct",
                              "SequenceInsert", "Optional", "Softmax", "LogSoftmax"),
-                       node->op_type->text) >= 0);
+                       node->op->type->text) >= 0);
 }
 
 static enum verdict find_softmax(struct reading *use, void *unused)
@@ -71,7 +72,7 @@ static bool harms_sum(const struct reading *use, const struct suspect *suspect)
     struct reading sum = {.frame = use->frame, .value = node_output(use->node, 0)};
     bool is_scored =
         follow_readers(ranges_calls(lint_ranges(suspect->lint)), &sum, find_softmax, NULL);
-    if (tensor->rank < 2 && !suspect->constant->value->sparse_initializer)
+    if (tensor->rank < 2 && !suspect->constant->value->extra->sparse_initializer)
         return !is_scored || stats->highest != 0;
     return !is_scored && (are_few || has_one_long_axis(tensor));
 }
@@ -114,7 +115,7 @@ static bool is_harmed(const struct reading *use, const struct suspect *suspect)
         return false;
     /* A custom operator may take a few such values as settings. */
     if (suspect->is_varied)
-        return is_large || (suspect->is_nan && node->signature);
+        return is_large || (suspect->is_nan && node->op->signature);
     return is_large && suspect->is_nan && !suspect->constant->stats.has_range;
 }
 
@@ -234,7 +235,7 @@ static void check_graph(struct lint *lint, const struct graph *graph)
         for (const struct attr *attr = node->attrs; attr && attr < node->attrs + node->n_attrs;
              attr++)
             if ((attr->type == ATTR_FLOAT || attr->type == ATTR_FLOATS) && !attr->reference &&
-                node->signature)
+                node->op->signature)
                 check_attribute(lint, node, attr);
     }
 }

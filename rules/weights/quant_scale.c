@@ -11,7 +11,7 @@ static bool is_in_blocks(const struct lint *lint, const struct node *node)
     enum dtype data = lint_fact(lint, node_input(node, 0))->dtype;
 
     return node_attr_int(node, "block_size", 0) > 0 || (data && dtype_table[data].bits < 8) ||
-           name_is(node->op_type, "GatherBlockQuantized");
+           name_is(node->op->type, "GatherBlockQuantized");
 }
 
 /* Such as "is 0"; NULL if the scale is sound. */

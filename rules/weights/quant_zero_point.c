@@ -16,7 +16,7 @@ static void check_node(struct lint *lint, const struct node *node)
 {
     enum dtype dtype = lint_fact(lint, node_input(node, 2))->dtype;
 
-    if (node->signature->domain != DOMAIN_ONNX ||
+    if (node->op->signature->domain != DOMAIN_ONNX ||
         (dtype != DTYPE_INT32 && !dtype_is_float(dtype)) ||
         lint_fact(lint, node_output(node, 0))->is_tainted)
         return;

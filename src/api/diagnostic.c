@@ -8,8 +8,8 @@ static cJSON *add_node(struct arena *arena, cJSON *parent, const char *key, cons
 {
     cJSON *object = json_add_object(parent, key);
 
-    json_add_text(object, "name", node->name->text);
-    json_add_text(object, "op", node->op_type->text);
+    json_add_text(object, "name", node_name(node)->text);
+    json_add_text(object, "op", node->op->type->text);
     json_add_int(object, "index", node->index);
     json_add_text(object, "graph", graph_path(arena, node->graph));
     return object;
@@ -40,7 +40,7 @@ static uint64_t identity_of(struct arena *arena, const struct finding *finding)
     uint64_t hash = mix(mix(0, finding->rule->name), severity_name(finding->severity));
 
     if (node)
-        hash = mix(mix(mix(hash, node->name->text), node->op_type->text),
+        hash = mix(mix(mix(hash, node_name(node)->text), node->op->type->text),
                    graph_path(arena, node->graph));
     for (size_t i = 0; i < finding->n_tensors; i++)
         hash = mix(hash, finding->tensors[i]->text);
@@ -89,7 +89,7 @@ static const struct origin *find_origin(struct origins *origins, const struct fi
     if (!node && finding->n_tensors == 1) {
         const struct value *value = model_find_value(origins->model, finding->tensors[0]->text);
 
-        if (value && value->initializer && value->n_uses)
+        if (value && value->extra->initializer && value->n_uses)
             node = value->uses[0].node;
     }
 
@@ -129,11 +129,11 @@ static void add_tensors(cJSON *object, struct finding finding)
     if (call) {
         finding.n_tensors = MIN(finding.n_tensors, FINDING_TENSORS - 2);
         if (call->node->n_outputs)
-            finding_tensor(&finding, call->node->output_names[0]);
+            finding_tensor(&finding, node_output_name(call->node, 0));
         while (call->outer)
             call = call->outer;
         if (call->node->n_outputs)
-            finding_tensor(&finding, call->node->output_names[0]);
+            finding_tensor(&finding, node_output_name(call->node, 0));
     }
 
     cJSON *tensors = finding.n_tensors ? json_add_array(object, "tensors") : NULL;

@@ -61,7 +61,7 @@ void json_add_inputs(cJSON *object, struct dim_printer *printer, const struct in
     for (uint32_t i = 0; i < graph->n_inputs; i++) {
         const struct value *value = graph->inputs[i].value;
 
-        if (value && !value->initializer && !value->sparse_initializer)
+        if (value && !value->extra->initializer && !value->extra->sparse_initializer)
             json_add_value(inputs, printer, inference, value);
     }
 }

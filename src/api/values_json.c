@@ -12,9 +12,9 @@ void json_add_precision(cJSON *result, const struct model *model, const struct p
         for (uint32_t j = 0; j < model->graphs[i]->n_nodes; j++) {
             const struct node *node = model->graphs[i]->nodes[j];
 
-            if (plan->reasons[node->id] && node->name->length)
-                json_add_text(kept, NULL, node->name->text);
-            n_unnamed += plan->reasons[node->id] && !node->name->length;
+            if (plan->reasons[node->id] && node_name(node)->length)
+                json_add_text(kept, NULL, node_name(node)->text);
+            n_unnamed += plan->reasons[node->id] && !node_name(node)->length;
         }
     }
     if (n_unnamed)

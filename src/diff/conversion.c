@@ -8,7 +8,7 @@ enum { MOST_SCALES = 1 << 22, MOST_STEPS = 4 };
 bool node_converts(const struct node *node)
 {
     return node && (node_has(node, OP_CAST) ||
-                    (node->signature && ends_with(node->op_type->text, "uantizeLinear")));
+                    (node->op->signature && ends_with(node->op->type->text, "uantizeLinear")));
 }
 
 /* What a Cast, or a node that quantises or undoes that, made the value from; else NULL. */
@@ -82,7 +82,7 @@ static const struct tensor *dequantised(struct arena *arena, const struct value 
 {
     const struct node *node = value ? value->producer : NULL;
 
-    if (!node || !name_is(node->op_type, "DequantizeLinear") || !node->signature)
+    if (!node || !name_is(node->op->type, "DequantizeLinear") || !node->op->signature)
         return NULL;
 
     const struct tensor *stored = value_tensor(node_input(node, 0)),
@@ -138,7 +138,7 @@ static const struct tensor *counterpart(struct differ *differ, const struct valu
 bool diff_quantised(struct differ *differ, struct subject subject, const struct value *weight,
                     bool is_in_b)
 {
-    const struct tensor *real = weight->initializer;
+    const struct tensor *real = weight->extra->initializer;
     struct quantisation q;
 
     if (!differ->result->is_conversion || !real || !dtype_is_float(real->dtype))
@@ -167,7 +167,7 @@ bool only_serves_conversion(const struct value *value)
     for (uint32_t i = 0; i < value->n_uses; i++) {
         const struct node *reader = value->uses[i].node;
 
-        if (!node_has(reader, OP_QUANTISED) && !ends_with(reader->op_type->text, "Integer") &&
+        if (!node_has(reader, OP_QUANTISED) && !ends_with(reader->op->type->text, "Integer") &&
             !ends_with(value->name->text, "_scale"))
             return false;
     }

@@ -14,10 +14,9 @@ static const char *name_or_null(const struct value *value)
 
 static struct subject node_subject(const struct node *node)
 {
-    const struct name *name =
-        node->name->length || !node->n_outputs ? node->name : node->output_names[0];
+    const struct name *name = node_name_or_output(node);
 
-    return (struct subject){SECTION_NODE, name->text, node->op_type->text, node->graph,
+    return (struct subject){SECTION_NODE, name->text, node->op->type->text, node->graph,
                             node_converts(node)};
 }
 
@@ -33,17 +32,17 @@ static void diff_meaning(struct differ *differ, const struct node *a, const stru
     static const char *const meanings[] = {"over all axes from `axis` on", "over `axis` alone"};
 
     if (node_is(a, "Softmax") || node_is(a, "LogSoftmax") || node_is(a, "Hardmax"))
-        diff_texts(differ, node_subject(a), "meaning", meanings[a->opset >= 13],
-                   meanings[b->opset >= 13]);
+        diff_texts(differ, node_subject(a), "meaning", meanings[a->op->opset >= 13],
+                   meanings[b->op->opset >= 13]);
 }
 
 static void diff_nodes(struct differ *differ, const struct node *a, const struct node *b)
 {
     struct subject subject = node_subject(a);
 
-    diff_texts(differ, subject, "name", a->name->text, b->name->text);
+    diff_texts(differ, subject, "name", node_name(a)->text, node_name(b)->text);
     diff_meaning(differ, a, b);
-    diff_texts(differ, subject, "overload", a->overload->text, b->overload->text);
+    diff_texts(differ, subject, "overload", a->op->overload->text, b->op->overload->text);
     for (uint32_t i = 0; i < MAX(a->n_inputs, b->n_inputs); i++)
         if (!corresponds(differ, node_input(a, i), node_input(b, i)))
             diff_add(differ,
@@ -73,9 +72,10 @@ static void diff_stored(struct differ *differ, const struct value *a, const stru
         return;
     if (a && b && value_is_stored(a))
         diff_texts(differ, subject, "name", a->name->text, b->name->text);
-    diff_tensors(differ, subject, a ? a->initializer : NULL, b ? b->initializer : NULL);
-    diff_sparse_tensors(differ, subject, a ? a->sparse_initializer : NULL,
-                        b ? b->sparse_initializer : NULL);
+    diff_tensors(differ, subject, a ? a->extra->initializer : NULL,
+                 b ? b->extra->initializer : NULL);
+    diff_sparse_tensors(differ, subject, a ? a->extra->sparse_initializer : NULL,
+                        b ? b->extra->sparse_initializer : NULL);
 }
 
 struct declarations {

@@ -31,7 +31,7 @@ void diff_inferred(struct difference *result, const struct inference *a, const s
         const char *name = graph->outputs[i].name->text;
         const struct value *other = model_find_value(b->model, name);
 
-        if (other && other->output)
+        if (other && other->extra->output)
             diff_texts(&differ, (struct subject){.section = SECTION_OUTPUT, .name = name},
                        "at these sizes", inference_text(a, graph->outputs[i].value),
                        inference_text(b, other));

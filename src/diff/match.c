@@ -19,6 +19,8 @@ struct matching *matching_new(struct arena *arena, const struct model *a, const 
 {
     struct matching *matching = NEW(arena, struct matching);
 
+    model_read_node_names(a);
+    model_read_node_names(b);
     *matching = (struct matching){
         .a = a,
         .b = b,
@@ -26,8 +28,8 @@ struct matching *matching_new(struct arena *arena, const struct model *a, const 
         .node_in_a = NEW_ARRAY(arena, const struct node *, b->n_nodes),
         .value_in_b = NEW_ARRAY(arena, const struct value *, a->n_values),
         .value_in_a = NEW_ARRAY(arena, const struct value *, b->n_values),
-        .names_in_a = NEW_ARRAY(arena, struct name_index, a->n_linked_names),
-        .names_in_b = NEW_ARRAY(arena, struct name_index, b->n_linked_names),
+        .names_in_a = NEW_ARRAY(arena, struct name_index, a->names.count),
+        .names_in_b = NEW_ARRAY(arena, struct name_index, b->names.count),
         .first_free_use = NEW_ARRAY(arena, uint32_t, b->n_values),
     };
     return matching;
@@ -36,7 +38,7 @@ struct matching *matching_new(struct arena *arena, const struct model *a, const 
 static void index_graph(struct name_index *index, const struct graph *graph)
 {
     for (uint32_t i = graph->n_nodes; i-- > 0;)
-        index[graph->nodes[i]->name->id].node = graph->nodes[i];
+        index[node_name(graph->nodes[i])->id].node = graph->nodes[i];
     for (uint32_t i = graph->n_values; i-- > 0;)
         index[graph->values[i]->name->id].value = graph->values[i];
 }
@@ -53,7 +55,7 @@ static struct name_index look_up(const struct side *side, const struct name *nam
     const struct name *own = name->length ? names_find(&side->model->names, name->text) : NULL;
     struct name_index entry = {0};
 
-    if (own && own->id < side->model->n_linked_names)
+    if (own)
         entry = side->index[own->id];
     if (entry.node && entry.node->graph != side->graph)
         entry.node = NULL;
@@ -64,21 +66,22 @@ static struct name_index look_up(const struct side *side, const struct name *nam
 
 static bool is_same_operator(const struct node *a, const struct node *b)
 {
-    return names_agree(a->op_type, b->op_type) &&
-           (names_agree(a->domain, b->domain) ||
-            (a->signature && b->signature && a->signature->domain == b->signature->domain));
+    return names_agree(a->op->type, b->op->type) &&
+           (names_agree(a->op->domain, b->op->domain) ||
+            (a->op->signature && b->op->signature &&
+             a->op->signature->domain == b->op->signature->domain));
 }
 
 /* The node of the same operator that has its first output's name, or else its own. */
 static const struct node *namesake(const struct side *side, const struct node *node)
 {
     const struct value *output =
-        node->n_outputs ? look_up(side, node->output_names[0]).value : NULL;
+        node->n_outputs ? look_up(side, node_output_name(node, 0)).value : NULL;
 
     if (output && output->producer && is_same_operator(node, output->producer))
         return output->producer;
 
-    const struct node *named = look_up(side, node->name).node;
+    const struct node *named = look_up(side, node_name(node)).node;
     return named && is_same_operator(node, named) ? named : NULL;
 }
 
@@ -108,7 +111,7 @@ static void pair_constants(struct matching *matching, const struct node *a, cons
 
         if (!x || !y || x->graph != a->graph || y->graph != b->graph)
             continue;
-        if (x->initializer && y->initializer)
+        if (x->extra->initializer && y->extra->initializer)
             pair_values(matching, x, y);
         else if (x->producer && y->producer && !x->producer->n_inputs &&
                  is_same_operator(x->producer, y->producer))
@@ -225,7 +228,7 @@ static void match_sources(struct matching *matching, const struct graph *a, cons
     for (uint32_t i = 0; is_main && i < MIN(a->n_inputs, b->graph->n_inputs); i++) {
         const struct value *x = a->inputs[i].value, *y = b->graph->inputs[i].value;
 
-        if (x && y && !x->initializer && !y->initializer)
+        if (x && y && !x->extra->initializer && !y->extra->initializer)
             pair_values(matching, x, y);
     }
 }
@@ -233,7 +236,7 @@ static void match_sources(struct matching *matching, const struct graph *a, cons
 /* Such a node is known only by its place. */
 static bool is_nameless(const struct node *node)
 {
-    return !node->name->length && !node_output(node, 0);
+    return !node_name(node)->length && !node_output(node, 0);
 }
 
 void match_graphs(struct matching *matching, const struct graph *a, const struct graph *b)

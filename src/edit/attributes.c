@@ -6,7 +6,7 @@ static struct node *without_attr(struct edit *edit, const struct node *node, con
 {
     struct node *own = edit_own(edit, node);
     struct attr *attrs = NEW_ARRAY(edit->arena, struct attr, own->n_attrs + 1);
-    uint32_t count = 0;
+    uint16_t count = 0;
 
     for (uint32_t i = 0; i < own->n_attrs; i++)
         if (!name_is(own->attrs[i].name, name))

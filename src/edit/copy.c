@@ -49,8 +49,8 @@ static void copy_definitions(struct edit *edit, const struct graph_state *from,
         if (!state.is_stored || (state.is_input && state.copying == edit->copying && state.copy))
             continue;
         pair_with_heir(edit, value,
-                       edit_new_stored(edit, into, state.name->text, value->initializer,
-                                       value->sparse_initializer));
+                       edit_new_stored(edit, into, state.name->text, value->extra->initializer,
+                                       value->extra->sparse_initializer));
     }
     for (uint32_t i = 0; i < from->n_nodes; i++) {
         const struct node *node = edit_now(edit, from->nodes[i]);
@@ -88,7 +88,7 @@ static void copy_or_bind_attr(struct copier copier, const struct node *node,
         return;
     }
 
-    const struct function *callee = copier.call->callee;
+    const struct function *callee = copier.call->op->callee;
     const struct attr *bound = node_attr(copier.call, attr->reference->text);
     for (uint32_t i = 0; !bound && i < callee->n_attrs; i++)
         if (callee->attrs[i].name == attr->reference && callee->attrs[i].type)
@@ -104,23 +104,25 @@ static void copy_node(struct copier copier, const struct node *node, const struc
     struct edit *edit = copier.edit;
     struct values inputs = copies_of(edit, inputs_of(node));
     const struct node *copy =
-        edit_add(edit, into, NULL, node->op_type->text, inputs, copies_of(edit, outputs_of(node)));
+        edit_add(edit, into, NULL, node->op->type->text, inputs, copies_of(edit, outputs_of(node)));
     struct node *own = edit_own(edit, copy);
-    const struct name *name = node->name;
+    const struct name *name = node_name(node);
 
-    edit_set_op(edit, copy, node->domain->text, node->op_type->text);
-    own->overload = node->overload;
-    own->callee = node->callee;
-    own->status = node->status;
+    edit_set_op(edit, copy, node->op->domain->text, node->op->type->text);
+
+    struct node_op *op = (struct node_op *)own->op; /* Its own, since edit_set_op. */
+    op->overload = node->op->overload;
+    op->callee = node->op->callee;
+    op->status = node->op->status;
     own->span = node->span;
     own->index = at ? at->index : 0;
     node_state(edit, copy)->is_stand_in = node_state(edit, node)->is_stand_in;
-    if (at && copier.call && at->name->length)
-        name = edit_fresh_name(edit, arena_printf(edit->arena, "%s/%s", at->name->text,
-                                                  (name->length ? name : node->op_type)->text));
+    if (at && copier.call && node_name(at)->length)
+        name = edit_fresh_name(edit, arena_printf(edit->arena, "%s/%s", node_name(at)->text,
+                                                  (name->length ? name : node->op->type)->text));
     else if (at && name->length)
         name = edit_fresh_name(edit, (node_state(edit, copy)->wanted = name)->text);
-    own->name = name;
+    own->name_key = name->id;
     for (uint32_t i = 0; i < node->n_attrs; i++)
         copy_or_bind_attr(copier, copy, &node->attrs[i]);
 }
@@ -170,7 +172,8 @@ static struct graph *copy_graph(struct copier copier, const struct graph *graph,
     const struct graph_state *from = graph_state(edit, graph);
     struct graph *copy = NEW(edit->arena, struct graph);
 
-    *copy = (struct graph){.name = from->name,
+    *copy = (struct graph){.model = edit->model,
+                           .name = from->name,
                            .span = graph->span,
                            .owner = (struct node *)owner,
                            .function = owner->graph->function,
@@ -180,11 +183,11 @@ static struct graph *copy_graph(struct copier copier, const struct graph *graph,
         const struct value *input = from->lists[ROLE_INPUT][i]->value;
         const char *stem = input->name->text;
 
-        pair_with_heir(
-            edit, input,
-            value_state(edit, input)->is_stored
-                ? edit_new_stored(edit, copy, stem, input->initializer, input->sparse_initializer)
-                : edit_value(edit, copy, stem));
+        pair_with_heir(edit, input,
+                       value_state(edit, input)->is_stored
+                           ? edit_new_stored(edit, copy, stem, input->extra->initializer,
+                                             input->extra->sparse_initializer)
+                           : edit_value(edit, copy, stem));
     }
     copy_contents(copier, graph, copy, NULL);
     copy_listings(edit, from, copy, ROLE_INPUT);
@@ -216,7 +219,7 @@ struct values edit_inline(struct edit *edit, const struct node *at, const struct
 {
     const struct graph_state *from = graph_state(edit, body);
     const struct node *now = node_state(edit, at)->now;
-    struct copier copier = {edit, now->callee && now->callee->body == body ? now : NULL, 0};
+    struct copier copier = {edit, now->op->callee && now->op->callee->body == body ? now : NULL, 0};
     const struct value **outputs =
         NEW_ARRAY(edit->arena, const struct value *, from->counts[ROLE_OUTPUT]);
     uint32_t count = 0;
@@ -229,7 +232,7 @@ struct values edit_inline(struct edit *edit, const struct node *at, const struct
             count++;
         }
     if (copier.call)
-        add_imports(edit, now->callee, at->graph->function);
+        add_imports(edit, now->op->callee, at->graph->function);
     copy_contents(copier, body, at->graph, now);
     count = 0;
     for (uint32_t i = 0; i < from->counts[ROLE_OUTPUT]; i++)

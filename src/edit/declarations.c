@@ -67,7 +67,7 @@ void edit_retype(struct edit *edit, const struct declaration *declaration, const
 void edit_undeclare(struct edit *edit, const struct declaration *declaration)
 {
     edit->is_changed = listing_of(edit, declaration)->is_removed = true;
-    if (declaration->value && declaration->value->input == declaration)
+    if (declaration->value && declaration->value->extra->input == declaration)
         value_state(edit, declaration->value)->is_input = false;
 }
 

@@ -33,7 +33,7 @@ static void track_contents(struct edit *edit, const struct graph *graph)
                                                          .name = value->name,
                                                          .producer = value->producer,
                                                          .is_stored = value_is_stored(value)};
-        if (value->sparse_initializer)
+        if (value->extra->sparse_initializer)
             *PUSH(edit->arena, state->stored, state->n_stored) = value;
     }
     for (uint32_t i = 0; i < graph->n_initializers; i++)
@@ -71,6 +71,7 @@ struct edit *edit_begin(struct model *model, struct store *store)
         .is_function_removed = NEW_ARRAY(arena, bool, model->n_graphs),
         .ir_version = model->ir_version,
     };
+    model_read_node_names(model); /* A fresh name must differ from them. */
     for (uint32_t i = 0; i < model->n_graphs; i++)
         track_contents(edit, model->graphs[i]);
     return edit;

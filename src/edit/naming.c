@@ -40,8 +40,8 @@ static void keep_output_names(struct edit *edit, const struct graph_state *state
         /* An output may be listed twice. */
         outputs[i]->value = *heir = *heir ? *heir : outputs[i]->value;
         edit_rename(edit, *heir, names[i]);
-        if ((*heir)->info)
-            edit_undeclare(edit, (*heir)->info);
+        if ((*heir)->extra->info)
+            edit_undeclare(edit, (*heir)->extra->info);
     }
 }
 
@@ -104,13 +104,13 @@ static void inherit_node_names(struct edit *edit, const struct graph_state *stat
 
     for (uint32_t i = 0; i < state->n_nodes; i++)
         if (edit_now(edit, state->nodes[i]))
-            taken_in[edit_now(edit, state->nodes[i])->name->id] = mark;
+            taken_in[node_name(edit_now(edit, state->nodes[i]))->id] = mark;
     for (uint32_t i = state->n_nodes; i-- > 0;) {
         const struct node_state *node = node_state(edit, state->nodes[i]);
 
         if (node->is_removed || !node->wanted || taken_in[node->wanted->id] == mark)
             continue;
-        node->own->name = node->wanted;
+        node->own->name_key = node->wanted->id;
         taken_in[node->wanted->id] = mark;
     }
 }

@@ -18,16 +18,14 @@ const struct node *edit_producer(const struct edit *edit, const struct value *va
     return producer ? edit_now(edit, producer) : NULL;
 }
 
-/* A copy of the first `count` values and of their names, with room for `room`. */
-static void copy_slots(struct edit *edit, struct value ***values, const struct name ***names,
-                       struct values from, uint32_t room)
+/* A copy with room for `room`. */
+static struct value **copy_slots(struct edit *edit, struct values from, uint32_t room)
 {
-    *values = NEW_ARRAY(edit->arena, struct value *, room);
-    *names = NEW_ARRAY(edit->arena, const struct name *, room);
-    for (uint32_t i = 0; i < room; i++) {
-        (*values)[i] = i < from.count ? (struct value *)from.items[i] : NULL;
-        (*names)[i] = (*values)[i] ? (*values)[i]->name : intern(edit, "");
-    }
+    struct value **values = NEW_ARRAY(edit->arena, struct value *, room);
+
+    for (uint32_t i = 0; i < from.count; i++)
+        values[i] = (struct value *)from.items[i];
+    return values;
 }
 
 struct node *edit_own(struct edit *edit, const struct node *node)
@@ -38,8 +36,8 @@ struct node *edit_own(struct edit *edit, const struct node *node)
     if (!state->own) {
         struct node *own = arena_copy(edit->arena, node, 1, sizeof *node);
 
-        copy_slots(edit, &own->inputs, &own->input_names, inputs_of(node), node->n_inputs);
-        copy_slots(edit, &own->outputs, &own->output_names, outputs_of(node), node->n_outputs);
+        own->inputs = copy_slots(edit, inputs_of(node), node->n_inputs);
+        own->outputs = copy_slots(edit, outputs_of(node), node->n_outputs);
         state->now = state->own = own;
     }
     return state->own;
@@ -58,7 +56,7 @@ void edit_set_inputs(struct edit *edit, const struct node *node, struct values i
 {
     struct node *own = edit_own(edit, node);
 
-    copy_slots(edit, &own->inputs, &own->input_names, inputs, own->n_inputs = inputs.count);
+    own->inputs = copy_slots(edit, inputs, own->n_inputs = inputs.count);
     for (uint32_t slot = 0; slot < own->n_inputs; slot++)
         note_use(edit, own, slot);
     edit_sort(edit, own->graph);
@@ -70,11 +68,10 @@ void edit_set_input(struct edit *edit, const struct node *node, uint32_t slot,
     struct node *own = edit_own(edit, node);
 
     if (slot >= own->n_inputs) {
-        copy_slots(edit, &own->inputs, &own->input_names, inputs_of(own), slot + 1);
+        own->inputs = copy_slots(edit, inputs_of(own), slot + 1);
         own->n_inputs = slot + 1;
     }
     own->inputs[slot] = (struct value *)value;
-    own->input_names[slot] = value ? value->name : intern(edit, "");
     note_use(edit, own, slot);
     while (!value && own->n_inputs && !own->inputs[own->n_inputs - 1])
         own->n_inputs--;
@@ -114,7 +111,7 @@ void edit_set_outputs(struct edit *edit, const struct node *node, struct values 
     struct node *own = edit_own(edit, node);
 
     release_outputs(edit, own);
-    copy_slots(edit, &own->outputs, &own->output_names, outputs, own->n_outputs = outputs.count);
+    own->outputs = copy_slots(edit, outputs, own->n_outputs = outputs.count);
     for (uint32_t slot = 0; slot < own->n_outputs; slot++)
         if (own->outputs[slot])
             take_over(edit, own, slot);
@@ -149,20 +146,21 @@ void edit_set_op(struct edit *edit, const struct node *node, const char *domain,
 {
     struct node *own = edit_own(edit, node);
     int64_t opset = edit_opset(edit, own->graph->function, domain);
+    struct node_op *op = NEW(edit->arena, struct node_op);
 
-    own->op_type = intern(edit, op_type);
-    own->domain = intern(edit, domain);
-    own->overload = intern(edit, "");
-    own->opset = (int32_t)MIN(opset, INT32_MAX);
-    own->signature = op_find(op_domain_from_name(domain), op_type, opset);
-    own->status = own->signature ? NODE_OPERATOR : NODE_CUSTOM;
-    own->traits = own->signature ? op_traits(op_type) : 0;
-    own->callee = NULL;
+    op->type = intern(edit, op_type);
+    op->domain = intern(edit, domain);
+    op->overload = intern(edit, "");
+    op->opset = (int32_t)MIN(opset, INT32_MAX);
+    op->signature = op_find(op_domain_from_name(domain), op_type, opset);
+    op->status = op->signature ? NODE_OPERATOR : NODE_CUSTOM;
+    op->traits = op->signature ? op_traits(op_type) : 0;
+    own->op = op;
 }
 
 void edit_set_name(struct edit *edit, const struct node *node, const struct name *name)
 {
-    edit_own(edit, node)->name = name;
+    edit_own(edit, node)->name_key = name->id;
     node_state(edit, node)->wanted = NULL;
 }
 
@@ -176,19 +174,22 @@ const struct node *edit_add(struct edit *edit, const struct graph *graph, const 
 {
     struct node *node = NEW(edit->arena, struct node);
     struct graph_state *home = graph_state(edit, graph);
-    bool is_named = origin && origin->name->length;
+    bool is_named = origin && node_name(origin)->length;
 
     *node = (struct node){
-        .name = is_named ? edit_fresh_name(edit, stem_after(edit, origin->name, op_type))
-                         : intern(edit, ""),
+        .name_key =
+            is_named ? edit_fresh_name(edit, stem_after(edit, node_name(origin), op_type))->id : 0,
         .index = origin && origin->graph == graph ? origin->index : graph->n_nodes,
         .span = origin ? origin->span : (struct span){0},
         .graph = (struct graph *)graph,
         .id = edit->n_nodes,
         .is_live = true,
     };
-    *PUSH(edit->arena, edit->nodes, edit->n_nodes) = (struct node_state){
-        .now = node, .own = node, .wanted = is_named ? origin->name : NULL, .is_stand_in = true};
+    *PUSH(edit->arena, edit->nodes, edit->n_nodes) =
+        (struct node_state){.now = node,
+                            .own = node,
+                            .wanted = is_named ? node_name(origin) : NULL,
+                            .is_stand_in = true};
     *PUSH(edit->arena, home->nodes, home->n_nodes) = node;
     edit_set_op(edit, node, "", op_type);
     edit_set_inputs(edit, node, inputs);
@@ -199,7 +200,7 @@ const struct node *edit_add(struct edit *edit, const struct graph *graph, const 
 const struct value *edit_op(struct edit *edit, const struct node *origin, const char *op_type,
                             struct values inputs)
 {
-    const struct name *stem = origin->n_outputs ? origin->output_names[0] : origin->name;
+    const struct name *stem = origin->n_outputs ? node_output_name(origin, 0) : node_name(origin);
     const struct value *output = edit_value(edit, origin->graph, stem_after(edit, stem, op_type));
 
     edit_add(edit, origin->graph, origin, op_type, inputs, VALUES(output));

@@ -81,8 +81,8 @@ static void sweep_stored(struct edit *edit, const struct value *value, bool is_r
     if (value_state(edit, value)->is_input && !is_listed_by_rule)
         return;
     edit_remove_stored(edit, value);
-    if (value->input)
-        edit_undeclare(edit, value->input);
+    if (value->extra->input)
+        edit_undeclare(edit, value->extra->input);
 }
 
 bool model_has_outside_references(const struct model *model)

@@ -9,6 +9,7 @@ const struct value *edit_value(struct edit *edit, const struct graph *graph, con
 
     value->name = edit_fresh_name(edit, stem);
     value->graph = (struct graph *)graph;
+    value->extra = &value_no_extra;
     value->id = edit->n_values;
     *PUSH(edit->arena, edit->values, edit->n_values) =
         (struct value_state){.value = value, .name = value->name};
@@ -92,7 +93,7 @@ const struct tensor *fixed_tensor(const struct model *model, const struct value 
 {
     const struct tensor *tensor = value_tensor(value);
 
-    if (!tensor || (value->input && (model->ir_version >= 4 || value->graph->owner)))
+    if (!tensor || (value->extra->input && (model->ir_version >= 4 || value->graph->owner)))
         return NULL;
     return tensor->is_readable && tensor->dtype != DTYPE_STRING ? tensor : NULL;
 }
@@ -103,8 +104,8 @@ const struct value *edit_new_stored(struct edit *edit, const struct graph *graph
     struct value *value = (struct value *)edit_value(edit, graph, stem);
     struct graph_state *home = graph_state(edit, graph);
 
-    value->initializer = (struct tensor *)tensor;
-    value->sparse_initializer = sparse;
+    value_own_extra(edit->arena, value)->initializer = (struct tensor *)tensor;
+    value_own_extra(edit->arena, value)->sparse_initializer = sparse;
     value_state(edit, value)->is_stored = true;
     return *PUSH(edit->arena, home->stored, home->n_stored) = value;
 }

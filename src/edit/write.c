@@ -46,12 +46,12 @@ static void write_node(struct writer *writer, uint32_t number, const struct node
     struct opening opening = pieces_open(writer->out, number);
     write_names(writer, NODE_INPUT, inputs_of(node));
     write_names(writer, NODE_OUTPUT, outputs_of(node));
-    write_unless_empty(writer, NODE_NAME, node->name);
-    encode_name(writer->bytes, NODE_OP_TYPE, node->op_type);
+    write_unless_empty(writer, NODE_NAME, node_name(node));
+    encode_name(writer->bytes, NODE_OP_TYPE, node->op->type);
     for (uint32_t i = 0; i < node->n_attrs; i++)
         write_attr(writer, NODE_ATTRIBUTE, &node->attrs[i]);
-    write_unless_empty(writer, NODE_DOMAIN, node->domain);
-    write_unless_empty(writer, NODE_OVERLOAD, node->overload);
+    write_unless_empty(writer, NODE_DOMAIN, node->op->domain);
+    write_unless_empty(writer, NODE_OVERLOAD, node->op->overload);
 
     struct wire wire = wire_over(writer->window, node->span);
     for (struct wire_field field; wire_next(&wire, &field);)
@@ -90,15 +90,15 @@ static void write_constant_node(struct writer *writer, uint32_t number, const st
     struct opening opening = pieces_open(writer->out, number);
     struct attr attr = {.count = 1};
 
-    if (value->initializer) {
+    if (value->extra->initializer) {
         attr.type = ATTR_TENSOR;
-        attr.tensors = (struct tensor **)&value->initializer;
+        attr.tensors = (struct tensor **)&value->extra->initializer;
     } else {
         attr.type = ATTR_SPARSE_TENSOR;
-        attr.sparse_tensors = (struct sparse_tensor **)&value->sparse_initializer;
+        attr.sparse_tensors = (struct sparse_tensor **)&value->extra->sparse_initializer;
     }
     attr.name = names_intern_text(&writer->edit->model->names,
-                                  value->initializer ? "value" : "sparse_value");
+                                  value->extra->initializer ? "value" : "sparse_value");
     encode_name(writer->bytes, NODE_OUTPUT, name_of(writer, value));
     encode_string(writer->bytes, NODE_OP_TYPE, "Constant");
     write_attr(writer, NODE_ATTRIBUTE, &attr);
@@ -132,10 +132,11 @@ static void write_initializers(struct writer *writer, uint32_t number,
 
         if (!value_state(edit, value)->is_stored || needs_constant_node(writer, value))
             continue;
-        if (value->initializer && number == GRAPH_INITIALIZER)
-            write_tensor(writer, number, value->initializer, name_of(writer, value));
-        else if (!value->initializer && number == GRAPH_SPARSE_INITIALIZER)
-            write_sparse_tensor(writer, number, value->sparse_initializer, name_of(writer, value));
+        if (value->extra->initializer && number == GRAPH_INITIALIZER)
+            write_tensor(writer, number, value->extra->initializer, name_of(writer, value));
+        else if (!value->extra->initializer && number == GRAPH_SPARSE_INITIALIZER)
+            write_sparse_tensor(writer, number, value->extra->sparse_initializer,
+                                name_of(writer, value));
     }
     /* These have no name, so no value holds them. */
     for (uint32_t i = 0; i < state->graph->n_sparse_initializers; i++)
@@ -315,10 +316,10 @@ static void list_new_initializers(struct edit *edit)
     for (uint32_t i = 0; edit->ir_version < 4 && i < state->n_stored; i++) {
         const struct value *value = state->stored[i];
 
-        if (value->initializer && edit_is_new(edit, value) && value_state(edit, value)->is_stored &&
-            !value_state(edit, value)->is_input)
+        if (value->extra->initializer && edit_is_new(edit, value) &&
+            value_state(edit, value)->is_stored && !value_state(edit, value)->is_input)
             edit_declare(edit, state->graph, ROLE_INPUT, value,
-                         type_of_tensor(edit->arena, value->initializer));
+                         type_of_tensor(edit->arena, value->extra->initializer));
     }
 }
 

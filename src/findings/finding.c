@@ -56,25 +56,25 @@ struct place at_value(const struct value *value)
     struct place place = {
         .node = value->producer,
         .tensor = value->name,
-        .subject = {.graph = value->graph, .value = value, .tensor = value->initializer}};
+        .subject = {.graph = value->graph, .value = value, .tensor = value->extra->initializer}};
 
     if (value->producer)
         place.span = value->producer->span;
-    else if (value->initializer)
-        place.span = value->initializer->span;
-    else if (value->sparse_initializer)
-        place.span = value->sparse_initializer->span;
-    else if (value->input)
-        place.span = value->input->span;
-    else if (value->output)
-        place.span = value->output->span;
+    else if (value->extra->initializer)
+        place.span = value->extra->initializer->span;
+    else if (value->extra->sparse_initializer)
+        place.span = value->extra->sparse_initializer->span;
+    else if (value->extra->input)
+        place.span = value->extra->input->span;
+    else if (value->extra->output)
+        place.span = value->extra->output->span;
     return place;
 }
 
 struct place at_tensor(const struct tensor *tensor)
 {
     const struct node *node = tensor->node;
-    const struct name *name = node && node->n_outputs ? node->output_names[0] : tensor->name;
+    const struct name *name = node && node->n_outputs ? node_output_name(node, 0) : tensor->name;
 
     return (struct place){node, name, tensor->span, {.tensor = tensor}};
 }
@@ -110,8 +110,8 @@ struct finding *findings_vadd(struct findings *list, enum fault fault, struct pl
     finding->subject = place.subject;
     finding->message = arena_vprintf(list->arena, format, arguments);
     finding_tensor(finding, place.tensor);
-    if (place.node && !place.node->name->length && place.node->n_outputs)
-        finding_tensor(finding, place.node->output_names[0]);
+    if (place.node && !node_name(place.node)->length && place.node->n_outputs)
+        finding_tensor(finding, node_output_name(place.node, 0));
     *PUSH(list->arena, list->items, list->count) = finding;
     return finding;
 }

@@ -111,7 +111,7 @@ static void make_branch_fail(struct fixer *fixer, const struct node *node, int d
     enum { OPSET_OF_EXPAND = 8 };
     const struct graph *graph = branch_of(node, dead), *live = branch_of(node, !dead);
     const char *label = node_label(fixer->arena, node);
-    bool can_spell = node->opset >= OPSET_OF_EXPAND && graph->n_outputs == live->n_outputs;
+    bool can_spell = node->op->opset >= OPSET_OF_EXPAND && graph->n_outputs == live->n_outputs;
 
     for (uint32_t i = 0; i < live->n_outputs; i++)
         can_spell &=

@@ -96,7 +96,7 @@ const struct type *type_with_dim(struct arena *arena, const struct type *type, i
 const struct type *inferred_type(struct fixer *fixer, const struct value *value)
 {
     const struct fact *fact = lint_fact(fixer->lint, value);
-    const struct type *type = value->info ? value->info->type : NULL;
+    const struct type *type = value->extra->info ? value->extra->info->type : NULL;
 
     if (!fact->is_tainted)
         type = type_refined(fixer->lint, type, fact, REFINE_ALL);
@@ -128,7 +128,7 @@ void refine_list(struct fixer *fixer, const char *role, const struct declaration
         const struct fact *fact = lint_fact(fixer->lint, entry->value);
 
         if (!fact->is_tainted &&
-            !(refinement == REFINE_SIZES && entry->value && entry->value->initializer))
+            !(refinement == REFINE_SIZES && entry->value && entry->value->extra->initializer))
             retype(fixer, role, entry, type_refined(fixer->lint, entry->type, fact, refinement));
     }
 }

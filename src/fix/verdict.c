@@ -77,7 +77,8 @@ static bool was_hidden(const struct lint *original, const struct finding *findin
     while (node && node->graph->owner)
         node = node->graph->owner;
 
-    const struct name *name = node && node->n_outputs ? node->output_names[0] : finding->tensors[0];
+    const struct name *name =
+        node && node->n_outputs ? node_output_name(node, 0) : finding->tensors[0];
     const struct value *value = name ? model_find_value(original->model, name->text) : NULL;
     const struct fact *fact = lint_fact(original, value);
     return value && (fact->is_tainted || !fact->dtype || fact->rank < 0);

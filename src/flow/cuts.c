@@ -93,7 +93,7 @@ static void add_all(struct cuts *cuts, const struct inference *inference, const 
 {
     for (const struct node *node = model_nodes_of(inference->model, op_type); node;
          node = node->next_of_op)
-        if (node->is_live && node->status == NODE_OPERATOR && !node->is_misfit &&
+        if (node->is_live && node->op->status == NODE_OPERATOR && !node->is_misfit &&
             !(node->graph->function && node->n_attrs && node->attrs->reference))
             add(cuts, &(struct spot){.inference = inference, .node = node});
 }

@@ -30,7 +30,7 @@ static void visit(struct tour *tour, const struct spot *spot)
                        size_is_dynamic(tour->inference->pool, fact->dims[i]);
         bits = !is_plain ? bits : bits & OF_SHAPES ? REACH_SHAPE : 0;
     }
-    if (node_has(node, OP_RANDOM) || node->status != NODE_OPERATOR)
+    if (node_has(node, OP_RANDOM) || node->op->status != NODE_OPERATOR)
         bits |= REACH_RANDOM;
     if (node_has(node, OP_CONVOLUTION | OP_PRODUCT | OP_RECURRENT | OP_ATTENTION))
         bits |= REACH_LAYER;

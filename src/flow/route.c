@@ -59,7 +59,7 @@ bool route_elementwise(struct routing *r)
         rank = MAX(rank, other);
     }
     /* Before opset 7, an `axis` could align the operands otherwise. */
-    return (node->opset >= 7 || !node_attr(node, "axis")) && routing_broadcast(r, rank);
+    return (node->op->opset >= 7 || !node_attr(node, "axis")) && routing_broadcast(r, rank);
 }
 
 bool route_first(struct routing *r)
@@ -154,7 +154,7 @@ static bool route_by_family(struct routing *r)
         return route_by_samples(r);
 
     const struct router *router =
-        bsearch(node->op_type->text, routers, ARRAY_LEN(routers), sizeof *routers, compare_router);
+        bsearch(node->op->type->text, routers, ARRAY_LEN(routers), sizeof *routers, compare_router);
     return router && router->route(r);
 }
 
@@ -171,7 +171,7 @@ bool flow_route(const struct spot *spot, uint32_t input, uint32_t output, struct
     const struct node *node = spot->node;
     struct routing r = {spot, input, output, spot_input(spot, input)->rank, route};
 
-    if (r.rank < 0 || r.rank > FLOW_RANK || node->status != NODE_OPERATOR || node->is_misfit ||
+    if (r.rank < 0 || r.rank > FLOW_RANK || node->op->status != NODE_OPERATOR || node->is_misfit ||
         (node->graph->function && lacks_arguments(spot)))
         return false;
     *route = (struct route){.rank = r.rank,
@@ -182,7 +182,7 @@ bool flow_route(const struct spot *spot, uint32_t input, uint32_t output, struct
 bool node_regroups(const struct node *node)
 {
     return node_has(node, OP_VIEW) && !node->is_misfit &&
-           (name_is(node->op_type, "Reshape") || name_is(node->op_type, "Flatten"));
+           (name_is(node->op->type, "Reshape") || name_is(node->op->type, "Flatten"));
 }
 
 int regrouped_axis(struct dim_pool *pool, const struct fact *from, int axis, const struct fact *to)

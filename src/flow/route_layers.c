@@ -38,7 +38,7 @@ bool route_arg(struct routing *r)
 
 bool route_softmax(struct routing *r)
 {
-    bool flattens = spot_attr_int(r->spot, "opset", r->spot->node->opset) < 13;
+    bool flattens = spot_attr_int(r->spot, "opset", r->spot->node->op->opset) < 13;
     int axis = routing_axis(r, flattens ? 1 : -1, r->rank);
 
     if (flattens && axis >= 0)
@@ -64,7 +64,7 @@ bool route_top(struct routing *r)
 
 static bool normalise_across(struct routing *r)
 {
-    const struct name *op = r->spot->node->op_type;
+    const struct name *op = r->spot->node->op->type;
 
     if (name_is(op, "BatchNormalization"))
         return true; /* Stored statistics. Training mode has a rule of its own. */
@@ -79,7 +79,7 @@ static bool normalise_across(struct routing *r)
 
     /* Those without an `axis` work within a sample, or a channel of one. */
     int first = name_is(op, "InstanceNormalization") ? 2 : 1;
-    if (op_attribute(r->spot->node->signature, "axis") || strstr(op->text, "Layer"))
+    if (op_attribute(r->spot->node->op->signature, "axis") || strstr(op->text, "Layer"))
         first = routing_axis(r, -1, r->rank);
     if (first >= 0)
         r->route->mixes = axes_from(r, first);
@@ -122,8 +122,8 @@ bool route_by_samples(struct routing *r)
 bool route_window(struct routing *r)
 {
     const struct node *node = r->spot->node;
-    bool is_channels_last = node->signature->domain == DOMAIN_NHWC ||
-                            starts_with(node->op_type->text, "Nhwc") ||
+    bool is_channels_last = node->op->signature->domain == DOMAIN_NHWC ||
+                            starts_with(node->op->type->text, "Nhwc") ||
                             spot_attr_int(r->spot, "channels_last", 0);
     int channels = is_channels_last ? r->rank - 1 : 1;
 
@@ -208,14 +208,14 @@ static bool route_einsum(struct routing *r)
 /* Quantised products list each operand's scale and zero point after it. */
 static uint32_t right_operand(const struct node *node)
 {
-    return name_is(node->op_type, "QLinearMatMul") || name_is(node->op_type, "QGemm") ? 3 : 1;
+    return name_is(node->op->type, "QLinearMatMul") || name_is(node->op->type, "QGemm") ? 3 : 1;
 }
 
 bool route_product(struct routing *r)
 {
     const struct node *node = r->spot->node;
 
-    if (name_is(node->op_type, "Einsum"))
+    if (name_is(node->op->type, "Einsum"))
         return route_einsum(r);
 
     uint32_t right = right_operand(node);
@@ -223,7 +223,7 @@ bool route_product(struct routing *r)
     int ranks[] = {spot_input(r->spot, 0)->rank, is_packed ? 2 : spot_input(r->spot, right)->rank};
     int stacked = MAX(MAX(ranks[0], ranks[1]) - 2, 0);
 
-    if (r->input == 2 && ends_with(node->op_type->text, "Gemm") && right == 1)
+    if (r->input == 2 && ends_with(node->op->type->text, "Gemm") && right == 1)
         return routing_broadcast(r, 2);
     if ((r->input && (r->input != right || is_packed)) || ranks[0] < 1 || ranks[1] < 1 ||
         stacked + 2 > FLOW_RANK || spot_attr_int(r->spot, "transBatchA", 0) ||

@@ -140,7 +140,7 @@ static bool resize_keeps(const struct routing *r, int index, int axis)
         return index < sizes.count && dim_same(sizes.items[index], spot_input(spot, 0)->dims[axis]);
 
     const double *scales = fact_reals(spot->inference->arena,
-                                      spot_input(spot, spot->node->opset < 11 ? 1 : 2), &count);
+                                      spot_input(spot, spot->node->op->opset < 11 ? 1 : 2), &count);
     return (size_t)index < count && scales[index] == 1;
 }
 

@@ -178,7 +178,7 @@ static uint32_t find_fold(struct tracker *t, const struct spot *spot, int from, 
     for (int i = from - 1; i >= 0 && dim_is(input->dims[i], 1); i--)
         entry += entry < to && dim_is(output->dims[entry], 1);
     if (entry == to || !dim_is_const(output->dims[entry]) ||
-        !name_is(spot->node->op_type, "Reshape") ||
+        !name_is(spot->node->op->type, "Reshape") ||
         (dim_is(output->dims[entry], 1) && dim_same(output->dims[to], input->dims[from])))
         return 0;
     *PUSH(t->tour.inference->arena, t->result.folds, t->result.n_folds) =

@@ -235,7 +235,7 @@ static bool step_back(struct tracer *t, struct lead at)
         classify_stored(t, at, tensor);
         return true;
     }
-    if (value->input && !tensor && value->graph == t->inference->model->graph) {
+    if (value->extra->input && !tensor && value->graph == t->inference->model->graph) {
         add_fixed(t, FROZEN_INPUT, at);
         t->reads_stored = false;
         return true;

@@ -40,9 +40,9 @@ static void affect_outputs(struct tour *tour, const struct spot *spot, const str
 static void tour_call(struct tour *tour, const struct spot *spot)
 {
     const struct node *node = spot->node;
-    const struct graph *body = node->callee->body;
+    const struct graph *body = node->op->callee->body;
     const struct call_site site = {node, spot->frame ? spot->frame->site : NULL};
-    const struct frame frame = {.site = &site, .function = node->callee, .outer = spot->frame};
+    const struct frame frame = {.site = &site, .function = node->op->callee, .outer = spot->frame};
 
     clear_inputs(tour, body);
     for (uint32_t i = 0; i < node->n_inputs; i++)
@@ -60,7 +60,7 @@ static void tour_body(struct tour *tour, const struct spot *spot, const struct g
     const struct node *node = spot->node;
     bool is_loop = node_is(node, "Loop");
     bool is_plain =
-        is_loop || (node_is(node, "Scan") && node->opset > 8 &&
+        is_loop || (node_is(node, "Scan") && node->op->opset > 8 &&
                     !node_attr(node, "scan_input_axes") && !node_attr(node, "scan_output_axes"));
     uint32_t first = is_loop ? 2 : 0;
     int64_t scanned = MAX(0, MIN(spot_attr_int(spot, "num_scan_inputs", 0), INT32_MAX));
@@ -112,11 +112,12 @@ static void tour_graph(struct tour *tour, const struct graph *graph, const struc
         for (uint32_t j = 0; frame && j < node->n_outputs; j++)
             if (node->outputs[j])
                 tour->clear(tour, node->outputs[j]);
-        if (node->status == NODE_CALL && !node->callee->is_recursive)
+        if (node->op->status == NODE_CALL && !node->op->callee->is_recursive)
             tour_call(tour, &spot);
-        else if (model->n_graphs > 1 && node->status == NODE_OPERATOR && node_has_subgraph(node))
+        else if (model->n_graphs > 1 && node->op->status == NODE_OPERATOR &&
+                 node_has_subgraph(node))
             tour_control(tour, &spot);
-        else if (node->n_inputs || node->traits || node->status != NODE_OPERATOR)
+        else if (node->n_inputs || node->op->traits || node->op->status != NODE_OPERATOR)
             tour->visit(tour, &spot);
     }
 }

@@ -99,12 +99,24 @@ static struct loader *start_loader(struct model *model, struct dependencies *dep
     return loader;
 }
 
+static const struct name *read_node_name(struct model *model, const struct node *node)
+{
+    struct wire_field field;
+
+    if (!model->names_window)
+        model->names_window = window_open(model->arena, model->source);
+    wire_find_last(wire_over(model->names_window, node->span), BYTES_TAG(NODE_NAME), &field);
+    return names_intern(&model->names, window_bytes(model->names_window, field.body),
+                        field.body.length);
+}
+
 static struct model *new_model(struct arena *arena, const char *path)
 {
     struct model *model = NEW(arena, struct model);
 
     model->arena = model->names.arena = model->faults.arena = arena;
     model->path = path;
+    model->read_node_name = read_node_name;
     model->producer_name = model->producer_version = model->domain =
         names_intern(&model->names, "", 0);
     return model;

@@ -152,7 +152,7 @@ static const char *module_of_name(struct arena *arena, const char *name)
 static const char *recorded_module(struct arena *arena, const struct model *model,
                                    const struct node *node)
 {
-    const char *module = module_of_name(arena, node->name->text);
+    const char *module = module_of_name(arena, node_name(node)->text);
     const char *scopes =
         module ? NULL : load_node_property(model, node, "pkg.torch.onnx.name_scopes");
 
@@ -181,7 +181,8 @@ static const char *module_of_weights(struct arena *arena, const struct node *nod
 {
     for (uint32_t i = 0; i < node->n_inputs; i++) {
         const struct value *input = node->inputs[i];
-        const char *dot = input && input->initializer ? strrchr(input->name->text, '.') : NULL;
+        const char *dot =
+            input && input->extra->initializer ? strrchr(input->name->text, '.') : NULL;
         if (dot && word_index(WORDS(".weight", ".bias"), dot) >= 0)
             return arena_strndup(arena, input->name->text, (size_t)(dot - input->name->text));
     }

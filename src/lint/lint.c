@@ -95,7 +95,7 @@ static void check_nodes(struct lint *lint, const char *op_type)
 {
     for (const struct node *node = model_nodes_of(lint->model, op_type); node;
          node = node->next_of_op)
-        if (node->status == NODE_OPERATOR && !node->is_misfit && !node_is_ahead(node))
+        if (node->op->status == NODE_OPERATOR && !node->is_misfit && !node_is_ahead(node))
             lint->rule->check_node(lint, node);
 }
 
@@ -121,7 +121,7 @@ static bool suppresses(const struct suppression *suppression, const struct findi
     if (!matches(suppression->rule, finding->rule->name))
         return false;
     if (suppression->node &&
-        (!finding->node || !matches(suppression->node, finding->node->name->text)))
+        (!finding->node || !matches(suppression->node, node_name(finding->node)->text)))
         return false;
     for (size_t i = 0; i < finding->n_tensors; i++)
         if (matches(suppression->tensor, finding->tensors[i]->text))

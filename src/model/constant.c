@@ -32,7 +32,12 @@ void link_constants(struct model *model)
          node = node->next_of_op) {
         struct value *value = node_output(node, 0);
 
-        if (value && node->n_attrs == 1 && node_is(node, "Constant"))
-            value->constant = constant_of_attr(model->arena, node->attrs, value->name);
+        if (!value || node->n_attrs != 1 || !node_is(node, "Constant"))
+            continue;
+
+        struct tensor *tensor = constant_of_attr(model->arena, node->attrs, value->name);
+        value->is_constant = tensor && node->attrs->type == ATTR_TENSOR;
+        if (tensor && !value->is_constant)
+            value_own_extra(model->arena, value)->listed = tensor;
     }
 }

@@ -4,31 +4,31 @@
 
 const char *node_label(struct arena *arena, const struct node *node)
 {
-    const char *op = node->op_type->length ? node->op_type->text : "node";
+    const char *op = node->op->type->length ? node->op->type->text : "node";
 
-    if (node->name->length)
-        return arena_printf(arena, "%s '%s'", op, node->name->text);
+    if (node_name(node)->length)
+        return arena_printf(arena, "%s '%s'", op, node_name(node)->text);
     for (uint32_t slot = 0; slot < node->n_outputs; slot++)
-        if (node->output_names[slot]->length)
-            return arena_printf(arena, "%s (output '%s')", op, node->output_names[slot]->text);
+        if (node_output_name(node, slot)->length)
+            return arena_printf(arena, "%s (output '%s')", op, node_output_name(node, slot)->text);
     return arena_printf(arena, "%s (node %" PRIu32 ")", op, node->index);
 }
 
 const char *operator_text(struct arena *arena, const struct node *node)
 {
-    if (op_domain_from_name(node->domain->text) == DOMAIN_ONNX)
-        return node->op_type->text;
-    return arena_printf(arena, "%s.%s", node->domain->text, node->op_type->text);
+    if (op_domain_from_name(node->op->domain->text) == DOMAIN_ONNX)
+        return node->op->type->text;
+    return arena_printf(arena, "%s.%s", node->op->domain->text, node->op->type->text);
 }
 
 const char *value_origin(struct arena *arena, const struct value *value)
 {
     const struct node *producer = value->producer;
 
-    if (producer && producer->name->length)
+    if (producer && node_name(producer)->length)
         return arena_printf(arena, "output of %s", node_label(arena, producer));
     if (producer)
-        return arena_printf(arena, "output of %s (node %" PRIu32 ")", producer->op_type->text,
+        return arena_printf(arena, "output of %s (node %" PRIu32 ")", producer->op->type->text,
                             producer->index);
     if (value_is_stored(value))
         return "initializer";
@@ -53,12 +53,12 @@ static void add_graph_path(struct buffer *path, const struct graph *graph)
 
     if (owner) {
         add_graph_path(path, owner->graph);
-        if (path->length && owner->name->text[0] != '/')
+        if (path->length && node_name(owner)->text[0] != '/')
             buffer_puts(path, "/");
-        if (owner->name->length)
-            buffer_puts(path, owner->name->text);
+        if (node_name(owner)->length)
+            buffer_puts(path, node_name(owner)->text);
         else
-            buffer_printf(path, "%s#%" PRIu32, owner->op_type->text, owner->index);
+            buffer_printf(path, "%s#%" PRIu32, owner->op->type->text, owner->index);
     } else if (graph->function) {
         add_function_name(path, graph->function);
     }

@@ -46,6 +46,6 @@ bool node_fits(const struct node *node, const struct op_signature *signature);
 /* Whether its opset is newer than the tables, so that a signature is only its last known form. */
 static inline bool node_is_ahead(const struct node *node)
 {
-    return node->signature && op_domain_is_standard(node->signature->domain) &&
-           node->opset > op_newest_opset(node->signature->domain);
+    return node->op->signature && op_domain_is_standard(node->op->signature->domain) &&
+           node->op->opset > op_newest_opset(node->op->signature->domain);
 }

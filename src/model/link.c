@@ -27,6 +27,7 @@ static struct value *new_value(struct linker *linker, struct graph *graph, const
 
     value->name = name;
     value->graph = graph;
+    value->extra = &value_no_extra;
     value->id = linker->model->n_values++;
     return value;
 }
@@ -55,14 +56,14 @@ static struct value *define(struct linker *linker, struct scope *scope, const st
     value->producer = producer;
     graph->values[graph->n_values++] = value;
     if (earlier && earlier->graph == graph) {
-        value->redefines = earlier;
+        value_own_extra(linker->arena, value)->redefines = earlier;
         value->is_ambiguous = earlier->is_ambiguous = true;
         return value;
     }
     if (earlier) {
         *PUSH(linker->arena, scope->hidden, scope->n_hidden) = earlier;
         if (producer && !earlier->is_undefined && precedes(scope_of(scope, earlier), earlier)) {
-            value->redefines = earlier;
+            value_own_extra(linker->arena, value)->redefines = earlier;
             value->is_ambiguous = true;
         }
     }
@@ -76,20 +77,21 @@ static struct value *define_stored(struct linker *linker, struct scope *scope,
 {
     struct value *input = linker->bindings[name->id];
 
-    if (input && input->graph == scope->graph && !input->initializer && !input->sparse_initializer)
+    if (input && input->graph == scope->graph && !value_is_stored(input))
         return input;
     return define(linker, scope, name, NULL);
 }
 
 static void define_outputs(struct linker *linker, struct scope *scope, struct node *node)
 {
-    node->inputs = NEW_ARRAY(linker->arena, struct value *, node->n_inputs + node->n_outputs);
     node->outputs = node->inputs + node->n_inputs;
     for (uint32_t slot = 0; slot < node->n_outputs; slot++) {
-        if (!node->output_names[slot]->length)
-            continue;
-        node->outputs[slot] = define(linker, scope, node->output_names[slot], node);
-        node->outputs[slot]->slot = slot;
+        const struct name *name = node->operand_names[node->n_inputs + slot];
+        struct value *value = name->length ? define(linker, scope, name, node) : NULL;
+
+        node->outputs[slot] = value;
+        if (value)
+            value->slot = slot;
     }
 }
 
@@ -106,19 +108,20 @@ static void define_all(struct linker *linker, struct scope *scope)
         struct declaration *input = &graph->inputs[i];
 
         input->value = define(linker, scope, input->name, NULL);
-        input->value->input = input;
+        value_own_extra(linker->arena, input->value)->input = input;
     }
     for (uint32_t i = 0; i < graph->n_initializers; i++) {
         struct tensor *tensor = graph->initializers[i];
 
         tensor->value = define_stored(linker, scope, tensor->name);
-        tensor->value->initializer = tensor;
+        value_own_extra(linker->arena, tensor->value)->initializer = tensor;
     }
     for (uint32_t i = 0; i < graph->n_sparse_initializers; i++) {
         struct sparse_tensor *sparse = graph->sparse_initializers[i];
 
         if (sparse->values)
-            define_stored(linker, scope, sparse->values->name)->sparse_initializer = sparse;
+            value_own_extra(linker->arena, define_stored(linker, scope, sparse->values->name))
+                ->sparse_initializer = sparse;
     }
     for (uint32_t i = 0; i < graph->n_nodes; i++) {
         graph->nodes[i]->id = linker->model->n_nodes++;
@@ -185,10 +188,13 @@ static void link_node(struct linker *linker, struct scope *scope, struct node *n
 {
     scope->current = node;
     for (uint32_t slot = 0; slot < node->n_inputs; slot++) {
-        if (!node->input_names[slot]->length)
+        const struct name *name = node->operand_names[slot];
+        struct value *value = name->length ? read_name(linker, scope, name) : NULL;
+
+        node->inputs[slot] = value;
+        if (!value)
             continue;
-        node->inputs[slot] = read_name(linker, scope, node->input_names[slot]);
-        node->inputs[slot]->n_uses++;
+        value->n_uses++;
         linker->n_uses++;
     }
     for (uint32_t i = 0; i < node->n_attrs; i++)
@@ -205,8 +211,8 @@ static void link_declarations(struct linker *linker, struct scope *scope)
         struct value *value = output->value = read_name(linker, scope, output->name);
 
         value->is_returned = true;
-        if (value->graph == graph && !value->output)
-            value->output = output;
+        if (value->graph == graph && !value->extra->output)
+            value_own_extra(linker->arena, value)->output = output;
     }
     for (uint32_t i = 0; i < graph->n_value_infos; i++) {
         struct declaration *info = &graph->value_infos[i];
@@ -215,8 +221,8 @@ static void link_declarations(struct linker *linker, struct scope *scope)
         if (!value || value->is_undefined)
             continue;
         info->value = value;
-        if (value->graph == graph && !value->info)
-            value->info = info;
+        if (value->graph == graph && !value->extra->info)
+            value_own_extra(linker->arena, value)->info = info;
     }
 }
 
@@ -291,30 +297,31 @@ static void list_uses(struct linker *linker)
     }
 }
 
+static struct node **chain_of(struct model *model, struct node_op *op)
+{
+    if (!op->chain) {
+        uint32_t n_chains = model->n_op_types;
+        uint32_t id = names_intern(&model->op_index, op->type->text, op->type->length)->id;
+
+        *ITEM_FOR_ID(model->arena, model->op_types, model->n_op_types, id) = op->type;
+        (void)ITEM_FOR_ID(model->arena, model->first_of_op, n_chains, id);
+        op->chain = id + 1;
+    }
+    return &model->first_of_op[op->chain - 1];
+}
+
 static void chain_by_op_type(struct model *model)
 {
-    struct arena *arena = model->arena;
-    uint32_t *places = NEW_ARRAY(arena, uint32_t, model->n_linked_names); /* From 1, by name id. */
-    uint32_t n_chains = 0;
-
-    model->op_index.arena = arena;
+    model->op_index.arena = model->arena;
     for (uint32_t g = model->n_graphs; g-- > 0;) {
         for (uint32_t i = model->graphs[g]->n_nodes; i-- > 0;) {
             struct node *node = model->graphs[g]->nodes[i];
-            const struct name *type = node->op_type;
+            struct node **first = chain_of(model, (struct node_op *)node->op);
 
-            if (!places[type->id]) {
-                *PUSH(arena, model->op_types, model->n_op_types) = type;
-                places[type->id] = names_intern(&model->op_index, type->text, type->length)->id + 1;
-            }
-
-            struct node **first =
-                ITEM_FOR_ID(arena, model->first_of_op, n_chains, places[type->id] - 1);
             node->next_of_op = *first;
             *first = node;
         }
     }
-    arena_give_back(arena, places, model->n_linked_names * sizeof *places);
 }
 
 void model_link(struct model *model)
@@ -336,7 +343,7 @@ void model_link(struct model *model)
         arena_give_back(model->arena, linker.bindings,
                         model->n_linked_names * sizeof *linker.bindings);
     list_uses(&linker);
-    chain_by_op_type(model);
     model_resolve_operators(model);
+    chain_by_op_type(model);
     link_constants(model);
 }

@@ -1,6 +1,69 @@
 /* Looking things up in a linked model. */
 #include "model/model.h"
 
+#include "base/hash.h"
+
+const struct value_extra value_no_extra;
+
+struct value_extra *value_own_extra(struct arena *arena, struct value *value)
+{
+    if (value->extra == &value_no_extra)
+        value->extra = NEW(arena, struct value_extra);
+    return (struct value_extra *)value->extra;
+}
+
+const struct name *node_name(const struct node *node)
+{
+    struct model *model = node->graph->model;
+
+    if (node->is_name_unread) {
+        struct node *cache = (struct node *)node;
+
+        cache->name_key = model->read_node_name(model, node)->id;
+        cache->is_name_unread = false;
+    }
+    return model->names.by_id[node->name_key];
+}
+
+const struct name *node_name_or_output(const struct node *node)
+{
+    return node->name_key || !node->n_outputs ? node_name(node) : node_output_name(node, 0);
+}
+
+void model_read_node_names(const struct model *model)
+{
+    for (uint32_t g = 0; g < model->n_graphs; g++)
+        for (uint32_t i = 0; i < model->graphs[g]->n_nodes; i++)
+            node_name(model->graphs[g]->nodes[i]);
+}
+
+uint32_t hash_node_name(const struct model *model, const void *bytes, size_t length)
+{
+    return length ? (uint32_t)hash_bytes(bytes, length, (uintptr_t)model) | 1U << 31 : 0;
+}
+
+uint32_t node_name_hash(const struct node *node)
+{
+    if (node->is_name_unread)
+        return node->name_key;
+    return hash_node_name(node->graph->model, node_name(node)->text, node_name(node)->length);
+}
+
+static const struct name *operand_name(const struct node *node, const struct value *value)
+{
+    return value ? value->name : node->graph->model->names.by_id[0];
+}
+
+const struct name *node_input_name(const struct node *node, uint32_t slot)
+{
+    return operand_name(node, node->inputs[slot]);
+}
+
+const struct name *node_output_name(const struct node *node, uint32_t slot)
+{
+    return operand_name(node, node->outputs[slot]);
+}
+
 struct node *model_nodes_of(const struct model *model, const char *op_type)
 {
     const struct name *name = names_find(&model->op_index, op_type);
@@ -61,7 +124,7 @@ const char *node_attr_text(const struct node *node, const char *name, const char
 
 bool node_is(const struct node *node, const char *op_type)
 {
-    return name_is(node->op_type, op_type) && !*canonical_domain(node->domain->text);
+    return name_is(node->op->type, op_type) && !*canonical_domain(node->op->domain->text);
 }
 
 bool node_has_subgraph(const struct node *node)
@@ -74,8 +137,8 @@ bool node_has_subgraph(const struct node *node)
 
 bool declares_zero_size(const struct declaration *input)
 {
-    if (!input->type || !input->value || input->value->initializer ||
-        input->value->sparse_initializer)
+    if (!input->type || !input->value || input->value->extra->initializer ||
+        input->value->extra->sparse_initializer)
         return false;
     for (int axis = 0; axis < input->type->rank; axis++)
         if (input->type->dims[axis].has_value && !input->type->dims[axis].value)

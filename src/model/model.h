@@ -80,27 +80,42 @@ enum node_status {
     NODE_DEPRECATED,   /* Withdrawn at the imported version; `signature` is that version's. */
 };
 
-struct node {
-    const struct name *name, *op_type, *domain, *overload;
-    const struct name **input_names, **output_names;
-    struct attr *attrs;
-    uint32_t n_inputs, n_outputs, n_attrs;
-    uint32_t index; /* In graph->nodes. */
-    struct span span;
-    struct graph *graph;
+/* What a node computes. Most nodes that agree in it share one. */
+struct node_op {
+    const struct name *type, *domain, *overload;
 
     /* Linked. */
-    struct value **inputs, **outputs; /* NULL where the name is empty. */
     const struct op_signature *signature;
     struct function *callee;
-    struct node *next_of_op; /* See model_nodes_of. */
-    uint32_t id;             /* Dense over the model. */
-    int32_t opset;           /* The imported version of its domain; 0 if none. */
-    uint32_t traits;         /* enum op_trait; none without a signature. */
+    int32_t opset;   /* The imported version of its domain; 0 if none. */
+    uint32_t traits; /* enum op_trait; none without a signature. */
+    uint32_t chain;  /* The place of `type` in model->op_types, from 1. */
     enum node_status status : 8;
-    bool is_misfit; /* Its operands or attributes break the signature, so it is not inferred. */
-    bool in_cycle;
-    bool is_live; /* It feeds an output of its graph. */
+    bool is_linked;
+};
+
+struct node {
+    const struct node_op *op;
+    union {
+        struct value **inputs;             /* Linked. NULL where the name is empty. */
+        const struct name **operand_names; /* Until then: the inputs', then the outputs'. */
+    };
+    struct value **outputs; /* Linked, likewise. */
+    struct attr *attrs;
+    struct graph *graph;
+    struct node *next_of_op; /* Linked. See model_nodes_of. */
+    struct span span;
+    uint32_t n_inputs, n_outputs;
+    uint32_t index;    /* In graph->nodes. */
+    uint32_t id;       /* Linked. Dense over the model. */
+    uint32_t name_key; /* See node_name: the name's id, or while it is unread its hash. */
+    uint16_t n_attrs;
+    bool is_name_unread : 1;
+
+    /* Linked. */
+    bool is_misfit : 1; /* Its operands or attributes break the signature, so it is not inferred. */
+    bool in_cycle : 1;
+    bool is_live : 1; /* It feeds an output of its graph. */
 };
 
 struct use {
@@ -108,27 +123,39 @@ struct use {
     uint32_t slot;
 };
 
+/* What few values have. The others share value_no_extra. */
+struct value_extra {
+    struct tensor *initializer;
+    struct sparse_tensor *sparse_initializer;
+    const struct declaration *input, *output, *info; /* The first of each kind, in its graph. */
+    /* An earlier definition, in this scope or an outer one, that this one may not repeat. */
+    struct value *redefines;
+    struct tensor *listed; /* What a Constant's number or list comes to. */
+};
+
+extern const struct value_extra value_no_extra;
+
 /* One definition of a name. Made by model_link. */
 struct value {
     const struct name *name;
     struct graph *graph;
     struct node *producer;
-    struct tensor *initializer;
-    struct sparse_tensor *sparse_initializer;
-    struct tensor *constant; /* What its producer holds, if a Constant. See value_tensor. */
-    const struct declaration *input, *output, *info; /* The first of each kind, in `graph`. */
-    /* An earlier definition, in this scope or an outer one, that this one may not repeat. */
-    struct value *redefines;
-    struct use *uses; /* Includes reads from nested graphs. */
+    const struct value_extra *extra; /* Never NULL. */
+    struct use *uses;                /* Includes reads from nested graphs. */
     uint32_t n_uses;
-    uint32_t id;       /* Dense over the model. */
-    uint32_t slot;     /* Which output of `producer`. */
-    bool is_undefined; /* Read, or listed as an output, but defined nowhere. */
-    bool is_ambiguous; /* The name has several definitions, so a reader's is unknown. */
-    bool is_returned;  /* An output of its graph, or of a nested one. */
+    uint32_t id;           /* Dense over the model. */
+    uint32_t slot;         /* Which output of `producer`. */
+    bool is_undefined : 1; /* Read, or listed as an output, but defined nowhere. */
+    bool is_ambiguous : 1; /* The name has several definitions, so a reader's is unknown. */
+    bool is_returned : 1;  /* An output of its graph, or of a nested one. */
+    bool is_constant : 1;  /* Its producer is a Constant with a tensor. See value_tensor. */
 };
 
+/* For filling in. */
+struct value_extra *value_own_extra(struct arena *arena, struct value *value);
+
 struct graph {
+    struct model *model;
     const struct name *name;
     struct node **nodes;
     struct declaration *inputs, *outputs, *value_infos;
@@ -173,13 +200,16 @@ struct property {
 
 struct model {
     struct arena *arena;
-    struct names names;
+    struct names names; /* The empty name has the id 0. */
     const char *path;
     struct source *source;       /* The protobuf bytes that spans refer to. */
     struct window *window;       /* Onto `source`, for reading more of it: see format/wire.h. */
     const struct text_map *text; /* For a model read from text; else NULL. */
-    struct findings faults;      /* Damage that the loader found. */
-    struct graph *graph;         /* NULL when there is nothing to analyse; `faults` says why. */
+    /* For node_name. It has a window of its own, so it may be called at any time. */
+    const struct name *(*read_node_name)(struct model *model, const struct node *node);
+    struct window *names_window;
+    struct findings faults; /* Damage that the loader found. */
+    struct graph *graph;    /* NULL when there is nothing to analyse; `faults` says why. */
     bool has_ir_version;
     bool has_counted_payloads; /* See model_count_payloads. */
     int64_t ir_version, model_version;
@@ -212,6 +242,20 @@ struct node *model_nodes_of(const struct model *model, const char *op_type);
 struct value *model_find_value(const struct model *model, const char *text);
 /* The version imported for a domain, or 0. "" and "ai.onnx" are the same domain. */
 int64_t opset_version(const struct opset_import *opsets, uint32_t count, const char *domain);
+
+/* Few answers need the names of nodes, so each stays in the file until it is asked for. */
+const struct name *node_name(const struct node *node);
+/* For an unnamed node, its first output's. */
+const struct name *node_name_or_output(const struct node *node);
+/* After this, model->names has every name in the model. */
+void model_read_node_names(const struct model *model);
+/* Equal for equal names of one model, and 0 for the empty one alone. It reads nothing. */
+uint32_t node_name_hash(const struct node *node);
+uint32_t hash_node_name(const struct model *model, const void *bytes, size_t length);
+
+/* The slot exists. An omitted one has the empty name. */
+const struct name *node_input_name(const struct node *node, uint32_t slot);
+const struct name *node_output_name(const struct node *node, uint32_t slot);
 
 /* NULL when absent or omitted. */
 const struct attr *node_attr(const struct node *node, const char *name);
@@ -267,7 +311,7 @@ bool node_has_subgraph(const struct node *node);
 /* Whether it has any of those bits of enum op_trait. */
 static inline bool node_has(const struct node *node, uint32_t traits)
 {
-    return node->traits & traits;
+    return node->op->traits & traits;
 }
 
 /* The tensor of an initializer, or of a Constant node in any numeric form; else NULL. */
@@ -275,12 +319,14 @@ static inline struct tensor *value_tensor(const struct value *value)
 {
     if (!value || value->is_ambiguous)
         return NULL;
-    return value->producer ? value->constant : value->initializer;
+    if (value->is_constant)
+        return value->producer->attrs->tensors[0];
+    return value->producer ? value->extra->listed : value->extra->initializer;
 }
 
 static inline bool value_is_stored(const struct value *value)
 {
-    return value->initializer || value->sparse_initializer;
+    return value->extra->initializer || value->extra->sparse_initializer;
 }
 
 /* An input of a graph that has no default. */

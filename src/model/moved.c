@@ -25,12 +25,12 @@ static enum dtype input_dtype(const struct op_signature *signature, int slot, en
 /* Searches the operator's history for the version at which the attribute gave way to an input. */
 static bool find_move(const struct node *node, const char *name, struct moved_operand *moved)
 {
-    if (node->status != NODE_OPERATOR)
+    if (node->op->status != NODE_OPERATOR)
         return false;
 
     size_t count;
     const struct op_signature *versions =
-        op_versions(node->signature->domain, node->signature->name, &count);
+        op_versions(node->op->signature->domain, node->op->signature->name, &count);
 
     for (size_t i = count - 1; i > 0; i--) {
         const struct op_attribute *attribute = op_attribute(&versions[i - 1], name);
@@ -57,21 +57,21 @@ static bool find_move(const struct node *node, const char *name, struct moved_op
 bool moved_to_input(const struct node *node, const struct attr *attr, struct moved_operand *moved)
 {
     return node->is_misfit && find_move(node, attr->name->text, moved) &&
-           node->opset >= moved->opset;
+           node->op->opset >= moved->opset;
 }
 
 bool attribute_moves_later(const struct node *node, const char *name, struct moved_operand *moved)
 {
-    return find_move(node, name, moved) && node->opset < moved->opset &&
-           op_attribute(node->signature, name);
+    return find_move(node, name, moved) && node->op->opset < moved->opset &&
+           op_attribute(node->op->signature, name);
 }
 
 bool moved_to_attribute(const struct node *node, uint32_t slot, struct moved_operand *moved)
 {
-    if (node->status != NODE_OPERATOR || slot < node->signature->max_inputs)
+    if (node->op->status != NODE_OPERATOR || slot < node->op->signature->max_inputs)
         return false;
-    for (size_t i = 0; i < node->signature->n_attributes; i++)
-        if (attribute_moves_later(node, op_attributes(node->signature)[i].name, moved) &&
+    for (size_t i = 0; i < node->op->signature->n_attributes; i++)
+        if (attribute_moves_later(node, op_attributes(node->op->signature)[i].name, moved) &&
             moved->slot == slot)
             return true;
     return false;
@@ -92,9 +92,9 @@ bool node_has_early_inputs(const struct node *node)
     struct moved_operand moved;
     bool has_any = false;
 
-    if (node->status != NODE_OPERATOR)
+    if (node->op->status != NODE_OPERATOR)
         return false;
-    for (uint32_t slot = node->signature->max_inputs; slot < node->n_inputs; slot++) {
+    for (uint32_t slot = node->op->signature->max_inputs; slot < node->n_inputs; slot++) {
         if (!node->inputs[slot])
             continue;
         if (!moved_to_attribute(node, slot, &moved))

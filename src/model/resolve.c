@@ -4,16 +4,6 @@
 
 #include <stdlib.h>
 
-/* What one combination of names and opset means. */
-struct meaning {
-    const struct name *op_type, *domain, *overload;
-    int32_t opset;
-    enum node_status status;
-    const struct op_signature *signature;
-    uint32_t traits;
-    uint32_t callee; /* Index into model->functions, for a call. */
-};
-
 struct function_key {
     uint32_t domain, name, overload, index;
 };
@@ -26,7 +16,7 @@ struct caller {
     bool is_settled;
 };
 
-enum { REMEMBERED_MEANINGS = 128, BAD_OPSET = -1 };
+enum { BAD_OPSET = -1 };
 
 struct resolver {
     struct model *model;
@@ -34,7 +24,6 @@ struct resolver {
     int32_t *opset_of;                 /* By domain_id, for the imports in force. */
     struct function_key *keys;         /* Sorted. */
     struct caller *callers;            /* As model->functions. */
-    struct meaning meanings[REMEMBERED_MEANINGS];
 };
 
 /* Both spellings of the default domain are 0. */
@@ -105,82 +94,72 @@ static const struct function_key *find_function(const struct resolver *resolver,
 }
 
 /* An operator that ONNX defines goes before a function of its name, and that before a vendor's. */
-static enum node_status look_up(const struct resolver *resolver, struct meaning *meaning)
+static enum node_status look_up(const struct resolver *resolver, struct node_op *op, int32_t opset,
+                                struct caller *caller)
 {
-    if (!meaning->opset)
+    if (!opset)
         return NODE_NOT_IMPORTED;
 
-    enum op_domain domain = op_domain_from_name(meaning->domain->text);
+    enum op_domain domain = op_domain_from_name(op->domain->text);
     int newest = op_domain_is_standard(domain) ? op_newest_opset(domain) : 0;
-    bool is_plain_name = strlen(meaning->op_type->text) == meaning->op_type->length;
+    bool is_plain_name = strlen(op->type->text) == op->type->length;
     const struct op_signature *signature =
-        is_plain_name ? op_find(domain, meaning->op_type->text, meaning->opset) : NULL;
-    const struct function_key *function = find_function(
-        resolver, key_of(resolver, meaning->domain, meaning->op_type, meaning->overload));
+        is_plain_name ? op_find(domain, op->type->text, opset) : NULL;
+    const struct function_key *function =
+        find_function(resolver, key_of(resolver, op->domain, op->type, op->overload));
 
     if (function && (!signature || signature->is_runtime_only)) {
-        meaning->callee = function->index;
+        if (resolver->model->functions[function->index]->is_ambiguous)
+            return NODE_CUSTOM;
+        op->callee = resolver->model->functions[function->index];
+        if (caller)
+            *PUSH(resolver->model->arena, caller->callees, caller->n_callees) = function->index;
         return NODE_CALL;
     }
-    if (meaning->opset == BAD_OPSET || (newest && meaning->opset > newest + OP_OPSETS_AHEAD))
+    if (opset == BAD_OPSET || (newest && opset > newest + OP_OPSETS_AHEAD))
         return NODE_CUSTOM;
 
-    bool is_closed = (domain == DOMAIN_ONNX || domain == DOMAIN_ML) && meaning->opset <= newest;
+    bool is_closed = (domain == DOMAIN_ONNX || domain == DOMAIN_ML) && opset <= newest;
     if (!signature || (signature->is_deprecated && !is_closed))
         return is_closed ? NODE_NOT_IN_OPSET : NODE_CUSTOM;
-    meaning->signature = signature;
-    meaning->traits = op_traits(signature->name);
+    op->signature = signature;
+    op->traits = op_traits(signature->name);
     return signature->is_deprecated ? NODE_DEPRECATED : NODE_OPERATOR;
 }
 
-static const struct meaning *meaning_of(struct resolver *resolver, const struct node *node)
+/* The loader shares an operation only within one function, or among the graphs outside any. */
+static void resolve_operation(struct resolver *resolver, struct node_op *op, struct caller *caller)
 {
-    int32_t opset = resolver->opset_of[domain_id(resolver, node->domain)];
-    uint32_t hash = (node->op_type->id + node->domain->id) * UINT32_C(2654435769);
-    struct meaning *meaning = &resolver->meanings[(hash >> 24) % REMEMBERED_MEANINGS];
+    int32_t opset = resolver->opset_of[domain_id(resolver, op->domain)];
 
-    if (meaning->op_type != node->op_type || meaning->domain != node->domain ||
-        meaning->overload != node->overload || meaning->opset != opset) {
-        *meaning = (struct meaning){.op_type = node->op_type,
-                                    .domain = node->domain,
-                                    .overload = node->overload,
-                                    .opset = opset};
-        meaning->status = look_up(resolver, meaning);
-    }
-    return meaning;
+    op->is_linked = true;
+    op->opset = MAX(opset, 0);
+    op->status = look_up(resolver, op, opset, caller);
 }
 
 /* `caller` is NULL outside functions. */
 static void resolve_node(struct resolver *resolver, struct node *node, struct caller *caller)
 {
-    const struct meaning *meaning = meaning_of(resolver, node);
+    const struct node_op *op = node->op;
 
-    node->opset = MAX(meaning->opset, 0);
-    node->status = meaning->status;
-    node->signature = meaning->signature;
-    node->traits = meaning->traits;
-    node->is_misfit = !node_fits(node, node->status == NODE_OPERATOR ? node->signature : NULL);
+    if (!op->is_linked)
+        resolve_operation(resolver, (struct node_op *)op, caller);
+    node->is_misfit = !node_fits(node, op->status == NODE_OPERATOR ? op->signature : NULL);
 
     if (node->is_misfit && node_is_ahead(node)) { /* The operator may have changed since. */
-        node->status = NODE_CUSTOM;
-        node->signature = NULL;
-        node->traits = 0;
+        struct node_op *unknown = arena_copy(resolver->model->arena, op, 1, sizeof *op);
+
+        unknown->status = NODE_CUSTOM;
+        unknown->signature = NULL;
+        unknown->traits = 0;
+        node->op = unknown;
         node->is_misfit = !node_fits(node, NULL);
     }
-    if (node->status != NODE_CALL)
+    if (!op->callee)
         return;
-
-    struct function *callee = resolver->model->functions[meaning->callee];
-    if (callee->is_ambiguous) {
-        node->status = NODE_CUSTOM;
-        return;
-    }
-    node->callee = callee;
-    node->is_misfit |=
-        node->n_inputs > callee->body->n_inputs || node->n_outputs > callee->body->n_outputs;
-    callee->is_recursive |= callee == node->graph->function;
-    if (caller)
-        *PUSH(resolver->model->arena, caller->callees, caller->n_callees) = meaning->callee;
+    node->is_misfit |= node->n_inputs > op->callee->body->n_inputs ||
+                       node->n_outputs > op->callee->body->n_outputs;
+    op->callee->is_recursive |= op->callee == node->graph->function;
 }
 
 /* Tarjan's strongly connected components, on explicit stacks because a chain may be long. */

@@ -9,7 +9,7 @@ bool model_has_broken_links(const struct model *model)
             const struct value *value = graph->values[k];
 
             if (value->is_undefined ||
-                (value->producer && (value->redefines || value->producer->in_cycle)))
+                (value->producer && (value->extra->redefines || value->producer->in_cycle)))
                 return true;
         }
     }

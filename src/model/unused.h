@@ -11,20 +11,21 @@ bool model_has_broken_links(const struct model *model);
 
 static inline bool value_is_unread(const struct value *value)
 {
-    return !value->n_uses && !value->is_returned && !value->is_ambiguous && !value->redefines;
+    return !value->n_uses && !value->is_returned && !value->is_ambiguous &&
+           !value->extra->redefines;
 }
 
 /* A subgraph's inputs are bound by position, so one that has an initializer must stay. */
 static inline bool is_unused_initializer(const struct value *value)
 {
     return value_is_unread(value) && value_is_stored(value) && value->name->length &&
-           !(value->input && value->graph->owner);
+           !(value->extra->input && value->graph->owner);
 }
 
 /* A weight of the main graph that is listed as an input, although the IR version does not ask. */
 static inline bool is_exposed_initializer(const struct model *model, const struct value *value)
 {
-    return model->ir_version >= 4 && value->graph == model->graph && value->input &&
+    return model->ir_version >= 4 && value->graph == model->graph && value->extra->input &&
            value_is_stored(value);
 }
 

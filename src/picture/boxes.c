@@ -148,7 +148,8 @@ static void add_details(struct drawing *drawing, cJSON *details, const struct no
 
     for (uint32_t slot = 0; slot < node->n_inputs && room; slot++) {
         const struct value *value = node->inputs[slot];
-        const struct op_formal *formal = node->signature ? op_input(node->signature, slot) : NULL;
+        const struct op_formal *formal =
+            node->op->signature ? op_input(node->op->signature, slot) : NULL;
 
         if (!value || !picture_is_constant(drawing->picture, value))
             continue;
@@ -204,9 +205,9 @@ static int64_t count_hidden_readers(const struct picture *picture, const struct 
 cJSON *picture_add_node(const struct picture *picture, cJSON *nodes, const struct node *node)
 {
     struct drawing drawing = {picture, picture->scratch, .nodes = nodes};
-    cJSON *box = add_box(&drawing, node_id(&drawing, node), "node", node->name, node->graph);
+    cJSON *box = add_box(&drawing, node_id(&drawing, node), "node", node_name(node), node->graph);
 
-    json_add_text(box, "op", node->op_type->text);
+    json_add_text(box, "op", node->op->type->text);
     add_details(&drawing, json_add_array(box, "details"), node);
     return box;
 }

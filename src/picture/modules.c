@@ -42,7 +42,7 @@ static const struct node **reached_nodes(const struct picture *picture, uint32_t
 /* Equal for nodes that are drawn alike: the operator, and the shapes of its weights. */
 static uint64_t likeness(const struct node *node)
 {
-    uint64_t hash = node->op_type->id;
+    uint64_t hash = node->op->type->id;
 
     for (uint32_t slot = 0; slot < node->n_inputs; slot++) {
         const struct tensor *weight = value_tensor(node->inputs[slot]);
@@ -87,7 +87,7 @@ static const char **paths_of(const struct model *model, const struct node **node
     uint32_t n_named = 0;
 
     for (uint32_t i = 0; i < count; i++) {
-        const char *name = nodes[i]->name->text, *slash = strrchr(name, '/');
+        const char *name = node_name(nodes[i])->text, *slash = strrchr(name, '/');
         const char *path = node_likely_module(scratch, model, nodes[i]);
 
         if (!path && slash && *name != '/')

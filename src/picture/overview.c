@@ -146,13 +146,13 @@ static const char *operators_text(struct arena *arena, const struct module *modu
             if (pass != (node_has(node, HEAVY)                                              ? 0
                          : node_has(node, OP_KEEPS | OP_SELECTS | OP_CAST | OP_COMMUTATIVE) ? 2
                                                                                             : 1) ||
-                !names_add(&seen, node->op_type->text, node->op_type->length))
+                !names_add(&seen, node->op->type->text, node->op->type->length))
                 continue;
             if (seen.count > MOST_OPERATORS)
                 return arena_printf(arena, "%s, ...", text.data);
             for (uint32_t k = i; k < module->n_nodes; k++)
-                count += module->nodes[k]->op_type == node->op_type;
-            buffer_printf(&text, "%s%s", text.length ? ", " : "", node->op_type->text);
+                count += module->nodes[k]->op->type == node->op->type;
+            buffer_printf(&text, "%s%s", text.length ? ", " : "", node->op->type->text);
             if (count > 1)
                 buffer_printf(&text, " x%" PRIu32, count);
         }
@@ -273,7 +273,7 @@ static void add_arrows_of(struct overview *o, const struct value *value)
         if (!source || like->index > source->index || (like == reader && source == value->producer))
             add_arrow(o, from, box_id(o, like), value);
     }
-    if (value->output)
+    if (value->extra->output)
         add_arrow(o, from, add_port(o, "output", value), value);
 }
 

@@ -31,7 +31,7 @@ static struct findings *home_of(struct picture *picture, const struct finding *f
     const struct value *value = finding->node ? NULL : subject_of(picture, finding);
     const struct node *node = picture_node_at(picture, finding);
 
-    if (value && (value->output || (value->input && !value->initializer)))
+    if (value && (value->extra->output || (value->extra->input && !value->extra->initializer)))
         return &picture->at_value[value->id];
     return node ? &picture->at_node[node->id] : &picture->elsewhere;
 }
@@ -124,7 +124,7 @@ static void reach_readers(struct search *search, const struct node *node)
 
         for (uint32_t i = 0; value && i < value->n_uses && count < MOST_NEIGHBOURS; i++, count++)
             reach(search, value->uses[i].node);
-        if (value && value->output && node->graph->owner)
+        if (value && value->extra->output && node->graph->owner)
             reach(search, node->graph->owner);
     }
 }

@@ -55,7 +55,7 @@ static void add_anchors(struct comments *comments, const struct model *model,
         const struct node *node = graph->nodes[i];
 
         add_anchor(comments, model, graph, node->span,
-                   node->n_outputs ? node->output_names[0] : node->name, true);
+                   node->n_outputs ? node_output_name(node, 0) : node_name(node), true);
     }
 }
 

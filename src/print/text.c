@@ -108,11 +108,11 @@ static void put_values(struct printer *p, const struct graph *graph)
     put(p, ">");
 }
 
-static void put_names(struct printer *p, const struct name *const *names, uint32_t count)
+static void put_names(struct printer *p, struct value *const *values, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
         put(p, i ? ", " : "");
-        put_name(p, names[i]);
+        put_name(p, values[i] ? values[i]->name : p->model->names.by_id[0]);
     }
 }
 
@@ -155,28 +155,28 @@ static void put_node(struct printer *p, const struct node *node)
 {
     bool is_nested = node_has_subgraph(node);
 
-    start_item(p, node->graph, node->n_outputs ? node->output_names[0] : node->name, true);
+    start_item(p, node->graph, node->n_outputs ? node_output_name(node, 0) : node_name(node), true);
     arena_reset(p->scratch);
-    if (node->name->length) {
+    if (node_name(node)->length) {
         put(p, "[");
-        put_name(p, node->name);
+        put_name(p, node_name(node));
         put(p, "] ");
     }
-    put_names(p, node->output_names, node->n_outputs);
+    put_names(p, node->outputs, node->n_outputs);
     put(p, " = ");
-    if (node->domain->length)
-        put_domain(p, node->domain);
-    put_name(p, node->op_type);
-    if (node->overload->length) {
+    if (node->op->domain->length)
+        put_domain(p, node->op->domain);
+    put_name(p, node->op->type);
+    if (node->op->overload->length) {
         put(p, ":");
-        put_name(p, node->overload);
+        put_name(p, node->op->overload);
     }
     for (uint32_t i = 0; i < node->n_outputs; i++)
         remark_on_value(p, node->outputs[i], NULL);
     if (!is_nested)
         put_attributes(p, node, false);
     put(p, " (");
-    put_names(p, node->input_names, node->n_inputs);
+    put_names(p, node->inputs, node->n_inputs);
     put(p, ")");
     if (is_nested)
         put_attributes(p, node, true);

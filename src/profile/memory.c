@@ -94,16 +94,16 @@ static struct holder *new_buffer(struct memory *memory, const struct fact *fact,
 static struct holder *holder_of(struct memory *memory, const struct fact *facts,
                                 const struct value *value, const struct call_site *site)
 {
-    for (; value && site && value->input && value->graph == site->node->callee->body;
+    for (; value && site && value->extra->input && value->graph == site->node->op->callee->body;
          site = site->outer)
-        value = node_input(site->node, (uint32_t)(value->input - value->graph->inputs));
+        value = node_input(site->node, (uint32_t)(value->extra->input - value->graph->inputs));
     if (!value)
         return NULL;
 
     struct holder **holder = &memory->holders[value->id];
     if (!*holder && value_is_stored(value)) {
         *holder = new_constant(memory, &facts[value->id]);
-    } else if (!*holder && value->input && value->graph == memory->model->graph) {
+    } else if (!*holder && value->extra->input && value->graph == memory->model->graph) {
         *holder = new_buffer(memory, &facts[value->id], 0);
         (*holder)->is_input = true;
     }
@@ -112,12 +112,12 @@ static struct holder *holder_of(struct memory *memory, const struct fact *facts,
 
 static bool is_op_among(const struct node *node, const char *const *names)
 {
-    return node->signature && word_index(names, node->signature->name) >= 0;
+    return node->op->signature && word_index(names, node->op->signature->name) >= 0;
 }
 
 static bool can_fold(const struct node *node)
 {
-    return node->signature && !node_has_subgraph(node) && !node_has(node, OP_RANDOM);
+    return node->op->signature && !node_has_subgraph(node) && !node_has(node, OP_RANDOM);
 }
 
 /* Moves a constant's unclaimed parameters to a row. `packed` is how many share an element. */
@@ -195,7 +195,7 @@ static struct holder *fold(struct memory *memory, struct infer *in, struct profi
 
 static void return_from_call(struct memory *memory, struct infer *in, const struct profile_row *row)
 {
-    const struct graph *body = in->node->callee->body;
+    const struct graph *body = in->node->op->callee->body;
     const struct call_site site = {in->node, row->called_from};
     for (uint32_t i = 0; i < MIN(in->node->n_outputs, body->n_outputs); i++)
         if (in->node->outputs[i])
@@ -210,13 +210,13 @@ void memory_visit(struct memory *memory, struct infer *in)
     struct profile_row *row = &memory->profile->rows[index];
     struct dim *written = &row->costs[METRIC_ACTIVATION_BYTES];
     row->costs[METRIC_PARAMETERS] = row->costs[METRIC_PARAMETER_BYTES] = *written = dim_const(0);
-    if (node->status == NODE_CALL) {
+    if (node->op->status == NODE_CALL) {
         return_from_call(memory, in, row);
         return;
     }
 
     struct holder *first = read_inputs(memory, in, row);
-    if (node->signature && node->signature->domain == DOMAIN_ML)
+    if (node->op->signature && node->op->signature->domain == DOMAIN_ML)
         claim_attributes(memory, in, row);
     struct holder *constant = row->is_folded ? fold(memory, in, row) : NULL;
     bool is_view = node_has(node, OP_VIEW) || node_is(node, "Dropout");

@@ -145,7 +145,7 @@ static struct work self_attention(struct infer *in, int past)
 
 static struct work attention(struct infer *in, int past)
 {
-    if (in->node->signature->domain == DOMAIN_MICROSOFT)
+    if (in->node->op->signature->domain == DOMAIN_MICROSOFT)
         return self_attention(in, past);
     struct dim total =
         dim_add(in->pool, cache_length(in, (uint32_t)past, 2), infer_input_dim(in, KEY, -2));

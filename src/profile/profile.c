@@ -37,14 +37,14 @@ double profile_gauge(struct profile *profile, struct dim amount, int boosted)
 static enum omission count_work(struct observer *observer, struct infer *in, struct work *work)
 {
     const struct node *node = in->node;
-    if (node->status == NODE_CUSTOM)
+    if (node->op->status == NODE_CUSTOM)
         return OMISSION_UNKNOWN_OPERATOR;
-    if (in->has_failed || node->is_misfit || node->in_cycle || node->status != NODE_OPERATOR)
+    if (in->has_failed || node->is_misfit || node->in_cycle || node->op->status != NODE_OPERATOR)
         return OMISSION_FAULT;
 
-    struct known_model *known = &observer->models[node->signature - op_signatures];
+    struct known_model *known = &observer->models[node->op->signature - op_signatures];
     if (!known->is_looked_up)
-        *known = (struct known_model){cost_model_of(node->signature), true};
+        *known = (struct known_model){cost_model_of(node->op->signature), true};
     if (!known->model)
         return OMISSION_NO_MODEL;
     *work = known->model->count(in, known->model->argument);
@@ -132,8 +132,8 @@ static void observe(struct infer *in, void *data)
     row->depth = (int16_t)infer_depth(in);
     memory_visit(profile->memory, in);
 
-    bool is_call =
-        in->node->status == NODE_CALL && !in->node->is_misfit && !in->node->callee->is_recursive;
+    bool is_call = in->node->op->status == NODE_CALL && !in->node->is_misfit &&
+                   !in->node->op->callee->is_recursive;
     struct work work = {dim_const(0), dim_const(0)};
     if (!is_call && !row->is_folded) {
         work = (struct work){0};

@@ -26,7 +26,7 @@ static struct function_calls *owner_of(const struct calls *calls, const struct g
 static void add_frame(struct calls *calls, const struct frame *caller, const struct node *call)
 {
     struct arena *arena = calls->keys.arena;
-    struct function_calls *owner = &calls->by_body[call ? call->callee->body->id : 0];
+    struct function_calls *owner = &calls->by_body[call ? call->op->callee->body->id : 0];
     struct frame *frame = NEW(arena, struct frame);
 
     *frame = (struct frame){call, caller, NULL, (uint32_t)calls->n_frames};
@@ -51,7 +51,7 @@ static void list_calls(struct calls *calls, const struct graph *graph)
 
     owner->n_values += graph->n_values + 1;
     for (uint32_t i = 0; i < graph->n_nodes; i++) {
-        const struct function *callee = graph->nodes[i]->callee;
+        const struct function *callee = graph->nodes[i]->op->callee;
 
         if (callee && !callee->is_recursive && !callee->is_ambiguous)
             *PUSH(calls->keys.arena, owner->nodes, owner->n_nodes) = graph->nodes[i];
@@ -71,10 +71,11 @@ struct calls *calls_open(const struct model *model)
     add_frame(calls, NULL, NULL);
     for (size_t i = 0; i < calls->n_frames; i++) {
         const struct frame *frame = calls->frames[i];
-        const struct function_calls *owner = &calls->by_body[i ? frame->call->callee->body->id : 0];
+        const struct function_calls *owner =
+            &calls->by_body[i ? frame->call->op->callee->body->id : 0];
 
         for (size_t j = 0; j < owner->n_nodes && n_values < MOST_FRAMED_VALUES; j++) {
-            n_values += owner_of(calls, owner->nodes[j]->callee->body)->n_values;
+            n_values += owner_of(calls, owner->nodes[j]->op->callee->body)->n_values;
             key_of(calls, frame, owner->nodes[j]);
             add_frame(calls, frame, owner->nodes[j]);
         }
@@ -119,7 +120,7 @@ const struct attr *frame_attr(const struct frame *frame, const struct node *node
     if (!attr || !attr->reference || !frame->call)
         return attr;
 
-    const struct function *function = frame->call->callee;
+    const struct function *function = frame->call->op->callee;
     const struct attr *given = frame_attr(frame->caller, frame->call, attr->reference->text);
     for (uint32_t i = 0; !given && i < function->n_attrs; i++)
         if (function->attrs[i].name == attr->reference && function->attrs[i].type != ATTR_NONE)

@@ -49,9 +49,9 @@ bool step_control(struct step *step)
     const struct graph *body = iterated_body(node);
     uint32_t slot = step->value->slot, is_loop = body && node_is(node, "Loop");
 
-    if (node->callee) {
+    if (node->op->callee) {
         pass_on(step, calls_enter(step->ranges->calls, step->frame, node),
-                graph_output(node->callee->body, slot));
+                graph_output(node->op->callee->body, slot));
     } else if (node_is(node, "If")) {
         branch(step);
     } else if (body) {
@@ -69,7 +69,7 @@ void step_port(struct step *step)
 {
     const struct graph *graph = step->value->graph;
     const struct node *owner = graph->owner;
-    uint32_t slot = (uint32_t)(step->value->input - graph->inputs);
+    uint32_t slot = (uint32_t)(step->value->extra->input - graph->inputs);
 
     if (!owner && step->frame->call) {
         pass_on(step, step->frame->caller, node_input(step->frame->call, slot));

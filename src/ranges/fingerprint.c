@@ -25,12 +25,12 @@ static uint64_t hash_tensor(struct arena *scratch, const struct tensor *tensor, 
 
 static uint64_t hash_node(const struct node *node)
 {
-    uint64_t hash = hash_name(node->op_type, 0);
+    uint64_t hash = hash_name(node->op->type, 0);
 
     for (uint32_t i = 0; i < node->n_inputs; i++)
-        hash = hash_name(node->input_names[i], hash);
+        hash = hash_name(node_input_name(node, i), hash);
     for (uint32_t i = 0; i < node->n_outputs; i++)
-        hash = hash_name(node->output_names[i], hash);
+        hash = hash_name(node_output_name(node, i), hash);
     return hash;
 }
 

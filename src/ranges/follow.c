@@ -18,7 +18,7 @@ const struct graph *iterated_body(const struct node *node)
     const struct attr *body = node_attr(node, "body");
 
     /* Scan-8 has a batch axis and another first input. */
-    if (!node_is(node, "Loop") && !(node_is(node, "Scan") && node->opset > 8))
+    if (!node_is(node, "Loop") && !(node_is(node, "Scan") && node->op->opset > 8))
         return NULL;
     return attr_holds(body, ATTR_GRAPH) ? body->graphs[0] : NULL;
 }
@@ -62,9 +62,9 @@ static bool read_on(struct search *search, struct reading *reading, follow_judge
     const struct node *node = reading->node;
     const struct graph *body = iterated_body(node);
 
-    if (node->callee) {
+    if (node->op->callee) {
         go_on(search, *reading, calls_enter(search->calls, reading->frame, node),
-              graph_input(node->callee->body, reading->slot));
+              graph_input(node->op->callee->body, reading->slot));
         return false;
     }
     if (body) {
@@ -92,12 +92,12 @@ static bool visit(struct search *search, struct reading from, struct reading *fo
         if (read_on(search, found, judge, data))
             return true;
     }
-    for (uint32_t i = 0; value->output && i < graph->n_outputs; i++)
+    for (uint32_t i = 0; value->extra->output && i < graph->n_outputs; i++)
         if (graph->outputs[i].value == value)
             leave(search, from, graph, i);
     *found = from;
     found->node = NULL;
-    return value->output && !graph->id && judge(found, data) == FOLLOW_FOUND;
+    return value->extra->output && !graph->id && judge(found, data) == FOLLOW_FOUND;
 }
 
 bool follow_readers(struct calls *calls, struct reading *start, follow_judge *judge, void *data)

@@ -25,7 +25,7 @@ bool reading_is_blind(const struct reading *reading)
     const struct node *node = reading->node;
 
     return node && (!node->is_live || node_has(node, OP_READS_SHAPE) ||
-                    (node->signature && ends_with(node->op_type->text, "Like") &&
+                    (node->op->signature && ends_with(node->op->type->text, "Like") &&
                      reading->slot + 1 == node->n_inputs));
 }
 

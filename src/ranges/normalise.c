@@ -56,7 +56,7 @@ static void standardise(struct step *step, struct dim count, uint32_t gain_slot,
 
 static bool normalise(struct step *step)
 {
-    const struct name *op = step->node->op_type;
+    const struct name *op = step->node->op->type;
     const struct fact *in = step_fact(step, 0);
     struct dim count = trailing_count(step, -1);
     bool centres = name_is(op, "LayerNormalization");
@@ -86,7 +86,7 @@ static void log_softmax(struct step *step)
 {
     const struct fact *fact = step_fact(step, 0);
     struct extent in = step_input(step, 0)->extents[FOR_ALL];
-    struct dim count = trailing_count(step, step->node->opset < 13 ? 1 : -1);
+    struct dim count = trailing_count(step, step->node->op->opset < 13 ? 1 : -1);
     double depth = in.hi - in.lo + log(step_terms(step, count, FOR_ALL).hi);
 
     range_set(&step->out, (struct extent){isnan(depth) || fact->rank < 0 ? -INFINITY : -depth, 0});
@@ -107,12 +107,12 @@ bool step_normalise(struct step *step)
 {
     const struct node *node = step->node;
 
-    if (node_has(node, OP_RECURRENT) && node->signature->domain == DOMAIN_ONNX)
+    if (node_has(node, OP_RECURRENT) && node->op->signature->domain == DOMAIN_ONNX)
         recur(step);
     else if (step->value->slot)
         return false;
     else if (node_is(node, "Softmax") || node_is(node, "Hardmax") ||
-             name_is(node->op_type, "BiasSoftmax"))
+             name_is(node->op->type, "BiasSoftmax"))
         range_set(&step->out, (struct extent){0, 1});
     else if (node_is(node, "LogSoftmax"))
         log_softmax(step);

@@ -46,8 +46,8 @@ static void read_attributes(struct operation *op, const struct frame *frame,
 
 struct operation operation_of(const struct frame *frame, const struct node *node, enum dtype dtype)
 {
-    const char(*name)[20] = node->status == NODE_OPERATOR && !node->is_misfit
-                                ? bsearch(node->op_type->text, operation_names, DO_NOTHING,
+    const char(*name)[20] = node->op->status == NODE_OPERATOR && !node->is_misfit
+                                ? bsearch(node->op->type->text, operation_names, DO_NOTHING,
                                           sizeof *operation_names, compare_names)
                                 : NULL;
     struct operation op = {name ? (enum operation_code)(name - operation_names) : DO_NOTHING,

@@ -254,7 +254,7 @@ static bool needs_exact_operands(struct planner *planner, const struct frame *fr
 static bool is_setting(const struct node *node, uint32_t slot)
 {
     return slot > 0 && !node_has(node, OP_ELEMENTWISE | OP_NORMALIZATION) && !is_layer(node) &&
-           !node_is(node, "Concat") && !starts_with(node->op_type->text, "Scatter") &&
+           !node_is(node, "Concat") && !starts_with(node->op->type->text, "Scatter") &&
            !node_has(node, OP_CAST | OP_FILLS);
 }
 
@@ -366,7 +366,7 @@ static void find_learnt(struct planner *planner, const struct graph *graph)
             planner->is_learnt[graph->inputs[i].value->id] = true;
     for (uint32_t i = 0; i < graph->n_nodes; i++) {
         const struct node *node = graph->order[i];
-        bool is_learnt = node->status != NODE_OPERATOR || node_has_subgraph(node) ||
+        bool is_learnt = node->op->status != NODE_OPERATOR || node_has_subgraph(node) ||
                          ((is_layer(node) || node_has(node, OP_LOOKUP | OP_KEEPS)) &&
                           holds_weights(planner, node));
 
@@ -411,7 +411,7 @@ static void plan_graph(struct planner *planner, const struct frame *frame,
         if (is_float(planner, graph->values[i]))
             plan_value(planner, (struct site){frame, graph->values[i]});
     for (uint32_t i = 0; i < graph->n_nodes; i++)
-        if (graph->order[i]->status == NODE_OPERATOR && !graph->order[i]->is_misfit &&
+        if (graph->order[i]->op->status == NODE_OPERATOR && !graph->order[i]->is_misfit &&
             !node_has_subgraph(graph->order[i]))
             plan_node(planner, frame, graph->order[i]);
 }

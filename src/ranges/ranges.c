@@ -98,7 +98,7 @@ static void step_operator(struct step *step)
 {
     const struct node *node = step->node;
 
-    if (step_control(step) || node->status != NODE_OPERATOR || node->is_misfit)
+    if (step_control(step) || node->op->status != NODE_OPERATOR || node->is_misfit)
         return;
     /* Shape arithmetic is inference's work, and need not be done again. */
     if (!dtype_is_float(step->fact->dtype) && !node_has(node, OP_CAST) && step_contents(step))
@@ -119,11 +119,11 @@ static void take_step(struct step *step)
         step_stored(step, value_tensor(value));
     else if (value->producer && !step->fact->is_tainted)
         step_operator(step);
-    else if (value->sparse_initializer)
+    else if (value->extra->sparse_initializer)
         step->out = (struct range){ANY_EXTENTS, .is_fixed = true, .source = value};
-    else if (value->input && value->graph->id)
+    else if (value->extra->input && value->graph->id)
         step_port(step);
-    else if (value->input && !value_is_stored(value))
+    else if (value->extra->input && !value_is_stored(value))
         step_model_input(step);
 }
 

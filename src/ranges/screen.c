@@ -76,7 +76,7 @@ static double value_distance(struct ranges *ranges, const struct value *value)
         return INFINITY;
     if (!node) /* An input of which nothing is stated. */
         return 0;
-    if (value->slot || node->status != NODE_OPERATOR || node->is_misfit)
+    if (value->slot || node->op->status != NODE_OPERATOR || node->is_misfit)
         return INFINITY;
 
     double distance =

@@ -70,15 +70,16 @@ static const struct value *table_of(const struct reading *reading)
     const struct frame *frame = reading->frame;
     const struct value *table = NULL;
 
-    if (node_is(node, "Gather") || name_is(node->op_type, "GatherBlockQuantized"))
+    if (node_is(node, "Gather") || name_is(node->op->type, "GatherBlockQuantized"))
         table = reading->slot == 1 && !node_attr_int(node, "axis", 0) &&
                         !node_attr_int(node, "gather_axis", 0)
                     ? node_input(node, 0)
                     : NULL;
-    else if (node->signature && name_is(node->op_type, "EmbedLayerNormalization"))
+    else if (node->op->signature && name_is(node->op->type, "EmbedLayerNormalization"))
         table = reading->slot < 2 ? node_input(node, reading->slot ? 4 : 2) : NULL;
-    for (; table && frame->call && table->input && !table->graph->owner; frame = frame->caller)
-        table = node_input(frame->call, (uint32_t)(table->input - table->graph->inputs));
+    for (; table && frame->call && table->extra->input && !table->graph->owner;
+         frame = frame->caller)
+        table = node_input(frame->call, (uint32_t)(table->extra->input - table->graph->inputs));
     return table_behind(table);
 }
 
@@ -118,7 +119,7 @@ static const struct input_facts *facts_of(struct ranges *ranges, const struct va
     if (!ranges->inputs)
         ranges->inputs = NEW_ARRAY(ranges->arena, struct input_facts, graph->n_inputs);
 
-    struct input_facts *facts = &ranges->inputs[input->input - graph->inputs];
+    struct input_facts *facts = &ranges->inputs[input->extra->input - graph->inputs];
     struct reading start = {.frame = calls_frames(ranges->calls, graph), .value = input};
     if (!facts->is_known && dtype_is_integer(inference_fact(ranges->inference, input)->dtype))
         follow_readers(ranges->calls, &start, find_tables, &(struct table_search){ranges, facts});

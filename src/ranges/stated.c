@@ -8,7 +8,7 @@ static void check_input(const struct model *model, const char *name)
     const struct value *value = model_find_value(model, name);
     struct suggestion nearest = {.word = name};
 
-    if (value && value->input && !value_is_stored(value))
+    if (value && value->extra->input && !value_is_stored(value))
         return;
     for (uint32_t i = 0; i < model->graph->n_inputs; i++)
         if (model->graph->inputs[i].value != value)

@@ -23,7 +23,7 @@ const struct attr *call_resolve(const struct frame *frame, const struct attr *at
 
 static bool check_reference(struct infer *in, const struct attr *attr)
 {
-    const struct op_signature *signature = in->node->signature;
+    const struct op_signature *signature = in->node->op->signature;
     const struct op_attribute *formal = op_attribute(signature, attr->name->text);
     const struct attr *given = call_resolve(in->walk->frame, attr);
     const char *function = in->walk->frame->function->name->text;
@@ -55,12 +55,12 @@ bool call_check_node(struct infer *in)
         if (!node->inputs[i] || infer_has_input(in, i))
             continue;
 
-        const struct op_formal *formal = op_input(node->signature, i);
+        const struct op_formal *formal = op_input(node->op->signature, i);
         if (formal && formal->presence == FORMAL_SINGLE) {
             finding_help(infer_fail(in, FAULT_OPERATOR_ARGUMENTS,
                                     "the call to %s omits input '%s', which %s needs as %s",
                                     in->walk->frame->function->name->text,
-                                    node->input_names[i]->text, node->signature->name,
+                                    node_input_name(node, i)->text, node->op->signature->name,
                                     formal->name),
                          "Pass that input at the call.");
             return false;
@@ -79,9 +79,9 @@ static size_t expanded_size(struct walk *walk, const struct graph *graph, int de
     for (uint32_t i = 0; i < graph->n_nodes; i++) {
         const struct node *node = graph->nodes[i];
 
-        if (node->status == NODE_CALL && !node->callee->is_recursive)
-            size += expanded_size(walk, node->callee->body, depth + 1, call_depth + 1);
-        for (uint32_t j = 0; node->status == NODE_OPERATOR && j < node->n_attrs; j++)
+        if (node->op->status == NODE_CALL && !node->op->callee->is_recursive)
+            size += expanded_size(walk, node->op->callee->body, depth + 1, call_depth + 1);
+        for (uint32_t j = 0; node->op->status == NODE_OPERATOR && j < node->n_attrs; j++)
             if (node->attrs[j].type == ATTR_GRAPH && node->attrs[j].count)
                 size += expanded_size(walk, node->attrs[j].graphs[0], depth + 1, call_depth);
         walk_limit_visits(walk, size);
@@ -99,7 +99,7 @@ void calls_check_size(struct walk *walk)
 void call_infer(struct infer *in)
 {
     struct walk *walk = in->walk;
-    const struct function *function = in->node->callee;
+    const struct function *function = in->node->op->callee;
     const struct graph *body = function->body;
 
     if (function->is_recursive || walk->graphs[body->id].is_active) {

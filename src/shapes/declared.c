@@ -82,7 +82,8 @@ static struct dispute *upstream_dispute(const struct walk *walk, const struct va
 static enum severity severity_of(const struct walk *walk, const struct value *value,
                                  const struct declaration *declaration, enum fault fault)
 {
-    bool is_passed_over = declaration == value->info && (value->input || value->output);
+    bool is_passed_over =
+        declaration == value->extra->info && (value->extra->input || value->extra->output);
 
     return is_passed_over || (fault == FAULT_DECLARED_SHAPE_MISMATCH && !walk_is_certain(walk))
                ? SEVERITY_WARNING
@@ -102,7 +103,7 @@ static void join_dispute(struct dispute *dispute, const struct value *value, enu
     finding->notes[dispute->count_note] = arena_printf(
         finding->arena, "%zu more declaration%s downstream disagree%s likewise",
         dispute->n_followers, plural(dispute->n_followers), dispute->n_followers == 1 ? "s" : "");
-    if (value->output)
+    if (value->extra->output)
         finding_tensor(finding, value->name);
 }
 
@@ -111,7 +112,7 @@ static struct dispute *open_dispute(struct walk *walk, const struct value *value
 {
     struct arena *arena = walk->arena;
     const struct fact *fact = &walk->facts[value->id];
-    bool is_output = declaration == value->output;
+    bool is_output = declaration == value->extra->output;
     struct place place = at_claim(declaration);
     struct dispute *dispute = NEW(arena, struct dispute);
     struct finding *finding =
@@ -148,7 +149,7 @@ static void record_dispute(struct walk *walk, const struct value *value, struct 
 void declared_check(struct walk *walk, const struct value *value, bool has_failed)
 {
     const struct fact *fact = &walk->facts[value->id];
-    const struct declaration *declaration = value->output;
+    const struct declaration *declaration = value->extra->output;
     struct dispute *dispute = NULL;
 
     if (walk->pass != PASS_FINAL)
@@ -156,10 +157,10 @@ void declared_check(struct walk *walk, const struct value *value, bool has_faile
 
     enum fault fault = judge(walk, declaration, fact);
     if (!fault) {
-        declaration = value->info;
+        declaration = value->extra->info;
         fault = judge(walk, declaration, fact);
     }
-    if (fault || !(value->info || value->output))
+    if (fault || !(value->extra->info || value->extra->output))
         dispute = upstream_dispute(walk, value, fault);
     if (fault && dispute) {
         join_dispute(dispute, value, severity_of(walk, value, declaration, fault));
@@ -178,13 +179,13 @@ void declared_yield_to(struct walk *walk, struct finding *failure, const struct 
     const struct findings *faults = &walk->result->faults;
     struct dispute *dispute = walk->disputes ? walk->disputes[value->id] : NULL;
 
-    if (!dispute || !value->initializer || !value->info || value->output ||
+    if (!dispute || !value->extra->initializer || !value->extra->info || value->extra->output ||
         dispute->finding->fault != FAULT_DECLARED_SHAPE_MISMATCH || dispute->n_followers ||
         !finding_is_size_failure(failure) || !faults->count ||
         faults->items[faults->count - 1] != failure)
         return;
     finding_note(failure, "the value_info of '%s' says %s, so the weight was probably replaced",
-                 value->name->text, type_text(walk->arena, value->info->type));
+                 value->name->text, type_text(walk->arena, value->extra->info->type));
     dispute->finding->fault = FAULT_NONE;
     dispute->finding->is_stale = false;
 }
@@ -240,10 +241,11 @@ static bool numbers_hold(const struct infer *in, const struct type *type)
 
 void declared_adopt(struct infer *in, const struct value *value)
 {
-    const struct declaration *declaration = value->output ? value->output : value->info;
+    const struct declaration *declaration =
+        value->extra->output ? value->extra->output : value->extra->info;
 
-    if (value->info && (!declaration->type || declaration->type->rank < 0))
-        declaration = value->info;
+    if (value->extra->info && (!declaration->type || declaration->type->rank < 0))
+        declaration = value->extra->info;
     if (!declaration || !declaration->type)
         return;
 

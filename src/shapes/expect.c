@@ -76,7 +76,7 @@ void advise_channel_shape(struct infer *in, struct finding *finding, uint32_t sl
         finding,
         "Shapes are aligned at their last axes. To apply '%s' to each channel, give it the "
         "shape %s.",
-        in->node->input_names[slot]->text, dims_text(in->pool, dims, rank - 1));
+        node_input_name(in->node, slot)->text, dims_text(in->pool, dims, rank - 1));
     offer_shape(finding, slot, dims, rank - 1,
                 "it has one entry for each channel, and those are on axis 1");
 }

@@ -84,7 +84,7 @@ int choose_attr(struct infer *in, const char *const *names)
     if (chosen >= 0 || empty >= 0)
         return chosen >= 0 ? chosen : empty;
 
-    infer_fail(in, FAULT_OPERATOR_ARGUMENTS, "%s needs the attribute %s", in->node->signature->name,
-               text_of_choices(in->arena, names, ""));
+    infer_fail(in, FAULT_OPERATOR_ARGUMENTS, "%s needs the attribute %s",
+               in->node->op->signature->name, text_of_choices(in->arena, names, ""));
     return -1;
 }

@@ -145,10 +145,10 @@ static void note_empty_input(struct walk *walk, struct finding *finding)
 
     for (uint32_t i = 0; i < walk->model->n_nodes && value && value->producer; i++)
         value = first_input_with(walk, value->producer, DOUBT_EMPTY_INPUT);
-    if (!value || !value->input || value->graph != walk->model->graph)
+    if (!value || !value->extra->input || value->graph != walk->model->graph)
         return;
     finding_note(finding, "input '%s' is declared %s, and that 0 may be the cause",
-                 value->name->text, type_text(walk->arena, value->input->type));
+                 value->name->text, type_text(walk->arena, value->extra->input->type));
     finding_tensor(finding, value->name);
 }
 
@@ -178,7 +178,7 @@ void walk_report(struct walk *walk, struct finding *finding)
         return;
     for (const struct call_site *site = finding->called_from; site; site = site->outer)
         if (site->node->n_outputs && (site == finding->called_from || !site->outer))
-            finding_tensor(finding, site->node->output_names[0]);
+            finding_tensor(finding, node_output_name(site->node, 0));
     *PUSH(walk->arena, faults->items, faults->count) = finding;
     if (finding_is_size_failure(finding))
         note_failure(walk, finding);
@@ -224,7 +224,7 @@ struct finding *infer_warn(struct infer *in, enum fault fault, const char *forma
 const char *infer_input_name(const struct infer *in, uint32_t slot)
 {
     const struct op_formal *formal =
-        in->node->signature ? op_input(in->node->signature, slot) : NULL;
+        in->node->op->signature ? op_input(in->node->op->signature, slot) : NULL;
 
     if (formal && formal->presence != FORMAL_VARIADIC)
         return formal->name;
@@ -244,7 +244,7 @@ void infer_blame(struct infer *in, struct finding *finding, uint32_t slot)
         return;
 
     const struct value *value = in->node->inputs[slot];
-    bool is_claimed = value->producer && value->producer->status == NODE_CUSTOM;
+    bool is_claimed = value->producer && value->producer->op->status == NODE_CUSTOM;
     finding_tensor(finding, value->name);
     finding_note(finding, "%s is '%s': %s, %s%s", infer_input_name(in, slot), value->name->text,
                  fact_text(in->arena, in->pool, infer_input(in, slot)),

@@ -138,16 +138,16 @@ const struct input_request **requests_match(struct walk *walk)
         const struct input_request *request = &walk->options->inputs[i];
         const struct value *value = model_find_value(walk->model, request->name);
 
-        if (!value || !value->input) {
+        if (!value || !value->extra->input) {
             report_unknown_input(walk, request->name);
             continue;
         }
 
-        const char *reason = misfit(walk->arena, value->input, request);
+        const char *reason = misfit(walk->arena, value->extra->input, request);
         if (reason)
-            report_misfit(walk, value->input, request, reason);
+            report_misfit(walk, value->extra->input, request, reason);
         else if (request->rank <= LIMIT_RANK)
-            requests[value->input - graph->inputs] = request;
+            requests[value->extra->input - graph->inputs] = request;
     }
     return requests;
 }

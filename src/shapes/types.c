@@ -139,7 +139,7 @@ static enum dtype nearest_dtype(enum dtype dtype, uint32_t allowed)
 
 static bool slot_takes(const struct infer *in, uint32_t slot, uint32_t operand)
 {
-    const struct op_signature *signature = in->node->signature;
+    const struct op_signature *signature = in->node->op->signature;
     const struct op_formal *formal = op_input(signature, slot);
 
     return formal && infer_input(in, operand)->dtype &&
@@ -158,9 +158,9 @@ static bool help_swap(struct infer *in, struct finding *finding, uint32_t slot)
                 continue;
 
             const char *names =
-                arena_printf(in->arena, "'%s' as %s and '%s' as %s", node->input_names[other]->text,
-                             infer_input_name(in, slot), node->input_names[slot]->text,
-                             infer_input_name(in, other));
+                arena_printf(in->arena, "'%s' as %s and '%s' as %s",
+                             node_input_name(node, other)->text, infer_input_name(in, slot),
+                             node_input_name(node, slot)->text, infer_input_name(in, other));
             if (is_sure)
                 finding_help(finding, "Two inputs are in each other's place. Pass %s.", names);
             else
@@ -205,8 +205,8 @@ static void fail_not_allowed(struct infer *in, uint32_t slot,
 
     struct finding *finding =
         infer_fail(in, FAULT_TYPE_NOT_ALLOWED, "%s of %s is %s, expected %s",
-                   infer_input_name(in, slot), in->node->signature->name, type, allowed);
-    int opset = opset_allowing(in->node->signature, slot, input);
+                   infer_input_name(in, slot), in->node->op->signature->name, type, allowed);
+    int opset = opset_allowing(in->node->op->signature, slot, input);
     infer_blame(in, finding, slot);
     if (help_swap(in, finding, slot))
         return;
@@ -214,7 +214,7 @@ static void fail_not_allowed(struct infer *in, uint32_t slot,
         *earlier = finding;
     if (opset)
         finding_note(finding, "%s takes %s from opset %d, and the model imports %d",
-                     in->node->signature->name, type, opset, in->opset);
+                     in->node->op->signature->name, type, opset, in->opset);
     if (input->kind == TYPE_TENSOR && constraint->allowed[FORM_TENSOR])
         help_convert(in, finding, slot,
                      nearest_dtype(input->dtype, constraint->allowed[FORM_TENSOR]), opset);
@@ -224,11 +224,11 @@ static void fail_not_allowed(struct infer *in, uint32_t slot,
 static bool first_is_odd(struct infer *in, uint32_t first, uint32_t second)
 {
     const struct node *node = in->node;
-    uint8_t constraint = op_input(node->signature, first)->constraint;
+    uint8_t constraint = op_input(node->op->signature, first)->constraint;
     int votes = 0;
 
     for (uint32_t i = 0; i < node->n_inputs; i++)
-        if (op_input(node->signature, i)->constraint == constraint)
+        if (op_input(node->op->signature, i)->constraint == constraint)
             votes += fact_types_differ(infer_input(in, i), infer_input(in, first)) -
                      fact_types_differ(infer_input(in, i), infer_input(in, second));
     if (votes)
@@ -245,10 +245,10 @@ static bool joins_mismatch(struct infer *in, uint32_t slot, uint32_t other)
         return false;
     if ((*earlier)->n_notes < FINDING_TENSORS) {
         finding_note(*earlier, "%s also combines '%s' with the %s '%s'",
-                     node_label(in->arena, in->node), in->node->input_names[slot]->text,
+                     node_label(in->arena, in->node), node_input_name(in->node, slot)->text,
                      fact_type_text(in->arena, infer_input(in, other)),
-                     in->node->input_names[other]->text);
-        finding_tensor(*earlier, in->node->input_names[other]);
+                     node_input_name(in->node, other)->text);
+        finding_tensor(*earlier, node_input_name(in->node, other));
     }
     in->has_failed = true;
     return true;
@@ -267,10 +267,11 @@ static void fail_mismatch(struct infer *in, uint32_t first, uint32_t second)
     bool swaps = !is_zero_point && first_is_odd(in, first, second);
     uint32_t odd = swaps ? first : second, other = swaps ? second : first;
     const char *expected = fact_type_text(in->arena, infer_input(in, other));
-    struct finding *finding = infer_fail(
-        in, is_zero_point ? FAULT_QUANT_ZERO_POINT_TYPE : FAULT_TYPE_MISMATCH,
-        "%s of %s is %s, expected %s like %s", infer_input_name(in, odd), in->node->signature->name,
-        fact_type_text(in->arena, infer_input(in, odd)), expected, infer_input_name(in, other));
+    struct finding *finding =
+        infer_fail(in, is_zero_point ? FAULT_QUANT_ZERO_POINT_TYPE : FAULT_TYPE_MISMATCH,
+                   "%s of %s is %s, expected %s like %s", infer_input_name(in, odd),
+                   in->node->op->signature->name, fact_type_text(in->arena, infer_input(in, odd)),
+                   expected, infer_input_name(in, other));
 
     infer_blame(in, finding, odd);
     infer_blame(in, finding, other);
@@ -313,7 +314,7 @@ struct bindings {
 
 static void bind_input(struct infer *in, struct bindings *bindings, uint32_t slot)
 {
-    const struct op_signature *signature = in->node->signature;
+    const struct op_signature *signature = in->node->op->signature;
     const struct op_formal *formal = op_input(signature, slot);
     const struct fact *input = infer_input(in, slot);
 
@@ -338,7 +339,7 @@ static void bind_input(struct infer *in, struct bindings *bindings, uint32_t slo
 void types_apply_signature(struct infer *in)
 {
     const struct node *node = in->node;
-    const struct op_signature *signature = node->signature;
+    const struct op_signature *signature = node->op->signature;
     struct bindings bindings;
 
     bindings.bound = bindings.broken = 0;
@@ -361,7 +362,7 @@ void types_apply_signature(struct infer *in)
 
 void types_check_output(struct infer *in, uint32_t slot, const struct fact *fact)
 {
-    const struct op_signature *signature = in->node->signature;
+    const struct op_signature *signature = in->node->op->signature;
     const struct op_formal *formal = op_output(signature, slot);
 
     if (!formal || is_allowed(&op_constraints(signature)[formal->constraint], fact))

@@ -39,7 +39,7 @@ static void infer_operator(struct infer *in)
     types_apply_signature(in);
 
     bool has_type_fault = in->has_failed;
-    function_for(in->walk, node->signature)->infer(in);
+    function_for(in->walk, node->op->signature)->infer(in);
     for (uint32_t i = 0; i < node->n_outputs; i++) {
         struct fact *output = infer_output(in, i);
 
@@ -58,14 +58,17 @@ static const struct node *at_first_opset(struct walk *walk, const struct node *n
 {
     size_t count;
     const struct op_signature *first =
-        op_versions(op_domain_from_name(node->domain->text), node->op_type->text, &count);
+        op_versions(op_domain_from_name(node->op->domain->text), node->op->type->text, &count);
 
     if (!first || node->is_misfit || !node_fits(node, first))
         return NULL;
 
     struct node *later = arena_copy(walk->arena, node, 1, sizeof *node);
-    later->signature = first;
-    later->opset = first->since;
+    struct node_op *op = arena_copy(walk->arena, node->op, 1, sizeof *op);
+
+    op->signature = first;
+    op->opset = first->since;
+    later->op = op;
     return later;
 }
 
@@ -76,7 +79,7 @@ static bool infer_early_operator(struct infer *in)
     later.node = at_first_opset(in->walk, in->node);
     if (!later.node)
         return false;
-    later.opset = later.node->opset;
+    later.opset = later.node->op->opset;
     infer_operator(&later);
     in->has_failed = later.has_failed;
     return true;
@@ -121,7 +124,7 @@ static void settle_value(struct walk *walk, const struct value *value, bool has_
 {
     if (value->is_ambiguous || value->is_undefined)
         walk->facts[value->id] = FACT_TAINTED;
-    else if (value->info || value->output || walk->disputes)
+    else if (value->extra->info || value->extra->output || walk->disputes)
         declared_check(walk, value, has_failed);
 }
 
@@ -132,7 +135,7 @@ static void visit_node(struct walk *walk, const struct graph *graph, uint32_t po
         .arena = walk->arena,
         .pool = walk->pool,
         .node = node,
-        .opset = node->opset,
+        .opset = node->op->opset,
         .walk = walk,
         .facts = walk->facts,
         .position = position,
@@ -150,13 +153,13 @@ static void visit_node(struct walk *walk, const struct graph *graph, uint32_t po
         if (node->outputs[i])
             walk->facts[node->outputs[i]->id] = FACT_UNKNOWN;
 
-    if (is_sound && node->status == NODE_OPERATOR) {
+    if (is_sound && node->op->status == NODE_OPERATOR) {
         infer_operator(&in);
-    } else if (is_sound && node->status == NODE_CALL) {
+    } else if (is_sound && node->op->status == NODE_CALL) {
         call_infer(&in);
-    } else if (is_sound && node->status == NODE_CUSTOM) {
+    } else if (is_sound && node->op->status == NODE_CUSTOM) {
         infer_unknown_operator(&in);
-    } else if (!is_sound || node->status != NODE_NOT_IN_OPSET || !infer_early_operator(&in)) {
+    } else if (!is_sound || node->op->status != NODE_NOT_IN_OPSET || !infer_early_operator(&in)) {
         is_tainted = true;
         walk_mark_incomplete(&in);
     }
@@ -193,8 +196,8 @@ static struct fact stored_fact(struct walk *walk, enum dtype dtype, const int64_
 
 static struct fact initializer_fact(struct walk *walk, const struct value *value)
 {
-    const struct sparse_tensor *sparse = value->sparse_initializer;
-    const struct tensor *tensor = value->initializer;
+    const struct sparse_tensor *sparse = value->extra->sparse_initializer;
+    const struct tensor *tensor = value->extra->initializer;
 
     /* Runtimes hand a sparse initializer to operators as a dense tensor. */
     if (!tensor)
@@ -215,7 +218,7 @@ static void bind_sources(struct walk *walk, const struct graph *graph)
         if (value->producer)
             continue;
         /* An input that was bound overrides its initializer. */
-        if (value_is_stored(value) && !(value->input && fact->kind))
+        if (value_is_stored(value) && !(value->extra->input && fact->kind))
             *fact = initializer_fact(walk, value);
         settle_value(walk, value, false);
     }

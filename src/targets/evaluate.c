@@ -26,8 +26,8 @@ static void see_graph(struct evaluator *evaluator, const struct graph *graph)
 
 static void see_graphs_of(struct evaluator *evaluator, const struct node *node)
 {
-    if (node->callee && expands_calls(evaluator->facts))
-        see_graph(evaluator, node->callee->body);
+    if (node->op->callee && expands_calls(evaluator->facts))
+        see_graph(evaluator, node->op->callee->body);
     for (uint32_t i = 0; i < node->n_attrs; i++) {
         const struct attr *attr = &node->attrs[i];
         bool holds_graphs = attr->type == ATTR_GRAPH || attr->type == ATTR_GRAPHS;
@@ -51,8 +51,8 @@ static void record(struct evaluator *evaluator, struct breach breach, uint32_t *
 
 uint64_t target_releases_with(const struct target_facts *facts, const struct node *node)
 {
-    return target_releases_listing(facts, node->domain->text, node->op_type->text, node->opset,
-                                   true);
+    return target_releases_listing(facts, node->op->domain->text, node->op->type->text,
+                                   node->op->opset, true);
 }
 
 /* OUTCOME_UNKNOWN also for an operator that the target has. */
@@ -62,8 +62,8 @@ static enum outcome operator_outcome(struct evaluator *evaluator, const struct n
     uint64_t surveyed = facts->release->surveyed;
 
     /* Kernels are judged apart, but no release has any for a custom domain. */
-    if (facts->has_kernels && node->status == NODE_CUSTOM) {
-        if (op_domain_from_name(node->domain->text) == DOMAIN_CUSTOM)
+    if (facts->has_kernels && node->op->status == NODE_CUSTOM) {
+        if (op_domain_from_name(node->op->domain->text) == DOMAIN_CUSTOM)
             return OUTCOME_NEEDS_PLUGIN;
         evaluator->result->is_unjudged[node->id] = true;
         return OUTCOME_UNKNOWN;
@@ -72,8 +72,8 @@ static enum outcome operator_outcome(struct evaluator *evaluator, const struct n
         return OUTCOME_UNKNOWN;
     if (target_releases_with(facts, node) & surveyed)
         return OUTCOME_UNKNOWN;
-    if (!(surveyed & ~target_releases_listing(facts, node->domain->text, node->op_type->text,
-                                              node->opset, false)))
+    if (!(surveyed & ~target_releases_listing(facts, node->op->domain->text, node->op->type->text,
+                                              node->op->opset, false)))
         return OUTCOME_REFUSED;
     evaluator->result->is_unjudged[node->id] |= !facts->unlisted;
     return facts->unlisted;
@@ -83,13 +83,13 @@ static enum outcome operator_outcome(struct evaluator *evaluator, const struct n
  */
 static bool is_explained(const struct evaluator *evaluator, const struct node *node)
 {
-    for (size_t i = 0; node->status == NODE_OPERATOR && !node->is_misfit && !node->domain->length &&
-                       i < evaluator->facts->n_limits;
+    for (size_t i = 0; node->op->status == NODE_OPERATOR && !node->is_misfit &&
+                       !node->op->domain->length && i < evaluator->facts->n_limits;
          i++) {
         const struct target_limit *limit = &evaluator->facts->limits[i];
 
         if (limit->demand->operand == OPERAND_DOMAIN && limit->ops &&
-            word_index(limit->ops, node->op_type->text) >= 0)
+            word_index(limit->ops, node->op->type->text) >= 0)
             return true;
     }
     return false;
@@ -129,16 +129,17 @@ static enum placement place_node(struct evaluator *evaluator, const struct node 
         evaluator->result->is_unjudged[node->id] = true;
     if (facts->drops_dead_nodes && !node->is_live)
         return PLACED_FOLDED;
-    if (node->callee && expands_calls(facts))
+    if (node->op->callee && expands_calls(facts))
         return PLACED_MERGED;
 
     enum outcome outcome = operator_outcome(evaluator, node);
     if (placement != PLACED_ON_TARGET || !outcome || is_explained(evaluator, node) ||
-        !node->op_type->length)
+        !node->op->type->length)
         return placement;
 
-    uint32_t *joined = &breach_of_op[node->op_type->id];
-    if (*joined && evaluator->result->breaches[*joined - 1].subject.node->domain != node->domain)
+    uint32_t *joined = &breach_of_op[node->op->type->id];
+    if (*joined &&
+        evaluator->result->breaches[*joined - 1].subject.node->op->domain != node->op->domain)
         *joined = 0;
     record(evaluator, (struct breach){.outcome = outcome, .subject.node = node}, joined);
     return PLACED_ELSEWHERE;
@@ -206,7 +207,7 @@ static void check_node(struct evaluator *evaluator, const struct target_limit *l
     struct subject subject = {.node = node};
 
     if (!evaluator->is_seen[node->graph->id] || !binds(evaluator->result, limit, node) ||
-        node->status != NODE_OPERATOR || node->is_misfit)
+        node->op->status != NODE_OPERATOR || node->is_misfit)
         return;
 
     enum truth is_broken = limit_is_broken(evaluator->judge, limit, &subject);
@@ -245,19 +246,19 @@ static bool is_in_scope(const struct model *model, const struct value *value,
                         enum limit_scope scope)
 {
     bool is_main = value->graph == model->graph;
-    bool is_input = is_main && value->input && !value_is_stored(value);
+    bool is_input = is_main && value->extra->input && !value_is_stored(value);
 
     switch (scope) {
     case SCOPE_INTERFACE:
-        return is_input || (is_main && value->output);
+        return is_input || (is_main && value->extra->output);
     case SCOPE_INITIALIZER:
-        return value->initializer;
+        return value->extra->initializer;
     case SCOPE_GRAPH_INPUT:
         return is_input;
     case SCOPE_GRAPH_OUTPUT:
-        return is_main && value->output;
+        return is_main && value->extra->output;
     case SCOPE_INTERMEDIATE:
-        return value->producer && !(is_main && value->output);
+        return value->producer && !(is_main && value->extra->output);
     case SCOPE_CONSUMED:
         return value->n_uses;
     default:

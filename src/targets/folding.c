@@ -2,7 +2,7 @@
 
 enum truth is_constant(const struct value *value)
 {
-    bool is_parameter = value->input && value->graph->function && !value->graph->owner;
+    bool is_parameter = value->extra->input && value->graph->function && !value->graph->owner;
 
     if (value->is_undefined || value->is_ambiguous || is_parameter)
         return TRUTH_UNDECIDED;
@@ -31,7 +31,7 @@ static enum truth folds(const struct inference *inference, const struct node *no
 {
     enum truth truth = TRUTH_YES;
 
-    if (node->status != NODE_OPERATOR || node->is_misfit || node->in_cycle ||
+    if (node->op->status != NODE_OPERATOR || node->is_misfit || node->in_cycle ||
         node_has_subgraph(node))
         truth = TRUTH_UNDECIDED;
     else if (node_has(node, OP_READS_SHAPE))

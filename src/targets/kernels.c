@@ -33,8 +33,8 @@ static void bind(struct call *call, const struct op_formal *formal, const struct
 
 static struct call call_of(const struct inference *inference, const struct node *node)
 {
-    const struct op_signature *signature = node->signature;
-    struct call call = {(uint16_t)(signature - op_signatures), (uint16_t)node->opset, {0}};
+    const struct op_signature *signature = node->op->signature;
+    struct call call = {(uint16_t)(signature - op_signatures), (uint16_t)node->op->opset, {0}};
 
     memset(call.types, TYPE_UNBOUND, signature->n_constraints);
     for (uint32_t slot = 0; slot < MIN(node->n_inputs, signature->n_inputs); slot++)
@@ -181,11 +181,11 @@ static void match_node(struct matcher *matcher, struct node *node)
 {
     struct evaluation *evaluation = matcher->evaluation;
 
-    if (node->status != NODE_OPERATOR || node->is_misfit || !runs_on_cpu(evaluation, node))
+    if (node->op->status != NODE_OPERATOR || node->is_misfit || !runs_on_cpu(evaluation, node))
         return;
 
     struct call call = call_of(evaluation->judge->inference, node);
-    size_t size = offsetof(struct call, types) + node->signature->n_constraints;
+    size_t size = offsetof(struct call, types) + node->op->signature->n_constraints;
     uint32_t id = names_intern(&matcher->calls, &call, size)->id;
 
     if (id == matcher->n_verdicts) {
@@ -216,13 +216,13 @@ void find_kernel_gaps(struct evaluation *evaluation)
 static bool has_variable(const struct kernel_gap *gap, const struct node *node,
                          const struct op_formal *formal)
 {
-    return formal && &op_constraints(node->signature)[formal->constraint] == gap->variable;
+    return formal && &op_constraints(node->op->signature)[formal->constraint] == gap->variable;
 }
 
 const struct value *kernel_gap_operand(const struct kernel_gap *gap, const struct node *node)
 {
     for (uint32_t slot = 0; slot < node->n_inputs; slot++)
-        if (node->inputs[slot] && has_variable(gap, node, op_input(node->signature, slot)))
+        if (node->inputs[slot] && has_variable(gap, node, op_input(node->op->signature, slot)))
             return node->inputs[slot];
     return gap->variable ? node_output(node, 0) : NULL;
 }

@@ -196,7 +196,7 @@ enum truth has_whole_factors(struct judge *judge, const struct value *value)
 
 static const struct tensor *unfed_tensor(const struct value *value)
 {
-    return value && !value->input ? value_tensor(value) : NULL;
+    return value && !value->extra->input ? value_tensor(value) : NULL;
 }
 
 /* It is only the right operand of a plain product, perhaps by way of a Transpose. */

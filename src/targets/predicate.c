@@ -37,7 +37,7 @@ static struct operand slot_operand(const struct predicate *predicate, struct sub
 
 struct operand operand_of(const struct predicate *predicate, struct subject subject)
 {
-    const struct tensor *stored = subject.value ? subject.value->initializer : NULL;
+    const struct tensor *stored = subject.value ? subject.value->extra->initializer : NULL;
 
     switch (predicate->operand) {
     case OPERAND_SELF:
@@ -51,13 +51,14 @@ struct operand operand_of(const struct predicate *predicate, struct subject subj
         return slot_operand(predicate, subject);
     case OPERAND_DOMAIN:
         return (struct operand){.is_present = true,
-                                .text = subject.node->domain->length ? subject.node->domain->text
-                                                                     : op_domain_name(DOMAIN_ONNX)};
+                                .text = subject.node->op->domain->length
+                                            ? subject.node->op->domain->text
+                                            : op_domain_name(DOMAIN_ONNX)};
     case OPERAND_ATTRIBUTE:
         return attribute_operand(node_attr(subject.node, predicate->attribute),
                                  predicate->absent_value);
     case OPERAND_NAME:
-        return (struct operand){.is_present = true, .text = subject.node->name->text};
+        return (struct operand){.is_present = true, .text = node_name(subject.node)->text};
     default:
         return (struct operand){.is_present = true};
     }
@@ -205,7 +206,7 @@ static enum truth dtype_fits(const struct predicate *predicate, struct operand o
 
 static enum truth axes_are_named(const struct value *value)
 {
-    const struct type *type = value && value->input ? value->input->type : NULL;
+    const struct type *type = value && value->extra->input ? value->extra->input->type : NULL;
 
     if (!type || type->rank < 0)
         return TRUTH_UNDECIDED;
@@ -232,8 +233,8 @@ enum truth is_fed(struct judge *judge, const struct value *value)
 /* That of the default domain, for a node of another. */
 static int64_t default_opset(const struct model *model, const struct node *node)
 {
-    return node && node->signature && node->signature->domain == DOMAIN_ONNX
-               ? node->opset
+    return node && node->op->signature && node->op->signature->domain == DOMAIN_ONNX
+               ? node->op->opset
                : opset_version(model->opsets, model->n_opsets, "");
 }
 

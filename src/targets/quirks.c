@@ -116,7 +116,7 @@ static enum truth has_fraction(struct judge *judge, const struct value *value)
     if (node && node_is(node, "Mul") && node_input(node, 0) && node_input(node, 1) &&
         node->inputs[0]->producer && node_is(node->inputs[0]->producer, "Sign"))
         node = node->inputs[1]->producer;
-    if (node && word_index(WORDS("Floor", "Ceil", "Round", "Cast"), node->op_type->text) >= 0)
+    if (node && word_index(WORDS("Floor", "Ceil", "Round", "Cast"), node->op->type->text) >= 0)
         return TRUTH_NO;
     return truth_of(dtype_is_float(inference_fact(judge->inference, value)->dtype));
 }
@@ -131,7 +131,7 @@ static enum truth has_readers(struct judge *judge, const struct value *value)
 static enum truth has_loop_state(struct judge *judge, const struct value *value)
 {
     (void)judge;
-    return truth_of(value->input && value->graph->owner);
+    return truth_of(value->extra->input && value->graph->owner);
 }
 
 static enum truth has_pytorch_origin(struct judge *judge, const struct value *value)

@@ -50,7 +50,7 @@ static enum truth has_odd_size(struct site site)
 
 static enum truth keeps_axis(struct site site, int axis)
 {
-    const struct fact *x = input(site, 0), *scales = input(site, site.node->opset < 11 ? 1 : 2);
+    const struct fact *x = input(site, 0), *scales = input(site, site.node->op->opset < 11 ? 1 : 2);
     const struct fact *y = inference_fact(site.inference, node_output(site.node, 0));
     size_t count = 0;
     const double *values = fact_reals(site.inference->arena, scales, &count);

@@ -21,8 +21,8 @@ static const char *role_text(struct arena *arena, const struct predicate *predic
         return role;
 
     uint32_t slot = operand_of(predicate, subject).slot;
-    const struct op_formal *formal =
-        (predicate->operand == OPERAND_INPUT ? op_input : op_output)(subject.node->signature, slot);
+    const struct op_formal *formal = (predicate->operand == OPERAND_INPUT ? op_input : op_output)(
+        subject.node->op->signature, slot);
     return formal && formal->presence != FORMAL_VARIADIC
                ? arena_printf(arena, "%s %u (%s)", role, slot, formal->name)
                : arena_printf(arena, "%s %u", role, slot);
@@ -167,7 +167,8 @@ static const char *actual_text(struct judge *judge, const struct predicate *dema
                    ? arena_printf(arena, "is the %s", value_origin(arena, operand.value))
                    : "is an input";
     if (demand->test == TEST_NAMED && operand.value)
-        return arena_printf(arena, "is declared %s", type_text(arena, operand.value->input->type));
+        return arena_printf(arena, "is declared %s",
+                            type_text(arena, operand.value->extra->input->type));
     if (operand.tensor)
         return arena_printf(arena, "is %s%s%s", tensor_type_text(arena, operand.tensor),
                             demand->test == TEST_STORAGE ? ", in " : "",

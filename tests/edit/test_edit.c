@@ -99,7 +99,7 @@ START_TEST(inlining_binds_attributes_and_copies_subgraphs)
         const struct node *call = edit_now(edit, model->graph->nodes[i]);
 
         edit_replace(edit, call->outputs[0],
-                     edit_inline(edit, call, call->callee->body, inputs_of(call)).items[0]);
+                     edit_inline(edit, call, call->op->callee->body, inputs_of(call)).items[0]);
     }
     edit_remove_function(edit, model->functions[0]);
 

@@ -51,12 +51,12 @@ START_TEST(records_what_the_file_says)
     ck_assert_str_eq(type_text(test_arena(), model->graph->inputs[1].type),
                      "seq(map(int64, float[2]))");
     ck_assert_str_eq(type_text(test_arena(), model->graph->outputs[0].type), "float[N,?]");
-    ck_assert_str_eq(call->name->text, "call");
+    ck_assert_str_eq(node_name(call)->text, "call");
     ck_assert_float_eq(node_attr_float(call, "scale", 0), 2.5f);
     ck_assert_int_eq(node_attr(call, "axes")->ints[1], -2);
     ck_assert_str_eq(node_attr_text(call, "mode", ""), "up");
-    ck_assert_str_eq(node_attr(branch, "else_branch")->graphs[0]->nodes[0]->op_type->text, "Neg");
-    ck_assert_str_eq(branch->input_names[0]->text, "c");
+    ck_assert_str_eq(node_attr(branch, "else_branch")->graphs[0]->nodes[0]->op->type->text, "Neg");
+    ck_assert_str_eq(node_input_name(branch, 0)->text, "c");
     ck_assert_int_eq(function->attrs[0].type, ATTR_NONE);
     ck_assert_str_eq(function->attrs[2].strings[0]->text, "down");
     ck_assert_str_eq(function->body->nodes[0]->attrs[0].reference->text, "scale");
@@ -78,7 +78,7 @@ START_TEST(merges_repeated_messages_as_protobuf_does)
         pb_text(NODE_NAME, "old"), pb_text(NODE_NAME, "new"),
         MESSAGE(NODE_ATTRIBUTE, pb_nest(ATTRIBUTE_T, pb_tensor("t", DTYPE_INT8, "1")),
                 MESSAGE(ATTRIBUTE_T, pb_int(TENSOR_DIMS, 2), pb_text(TENSOR_RAW_DATA, "ab")))));
-    ck_assert_str_eq(node->name->text, "new");
+    ck_assert_str_eq(node_name(node)->text, "new");
     ck_assert_uint_eq(node->attrs[0].count, 1);
     ck_assert_int_eq(node->attrs[0].tensors[0]->rank, 2);
     ck_assert(node->attrs[0].tensors[0]->is_readable);
@@ -94,8 +94,8 @@ START_TEST(skips_unknown_fields_and_wrong_wire_types)
                        MESSAGE(NODE_ATTRIBUTE, strange, pb_text(ATTRIBUTE_TYPE, "x"),
                                pb_int(field_of_attr(ATTR_INT), 4))));
 
-    ck_assert_str_eq(node->name->text, "");
-    ck_assert_str_eq(node->op_type->text, "Op");
+    ck_assert_str_eq(node_name(node)->text, "");
+    ck_assert_str_eq(node->op->type->text, "Op");
     ck_assert_int_eq(node->attrs[0].declared_type, ATTR_NONE);
     ck_assert_int_eq(node->attrs[0].type, ATTR_INT);
     ck_assert_int_eq(node->attrs[0].ints[0], 4);
@@ -137,7 +137,7 @@ START_TEST(tells_names_apart_past_a_nul)
     const struct node *node =
         load_node(JOIN(pb_bytes(NODE_INPUT, "a\0b", 3), pb_bytes(NODE_INPUT, "a\0c", 3)));
 
-    ck_assert_ptr_ne(node->input_names[0], node->input_names[1]);
+    ck_assert_ptr_ne(node_input_name(node, 0), node_input_name(node, 1));
 }
 END_TEST
 
@@ -172,7 +172,7 @@ START_TEST(reads_across_window_edges)
     struct graph *graph = pb_load(pb_bytes(MODEL_GRAPH, nodes.data, nodes.length))->graph;
     ck_assert_uint_eq(graph->n_nodes, 3000);
     for (int i = 0; i < 3000; i++)
-        ck_assert(name_is(graph->nodes[i]->name, formatted("%*d", i % 300, i)));
+        ck_assert(name_is(node_name(graph->nodes[i]), formatted("%*d", i % 300, i)));
 }
 END_TEST
 

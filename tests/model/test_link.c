@@ -34,9 +34,9 @@ START_TEST(nodes_are_ordered_through_their_subgraphs)
     for (uint32_t i = 0; i < graph->n_nodes; i++) {
         const struct node *node = graph->order[i];
 
-        buffer_printf(&got, "%s%s%s%s%s", got.length ? " " : "", node->output_names[0]->text,
+        buffer_printf(&got, "%s%s%s%s%s", got.length ? " " : "", node_output_name(node, 0)->text,
                       node->in_cycle ? "!" : "", node->is_live ? "" : "-",
-                      node->outputs[0]->redefines ? "*" : "");
+                      node->outputs[0]->extra->redefines ? "*" : "");
     }
     ck_assert_str_eq(buffer_text(&got), cases[_i].want);
 }

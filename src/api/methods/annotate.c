@@ -35,11 +35,12 @@ static bool locate_definition(const struct text_map *map, const struct value *va
 {
     if (value->producer)
         return text_locate_operand(map, value->producer, true, value->slot, range);
-    if (value->input)
-        return text_locate(map, value->input->span, range);
-    if (value->initializer)
-        return text_locate(map, value->initializer->span, range);
-    return value->sparse_initializer && text_locate(map, value->sparse_initializer->span, range);
+    if (value->extra->input)
+        return text_locate(map, value->extra->input->span, range);
+    if (value->extra->initializer)
+        return text_locate(map, value->extra->initializer->span, range);
+    return value->extra->sparse_initializer &&
+           text_locate(map, value->extra->sparse_initializer->span, range);
 }
 
 static void mark_value(struct annotator *a, const char *kind, const struct value *value,
@@ -146,13 +147,13 @@ static void mark_node(struct annotator *a, const struct node *node)
     for (uint32_t i = 0; text_locate_operand(map, node, false, i, &range); i++)
         mark_value(a, "input", node->inputs[i], range);
 
-    bool is_known = node->signature || node->callee;
+    bool is_known = node->op->signature || node->op->callee;
     cJSON *mark =
         is_known && text_locate_operator(map, node, &range) ? add_mark(a, "operator", range) : NULL;
-    if (mark && node->callee)
-        add_callee(a, mark, node->callee);
+    if (mark && node->op->callee)
+        add_callee(a, mark, node->op->callee);
     else if (mark)
-        add_signature(a->model->arena, json_add_array(mark, "signature"), node->signature);
+        add_signature(a->model->arena, json_add_array(mark, "signature"), node->op->signature);
 }
 
 static void mark_declaration(struct annotator *a, const struct value *value, struct span span)
@@ -181,10 +182,10 @@ static void mark_graph(struct annotator *a, const struct graph *graph)
     for (uint32_t i = 0; i < graph->n_values; i++) {
         const struct value *value = graph->values[i];
 
-        if (value->initializer)
-            mark_declaration(a, value, value->initializer->span);
-        else if (value->sparse_initializer)
-            mark_declaration(a, value, value->sparse_initializer->span);
+        if (value->extra->initializer)
+            mark_declaration(a, value, value->extra->initializer->span);
+        else if (value->extra->sparse_initializer)
+            mark_declaration(a, value, value->extra->sparse_initializer->span);
     }
 }
 

@@ -70,7 +70,7 @@ static void check_sizes(struct job *job)
     for (size_t i = 0; i < sizes->n_inputs; i++) {
         const struct value *value = model_find_value(job->model, sizes->inputs[i].name);
 
-        if (value && value->input && value->initializer)
+        if (value && value->extra->input && value->extra->initializer)
             REFUSE(job, "input '%s' has a default value, which fixes its shape", value->name->text);
     }
 }

@@ -12,9 +12,9 @@ static const struct node *node_with_part(struct job *job, const char *part)
     for (uint32_t g = 0; g < job->model->n_graphs; g++) {
         for (uint32_t i = 0; i < job->model->graphs[g]->n_nodes; i++) {
             const struct node *node = job->model->graphs[g]->nodes[i];
-            const struct node **two = found[ends_with(node->name->text, part)];
+            const struct node **two = found[ends_with(node_name(node)->text, part)];
 
-            if (strstr(node->name->text, part))
+            if (strstr(node_name(node)->text, part))
                 two[two[0] != NULL] = node;
         }
     }
@@ -23,7 +23,7 @@ static const struct node *node_with_part(struct job *job, const char *part)
     if (best[1])
         arena_refuse(job->arena, REFUSAL_BAD_REQUEST,
                      "'%s' is in the names of several nodes, such as '%s' and '%s'", part,
-                     best[0]->name->text, best[1]->name->text);
+                     node_name(best[0])->text, node_name(best[1])->text);
     return best[0];
 }
 
@@ -35,7 +35,7 @@ static const struct node *node_named(struct job *job, const char *name)
 
     for (uint32_t g = 0; g < model->n_graphs; g++)
         for (uint32_t i = 0; i < model->graphs[g]->n_nodes; i++)
-            if (name_is(model->graphs[g]->nodes[i]->name, name))
+            if (name_is(node_name(model->graphs[g]->nodes[i]), name))
                 return model->graphs[g]->nodes[i];
     for (uint32_t g = 0; g < model->n_graphs; g++) {
         for (uint32_t i = 0; i < model->graphs[g]->n_values; i++) {
@@ -45,7 +45,7 @@ static const struct node *node_named(struct job *job, const char *name)
                 continue;
             if (name_is(value->name, name))
                 return picture_node_of(value);
-            suggest_offer(&nearest, picture_node_of(value)->name->text);
+            suggest_offer(&nearest, node_name(picture_node_of(value))->text);
             suggest_offer(&nearest, value->name->text);
         }
     }

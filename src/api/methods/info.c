@@ -130,13 +130,14 @@ static void add_operators(cJSON *result, struct model *model)
     for (uint32_t g = 0; g < model->n_graphs; g++) {
         for (uint32_t i = 0; i < model->graphs[g]->n_nodes; i++) {
             const struct node *node = model->graphs[g]->nodes[i];
-            const uint32_t key[] = {node->op_type->id,
-                                    node->domain->length ? node->domain->id : onnx->id};
+            const uint32_t key[] = {node->op->type->id,
+                                    node->op->domain->length ? node->op->domain->id : onnx->id};
             uint32_t id = names_intern(&kinds, key, sizeof key)->id;
 
             if (id == n_counts)
-                *PUSH(model->arena, counts, n_counts) = (struct operator_count){
-                    node->op_type->text, domain_text(node->domain), 0, node->callee != NULL};
+                *PUSH(model->arena, counts, n_counts) =
+                    (struct operator_count){node->op->type->text, domain_text(node->op->domain), 0,
+                                            node->op->callee != NULL};
             if (counts)
                 counts[id].count++;
         }
@@ -194,7 +195,8 @@ static void count_learnt_lists(struct stock *stock, const struct graph *graph)
         const struct node *node = graph->nodes[i];
 
         for (uint32_t k = 0;
-             node->signature && node->signature->domain == DOMAIN_ML && k < node->n_attrs; k++)
+             node->op->signature && node->op->signature->domain == DOMAIN_ML && k < node->n_attrs;
+             k++)
             if (node->attrs[k].type == ATTR_FLOATS && node->attrs[k].count)
                 count_tensor(stock,
                              &(struct tensor){.dtype = DTYPE_FLOAT, .count = node->attrs[k].count});

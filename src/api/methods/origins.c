@@ -97,7 +97,7 @@ static void add_product(struct arena *arena, struct line *line, struct product m
     for (size_t i = 0; i < line->n_products; i++) {
         struct product *old = &line->products[i];
 
-        if (old->value->producer->op_type == made.value->producer->op_type &&
+        if (old->value->producer->op->type == made.value->producer->op->type &&
             same_text(old->type, made.type)) {
             old->count++;
             old->is_result |= made.is_result;
@@ -145,7 +145,7 @@ static void add_line(cJSON *object, const struct line *line)
         cJSON *tensor = json_add_object(tensors, NULL);
 
         json_add_text(tensor, "name", product->value->name->text);
-        json_add_text(tensor, "op", product->value->producer->op_type->text);
+        json_add_text(tensor, "op", product->value->producer->op->type->text);
         json_add_text(tensor, "type", product->type);
         json_add_text(tensor, "module", product->module);
         json_add_int(tensor, "count", product->count);

@@ -74,10 +74,10 @@ static cJSON *add_identity(struct sheet *sheet, cJSON *parent, const char *key,
 {
     const struct node *node = row->node;
     cJSON *object = json_add_object(parent, key);
-    json_add_text(object, "name", node->name->text);
+    json_add_text(object, "name", node_name(node)->text);
     json_add_text(object, "op", operator_text(sheet->scratch, node));
     if (node->n_outputs)
-        json_add_text(object, "output", node->output_names[0]->text);
+        json_add_text(object, "output", node_output_name(node, 0)->text);
     json_add_int(object, "index", node->index);
     json_add_text(object, "graph", graph_path(sheet->scratch, node->graph));
     return object;

@@ -64,10 +64,10 @@ static void add_tensor(struct listing *listing, cJSON *array, const struct value
     struct origin origin;
 
     if (value->producer)
-        json_add_text(object, "op", value->producer->op_type->text);
+        json_add_text(object, "op", value->producer->op->type->text);
     else
         json_add_text(object, "origin", value_is_stored(value) ? "initializer" : "input");
-    if (value->output)
+    if (value->extra->output)
         json_add_bool(object, "output", true);
     if (listing->with_sources && value->producer &&
         node_origin(listing->inference->model, value->producer, &origin))

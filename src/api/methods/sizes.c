@@ -6,19 +6,13 @@
 #include "sizes/trial.h"
 #include "sizes/words.h"
 
-/* An unnamed node goes by its first output. */
-static const char *node_name(const struct node *node)
-{
-    return node->name->length || !node->n_outputs ? node->name->text : node->output_names[0]->text;
-}
-
 static void add_because(cJSON *object, const struct demand *const *demands, size_t count)
 {
     cJSON *names = json_add_array(object, "because");
 
     for (size_t i = 0; i < count; i++)
         if (i == 0 || demands[i]->origin->node != demands[i - 1]->origin->node)
-            json_add_text(names, NULL, node_name(demands[i]->origin->node));
+            json_add_text(names, NULL, node_name_or_output(demands[i]->origin->node)->text);
 }
 
 static void add_stretch(cJSON *allowed, const struct stretch *stretch)
@@ -88,7 +82,7 @@ static void add_example(cJSON *object, struct sizes *sizes)
         const struct value *value = graph->inputs[i].value;
         const struct fact *fact = inference_fact(inference, value);
 
-        if (fact->rank < 0 || value_is_stored(value) || value->input != &graph->inputs[i])
+        if (fact->rank < 0 || value_is_stored(value) || value->extra->input != &graph->inputs[i])
             continue;
 
         cJSON *shape = json_add_named(example, value->name->text, cJSON_CreateArray());

@@ -31,7 +31,7 @@ struct obstacle thaw_edit_obstacle(const struct thaw *thaw, const bool *opened)
 
         if (!frozen_is_mendable(frozen) || frozen->kind == FROZEN_WINDOW)
             continue;
-        if (frozen->node->opset < needed && frozen->node->signature->domain == DOMAIN_ONNX)
+        if (frozen->node->op->opset < needed && frozen->node->op->signature->domain == DOMAIN_ONNX)
             obstacle = (struct obstacle){
                 frozen->node,
                 arena_printf(thaw->inference->arena,

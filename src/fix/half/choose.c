@@ -16,18 +16,18 @@ static uint32_t bit_of(const struct op_formal *formal)
 bool reads_half(const struct choice *choice, const struct node *node, uint32_t slot)
 {
     return choice->narrowed[node->id] &&
-           choice->narrowed[node->id] & bit_of(op_input(node->signature, slot));
+           choice->narrowed[node->id] & bit_of(op_input(node->op->signature, slot));
 }
 
 bool makes_half(const struct choice *choice, const struct node *node, uint32_t slot)
 {
     return choice->narrowed[node->id] &&
-           choice->narrowed[node->id] & bit_of(op_output(node->signature, slot));
+           choice->narrowed[node->id] & bit_of(op_output(node->op->signature, slot));
 }
 
 static bool takes_half(const struct node *node, const struct op_formal *formal)
 {
-    return formal && op_constraints(node->signature)[formal->constraint].allowed[FORM_TENSOR] >>
+    return formal && op_constraints(node->op->signature)[formal->constraint].allowed[FORM_TENSOR] >>
                              DTYPE_FLOAT16 &
                          1;
 }
@@ -39,7 +39,7 @@ static bool are_known_tensors(const struct choice *choice, struct value *const *
         const struct fact *fact = inference_fact(choice->inference, values[i]);
 
         if (values[i] &&
-            (fact->kind != TYPE_TENSOR || !fact->dtype || values[i]->sparse_initializer))
+            (fact->kind != TYPE_TENSOR || !fact->dtype || values[i]->extra->sparse_initializer))
             return false;
     }
     return true;
@@ -51,24 +51,24 @@ static uint32_t narrowable(const struct choice *choice, const struct node *node)
     bool takes_all = node_has(node, OP_ELEMENTWISE | OP_CAST | OP_NORMALIZATION | OP_ATTENTION);
     uint32_t narrowed = 0;
 
-    if (node->status != NODE_OPERATOR || node->is_misfit || choice->plan->reasons[node->id] ||
+    if (node->op->status != NODE_OPERATOR || node->is_misfit || choice->plan->reasons[node->id] ||
         node_has_subgraph(node) || node_has(node, OP_RANDOM) || node_is(node, "Range") ||
         !are_known_tensors(choice, node->inputs, node->n_inputs) ||
         !are_known_tensors(choice, node->outputs, node->n_outputs))
         return 0;
     /* A scatter that accumulates has no float16 kernel in ONNX Runtime, which says so only when
      * run. */
-    if (starts_with(node->op_type->text, "Scatter") &&
+    if (starts_with(node->op->type->text, "Scatter") &&
         !same_text(node_attr_text(node, "reduction", "none"), "none"))
         return 0;
     /* Its definition has a float epsilon, so in float16 it fails onnx's checker. */
     if (node_is(node, "MeanVarianceNormalization"))
         return 0;
     /* Scales are often too small for float16. */
-    if (node_has(node, OP_QUANTISED) || strstr(node->op_type->text, "Quantize"))
+    if (node_has(node, OP_QUANTISED) || strstr(node->op->type->text, "Quantize"))
         return 0;
     for (uint32_t i = 0; i < node->n_inputs; i++) {
-        const struct op_formal *formal = op_input(node->signature, i);
+        const struct op_formal *formal = op_input(node->op->signature, i);
 
         if (!is_float(choice, node->inputs[i]) || (narrowed && !takes_all))
             continue;
@@ -77,10 +77,10 @@ static uint32_t narrowable(const struct choice *choice, const struct node *node)
         narrowed |= bit_of(formal);
     }
     if (node_is(node, "Cast") && is_float(choice, node_output(node, 0)))
-        narrowed |= bit_of(op_output(node->signature, 0));
+        narrowed |= bit_of(op_output(node->op->signature, 0));
     /* A result whose type is tied to none of them follows some rule of its own. */
     return is_float(choice, node_output(node, 0)) &&
-                   !(narrowed & bit_of(op_output(node->signature, 0)))
+                   !(narrowed & bit_of(op_output(node->op->signature, 0)))
                ? 0
                : narrowed;
 }

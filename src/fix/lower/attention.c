@@ -76,7 +76,7 @@ static bool mask_is_plain(const struct speller *s)
         return true;
     if (mask->dtype != DTYPE_BOOL && mask->dtype != s->dtype)
         return false;
-    if (s->node->opset < 24)
+    if (s->node->op->opset < 24)
         return true;
     if (mask->rank < 1 || keys->rank < 3 || (node_input(s->node, PAST_K) && past->rank != 4))
         return false;

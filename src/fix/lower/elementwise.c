@@ -103,7 +103,7 @@ const struct value *lower_variadic(struct speller *s)
     if (adds ? !speller_has_reals(s) : s->node->n_inputs == 2)
         return NULL;
     for (uint32_t slot = 1; slot < s->node->n_inputs; slot++)
-        result = SPELL(s, adds ? "Add" : s->node->op_type->text, result, s->node->inputs[slot]);
+        result = SPELL(s, adds ? "Add" : s->node->op->type->text, result, s->node->inputs[slot]);
     return is_mean ? SPELL(s, "Div", result, spell_number(s, s->node->n_inputs)) : result;
 }
 

@@ -26,7 +26,7 @@ const struct value *lower_window(struct speller *s)
         return NULL;
 
     const struct value *y =
-        SPELL(s, s->node->op_type->text, spell_on_axes(s, "Unsqueeze", s->x, &axis, 1));
+        SPELL(s, s->node->op->type->text, spell_on_axes(s, "Unsqueeze", s->x, &axis, 1));
     for (uint32_t slot = 1; slot < s->node->n_inputs; slot++)
         edit_set_input(s->edit, y->producer, slot,
                        slot == 1 ? spell_on_axes(s, "Unsqueeze", s->node->inputs[1], &axis, 1)
@@ -157,14 +157,14 @@ const struct value *lower_crop(struct speller *s)
 /* Before opset 13, the axes from `axis` on count as one. */
 const struct value *lower_softmax(struct speller *s)
 {
-    if (s->node->opset >= 13 || s->in->rank < 2 ||
+    if (s->node->op->opset >= 13 || s->in->rank < 2 ||
         (s->in->rank == 2 && node_attr_int(s->node, "axis", 1) % 2))
         return NULL;
 
     int64_t axis = node_attr_int(s->node, "axis", 1);
     const struct value *rows =
         spell_with(s, SPELL(s, "Flatten", s->x), "axis", axis < 0 ? axis + s->in->rank : axis);
-    rows = spell_with(s, SPELL(s, s->node->op_type->text, rows), "axis", 1);
+    rows = spell_with(s, SPELL(s, s->node->op->type->text, rows), "axis", 1);
     return SPELL(s, "Reshape", rows, SPELL(s, "Shape", s->x));
 }
 

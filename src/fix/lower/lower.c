@@ -67,7 +67,7 @@ static bool is_settled(const struct node *node)
     for (uint32_t i = 0; i < node->n_attrs; i++)
         if (node->attrs[i].reference)
             return false;
-    return node->status == NODE_OPERATOR && !node->is_misfit && node_input(node, 0) &&
+    return node->op->status == NODE_OPERATOR && !node->is_misfit && node_input(node, 0) &&
            (node_output(node, 0) || node_has(node, OP_RECURRENT));
 }
 

@@ -63,7 +63,7 @@ const struct value *lower_group_norm(struct speller *s)
 {
     enum { MOST_GROUPS = 1 << 16 };
     int64_t groups = node_attr_int(s->node, "num_groups", 0);
-    bool is_by_channel = s->node->opset >= 21;
+    bool is_by_channel = s->node->op->opset >= 21;
     const struct value *scale = s->node->inputs[1], *bias = s->node->inputs[2];
 
     if (!speller_has_reals(s) || s->in->rank < 2 || groups < 1 || groups > MOST_GROUPS)

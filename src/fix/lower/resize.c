@@ -89,8 +89,8 @@ static const struct value *interpolated(struct speller *s, const struct value *x
 
 static bool is_plain(const struct node *node)
 {
-    return node->opset >= 11 && !node_attr(node, "axes") && !node_attr_int(node, "antialias", 0) &&
-           !node_attr_int(node, "exclude_outside", 0) &&
+    return node->op->opset >= 11 && !node_attr(node, "axes") &&
+           !node_attr_int(node, "antialias", 0) && !node_attr_int(node, "exclude_outside", 0) &&
            same_text(node_attr_text(node, "keep_aspect_ratio_policy", "stretch"), "stretch") &&
            word_index(WORDS("asymmetric", "half_pixel", "pytorch_half_pixel", "align_corners"),
                       node_attr_text(node, "coordinate_transformation_mode", "half_pixel")) >= 0;

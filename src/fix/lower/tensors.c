@@ -85,8 +85,8 @@ const struct value *lower_arg(struct speller *s)
         return NULL;
     axis += axis < 0 ? s->in->rank : 0;
     return spell_on_axes(s, "Squeeze",
-                         spell_with(s, SPELL(s, s->node->op_type->text, s->x), "axis", axis), &axis,
-                         1);
+                         spell_with(s, SPELL(s, s->node->op->type->text, s->x), "axis", axis),
+                         &axis, 1);
 }
 
 /* As a Gather along each axis that is repeated. */

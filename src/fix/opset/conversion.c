@@ -58,8 +58,8 @@ static const struct fact *unchanged_fact(struct conversion *c, uint32_t slot)
 {
     const struct value *value = node_input(now(c), slot);
 
-    return value && value == node_input(c->node, slot) && !value->input ? input_fact(c, slot)
-                                                                        : NULL;
+    return value && value == node_input(c->node, slot) && !value->extra->input ? input_fact(c, slot)
+                                                                               : NULL;
 }
 
 const int64_t *known_ints(struct conversion *c, uint32_t slot, size_t *count)
@@ -133,11 +133,11 @@ int64_t axis_from_front(struct conversion *c, int64_t axis, int rank)
 
 static bool applies(const struct op_change *change, const struct node *node, int to)
 {
-    size_t length = node->op_type->length;
+    size_t length = node->op->type->length;
 
-    if (change->since <= MIN(node->opset, to) || change->since > MAX(node->opset, to))
+    if (change->since <= MIN(node->op->opset, to) || change->since > MAX(node->op->opset, to))
         return false;
-    for (const char *at = change->ops; (at = strstr(at, node->op_type->text)); at++)
+    for (const char *at = change->ops; (at = strstr(at, node->op->type->text)); at++)
         if ((at == change->ops || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
             return true;
     return false;
@@ -154,11 +154,12 @@ static size_t find_changes(const struct node *node, int to, const struct op_chan
 
     for (size_t t = 0; t < ARRAY_LEN(tables); t++) {
         for (const struct op_change *change = tables[t]; change->ops; change++) {
-            if (!(to > node->opset ? change->up : change->down) || !applies(change, node, to))
+            if (!(to > node->op->opset ? change->up : change->down) || !applies(change, node, to))
                 continue;
 
             size_t at = count++;
-            for (; at && abs(found[at - 1]->since - node->opset) > abs(change->since - node->opset);
+            for (; at && abs(found[at - 1]->since - node->op->opset) >
+                             abs(change->since - node->op->opset);
                  at--)
                 found[at] = found[at - 1];
             found[at] = change;
@@ -171,8 +172,8 @@ bool crosses_a_change(const struct node *node, int to)
 {
     const struct op_change *found[MOST_CHANGES];
 
-    return op_find(DOMAIN_ONNX, node->op_type->text, to) != node->signature &&
-           (to < node->opset || find_changes(node, to, found));
+    return op_find(DOMAIN_ONNX, node->op->type->text, to) != node->op->signature &&
+           (to < node->op->opset || find_changes(node, to, found));
 }
 
 /* The type of the first operand that the signature does not take; else DTYPE_UNKNOWN. */
@@ -232,19 +233,19 @@ static void drop_neutral_attributes(struct conversion *c, const struct op_signat
 /* The node now has its final operator, and may have more than that takes at `to`. */
 static void check_form(struct conversion *c)
 {
-    const struct op_signature *signature = op_find(DOMAIN_ONNX, now(c)->op_type->text, c->to);
+    const struct op_signature *signature = op_find(DOMAIN_ONNX, now(c)->op->type->text, c->to);
 
     drop_neutral_attributes(c, signature);
     for (uint32_t slot = now(c)->n_inputs; slot-- > signature->max_inputs;) {
         if (node_input(now(c), slot))
-            refuse(c, "it would have no input %s", op_input(c->node->signature, slot)->name);
+            refuse(c, "it would have no input %s", op_input(c->node->op->signature, slot)->name);
         edit_set_input(c->edit, c->node, slot, NULL);
     }
     for (uint32_t slot = c->node->n_outputs; slot-- > signature->max_outputs;) {
         const struct value *output = c->node->outputs[slot];
 
         if (output && (output->n_uses || output->is_returned))
-            refuse(c, "it would have no output %s", op_output(c->node->signature, slot)->name);
+            refuse(c, "it would have no output %s", op_output(c->node->op->signature, slot)->name);
         edit_set_output(c->edit, c->node, slot, NULL);
     }
     if (now(c)->n_inputs < signature->min_inputs)
@@ -254,7 +255,7 @@ static void check_form(struct conversion *c)
 /* The version that it ends at, which may have another name; NULL if there is none. */
 static const struct op_signature *destination(const struct node *node, int to)
 {
-    const char *name = node->op_type->text;
+    const char *name = node->op->type->text;
 
     if (node_is(node, "Upsample") || node_is(node, "Resize"))
         name = to < 10 ? "Upsample" : "Resize";
@@ -273,7 +274,7 @@ void convert_node(struct conversion *c)
 
     if (signature && signature->is_runtime_only)
         substitute(c);
-    if (signature == node->signature &&
+    if (signature == node->op->signature &&
         (signature->is_runtime_only || !find_changes(node, c->to, changes)))
         return;
 
@@ -289,10 +290,10 @@ void convert_node(struct conversion *c)
     }
     for (size_t i = 0, count = find_changes(node, c->to, changes);
          i < count && !c->is_replaced && !c->refusal; i++)
-        (c->to > node->opset ? changes[i]->up : changes[i]->down)(c);
+        (c->to > node->op->opset ? changes[i]->up : changes[i]->down)(c);
     if (c->is_replaced || c->refusal)
         return;
-    if (!same_text(signature->name, node->op_type->text))
+    if (!same_text(signature->name, node->op->type->text))
         edit_set_op(c->edit, node, "", signature->name);
     check_form(c);
 }

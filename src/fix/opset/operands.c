@@ -38,7 +38,7 @@ static void reduction_down(struct conversion *c)
     if (c->refusal || !may_skip || node_attr(now(c), "axes"))
         return;
     if (word_index(WORDS("ReduceSum", "ReduceMean", "ReduceMax", "ReduceMin", "ReduceProd"),
-                   c->node->op_type->text) >= 0)
+                   c->node->op->type->text) >= 0)
         replace_with(c, c->node->inputs[0]);
     else
         refuse(c, "runtimes disagree on what it does with no axes to reduce");

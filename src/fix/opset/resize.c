@@ -145,7 +145,7 @@ static void sampling_down(struct conversion *c)
 /* Opset 13 lets inputs be omitted, and has no tf_half_pixel_for_nn. */
 static void optional_up(struct conversion *c)
 {
-    if (c->node->opset < 11)
+    if (c->node->op->opset < 11)
         return;
     for (uint32_t slot = ROI; slot <= SCALES; slot++)
         if (is_empty(c, slot))

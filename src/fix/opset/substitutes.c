@@ -108,7 +108,7 @@ static const struct value *spell_scaling(struct conversion *c)
 
 static const struct value *spell_experiment(struct conversion *c)
 {
-    const char *op = c->node->op_type->text;
+    const char *op = c->node->op->type->text;
 
     if (word_index(WORDS("Scale", "ImageScaler"), op) >= 0)
         return spell_scaling(c);
@@ -125,7 +125,7 @@ static const struct value *spell(struct conversion *c)
 {
     const struct node *node = c->node;
 
-    if (node->signature->is_runtime_only)
+    if (node->op->signature->is_runtime_only)
         return c->to >= OPSET_WITHOUT_EXPERIMENTS ? spell_experiment(c) : NULL;
     if (node_is(node, "Max") || node_is(node, "Min") || node_is(node, "Clip"))
         return spell_extremes(c);
@@ -140,7 +140,7 @@ static const struct value *spell(struct conversion *c)
 
 bool substitute(struct conversion *c)
 {
-    if (c->node->signature->is_runtime_only && c->to >= OPSET_WITHOUT_EXPERIMENTS &&
+    if (c->node->op->signature->is_runtime_only && c->to >= OPSET_WITHOUT_EXPERIMENTS &&
         lower_node(c->fixer, c->node, c->to))
         return c->is_replaced = true;
 

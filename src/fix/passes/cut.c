@@ -4,7 +4,8 @@
 
 static const struct type *interface_type(struct fixer *fixer, const struct value *value)
 {
-    const struct declaration *declared = value->input ? value->input : value->output;
+    const struct declaration *declared =
+        value->extra->input ? value->extra->input : value->extra->output;
     const struct type *type = declared ? declared->type : inferred_type(fixer, value);
 
     if (!declared && (!type || (type->kind == TYPE_TENSOR && type->rank < 0)))
@@ -41,8 +42,8 @@ static void set_outputs(struct fixer *fixer, const struct word_list *words)
         const struct value *value = fixer_find_value(fixer, words->items[i]);
 
         edit_declare(fixer->edit, graph, ROLE_OUTPUT, value, interface_type(fixer, value));
-        if (value->info)
-            edit_undeclare(fixer->edit, value->info);
+        if (value->extra->info)
+            edit_undeclare(fixer->edit, value->extra->info);
         fixer_log(fixer, "ended the graph at '%s'", value->name->text);
     }
 }
@@ -57,10 +58,10 @@ static void set_inputs(struct fixer *fixer, const struct word_list *words)
 
         if (value->producer)
             edit_detach(fixer->edit, value->producer, value->slot);
-        if (value->input)
-            edit_undeclare(fixer->edit, value->input);
-        if (value->info)
-            edit_undeclare(fixer->edit, value->info);
+        if (value->extra->input)
+            edit_undeclare(fixer->edit, value->extra->input);
+        if (value->extra->info)
+            edit_undeclare(fixer->edit, value->extra->info);
         edit_remove_stored(fixer->edit, value);
         edit_declare(fixer->edit, value->graph, ROLE_INPUT, value, type);
         fixer_log(fixer, "started the graph at '%s'", value->name->text);

@@ -20,14 +20,14 @@ static const int64_t *name_axes(struct fixer *fixer)
         const struct named_axis *axis = &request->named_axes[i];
         const struct value *value = model_find_value(fixer->model, axis->input);
 
-        if (!axis->name || !value || !value->input)
+        if (!axis->name || !value || !value->extra->input)
             continue;
 
-        const struct type *type = edit_declared_type(fixer->edit, value->input);
-        const struct declared_dim *old = &value->input->type->dims[axis->axis];
+        const struct type *type = edit_declared_type(fixer->edit, value->extra->input);
+        const struct declared_dim *old = &value->extra->input->type->dims[axis->axis];
         struct declared_dim named = {.param = names_intern_text(&fixer->model->names, axis->name)};
         traced[i] = declared_is_fixed(old) ? old->value : 0;
-        edit_retype(fixer->edit, value->input,
+        edit_retype(fixer->edit, value->extra->input,
                     type_with_dim(fixer->arena, type, axis->axis, named));
         fixer_log(fixer, "named axis %d of input '%s' %s", axis->axis, axis->input, axis->name);
     }

@@ -5,7 +5,7 @@
 
 static void expose(struct fixer *fixer, const struct value *value, bool *is_exposed)
 {
-    if (value->output || is_exposed[value->id])
+    if (value->extra->output || is_exposed[value->id])
         return;
     is_exposed[value->id] = true;
     edit_declare(fixer->edit, value->graph, ROLE_OUTPUT, value, inferred_type(fixer, value));

@@ -118,8 +118,8 @@ static bool convert_stored(struct conversion *c, const struct value *value)
     rewire(c, value, half, value, !keeps_float);
     if (keeps_float)
         return false;
-    if (value->input) {
-        edit_undeclare(fixer->edit, value->input);
+    if (value->extra->input) {
+        edit_undeclare(fixer->edit, value->extra->input);
         fixer_log(fixer, "initializer '%s' is no longer an input", value->name->text);
     }
     edit_replace(fixer->edit, value, half);

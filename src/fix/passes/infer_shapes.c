@@ -4,8 +4,8 @@
 /* Told that output's shape, ONNX Runtime runs a Normalizer in place and gets other results. */
 static bool needs_declaration(const struct value *value)
 {
-    return value->producer && !value->info && !value->output && !value->is_ambiguous &&
-           !name_is(value->producer->op_type, "Normalizer");
+    return value->producer && !value->extra->info && !value->extra->output &&
+           !value->is_ambiguous && !name_is(value->producer->op->type, "Normalizer");
 }
 
 static void write_shapes(struct fixer *fixer)

@@ -6,10 +6,10 @@ static bool fits_imports(const struct edit *edit, const struct graph *graph)
 {
     for (uint32_t i = 0; i < graph->n_nodes; i++) {
         const struct node *node = graph->nodes[i];
-        const struct op_signature *own = node->signature;
-        int64_t opset = edit_opset(edit, NULL, node->domain->text);
+        const struct op_signature *own = node->op->signature;
+        int64_t opset = edit_opset(edit, NULL, node->op->domain->text);
 
-        if (opset && opset != node->opset && !node->callee &&
+        if (opset && opset != node->op->opset && !node->op->callee &&
             (!own || own != op_find(own->domain, own->name, opset)))
             return false;
         for (const struct attr *attr = node->attrs; attr && attr < node->attrs + node->n_attrs;
@@ -23,7 +23,7 @@ static bool fits_imports(const struct edit *edit, const struct graph *graph)
 
 static void inline_call(struct fixer *fixer, const struct node *call)
 {
-    struct values results = edit_inline(fixer->edit, call, call->callee->body, inputs_of(call));
+    struct values results = edit_inline(fixer->edit, call, call->op->callee->body, inputs_of(call));
 
     for (uint32_t i = 0; i < MIN(call->n_outputs, results.count); i++)
         if (call->outputs[i] && results.items[i])
@@ -42,8 +42,8 @@ static bool inline_calls(struct fixer *fixer)
         for (uint32_t i = 0; !model->graphs[g]->function && i < model->graphs[g]->n_nodes; i++) {
             const struct node *node = edit_now(fixer->edit, model->graphs[g]->order[i]);
 
-            if (!node || !node->callee || node->is_misfit || node->callee->is_recursive ||
-                !fits_imports(fixer->edit, node->callee->body))
+            if (!node || !node->op->callee || node->is_misfit || node->op->callee->is_recursive ||
+                !fits_imports(fixer->edit, node->op->callee->body))
                 continue;
             inline_call(fixer, node);
             has_inlined = true;
@@ -59,7 +59,7 @@ static void remove_uncalled(struct fixer *fixer)
     for (uint32_t i = 0; i < model->n_functions; i++) {
         const struct node *call = model_nodes_of(model, model->functions[i]->name->text);
 
-        while (call && call->callee != model->functions[i])
+        while (call && call->op->callee != model->functions[i])
             call = call->next_of_op;
         if (!call && !model->functions[i]->is_ambiguous)
             edit_remove_function(fixer->edit, model->functions[i]);

@@ -8,8 +8,8 @@ enum { OLDEST_OPSET = 7, IR_WITHOUT_LISTED_WEIGHTS = 4 };
 
 static bool is_to_convert(const struct node *node, int to)
 {
-    return node->opset != to && op_domain_from_name(node->domain->text) == DOMAIN_ONNX &&
-           !node->callee;
+    return node->op->opset != to && op_domain_from_name(node->op->domain->text) == DOMAIN_ONNX &&
+           !node->op->callee;
 }
 
 static bool has_reference(const struct node *node)
@@ -27,7 +27,7 @@ static bool depends_on_call(struct fixer *fixer, const struct node *node)
         const struct value *input = node->inputs[slot];
         const struct fact *fact = lint_fact(fixer->lint, input);
 
-        if (input && (!fact->dtype || fact->rank < 0 || (slot && input->input)))
+        if (input && (!fact->dtype || fact->rank < 0 || (slot && input->extra->input)))
             return true;
     }
     return has_reference(node);
@@ -41,7 +41,7 @@ static bool needs_inlining(struct fixer *fixer, int to)
         for (uint32_t i = 0; graph->function && i < graph->n_nodes; i++) {
             const struct node *node = graph->nodes[i];
 
-            if (is_to_convert(node, to) && node->status == NODE_OPERATOR &&
+            if (is_to_convert(node, to) && node->op->status == NODE_OPERATOR &&
                 crosses_a_change(node, to) && depends_on_call(fixer, node))
                 return true;
         }
@@ -53,14 +53,14 @@ static bool needs_inlining(struct fixer *fixer, int to)
 static bool convert(struct fixer *fixer, const struct node *node, int to)
 {
     struct conversion c = {.fixer = fixer, .edit = fixer->edit, .node = node, .to = to};
-    const char *op = node->op_type->text;
+    const char *op = node->op->type->text;
 
     /* Opset 18's GroupNormalization was withdrawn later, but still says what it computes. */
-    bool is_defined = node->status == NODE_OPERATOR ||
-                      (node->status == NODE_DEPRECATED && node_is(node, "GroupNormalization"));
+    bool is_defined = node->op->status == NODE_OPERATOR ||
+                      (node->op->status == NODE_DEPRECATED && node_is(node, "GroupNormalization"));
 
     /* A node that is wrong as it is may have been written for the new opset: the check decides. */
-    if (node->status == NODE_CUSTOM)
+    if (node->op->status == NODE_CUSTOM)
         refuse(&c, "its opset is newer than onnxlint knows");
     else if (is_defined && has_reference(node) && crosses_a_change(node, to))
         refuse(&c, "it takes an attribute from its function's calls, which cannot be inlined");
@@ -98,7 +98,7 @@ static void unlist_weights(struct fixer *fixer)
         const struct graph *graph = fixer->model->graphs[g];
 
         for (uint32_t i = 0; i < graph->n_inputs; i++)
-            if (graph->inputs[i].value && graph->inputs[i].value->initializer)
+            if (graph->inputs[i].value && graph->inputs[i].value->extra->initializer)
                 edit_undeclare(fixer->edit, &graph->inputs[i]);
     }
 }

@@ -25,9 +25,9 @@ static void simplify_graph(struct simplifier *s, const struct graph *graph);
 
 static void simplify_node(struct simplifier *s, const struct node *node)
 {
-    bool is_sound = node->status == NODE_OPERATOR && !node->is_misfit && !node->in_cycle &&
+    bool is_sound = node->op->status == NODE_OPERATOR && !node->is_misfit && !node->in_cycle &&
                     !node_is_ahead(node) && node_output(node, 0) &&
-                    node->signature->domain == DOMAIN_ONNX;
+                    node->op->signature->domain == DOMAIN_ONNX;
 
     if (node_has_subgraph(node)) {
         if (is_sound && take_decided_branch(s, node))
@@ -40,7 +40,7 @@ static void simplify_node(struct simplifier *s, const struct node *node)
         return;
     }
     /* Before opset 7, attributes say how operands broadcast. */
-    if (!is_sound || node->opset < 7)
+    if (!is_sound || node->op->opset < 7)
         return;
     while (!take_out(s, node)) {
         if (!alter(s, node)) {

@@ -30,7 +30,7 @@ static void pin_axis(struct fixer *fixer, const struct declaration *input, int a
 static void pin_beside_name(struct fixer *fixer, const struct named_axis *axis)
 {
     const struct value *value = model_find_value(fixer->model, axis->input);
-    const struct declaration *input = value && !value_is_stored(value) ? value->input : NULL;
+    const struct declaration *input = value && !value_is_stored(value) ? value->extra->input : NULL;
 
     if (!input)
         arena_refuse(fixer->arena, REFUSAL_BAD_REQUEST, "the model has no input '%s'", axis->input);

@@ -35,11 +35,11 @@ static bool may_fold(struct judge *judge, const struct breach *breach)
     if (!node)
         return breach->outcome == OUTCOME_REFUSED &&
                breach->subject.value->graph == judge->inference->model->graph &&
-               !breach->subject.value->input && !breach->subject.value->output;
+               !breach->subject.value->extra->input && !breach->subject.value->extra->output;
     if (operand && (test == TEST_CONSTANT || test == TEST_FOLDABLE))
         return is_fed(judge, operand) != TRUTH_YES;
     return node_has_subgraph(node) || node_has(node, OP_VIEW) ||
-           strstr(node->op_type->text, "Sequence") ||
+           strstr(node->op->type->text, "Sequence") ||
            (node_output(node, 0) && is_fed(judge, node->outputs[0]) != TRUTH_YES);
 }
 
@@ -63,7 +63,7 @@ static bool respell(struct fixer *fixer, const struct breach *breach)
                                                   breach->outcome != OUTCOME_WRONG)))
         return false;
     return node && ((breach->limit && state_default(fixer, breach)) ||
-                    lower_node(fixer, node, node->opset));
+                    lower_node(fixer, node, node->op->opset));
 }
 
 static const struct {
@@ -121,7 +121,7 @@ static void fill_kernel_gaps(struct fixer *fixer, const struct evaluation *evalu
             const struct value *operand = kernel_gap_operand(gap, node);
 
             if (!operand || !compute_in_other_type(fixer, node, operand, gap->offered))
-                lower_node(fixer, node, node->opset);
+                lower_node(fixer, node, node->op->opset);
         }
     }
 }
@@ -149,7 +149,7 @@ static bool run_round(struct fixer *fixer, const struct target_release *release,
         const struct breach *breach = &evaluation->breaches[i];
 
         has_call |= breach->subject.node &&
-                    (breach->subject.node->callee || breach->subject.node->graph->function);
+                    (breach->subject.node->op->callee || breach->subject.node->graph->function);
         would_fold |= breach->outcome != OUTCOME_FALLBACK && may_fold(evaluation->judge, breach);
     }
     if (has_call && !progress->has_inlined) {
@@ -176,7 +176,7 @@ static bool has_node_of(const struct model *model, const char *domain)
     for (uint32_t i = 0; i < model->n_op_types; i++)
         for (const struct node *node = model_nodes_of(model, model->op_types[i]->text); node;
              node = node->next_of_op)
-            if (same_text(node->domain->text, domain))
+            if (same_text(node->op->domain->text, domain))
                 return true;
     return false;
 }

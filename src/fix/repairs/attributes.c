@@ -10,8 +10,8 @@ static const struct op_attribute *wanted_for(const struct finding *finding)
 {
     const struct node *node = finding->node;
 
-    return node->status == NODE_OPERATOR
-               ? op_attribute(node->signature, finding->subject.attr->name->text)
+    return node->op->status == NODE_OPERATOR
+               ? op_attribute(node->op->signature, finding->subject.attr->name->text)
                : NULL;
 }
 
@@ -151,7 +151,7 @@ static bool is_neutral(const struct node *node, const struct attr *attr)
 {
     size_t count, known = 0;
     const struct op_signature *versions =
-        op_versions(node->signature->domain, node->signature->name, &count);
+        op_versions(node->op->signature->domain, node->op->signature->name, &count);
 
     for (size_t i = 0; i < count; i++)
         known += op_attribute(&versions[i], attr->name->text) != NULL;
@@ -165,7 +165,7 @@ static enum safety can_mend_unknown(struct lint *lint, const struct finding *fin
 {
     const struct node *node = finding->node;
 
-    return safe_if(node->status == NODE_OPERATOR && finding->subject.attr &&
+    return safe_if(node->op->status == NODE_OPERATOR && finding->subject.attr &&
                    (is_neutral(node, finding->subject.attr) || opset_that_fits(lint, node)));
 }
 
@@ -204,9 +204,9 @@ static bool remedy_for_missing(struct lint *lint, const struct node *node, struc
     const struct fact *first = lint_fact(lint, node_input(node, 0));
     const struct fact *recurrence = lint_fact(lint, node_input(node, 2));
     const struct value *output = node_output(node, 0);
-    const struct declaration *declared = !output          ? NULL
-                                         : output->output ? output->output
-                                                          : output->info;
+    const struct declaration *declared = !output                 ? NULL
+                                         : output->extra->output ? output->extra->output
+                                                                 : output->extra->info;
 
     if (node_has(node, OP_RECURRENT) && recurrence->rank == 3 &&
         dim_is_const(recurrence->dims[2])) {
@@ -234,7 +234,7 @@ static bool remedy_for_conflict(const struct node *node, struct remedy *remedy)
 {
     const struct attr *pads = node_attr(node, "pads");
 
-    if (node_is(node, "Split") && node->opset >= 18 && !node_input(node, 1))
+    if (node_is(node, "Split") && node->op->opset >= 18 && !node_input(node, 1))
         *remedy = (struct remedy){.attribute = "num_outputs", .number = node->n_outputs};
     else if (node_is(node, "Split") && node_attr_int(node, "num_outputs", 0) == node->n_outputs)
         *remedy = (struct remedy){.kind = REMEDY_REMOVE_ATTRIBUTE, .attribute = "num_outputs"};
@@ -263,7 +263,7 @@ static bool remedy_for_value(const struct node *node, struct remedy *remedy)
 
 static bool find_remedy(struct lint *lint, const struct finding *finding, struct remedy *remedy)
 {
-    if (!finding->node || finding->node->status != NODE_OPERATOR)
+    if (!finding->node || finding->node->op->status != NODE_OPERATOR)
         return false;
     if (finding->fault == FAULT_OPERATOR_ARGUMENTS)
         return remedy_for_conflict(finding->node, remedy);

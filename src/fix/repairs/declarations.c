@@ -13,7 +13,7 @@ static const struct type *refined(struct lint *lint, const struct declaration *d
 static bool is_output_type(const struct finding *finding)
 {
     return finding->fault == FAULT_DECLARED_TYPE_MISMATCH &&
-           finding->subject.declaration == finding->subject.value->output;
+           finding->subject.declaration == finding->subject.value->extra->output;
 }
 
 /* Inference has decided whether the declaration or the node is more likely to be wrong. */
@@ -26,7 +26,7 @@ static enum safety is_stale(struct lint *lint, const struct finding *finding)
 
 static void correct_value(struct fixer *fixer, const struct value *value)
 {
-    const struct declaration *info = value->info;
+    const struct declaration *info = value->extra->info;
 
     /* A function is called with many types, and one call's would be false of another. */
     if (info && value->graph->function) {
@@ -37,8 +37,9 @@ static void correct_value(struct fixer *fixer, const struct value *value)
     } else if (info) {
         retype(fixer, "value_info", info, refined(fixer->lint, info, REFINE_ALL));
     }
-    if (value->output)
-        retype(fixer, "output", value->output, refined(fixer->lint, value->output, REFINE_SHAPE));
+    if (value->extra->output)
+        retype(fixer, "output", value->extra->output,
+               refined(fixer->lint, value->extra->output, REFINE_SHAPE));
 }
 
 /* The declarations at which the disputes start that are to be mended. */
@@ -85,7 +86,8 @@ static enum safety can_complete_output(struct lint *lint, const struct finding *
 {
     const struct declaration *output = finding->subject.declaration;
 
-    if (!output || output->value->output != output || lint_fact(lint, output->value)->is_tainted)
+    if (!output || output->value->extra->output != output ||
+        lint_fact(lint, output->value)->is_tainted)
         return REPAIR_NONE;
 
     const struct type *type = refined(lint, output, REFINE_SHAPE);

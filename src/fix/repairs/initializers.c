@@ -10,7 +10,7 @@ static bool is_describable(const struct tensor *tensor)
 
 static bool is_unlisted(const struct tensor *tensor)
 {
-    return tensor->value && !tensor->value->input && !tensor->value->redefines &&
+    return tensor->value && !tensor->value->extra->input && !tensor->value->extra->redefines &&
            tensor->name->length;
 }
 
@@ -47,15 +47,15 @@ static enum safety can_match_input(struct lint *lint, const struct finding *find
     const struct value *value = finding->subject.value;
 
     (void)lint;
-    return safe_if(value && value->input && is_describable(value->initializer));
+    return safe_if(value && value->extra->input && is_describable(value->extra->initializer));
 }
 
 static void match_input(struct fixer *fixer, const struct finding *finding)
 {
     const struct value *value = finding->subject.value;
-    const struct tensor *tensor = value->initializer;
+    const struct tensor *tensor = value->extra->initializer;
 
-    retype(fixer, "input", value->input, type_of_tensor(fixer->arena, tensor));
+    retype(fixer, "input", value->extra->input, type_of_tensor(fixer->arena, tensor));
 }
 
 const struct repair repair_initializer_not_input = {can_list, list_initializers, false};

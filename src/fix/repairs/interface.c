@@ -18,7 +18,7 @@ static void remove_input(struct fixer *fixer, const struct finding *finding)
 
 static bool is_input(const struct declaration *declaration)
 {
-    return declaration->value->input == declaration;
+    return declaration->value->extra->input == declaration;
 }
 
 static enum safety can_free_zeros(struct lint *lint, const struct finding *finding)

@@ -3,17 +3,17 @@
 
 static void name_node(struct fixer *fixer, const struct node *node)
 {
-    const char *wanted = node->name->length ? node->name->text
-                                            : arena_printf(fixer->arena, "%s_%" PRIu32,
-                                                           node->op_type->text, node->index);
+    const char *wanted = node_name(node)->length ? node_name(node)->text
+                                                 : arena_printf(fixer->arena, "%s_%" PRIu32,
+                                                                node->op->type->text, node->index);
 
     if (!edit_now(fixer->edit, node))
         return;
 
     const struct name *name = edit_fresh_name(fixer->edit, wanted);
     edit_set_name(fixer->edit, node, name);
-    fixer_log(fixer, "%s %s %s'%s'", node->name->length ? "renamed" : "named",
-              node_label(fixer->arena, node), node->name->length ? "to " : "", name->text);
+    fixer_log(fixer, "%s %s %s'%s'", node_name(node)->length ? "renamed" : "named",
+              node_label(fixer->arena, node), node_name(node)->length ? "to " : "", name->text);
 }
 
 void make_names_unique(struct fixer *fixer, const struct graph *graph)
@@ -23,7 +23,8 @@ void make_names_unique(struct fixer *fixer, const struct graph *graph)
     for (uint32_t i = 0; i < graph->n_nodes; i++) {
         const struct node *node = graph->nodes[i];
 
-        if (!node->name->length || !names_add(&seen, node->name->text, node->name->length))
+        if (!node_name(node)->length ||
+            !names_add(&seen, node_name(node)->text, node_name(node)->length))
             name_node(fixer, node);
     }
 }

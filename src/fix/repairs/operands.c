@@ -82,11 +82,12 @@ static void summarise(struct plan *plan, const char *format, const char *operand
 static enum dtype dtype_from_inputs(const struct node *node, uint32_t slot,
                                     const enum dtype *dtypes)
 {
-    const struct op_formal *output = node->signature ? op_output(node->signature, slot) : NULL;
+    const struct op_formal *output =
+        node->op->signature ? op_output(node->op->signature, slot) : NULL;
 
     for (uint32_t i = 0; output && output->is_homogeneous && i < MIN(node->n_inputs, MOST_SLOTS);
          i++) {
-        const struct op_formal *input = op_input(node->signature, i);
+        const struct op_formal *input = op_input(node->op->signature, i);
 
         if (input && input->constraint == output->constraint && node->inputs[i] &&
             dtypes[node->inputs[i]->id])
@@ -164,7 +165,7 @@ static bool plan_moves(struct plan *plan)
         if (moved_to_input(node, &node->attrs[i], &moved) &&
             !plan_attribute_as_input(plan, &node->attrs[i], &moved))
             return false;
-    for (uint32_t slot = node->signature->max_inputs; slot < node->n_inputs; slot++) {
+    for (uint32_t slot = node->op->signature->max_inputs; slot < node->n_inputs; slot++) {
         if (!node->inputs[slot] || is_unit_steps(plan, slot))
             continue;
         if (!moved_to_attribute(node, slot, &moved) || node_attr(node, moved.attribute) ||
@@ -172,7 +173,7 @@ static bool plan_moves(struct plan *plan)
             return false;
         summarise(plan, "input '%s' is now an attribute", moved.input);
     }
-    plan->n_slots = MIN(plan->n_slots, node->signature->max_inputs);
+    plan->n_slots = MIN(plan->n_slots, node->op->signature->max_inputs);
     return true;
 }
 
@@ -187,7 +188,7 @@ static bool has_scales_second(const struct plan *plan)
         return false;
     if (second->rank == 1 && data->rank > 0 && dim_is_const(second->dims[0]))
         return dim_is(second->dims[0], data->rank) && !node_attr(node, "axes");
-    return node->opset < 13;
+    return node->op->opset < 13;
 }
 
 /* Opset 10 rounds a position down where it enlarges, and up where it shrinks. NULL for both. */
@@ -210,7 +211,7 @@ static bool plan_resize(struct plan *plan)
 {
     const struct node *node = plan->node;
 
-    if (node->opset < 11)
+    if (node->op->opset < 11)
         return false;
     if (has_scales_second(plan)) {
         plan->slots[2] = plan->slots[1];
@@ -225,8 +226,8 @@ static bool plan_resize(struct plan *plan)
             summarise(plan, "%s sample as at opset 10", "two new attributes");
         }
     }
-    for (uint32_t slot = 1; node->opset < 13 && slot < 3 && slot + 1 < plan->n_slots; slot++) {
-        const char *role = op_input(node->signature, slot)->name;
+    for (uint32_t slot = 1; node->op->opset < 13 && slot < 3 && slot + 1 < plan->n_slots; slot++) {
+        const char *role = op_input(node->op->signature, slot)->name;
 
         if (plan->slots[slot].value || !(plan->slots[2].value || plan->slots[3].value))
             continue;
@@ -240,7 +241,7 @@ static bool plan_resize(struct plan *plan)
 
 static bool slots_fit(const struct plan *plan)
 {
-    const struct op_signature *signature = plan->node->signature;
+    const struct op_signature *signature = plan->node->op->signature;
 
     for (uint32_t i = 0; i < plan->n_slots; i++)
         if (!plan->slots[i].value && !plan->slots[i].constant &&
@@ -256,8 +257,8 @@ static bool draw_plan(struct plan *plan, struct lint *lint, struct store *store,
 
     *plan = (struct plan){
         .lint = lint, .node = node, .store = store, .summary = {.arena = lint->arena}};
-    if (!node || node->status != NODE_OPERATOR || node->n_inputs > MOST_SLOTS ||
-        !output_count_fits(node, node->signature))
+    if (!node || node->op->status != NODE_OPERATOR || node->n_inputs > MOST_SLOTS ||
+        !output_count_fits(node, node->op->signature))
         return false;
     for (; plan->n_slots < node->n_inputs; plan->n_slots++)
         if (node->inputs[plan->n_slots])
@@ -288,15 +289,14 @@ static void follow_plan(struct fixer *fixer, const struct finding *finding)
     if (!draw_plan(&plan, fixer->lint, fixer->store, finding) || !fixer_claim(fixer, node))
         return;
 
-    const struct name *stem =
-        node->name->length || !node->n_outputs ? node->name : node->output_names[0];
+    const struct name *stem = node_name_or_output(node);
     for (uint32_t i = 0; i < plan.n_slots; i++) {
         inputs[i] = plan.slots[i].value;
         if (plan.slots[i].constant)
-            inputs[i] = edit_constant(
-                fixer->edit, node->graph,
-                arena_printf(fixer->arena, "%s_%s", stem->text, op_input(node->signature, i)->name),
-                plan.slots[i].constant);
+            inputs[i] = edit_constant(fixer->edit, node->graph,
+                                      arena_printf(fixer->arena, "%s_%s", stem->text,
+                                                   op_input(node->op->signature, i)->name),
+                                      plan.slots[i].constant);
         if (plan.slots[i].replaces)
             edit_remove_attr(fixer->edit, node, plan.slots[i].replaces->name->text);
     }
@@ -308,13 +308,13 @@ static void follow_plan(struct fixer *fixer, const struct finding *finding)
         edit_set_text(fixer->edit, node, "nearest_mode", plan.old_rounding);
     }
     fixer_log(fixer, "rewrote %s for opset %" PRId32 ": %s", node_label(fixer->arena, node),
-              node->opset, plan.summary.data);
+              node->op->opset, plan.summary.data);
 }
 
 /* A call lists every output of its function, with no name for one that is not wanted. */
 static bool lacks_outputs(const struct node *node)
 {
-    return node->callee && node->n_outputs < node->callee->body->n_outputs;
+    return node->op->callee && node->n_outputs < node->op->callee->body->n_outputs;
 }
 
 static enum safety can_mend_count(struct lint *lint, const struct finding *finding)
@@ -331,7 +331,7 @@ static void mend_count(struct fixer *fixer, const struct finding *finding)
     if (has_plan(fixer->lint, finding)) {
         follow_plan(fixer, finding);
     } else if (lacks_outputs(node)) {
-        uint32_t count = node->callee->body->n_outputs;
+        uint32_t count = node->op->callee->body->n_outputs;
         const struct value **outputs = NEW_ARRAY(fixer->arena, const struct value *, count);
 
         for (uint32_t slot = 0; slot < count; slot++)

@@ -20,7 +20,7 @@ static void upsample_as_resize(struct fixer *fixer, const struct node *node)
     const struct attr *listed = node_attr(node, "scales");
     const struct value *scales = node_input(node, 1), *roi = NULL;
 
-    if (node->opset == 11 || node->opset == 12)
+    if (node->op->opset == 11 || node->op->opset == 12)
         roi = edit_reals(edit, node->graph, "roi", DTYPE_FLOAT, NULL, 0);
     if (node->n_inputs != 2) {
         struct layout layout = {DTYPE_FLOAT, 1, &(int64_t){listed->count}};
@@ -31,7 +31,7 @@ static void upsample_as_resize(struct fixer *fixer, const struct node *node)
     edit_remove_attr(edit, node, "scales");
     if (same_text(node_attr_text(node, "mode", ""), "bilinear"))
         edit_set_text(edit, node, "mode", "linear");
-    if (node->opset < 11) {
+    if (node->op->opset < 11) {
         edit_set_inputs(edit, node, VALUES(node_input(node, 0), scales));
         return;
     }
@@ -68,14 +68,14 @@ static const char *const aten_operators[][2] = {
 /* An ATen node names its function in an attribute, and one in the `aten` domain in its op_type. */
 static const char *standard_operator(struct lint *lint, const struct node *node)
 {
-    const char *function = node_attr_text(node, "operator", node->op_type->text);
+    const char *function = node_attr_text(node, "operator", node->op->type->text);
     uint32_t n_naming =
         (node_attr(node, "operator") ? 1U : 0) + (node_attr(node, "overload_name") ? 1U : 0);
     const struct model *model = lint->model;
 
     if (node->n_inputs != 1 || node->n_outputs != 1 || node->n_attrs != n_naming ||
         node->graph->function ||
-        !(name_is(node->op_type, "ATen") || strstr(node->domain->text, "aten")) ||
+        !(name_is(node->op->type, "ATen") || strstr(node->op->domain->text, "aten")) ||
         !dtype_is_float(lint_fact(lint, node->inputs[0])->dtype))
         return NULL;
     for (size_t i = 0; i < ARRAY_LEN(aten_operators); i++) {
@@ -83,11 +83,13 @@ static const char *standard_operator(struct lint *lint, const struct node *node)
             continue;
 
         struct node standard = *node;
-        standard.op_type = names_intern_text(&lint->model->names, aten_operators[i][1]);
-        standard.domain = names_intern_text(&lint->model->names, "");
+        struct node_op op = *node->op;
+        op.type = names_intern_text(&lint->model->names, aten_operators[i][1]);
+        op.domain = names_intern_text(&lint->model->names, "");
+        op.opset = (int32_t)opset_version(model->opsets, model->n_opsets, "");
+        standard.op = &op;
         standard.n_attrs = 0;
-        standard.opset = (int32_t)opset_version(model->opsets, model->n_opsets, "");
-        if (op_find(DOMAIN_ONNX, standard.op_type->text, standard.opset) ||
+        if (op_find(DOMAIN_ONNX, standard.op->type->text, standard.op->opset) ||
             opset_that_fits(lint, &standard))
             return aten_operators[i][1];
     }
@@ -105,7 +107,7 @@ static bool is_domain_in_use(struct fixer *fixer, const struct name *domain)
         for (uint32_t k = 0; k < fixer->model->graphs[i]->n_nodes; k++) {
             const struct node *now = edit_now(fixer->edit, fixer->model->graphs[i]->nodes[k]);
 
-            if (now && now->domain == domain)
+            if (now && now->op->domain == domain)
                 return true;
         }
     }
@@ -120,9 +122,9 @@ static void translate(struct fixer *fixer, const struct finding *finding)
     edit_set_op(fixer->edit, node, "", op_type);
     edit_remove_attr(fixer->edit, node, "operator");
     edit_remove_attr(fixer->edit, node, "overload_name");
-    if (op_domain_from_name(node->domain->text) == DOMAIN_CUSTOM &&
-        !is_domain_in_use(fixer, node->domain))
-        edit_set_opset(fixer->edit, NULL, node->domain->text, 0);
+    if (op_domain_from_name(node->op->domain->text) == DOMAIN_CUSTOM &&
+        !is_domain_in_use(fixer, node->op->domain))
+        edit_set_opset(fixer->edit, NULL, node->op->domain->text, 0);
     fixer_log(fixer, "wrote %s as %s", node_label(fixer->arena, node), op_type);
 }
 
@@ -148,7 +150,7 @@ static void leave_training(struct fixer *fixer, const struct finding *finding)
     const struct node *node = finding->node;
     struct edit *edit = fixer->edit;
 
-    if (node->opset < 7)
+    if (node->op->opset < 7)
         edit_set_int(edit, node, "is_test", 1);
     if (!node_is(node, "Dropout")) {
         edit_remove_attr(edit, node, "training_mode");
@@ -168,7 +170,7 @@ static enum safety can_limit_k(struct lint *lint, const struct finding *finding)
     const struct node *node = finding->node;
 
     (void)lint;
-    return unsafe_if(node && node_is(node, "TopK") && node->opset >= 12 && node_input(node, 1));
+    return unsafe_if(node && node_is(node, "TopK") && node->op->opset >= 12 && node_input(node, 1));
 }
 
 static void limit_k(struct fixer *fixer, const struct finding *finding)

@@ -7,7 +7,7 @@ static const struct graph *unsorted_graph(const struct finding *finding)
     const struct node *reader = finding->node;
 
     for (uint32_t i = 0; reader && i < reader->n_inputs; i++)
-        if (reader->inputs[i] && reader->input_names[i] == finding->tensors[0])
+        if (reader->inputs[i] && node_input_name(reader, i) == finding->tensors[0])
             return reader->inputs[i]->graph;
     /* The value is one that a subgraph of the reader returns. */
     while (reader && reader->graph->is_sorted)
@@ -46,11 +46,11 @@ static enum safety can_pass_through(struct lint *lint, const struct finding *fin
     const struct finding_subject *subject = &finding->subject;
 
     if (subject->value->is_undefined || !subject->graph->owner ||
-        subject->graph->owner->domain->length)
+        subject->graph->owner->op->domain->length)
         return REPAIR_NONE;
 
     enum type_kind kind = lint_fact(lint, subject->value)->kind;
-    int32_t opset = subject->graph->owner->opset;
+    int32_t opset = subject->graph->owner->op->opset;
     return safe_if(kind == TYPE_TENSOR || (kind == TYPE_SEQUENCE && opset >= 14) ||
                    (kind == TYPE_OPTIONAL && opset >= 16));
 }

@@ -96,10 +96,10 @@ static void remove_initializers(struct fixer *fixer, const struct finding *findi
         if (!is_unused_initializer(value))
             continue;
 
-        fixer_claim(fixer, value->initializer);
+        fixer_claim(fixer, value->extra->initializer);
         edit_remove_stored(fixer->edit, value);
-        if (value->input && fixer_claim(fixer, value->input))
-            edit_undeclare(fixer->edit, value->input);
+        if (value->extra->input && fixer_claim(fixer, value->extra->input))
+            edit_undeclare(fixer->edit, value->extra->input);
         fixer_log(fixer, "removed initializer '%s'", value->name->text);
     }
 }

@@ -19,8 +19,9 @@ bool spans_are_equal(struct lint *lint, struct span a, struct span b)
 
 static const struct value *first_definition(const struct value *value)
 {
-    return value && value->redefines && value->redefines->graph == value->graph ? value->redefines
-                                                                                : NULL;
+    return value && value->extra->redefines && value->extra->redefines->graph == value->graph
+               ? value->extra->redefines
+               : NULL;
 }
 
 static enum safety is_same_initializer(struct lint *lint, const struct finding *finding)
@@ -28,11 +29,11 @@ static enum safety is_same_initializer(struct lint *lint, const struct finding *
     const struct tensor *repeat = finding->subject.tensor;
     const struct value *first = repeat ? first_definition(repeat->value) : NULL;
 
-    if (!first || !first->initializer)
+    if (!first || !first->extra->initializer)
         return REPAIR_NONE;
 
     struct arena *scratch = arena_scratch(lint->arena);
-    bool is_same = payload_equal(scratch, first->initializer, repeat);
+    bool is_same = payload_equal(scratch, first->extra->initializer, repeat);
     arena_free(scratch);
     return safe_if(is_same);
 }
@@ -74,7 +75,7 @@ static uint32_t count_returns(const struct value *value)
 {
     uint32_t count = 0;
 
-    for (uint32_t i = 0; value->output && i < value->graph->n_outputs; i++)
+    for (uint32_t i = 0; value->extra->output && i < value->graph->n_outputs; i++)
         count += value->graph->outputs[i].value == value;
     return count;
 }
@@ -85,7 +86,8 @@ static enum safety judge_series(struct arena *arena, const struct series *series
     const struct value *first = series->values[0];
     bool *is_read = NEW_ARRAY(arena, bool, series->count);
 
-    if (!first->graph->is_sorted || count_returns(first) > 1 || (first->input && first->output))
+    if (!first->graph->is_sorted || count_returns(first) > 1 ||
+        (first->extra->input && first->extra->output))
         return REPAIR_NONE;
     for (uint32_t i = 1; i < series->count; i++)
         if (!series->values[i]->producer ||
@@ -137,8 +139,9 @@ static enum safety can_tell_apart(struct lint *lint, const struct finding *findi
 
     if (value->producer)
         return first ? series_of(lint, first)->safety : REPAIR_SAFE;
-    return safe_if(first && first->input && value->input && value->graph == lint->model->graph &&
-                   types_are_same(first->input->type, value->input->type));
+    return safe_if(first && first->extra->input && value->extra->input &&
+                   value->graph == lint->model->graph &&
+                   types_are_same(first->extra->input->type, value->extra->input->type));
 }
 
 static void relink(struct edit *edit, const struct series *series)
@@ -148,11 +151,11 @@ static void relink(struct edit *edit, const struct series *series)
     for (uint32_t i = 0; i < first->n_uses; i++)
         edit_set_input(edit, first->uses[i].node, first->uses[i].slot,
                        series->values[definition_for(series, first->uses[i].node)]);
-    if (first->output)
-        edit_redirect(edit, first->output, series->values[series->count - 1]);
+    if (first->extra->output)
+        edit_redirect(edit, first->extra->output, series->values[series->count - 1]);
     /* It may describe any of them. */
-    if (first->info)
-        edit_undeclare(edit, first->info);
+    if (first->extra->info)
+        edit_undeclare(edit, first->extra->info);
 }
 
 static void tell_apart(struct fixer *fixer, const struct finding *finding)
@@ -160,7 +163,7 @@ static void tell_apart(struct fixer *fixer, const struct finding *finding)
     const struct value *value = finding->subject.value, *first = first_definition(value);
 
     if (!value->producer) {
-        edit_undeclare(fixer->edit, value->input);
+        edit_undeclare(fixer->edit, value->extra->input);
         fixer_log(fixer, "removed a repeat of input '%s'", value->name->text);
         return;
     }

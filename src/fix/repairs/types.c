@@ -101,7 +101,7 @@ static bool is_for_later_opset(struct lint *lint, const struct finding *finding)
 static bool changes_arithmetic(const struct finding *finding)
 {
     const struct op_signature *signature =
-        finding->fault == FAULT_TYPE_NOT_ALLOWED ? finding->node->signature : NULL;
+        finding->fault == FAULT_TYPE_NOT_ALLOWED ? finding->node->op->signature : NULL;
 
     return signature && op_output(signature, 0) &&
            op_input(signature, finding->remedy->slot)->constraint ==
@@ -143,9 +143,9 @@ enum safety judge_conversion(struct lint *lint, const struct finding *finding,
 static void retarget_cast(struct fixer *fixer, const struct value *value, enum dtype dtype)
 {
     edit_set_int(fixer->edit, value->producer, "to", dtype);
-    if (value->info)
-        edit_retype(fixer->edit, value->info,
-                    type_with_dtype(fixer->arena, value->info->type, dtype));
+    if (value->extra->info)
+        edit_retype(fixer->edit, value->extra->info,
+                    type_with_dtype(fixer->arena, value->extra->info->type, dtype));
     fixer_log(fixer, "made %s cast to %s", node_label(fixer->arena, value->producer),
               dtype_name(dtype));
 }
@@ -214,7 +214,7 @@ enum safety judge_output_type(struct lint *lint, const struct declaration *outpu
     const struct value *value = output->value;
     const struct fact *fact = lint_fact(lint, value);
 
-    if (value->input || value->graph->function)
+    if (value->extra->input || value->graph->function)
         return REPAIR_NONE;
     if (value->graph->owner)
         return REPAIR_SAFE;
@@ -265,9 +265,9 @@ static enum dtype common_dtype(struct lint *lint, const struct node *node, uint3
         dtypes[i] = fact->kind == TYPE_TENSOR ? fact->dtype : DTYPE_UNKNOWN;
     }
 
-    const struct declaration *declared = !output          ? NULL
-                                         : output->output ? output->output
-                                                          : output->info;
+    const struct declaration *declared = !output                 ? NULL
+                                         : output->extra->output ? output->extra->output
+                                                                 : output->extra->info;
     if (!dtypes[0] || !dtypes[1] || dtypes[0] == dtypes[1])
         return DTYPE_UNKNOWN;
     for (int i = 0; i < 2; i++)

@@ -17,7 +17,7 @@ static const struct {
 
 static bool crosses(const struct node *node, int64_t opset, int since)
 {
-    return node->opset < since && opset >= since;
+    return node->op->opset < since && opset >= since;
 }
 
 /* Before opset 13 these normalise over all the axes from `axis` on, and it is 1 by default. */
@@ -45,18 +45,21 @@ static bool changes_meaning(struct lint *lint, const struct node *node, int64_t 
 static bool fits_at(struct lint *lint, const struct node *node, int64_t opset, bool may_be_mended)
 {
     struct node moved = *node;
+    struct node_op op = *node->op;
     struct moved_operand operand;
 
-    moved.signature = op_find(op_domain_from_name(node->domain->text), node->op_type->text, opset);
-    moved.opset = (int32_t)opset;
-    moved.status = NODE_OPERATOR;
+    op.signature =
+        op_find(op_domain_from_name(node->op->domain->text), node->op->type->text, opset);
+    op.opset = (int32_t)opset;
+    op.status = NODE_OPERATOR;
+    moved.op = &op;
     moved.is_misfit = true; /* Or no attribute would count as moved. */
-    if (!moved.signature || moved.signature->is_runtime_only)
+    if (!moved.op->signature || moved.op->signature->is_runtime_only)
         return false;
-    if (moved.signature->is_deprecated)
+    if (moved.op->signature->is_deprecated)
         return may_be_mended && has_successor(&moved);
     if (!may_be_mended || !node_has_late_attributes(&moved))
-        return node_fits(&moved, moved.signature);
+        return node_fits(&moved, moved.op->signature);
     for (uint32_t i = 0; i < node->n_attrs; i++)
         if (moved_to_input(&moved, &node->attrs[i], &operand) &&
             (!node->attrs[i].count || (!operand.dtype && !lint_fact(lint, node->inputs[0])->dtype)))
@@ -66,7 +69,7 @@ static bool fits_at(struct lint *lint, const struct node *node, int64_t opset, b
 
 static bool is_default(const struct node *node)
 {
-    return op_domain_from_name(node->domain->text) == DOMAIN_ONNX;
+    return op_domain_from_name(node->op->domain->text) == DOMAIN_ONNX;
 }
 
 /* Whether the import can be raised with no change to what the nodes that fit it compute. */
@@ -78,8 +81,8 @@ static bool can_raise(struct lint *lint, int64_t opset)
         for (uint32_t k = 0; k < model->graphs[i]->n_nodes; k++) {
             const struct node *node = model->graphs[i]->nodes[k];
 
-            if (is_default(node) && node->status == NODE_OPERATOR && !node->is_misfit &&
-                node->signature != op_find(DOMAIN_ONNX, node->op_type->text, opset) &&
+            if (is_default(node) && node->op->status == NODE_OPERATOR && !node->is_misfit &&
+                node->op->signature != op_find(DOMAIN_ONNX, node->op->type->text, opset) &&
                 (changes_meaning(lint, node, opset) || !fits_at(lint, node, opset, true)))
                 return false;
         }
@@ -96,7 +99,7 @@ bool can_raise_opset(struct lint *lint, const struct node *node, int64_t opset)
 {
     int8_t *verdicts = lint_shared(lint, new_verdicts);
 
-    if (!is_default(node) || node->opset < 1 || opset > op_newest_opset(DOMAIN_ONNX))
+    if (!is_default(node) || node->op->opset < 1 || opset > op_newest_opset(DOMAIN_ONNX))
         return false;
     if (!verdicts[opset])
         verdicts[opset] = can_raise(lint, opset) ? 1 : -1;
@@ -105,10 +108,10 @@ bool can_raise_opset(struct lint *lint, const struct node *node, int64_t opset)
 
 int64_t opset_that_fits(struct lint *lint, const struct node *node)
 {
-    int64_t opset = MAX((int64_t)node->opset + 1, 1);
+    int64_t opset = MAX((int64_t)node->op->opset + 1, 1);
 
     /* From opset 13 on, Resize fits its signature without the scales that it needs. */
-    if (node_is(node, "Resize") && node->n_inputs == 2 && node->opset > 10)
+    if (node_is(node, "Resize") && node->n_inputs == 2 && node->op->opset > 10)
         return 0;
     while (opset <= op_newest_opset(DOMAIN_ONNX) && !fits_at(lint, node, opset, false))
         opset++;
@@ -141,7 +144,7 @@ static bool all_fit(struct lint *lint, const struct function *function, enum op_
         const struct graph *graph = lint->model->graphs[i];
 
         for (uint32_t k = 0; graph->function == function && k < graph->n_nodes; k++)
-            if (op_domain_from_name(graph->nodes[k]->domain->text) == domain &&
+            if (op_domain_from_name(graph->nodes[k]->op->domain->text) == domain &&
                 !fits_at(lint, graph->nodes[k], opset, false))
                 return false;
     }
@@ -181,7 +184,7 @@ struct import {
 static struct import import_of(const struct model *model, const struct finding *finding)
 {
     if (finding->node)
-        return (struct import){finding->node->graph->function, finding->node->domain->text, 0};
+        return (struct import){finding->node->graph->function, finding->node->op->domain->text, 0};
     for (uint32_t i = 0; i <= model->n_functions; i++) {
         const struct function *function = i ? model->functions[i - 1] : NULL;
         const struct opset_import *opsets = function ? function->opsets : model->opsets;

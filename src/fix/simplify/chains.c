@@ -192,11 +192,11 @@ bool shorten_chain(struct simplifier *s, const struct node *node)
     if (!inner)
         return false;
 
-    if (inner->op_type == node->op_type && node_is(node, "Transpose"))
+    if (inner->op->type == node->op->type && node_is(node, "Transpose"))
         is_joined = join_transposes(s, node, inner);
-    else if (inner->op_type == node->op_type && node_is(node, "Cast"))
+    else if (inner->op->type == node->op->type && node_is(node, "Cast"))
         is_joined = join_casts(s, node, inner);
-    else if (inner->op_type == node->op_type && node_is(node, "Slice"))
+    else if (inner->op->type == node->op->type && node_is(node, "Slice"))
         is_joined = join_slices(s, node, inner);
     else if (is_view(s, node) && is_view(s, inner))
         is_joined = join_views(s, node, inner);

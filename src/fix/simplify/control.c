@@ -76,7 +76,7 @@ static bool split_outright(struct simplifier *s, const struct node *node)
     const struct node *split = edit_add(s->edit, node->graph, node, "Split",
                                         VALUES(node->inputs[0]), (struct values){parts, count});
     edit_set_int(s->edit, split, "axis", axis);
-    if (node->opset >= 13)
+    if (node->op->opset >= 13)
         set_ints(s, split, 1, sizes, (int)count);
     else
         edit_set_ints(s->edit, split, "split", sizes, count);

@@ -242,7 +242,7 @@ static union number *compute(const struct folding *f)
         return sum_up(f);
 
     union number *x = node_has(node, OP_ELEMENTWISE) ? spread_operand(f, 0) : NULL;
-    int binary = word_index(BINARY_OPS, node->op_type->text);
+    int binary = word_index(BINARY_OPS, node->op->type->text);
     bool is_done = x && (node_is(node, "Cast")    ? apply_cast(f, x)
                          : node_is(node, "Where") ? apply_where(f, x)
                          : binary >= 0            ? apply_binary(f, (enum binary)binary, x)

@@ -98,7 +98,7 @@ static bool read_affine(struct simplifier *s, const struct node *node, uint32_t 
             return false;
     } else {
         const double *other = per_channel(s, node->inputs[!slot], fact->rank, channels);
-        char op = node->op_type->text[0];
+        char op = node->op->type->text[0];
 
         if (!other || (slot && op == 'D'))
             return false;
@@ -220,8 +220,9 @@ static bool merge_operand(struct simplifier *s, const struct node *node, uint32_
     fixer_log(s->fixer, "merged %s into %s", label_of(s, node), label_of(s, layer));
 
     /* A copy, so that the layer itself stays right for any reader that was not counted. */
-    const struct value *result = edit_op(
-        s->edit, layer, node_is(layer, "MatMul") ? "Gemm" : layer->op_type->text, inputs_of(layer));
+    const struct value *result =
+        edit_op(s->edit, layer, node_is(layer, "MatMul") ? "Gemm" : layer->op->type->text,
+                inputs_of(layer));
     const struct node *merged = result->producer;
     for (uint32_t i = 0; i < layer->n_attrs; i++)
         if (!name_is(layer->attrs[i].name, "beta"))

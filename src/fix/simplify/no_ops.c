@@ -113,7 +113,7 @@ static const struct value *if_undone(struct simplifier *s, const struct node *no
     const struct node *inner = producer_in(s, node->graph, node->inputs[0]);
 
     (void)unused;
-    return inner && inner->op_type == node->op_type ? inner->inputs[0] : NULL;
+    return inner && inner->op->type == node->op->type ? inner->inputs[0] : NULL;
 }
 
 static const struct value *if_done(struct simplifier *s, const struct node *node, double unused)
@@ -174,7 +174,7 @@ static int compare_op(const void *op, const void *row)
 static const struct value *passed_on(struct simplifier *s, const struct node *node)
 {
     const struct no_op *row =
-        bsearch(node->op_type->text, no_ops, ARRAY_LEN(no_ops), sizeof *row, compare_op);
+        bsearch(node->op->type->text, no_ops, ARRAY_LEN(no_ops), sizeof *row, compare_op);
     const struct value *value = row ? row->passes(s, node, row->neutral) : NULL;
     const struct fact *in = fact_of(s, value), *out = fact_of(s, node->outputs[0]);
 

@@ -138,11 +138,11 @@ bool reuse_repeat(struct simplifier *s, const struct node *node)
                  operand_key(node, 0) > operand_key(node, 1);
 
     /* Vendors' operators may sample or keep state. */
-    if (node->signature->domain != DOMAIN_ONNX || node_has(node, OP_RANDOM) ||
+    if (node->op->signature->domain != DOMAIN_ONNX || node_has(node, OP_RANDOM) ||
         node_is(node, "Dropout"))
         return false;
     start_key(s, KEY_NODE, node->graph);
-    ADD_TO_KEY(s, node->signature - op_signatures);
+    ADD_TO_KEY(s, node->op->signature - op_signatures);
     ADD_TO_KEY(s, (int64_t)node->n_inputs << 32 | node->n_outputs);
     for (uint32_t i = 0; i < node->n_inputs; i++)
         ADD_TO_KEY(s, operand_key(node, i ^ swaps));

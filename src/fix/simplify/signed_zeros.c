@@ -13,7 +13,7 @@ static double scalar_or(struct simplifier *s, const struct value *value, double 
 
 static bool shows_sign(struct simplifier *s, const struct node *node, uint32_t slot)
 {
-    if (node->status != NODE_OPERATOR || node_has_subgraph(node))
+    if (node->op->status != NODE_OPERATOR || node_has_subgraph(node))
         return true;
     if (node_is(node, "Pow"))
         return slot == 0 && scalar_or(s, node_input(node, 1), -1) < 0;

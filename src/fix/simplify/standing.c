@@ -71,8 +71,8 @@ const struct node *producer_in(const struct simplifier *s, const struct graph *g
 {
     const struct node *node = value ? edit_producer(s->edit, value) : NULL;
 
-    return node && node->graph == graph && node->signature && !node->is_misfit &&
-                   node->signature->domain == DOMAIN_ONNX
+    return node && node->graph == graph && node->op->signature && !node->is_misfit &&
+                   node->op->signature->domain == DOMAIN_ONNX
                ? node
                : NULL;
 }

@@ -42,8 +42,8 @@ static bool state_attribute(struct fixer *fixer, const struct node *node, const 
         return state_kernel_shape(fixer, node);
     if (same_text(name, "mode") && (node_is(node, "Resize") || node_is(node, "Upsample")))
         edit_set_text(fixer->edit, node, name, "nearest");
-    else if (same_text(name, "axis") && ends_with(node->op_type->text, "max") &&
-             node->opset >= 13 && rank > 0)
+    else if (same_text(name, "axis") && ends_with(node->op->type->text, "max") &&
+             node->op->opset >= 13 && rank > 0)
         edit_set_int(fixer->edit, node, name, rank - 1);
     else if (same_text(name, "value") && node_is(node, "ConstantOfShape"))
         edit_set_tensor(fixer->edit, node, name,
@@ -61,7 +61,7 @@ static bool state_inputs(struct fixer *fixer, const struct node *node)
                   node_is(node, "QuantizeLinear") ? node_output(node, 0) : node_input(node, 0))
             ->dtype;
 
-    if (!ends_with(node->op_type->text, "uantizeLinear") || node_input(node, 2) ||
+    if (!ends_with(node->op->type->text, "uantizeLinear") || node_input(node, 2) ||
         dtype_table[quantised].bits != 8 || !dtype_is_integer(quantised) ||
         lint_fact(fixer->lint, node_input(node, 1))->rank != 0)
         return false;
@@ -120,7 +120,7 @@ static bool fill_resize_operand(struct fixer *fixer, const struct use *use, enum
     const struct node *node = use->node;
     int64_t count = 2 * (int64_t)lint_fact(fixer->lint, node->inputs[0])->rank;
 
-    if (node->opset >= 13) {
+    if (node->op->opset >= 13) {
         edit_set_input(fixer->edit, node, use->slot, NULL);
         return true;
     }
@@ -170,7 +170,7 @@ bool fill_empty(struct fixer *fixer, const struct breach *breach)
     for (uint32_t i = 0; value && i < value->n_uses; i++) {
         const struct use *use = &value->uses[i];
 
-        if (!node_is(use->node, "Resize") || use->node->opset < 11 || !use->slot ||
+        if (!node_is(use->node, "Resize") || use->node->op->opset < 11 || !use->slot ||
             !(fill_resize_operand(fixer, use, lint_fact(fixer->lint, value)->dtype) ||
               (use->slot == 2 && scale_in_place_of_sizes(fixer, use->node))))
             continue;
@@ -217,14 +217,14 @@ bool store_dequantised(struct fixer *fixer, const struct breach *breach)
 bool rename_node(struct fixer *fixer, const struct breach *breach)
 {
     const struct node *node = breach->subject.node;
-    char *text = arena_strdup(fixer->arena, node->name->text);
+    char *text = arena_strdup(fixer->arena, node_name(node)->text);
 
     for (char *at = text; (at = strpbrk(at, "/.")); at++)
         *at = '_';
 
     const struct name *name = edit_fresh_name(fixer->edit, text);
     edit_set_name(fixer->edit, node, name);
-    fixer_log(fixer, "renamed '%s' to '%s'", node->name->text, name->text);
+    fixer_log(fixer, "renamed '%s' to '%s'", node_name(node)->text, name->text);
     return true;
 }
 
@@ -232,11 +232,12 @@ bool clamp_bounds(struct fixer *fixer, const struct breach *breach)
 {
     enum { MOST_AXES = 64 };
     const struct value *value = breach->subject.value;
-    const int64_t *bounds = payload_ints(fixer->arena, value->initializer, MOST_AXES);
-    size_t count = (size_t)value->initializer->count;
+    const int64_t *bounds = payload_ints(fixer->arena, value->extra->initializer, MOST_AXES);
+    size_t count = (size_t)value->extra->initializer->count;
     int64_t clamped[MOST_AXES];
 
-    if (!bounds || value->input || value->initializer->rank != 1 || !is_only_a_slice_bound(value))
+    if (!bounds || value->extra->input || value->extra->initializer->rank != 1 ||
+        !is_only_a_slice_bound(value))
         return false;
     for (size_t i = 0; i < count; i++)
         clamped[i] = MAX(MIN(bounds[i], INT32_MAX), INT32_MIN);
@@ -250,16 +251,16 @@ bool remove_zipmap(struct fixer *fixer, const struct breach *breach)
     const struct node *node =
         breach->subject.node ? breach->subject.node : breach->subject.value->producer;
 
-    if (!fixer->request->is_unsafe || !node || !name_is(node->op_type, "ZipMap") ||
-        node->status != NODE_OPERATOR || node->is_misfit)
+    if (!fixer->request->is_unsafe || !node || !name_is(node->op->type, "ZipMap") ||
+        node->op->status != NODE_OPERATOR || node->is_misfit)
         return false;
 
     const struct value *maps = node->outputs[0];
     const struct type *type = inferred_type(fixer, node->inputs[0]);
-    if (!maps->output || maps->n_uses || !type)
+    if (!maps->extra->output || maps->n_uses || !type)
         return false;
-    edit_redirect(fixer->edit, maps->output, node->inputs[0]);
-    edit_retype(fixer->edit, maps->output, type);
+    edit_redirect(fixer->edit, maps->extra->output, node->inputs[0]);
+    edit_retype(fixer->edit, maps->extra->output, type);
     edit_remove(fixer->edit, node);
     fixer_log(fixer, "removed %s, so that '%s' is a tensor", node_label(fixer->arena, node),
               maps->name->text);

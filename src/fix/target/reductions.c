@@ -10,7 +10,7 @@ bool reduce_in_stages(struct fixer *fixer, const struct breach *breach)
                         .edit = fixer->edit,
                         .arena = fixer->arena,
                         .node = node,
-                        .opset = node->opset,
+                        .opset = node->op->opset,
                         .dtype = lint_fact(fixer->lint, node->inputs[0])->dtype};
     size_t count;
     const int64_t *axes = speller_list(&s, 1, "axes", &count);
@@ -18,12 +18,12 @@ bool reduce_in_stages(struct fixer *fixer, const struct breach *breach)
 
     /* These two do not give the same when applied twice, and a mean of integers is rounded. */
     if (node_is(node, "ReduceSumSquare") || node_is(node, "ReduceLogSum"))
-        return lower_node(fixer, node, node->opset);
+        return lower_node(fixer, node, node->op->opset);
     if (!axes || (!speller_has_reals(&s) && !node_is(node, "ReduceSum") &&
                   !node_is(node, "ReduceMax") && !node_is(node, "ReduceMin")))
         return false;
     for (size_t i = 0; i + 2 < count; i++)
-        value = spell_on_axes(&s, node->op_type->text, value, &axes[i], 1);
+        value = spell_on_axes(&s, node->op->type->text, value, &axes[i], 1);
     edit_set_input(fixer->edit, node, 0, value);
     fixer_log(fixer, "made %s reduce in stages", node_label(fixer->arena, node));
     return true;

@@ -71,7 +71,7 @@ static bool only_chooses(const struct node *node)
            word_index(WORDS("ArgMax", "ArgMin", "Clip", "Concat", "EyeLike", "Max", "MaxPool",
                             "Min", "NonZero", "OneHot", "Pad", "ReduceMax", "ReduceMin", "Relu",
                             "Sign", "TopK", "Trilu", "Where"),
-                      node->op_type->text) >= 0;
+                      node->op->type->text) >= 0;
 }
 
 static bool is_bound_to(const struct op_formal *formal, int constraint)
@@ -89,7 +89,7 @@ struct recast {
 static bool changes_input(const struct recast *recast, uint32_t slot)
 {
     return recast->node->inputs[slot] &&
-           is_bound_to(op_input(recast->node->signature, slot), recast->constraint);
+           is_bound_to(op_input(recast->node->op->signature, slot), recast->constraint);
 }
 
 /* The output of an EyeLike has a variable of its own, but the type of the input unless told. */
@@ -98,7 +98,7 @@ static bool changes_output(const struct recast *recast, uint32_t slot)
     const struct node *node = recast->node;
 
     return node->outputs[slot] &&
-           (is_bound_to(op_output(node->signature, slot), recast->constraint) ||
+           (is_bound_to(op_output(node->op->signature, slot), recast->constraint) ||
             node_is(node, "EyeLike"));
 }
 
@@ -119,7 +119,7 @@ static bool keeps_result(const struct recast *recast, enum dtype to, bool may_ro
     /* Sums and products wrap around alike in a wider integer, once they are cast back. */
     if (dtype_is_integer(to) && dtype_table[to].bits > dtype_table[recast->from].bits)
         return recast->from != DTYPE_BOOL && !node_has(node, OP_QUANTISED) &&
-               !starts_with(node->op_type->text, "Bit") && !node_is(node, "ReduceMean") &&
+               !starts_with(node->op->type->text, "Bit") && !node_is(node, "ReduceMean") &&
                !node_is(node, "ReduceL2");
     for (uint32_t slot = 0; slot < node->n_outputs; slot++)
         if (changes_output(recast, slot) &&
@@ -146,7 +146,7 @@ static void convert_elements(const void *data, uint64_t first, size_t count, con
 /* NULL unless the value is a readable tensor, and the type is float or int32. */
 static const struct value *stored_as(struct fixer *fixer, const struct value *value, enum dtype to)
 {
-    const struct tensor *tensor = value->input ? NULL : value_tensor(value);
+    const struct tensor *tensor = value->extra->input ? NULL : value_tensor(value);
 
     if (!tensor || !tensor->is_readable || dtype_table[tensor->dtype].bits < 8 ||
         (to != DTYPE_FLOAT && to != DTYPE_INT32))
@@ -190,7 +190,7 @@ static int constraint_of(const struct node *node, const struct value *operand)
 {
     for (uint32_t slot = 0; slot < node->n_inputs; slot++)
         if (node->inputs[slot] == operand || node_is(node, "EyeLike"))
-            return op_input(node->signature, slot)->constraint;
+            return op_input(node->op->signature, slot)->constraint;
     return -1;
 }
 
@@ -206,7 +206,7 @@ static void shift_up(const void *data, uint64_t first, size_t count, const void 
 static const struct value *shifted(struct fixer *fixer, const struct node *node,
                                    const struct value *value)
 {
-    const struct tensor *tensor = value && !value->input ? value_tensor(value) : NULL;
+    const struct tensor *tensor = value && !value->extra->input ? value_tensor(value) : NULL;
 
     if (!value)
         return edit_scalar(fixer->edit, node->graph, DTYPE_UINT8, 128);
@@ -251,7 +251,7 @@ bool compute_in_other_type(struct fixer *fixer, const struct node *node,
         lint_fact(fixer->lint, node_output(node, 0))->kind != TYPE_TENSOR ||
         !lint_fact(fixer->lint, node_output(node, 0))->dtype)
         return false;
-    offered &= op_constraints(node->signature)[recast.constraint].allowed[FORM_TENSOR] &
+    offered &= op_constraints(node->op->signature)[recast.constraint].allowed[FORM_TENSOR] &
                ~(1U << recast.from);
     for (size_t i = 0; i < 2 * ARRAY_LEN(candidates); i++) {
         enum dtype to = candidates[i % ARRAY_LEN(candidates)];
@@ -291,18 +291,19 @@ static bool retype_stored(struct fixer *fixer, const struct value *value, uint32
 static bool retype_interface(struct fixer *fixer, const struct value *value, enum dtype to)
 {
     struct edit *edit = fixer->edit;
-    const struct declaration *declaration = value->input ? value->input : value->output;
+    const struct declaration *declaration =
+        value->extra->input ? value->extra->input : value->extra->output;
     const struct value *cast = edit_value(edit, value->graph, value->name->text);
     enum dtype from = lint_fact(fixer->lint, value)->dtype;
 
-    edit_cast_into(edit, NULL, value, cast, value->input ? from : to);
-    if (value->input)
+    edit_cast_into(edit, NULL, value, cast, value->extra->input ? from : to);
+    if (value->extra->input)
         edit_replace(edit, value, cast);
     else
         edit_redirect(edit, declaration, cast);
     edit_retype(edit, declaration, type_with_dtype(fixer->arena, declaration->type, to));
-    if (value->info)
-        edit_undeclare(edit, value->info);
+    if (value->extra->info)
+        edit_undeclare(edit, value->extra->info);
     fixer_log(fixer, "made '%s' %s, for %s", value->name->text, dtype_name(to), dtype_name(from));
     fixer_assume(fixer, "its values fit, and the caller changes too");
     return true;
@@ -319,9 +320,9 @@ bool retype_value(struct fixer *fixer, const struct breach *breach)
     if (value_tensor(value))
         return retype_stored(fixer, value, offered);
     if (!fixer->request->is_unsafe || value->graph != fixer->model->graph ||
-        !value->input == !value->output || fact->kind != TYPE_TENSOR ||
+        !value->extra->input == !value->extra->output || fact->kind != TYPE_TENSOR ||
         fact->dtype == DTYPE_STRING || !(offered >> to & 1) ||
-        !(value->input ? value->input : value->output)->type)
+        !(value->extra->input ? value->extra->input : value->extra->output)->type)
         return false;
     return retype_interface(fixer, value, to);
 }

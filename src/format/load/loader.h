@@ -28,6 +28,8 @@ struct attr_parts {
     struct buffer others;             /* The spans of the fields that are left for protobuf-c. */
 };
 
+enum { RECENT_OPERATIONS = 128 };
+
 struct loader {
     struct arena *arena;
     struct model *model;
@@ -37,6 +39,7 @@ struct loader {
     struct memo types, attrs, tensor_headers;
     const struct name *empty;
     struct buffer input_stack, output_stack, attr_stack; /* Of the nodes being read. */
+    const struct node_op *operations[RECENT_OPERATIONS]; /* By a hash of their names. */
     struct attr_parts attr_parts;
     struct pending_tensor *pending;
     size_t n_pending;

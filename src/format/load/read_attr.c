@@ -164,8 +164,8 @@ void fetch_long_lists(struct model *model)
         for (uint32_t i = 0; i < model->graphs[g]->n_nodes; i++) {
             struct node *node = model->graphs[g]->nodes[i];
 
-            if (node->status != NODE_OPERATOR || node->is_misfit ||
-                node->signature->domain != DOMAIN_ML)
+            if (node->op->status != NODE_OPERATOR || node->is_misfit ||
+                node->op->signature->domain != DOMAIN_ML)
                 fetch_lists(model, node->attrs, node->n_attrs);
         }
     }

@@ -7,17 +7,32 @@ static void push_name(struct buffer *stack, const struct name *name)
     buffer_append(stack, &name, sizeof name);
 }
 
-/* Moves what lies above `base` to an array of its own. */
-static void *pop_items(struct buffer *stack, size_t base, size_t item_size, uint32_t *count)
+/* Moves what lies above `base`. */
+static void pop_items(struct buffer *stack, size_t base, void *to)
 {
-    size_t size = stack->length - base;
-
+    if (stack->length > base)
+        memcpy(to, stack->data + base, stack->length - base);
     stack->length = base;
-    *count = (uint32_t)(size / item_size);
-    return size ? memcpy(arena_take(stack->arena, size), stack->data + base, size) : NULL;
 }
 
-static void read_node_field(struct loader *loader, struct node *node,
+static const struct node_op *share_operation(struct loader *loader, const struct node_op *op)
+{
+    uint32_t hash = (op->type->id + op->domain->id) * UINT32_C(2654435769);
+    const struct node_op **recent = &loader->operations[(hash >> 24) % RECENT_OPERATIONS];
+
+    if (!*recent || (*recent)->type != op->type || (*recent)->domain != op->domain ||
+        (*recent)->overload != op->overload)
+        *recent = arena_copy(loader->arena, op, 1, sizeof *op);
+    return *recent;
+}
+
+/* The same names may mean something else under another function's imports. */
+static void forget_operations(struct loader *loader)
+{
+    memset(loader->operations, 0, sizeof loader->operations);
+}
+
+static void read_node_field(struct loader *loader, struct node *node, struct node_op *op,
                             const struct wire_field *field)
 {
     struct attr attr;
@@ -30,16 +45,18 @@ static void read_node_field(struct loader *loader, struct node *node,
         push_name(&loader->output_stack, read_name(loader, field));
         break;
     case BYTES_TAG(NODE_NAME):
-        node->name = read_name(loader, field);
+        node->name_key = hash_node_name(loader->model, window_bytes(loader->window, field->body),
+                                        field->body.length);
+        node->is_name_unread = node->name_key;
         break;
     case BYTES_TAG(NODE_OP_TYPE):
-        node->op_type = read_name(loader, field);
+        op->type = read_name(loader, field);
         break;
     case BYTES_TAG(NODE_DOMAIN):
-        node->domain = read_name(loader, field);
+        op->domain = read_name(loader, field);
         break;
     case BYTES_TAG(NODE_OVERLOAD):
-        node->overload = read_name(loader, field);
+        op->overload = read_name(loader, field);
         break;
     case BYTES_TAG(NODE_ATTRIBUTE):
         attr = read_attr(loader, wire_into(loader, field));
@@ -63,17 +80,25 @@ static void read_node(struct loader *loader, struct graph *graph, struct wire wi
     struct node *node = arena_take(loader->arena, sizeof *node);
     size_t inputs = loader->input_stack.length, outputs = loader->output_stack.length;
     size_t attrs = loader->attr_stack.length;
+    struct node_op op = {.type = loader->empty, .domain = loader->empty, .overload = loader->empty};
 
     *node = (struct node){.index = graph->n_nodes, .span = wire_span(wire), .graph = graph};
-    node->name = node->op_type = node->domain = node->overload = loader->empty;
     for (struct wire_field field; wire_next(&wire, &field);)
-        read_node_field(loader, node, &field);
-    node->input_names =
-        pop_items(&loader->input_stack, inputs, sizeof *node->input_names, &node->n_inputs);
-    node->output_names =
-        pop_items(&loader->output_stack, outputs, sizeof *node->output_names, &node->n_outputs);
-    node->attrs = pop_items(&loader->attr_stack, attrs, sizeof *node->attrs, &node->n_attrs);
-    limit_attrs(loader, "node", node->n_attrs);
+        read_node_field(loader, node, &op, &field);
+    node->op = share_operation(loader, &op);
+
+    node->n_inputs = (uint32_t)((loader->input_stack.length - inputs) / sizeof(void *));
+    node->n_outputs = (uint32_t)((loader->output_stack.length - outputs) / sizeof(void *));
+    node->operand_names =
+        arena_take(loader->arena, ((size_t)node->n_inputs + node->n_outputs) * sizeof(void *));
+    pop_items(&loader->input_stack, inputs, node->operand_names);
+    pop_items(&loader->output_stack, outputs, node->operand_names + node->n_inputs);
+
+    size_t n_attrs = (loader->attr_stack.length - attrs) / sizeof *node->attrs;
+    limit_attrs(loader, "node", (uint32_t)n_attrs);
+    node->n_attrs = (uint16_t)n_attrs;
+    node->attrs = n_attrs ? arena_take(loader->arena, n_attrs * sizeof *node->attrs) : NULL;
+    pop_items(&loader->attr_stack, attrs, node->attrs);
     *PUSH_ALONE(loader->arena, graph->nodes, graph->n_nodes) = node;
 }
 
@@ -116,6 +141,7 @@ static struct graph *new_graph(struct loader *loader, struct wire message)
 {
     struct graph *graph = NEW(loader->arena, struct graph);
 
+    graph->model = loader->model;
     graph->name = loader->empty;
     graph->span = wire_span(message);
     return graph;
@@ -191,6 +217,7 @@ struct function *read_function(struct loader *loader, struct wire message)
     function->name = function->domain = function->overload = loader->empty;
     function->span = wire_span(message);
     function->body = new_graph(loader, message);
+    forget_operations(loader);
     for (struct wire_field field; wire_next(&message, &field);)
         read_function_field(loader, function, &field);
     limit_attrs(loader, "function", function->n_attrs);

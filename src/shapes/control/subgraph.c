@@ -23,7 +23,7 @@ const struct graph *subgraph_expect(struct infer *in, const char *attribute,
     /* Before IR 4, initializers are listed after the real inputs. */
     uint32_t n_inputs = graph->n_inputs;
     while (n_inputs > inputs.count && graph->inputs[n_inputs - 1].value &&
-           graph->inputs[n_inputs - 1].value->initializer)
+           graph->inputs[n_inputs - 1].value->extra->initializer)
         n_inputs--;
     if (check_list(in, attribute, "input", n_inputs, inputs) &&
         check_list(in, attribute, "output", graph->n_outputs, outputs))
@@ -74,7 +74,7 @@ bool subgraph_check_given(struct infer *in, uint32_t first)
         if (!infer_has_input(in, slot)) {
             infer_fail(in, FAULT_OPERATOR_ARGUMENTS,
                        "input %" PRIu32 " of %s is empty, but the body needs a value for it", slot,
-                       in->node->signature->name);
+                       in->node->op->signature->name);
             return false;
         }
     }
@@ -97,7 +97,8 @@ void subgraph_check_shape(struct infer *in, const struct declaration *input,
         finding_help(infer_fail(in, FAULT_SHAPE_MISMATCH,
                                 "the body declares input '%s' as %s, but %s passes it %s",
                                 input->name->text, type_text(in->arena, type),
-                                in->node->signature->name, fact_text(in->arena, in->pool, given)),
+                                in->node->op->signature->name,
+                                fact_text(in->arena, in->pool, given)),
                      "%s", help);
 }
 

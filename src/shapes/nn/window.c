@@ -2,7 +2,7 @@
 
 struct layout layout_of(const struct infer *in)
 {
-    const struct op_signature *signature = in->node->signature;
+    const struct op_signature *signature = in->node->op->signature;
     if (signature->domain == DOMAIN_ONNX)
         return CHANNELS_FIRST;
     bool is_last = signature->domain == DOMAIN_NHWC || starts_with(signature->name, "Nhwc") ||

@@ -193,7 +193,7 @@ static bool check_rotated(struct infer *in, uint32_t cos, struct dim head_size)
     struct dim rotated = part ? dim_const(part) : head_size;
     struct dim width = infer_input_dim(in, cos, -1);
     /* ONNX Runtime's own operator reads only as much of them as it needs. */
-    struct dim widest = in->node->signature->is_runtime_only ? head_size : rotated;
+    struct dim widest = in->node->op->signature->is_runtime_only ? head_size : rotated;
     struct dim most_width = over(in, widest, 2);
     return expect_attr_range(in, "rotary_embedding_dim", 0, INT64_MAX) &&
            REQUIRE(in, dim_le(in->pool, rotated, head_size), FAULT_SHAPE_MISMATCH, 0, NO_SLOT,

@@ -46,7 +46,7 @@ static void run_branch(struct infer *in, struct branch *branch, const char *attr
 static void blame_results(struct infer *in, struct finding *finding, const struct branch *branches,
                           uint32_t slot)
 {
-    finding_tensor(finding, in->node->output_names[slot]);
+    finding_tensor(finding, node_output_name(in->node, slot));
     for (int i = 0; i < 2; i++) {
         const struct declaration *output = &branches[i].graph->outputs[slot];
 
@@ -66,7 +66,7 @@ static bool check_types(struct infer *in, const struct branch *branches, uint32_
     blame_results(in,
                   infer_fail(in, FAULT_IF_BRANCH_TYPE,
                              "output '%s' is %s in then_branch but %s in else_branch",
-                             in->node->output_names[slot]->text, fact_type_text(in->arena, a),
+                             node_output_name(in->node, slot)->text, fact_type_text(in->arena, a),
                              fact_type_text(in->arena, b)),
                   branches, slot);
     return false;
@@ -91,7 +91,7 @@ static void warn_of_ranks(struct infer *in, const struct branch *branches, uint3
     struct finding *finding =
         walk_draft(walk, FAULT_IF_BRANCH_RANK, at_node(in->node),
                    "output '%s' has rank %d in then_branch but rank %d in else_branch",
-                   in->node->output_names[slot]->text, branches[0].results[slot].rank,
+                   node_output_name(in->node, slot)->text, branches[0].results[slot].rank,
                    branches[1].results[slot].rank);
     blame_results(in, finding, branches, slot);
     for (int i = 0; i < 2; i++)

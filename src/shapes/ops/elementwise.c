@@ -21,7 +21,7 @@ static bool check_unbroadcast(struct infer *in, uint32_t slot, const char *help)
     finding_help(fail_between(in, FAULT_BROADCAST, 0, slot,
                               "shapes %s and %s differ, and %s does not broadcast at opset %d",
                               infer_shape_text(in, 0), infer_shape_text(in, slot),
-                              in->node->signature->name, in->opset),
+                              in->node->op->signature->name, in->opset),
                  "%s", help);
     return false;
 }

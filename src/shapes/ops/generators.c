@@ -57,7 +57,7 @@ static void constant_from(struct infer *in, const struct attr *attr)
 
 static void infer_constant(struct infer *in)
 {
-    const struct op_signature *signature = in->node->signature;
+    const struct op_signature *signature = in->node->op->signature;
     const struct attr *value = in->node->attrs;
     int count = 0;
 
@@ -147,7 +147,7 @@ static struct dim real_steps(const struct calculator *calc, struct real start, s
 /* Runtimes take lists of one, but ONNX's own inference refuses them if it can read all three. */
 static bool check_range_ranks(struct infer *in)
 {
-    bool is_read = in->node->signature->domain == DOMAIN_ONNX;
+    bool is_read = in->node->op->signature->domain == DOMAIN_ONNX;
 
     for (uint32_t slot = 0; slot < 3; slot++)
         is_read = is_read && value_tensor(node_input(in->node, slot));

@@ -305,7 +305,7 @@ static void move_blocks(struct infer *in, bool to_space)
 {
     struct dim block = dim_const(infer_attr_int(in, "blocksize", 1));
     struct dim area = dim_mul(in->pool, block, block), dims[4];
-    int channels = in->node->signature->domain == DOMAIN_NHWC ? 3 : 1;
+    int channels = in->node->op->signature->domain == DOMAIN_NHWC ? 3 : 1;
 
     if (block.constant < 1) {
         infer_fail(in, FAULT_ATTRIBUTE_VALUE, "blocksize is %" PRId64 ", expected 1 or more",

@@ -47,7 +47,7 @@ static void infer_category_mapper(struct infer *in)
 
 static void infer_label_encoder(struct infer *in)
 {
-    if (in->node->signature->since < 2) {
+    if (in->node->op->signature->since < 2) {
         swap_categories(in);
         return;
     }

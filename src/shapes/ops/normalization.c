@@ -6,7 +6,7 @@ enum { X, SCALE, BIAS };
 
 static void check_batch_norm_outputs(struct infer *in)
 {
-    if (in->node->signature->since < 14)
+    if (in->node->op->signature->since < 14)
         return;
     bool is_training = infer_attr_int(in, "training_mode", 0) != 0;
     if (is_training && in->node->n_outputs != 3)

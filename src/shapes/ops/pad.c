@@ -18,7 +18,7 @@ static struct list pads_of(struct infer *in)
 {
     struct list pads = {"pads", .slot = 1, .is_present = true};
 
-    if (in->node->signature->domain != DOMAIN_MICROSOFT)
+    if (in->node->op->signature->domain != DOMAIN_MICROSOFT)
         return operand_list(in, 1, in->opset < 2 ? "paddings" : "pads");
 
     /* This form also takes them as one row of a matrix. */

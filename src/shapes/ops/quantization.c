@@ -59,7 +59,7 @@ static void check_granularity(struct infer *in)
         return;
 
     int64_t axis = infer_attr_int(in, "axis", 1), block = infer_attr_int(in, "block_size", 0);
-    if (!op_attribute(in->node->signature, "axis")) {
+    if (!op_attribute(in->node->op->signature, "axis")) {
         if (!infer_require_equal(in, count_of(in, SCALE), dim_const(1)))
             finding_help(fail_between(in, FAULT_QUANT_PARAM_SHAPE, SCALE, NO_SLOT,
                                       "%s has shape %s, expected a scalar at opset %d",
@@ -102,7 +102,7 @@ static void infer_quantize(struct infer *in)
 
 static void infer_dequantize(struct infer *in)
 {
-    if (in->node->signature->since >= 23)
+    if (in->node->op->signature->since >= 23)
         infer_set_dtype(in, 0, output_dtype(in, infer_input(in, SCALE)->dtype));
     check_granularity(in);
 }

@@ -25,7 +25,7 @@ static struct dim scale_axis(struct infer *in, uint32_t slot, int axis, struct r
 {
     struct dim size = infer_input_dim(in, 0, axis);
     struct calculator calc = {in->arena, in->pool, DTYPE_FLOAT};
-    bool only_grows = same_text(in->node->signature->name, "Upsample");
+    bool only_grows = same_text(in->node->op->signature->name, "Upsample");
 
     if (scale.kind == REAL_CONSTANT && !(only_grows ? scale.constant >= 1 : scale.constant > 0)) {
         finding_help(fail_between(in, FAULT_RESIZE_ARGUMENTS, slot, NO_SLOT,

@@ -79,7 +79,7 @@ static void optimize(struct infer *in, uint32_t kinds)
         infer_fail(in, FAULT_OPERATOR_ARGUMENTS,
                    "%s has %" PRIu32 " inputs after R and T, and %" PRIu32 " output%s; each tensor "
                    "takes %" PRIu32 " and gives %" PRIu32,
-                   in->node->signature->name, given, in->node->n_outputs,
+                   in->node->op->signature->name, given, in->node->n_outputs,
                    plural(in->node->n_outputs), kinds, kinds - 1);
         return;
     }

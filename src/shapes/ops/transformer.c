@@ -26,7 +26,7 @@ static void infer_embed_layer_norm(struct infer *in)
         !check_rows(in, IDS, WORDS))
         return;
 
-    bool is_quantized = in->node->signature->name[0] == 'Q'; /* Then scales follow the mask. */
+    bool is_quantized = in->node->op->signature->name[0] == 'Q'; /* Then scales follow the mask. */
     if (!is_quantized && infer_has_input(in, POSITION_IDS)) {
         if (expect_same_dim(in, IDS, 1, POSITION_IDS, 1, "sequence length"))
             check_rows(in, POSITION_IDS, POSITIONS);

@@ -58,7 +58,7 @@ static void infer_pyramid_crop(struct infer *in)
 static void check_sampling_modes(struct infer *in)
 {
     infer_attr_choice(in, "padding_mode", WORDS("zeros", "border", "reflection"), 0);
-    if (in->node->signature->since >= 20)
+    if (in->node->op->signature->since >= 20)
         infer_attr_choice(in, "mode", WORDS("linear", "nearest", "cubic"), 0);
     else
         infer_attr_choice(in, "mode", WORDS("bilinear", "nearest", "bicubic"), 0);
@@ -68,7 +68,7 @@ static void infer_grid_sample(struct infer *in)
 {
     enum { GRID = 1 };
     struct layout layout = layout_of(in);
-    bool is_planar = in->node->signature->since < 20;
+    bool is_planar = in->node->op->signature->since < 20;
     int rank = is_planar ? 4 : MAX(rank_of(in, X), rank_of(in, GRID));
     check_sampling_modes(in);
     if (!expect_rank(in, X, 3, LIMIT_RANK) || !expect_rank(in, GRID, 3, LIMIT_RANK) || rank < 0 ||

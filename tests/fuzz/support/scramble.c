@@ -15,10 +15,10 @@ static void clone_node(struct scrambler *scrambler, const struct node *node)
 {
     struct edit *edit = scrambler->edit;
     const struct node *clone =
-        edit_add(edit, node->graph, node, node->op_type->text, inputs_of(node), NO_VALUES);
+        edit_add(edit, node->graph, node, node->op->type->text, inputs_of(node), NO_VALUES);
     struct values outputs = outputs_of(node);
 
-    edit_set_op(edit, clone, node->domain->text, node->op_type->text);
+    edit_set_op(edit, clone, node->op->domain->text, node->op->type->text);
     for (uint32_t i = 0; i < node->n_attrs; i++)
         edit_set_attr(edit, clone, node->attrs[i].name->text, &node->attrs[i]);
     edit_set_outputs(edit, clone, outputs);
@@ -38,8 +38,8 @@ static void open_up(struct scrambler *scrambler, const struct node *node)
 {
     const struct attr *branch = node_attr(node, "then_branch");
 
-    if (node->callee && !node->is_misfit && node->n_inputs == node->callee->body->n_inputs)
-        inline_body(scrambler, node, node->callee->body, inputs_of(node));
+    if (node->op->callee && !node->is_misfit && node->n_inputs == node->op->callee->body->n_inputs)
+        inline_body(scrambler, node, node->op->callee->body, inputs_of(node));
     else if (attr_holds(branch, ATTR_GRAPH) && !branch->graphs[0]->n_inputs)
         inline_body(scrambler, node, branch->graphs[0], NO_VALUES);
 }
