@@ -7,20 +7,18 @@
 /* Once the daemon has failed one thread, the others need not each wait to learn it. */
 static atomic_bool is_daemon_useless;
 
-static void ask_engine(struct asker *asker, const char *method, const char *path,
-                       struct api_reply *reply)
+static const char *ask_engine(struct asker *asker, const char *method, const char *path)
 {
     cJSON *params = cJSON_Duplicate(asker->call->params, true);
-    struct api_request request = {.method = method,
-                                  .params = params,
-                                  .heeds_exclusion = asker->heeds_exclusion,
-                                  .scan = asker->scan,
-                                  .held = piped_files(),
-                                  .out = asker->out};
 
-    cJSON_AddStringToObject(params, "path", path);
-    api_call(&asker->arena, &request, reply);
+    if (asker->skips_excluded)
+        json_add_bool(params, "skip_excluded", true);
+    onnxlint_on_progress(asker->lint, asker->progress.tell, asker->progress.data);
+
+    enum onnxlint_status status = engine_call(asker->lint, method, path, params);
+    onnxlint_on_progress(asker->lint, NULL, NULL);
     cJSON_Delete(params);
+    return status ? onnxlint_error(asker->lint) : NULL;
 }
 
 static void lose_daemon(struct asker *asker)
@@ -40,7 +38,7 @@ static bool reach_daemon(struct asker *asker)
         asker->daemon = DAEMON_CONNECTED;
         if (!remote_open(&asker->remote, socket, socket != NULL))
             lose_daemon(asker);
-        asker->remote.scan = &asker->scan;
+        asker->remote.progress = asker->progress;
     }
     return asker->daemon == DAEMON_CONNECTED;
 }
@@ -70,29 +68,32 @@ static cJSON *params_for_daemon(struct asker *asker, const char *path)
 
 /* False if the work is to be done here. With --socket, the daemon's failure is ours. */
 static bool ask_daemon(struct asker *asker, const char *method, const char *path,
-                       struct api_reply *reply)
+                       const char **failure)
 {
-    *reply = (struct api_reply){.error = API_UNREADABLE, .message = asker->remote.problem};
+    const struct invocation *call = asker->call;
+    const char *result = NULL;
+
+    *failure = asker->remote.problem;
     if (!reach_daemon(asker))
-        return asker->call->socket;
-    /* A daemon checks whatever it is given. */
-    if (asker->heeds_exclusion && api_is_excluded(&asker->arena, asker->call->params, path))
+        return call->socket;
+    /* Not left to the daemon, which would no longer know the question for one that it watches. */
+    if (asker->skips_excluded && engine_excludes(asker->lint, call->params, path))
         return false;
     arena_reset(&asker->arena);
 
-    cJSON *answer = remote_call(&asker->remote, method, params_for_daemon(asker, path));
-    const cJSON *error = json_get(json_owned(&asker->arena, answer), "error");
-    if (!answer) {
+    cJSON *reply =
+        remote_call_for_text(&asker->remote, method, params_for_daemon(asker, path), &result);
+    if (!json_owned(&asker->arena, reply)) {
         lose_daemon(asker);
-    } else if ((reply->result = delegate_take_result(answer))) {
-        reply->error = API_OK;
-        remote_respell(reply->result, path);
-        return true;
-    } else {
-        reply->error = (enum api_error)json_get_int(error, "code", API_INTERNAL_ERROR);
-        reply->message = json_get_text(error, "message");
+        return call->socket;
     }
-    return asker->call->socket && !delegate_is_doubtful(answer);
+    if (!result) {
+        *failure = json_get_text(json_get(reply, "error"), "message");
+        return call->socket && *failure && !delegate_is_doubtful(reply);
+    }
+    *failure = NULL;
+    return !onnxlint_restore(asker->lint, method, path, json_print(&asker->arena, call->params),
+                             result);
 }
 
 /* Among many files, a small one is checked in less time than the trip to the daemon takes. */
@@ -104,18 +105,18 @@ static bool is_worth_the_trip(struct asker *asker, const char *path)
            asker->remote.last_id < FEW_FILES || stamp_of_path(path).size > SMALL_FILE;
 }
 
-void ask(struct asker *asker, const char *method, const char *path, struct api_reply *reply)
+const char *ask(struct asker *asker, const char *method, const char *path)
 {
     /* One that a directory walk came upon may never be written to. */
-    bool is_piped = !asker->heeds_exclusion && path_is_piped(path);
+    bool is_piped = !asker->skips_excluded && path_is_piped(path);
     const char *failure = is_piped ? piped_read(path) : NULL;
-    bool may_delegate = !asker->call->no_daemon && !is_piped && !asker->out &&
-                        api_is_served(method) && is_worth_the_trip(asker, path);
+    bool may_delegate = !asker->call->no_daemon && !is_piped && rpc_is_analysis(method) &&
+                        is_worth_the_trip(asker, path);
 
-    if (failure)
-        *reply = (struct api_reply){.error = API_UNREADABLE, .message = failure};
-    else if (!may_delegate || !ask_daemon(asker, method, path, reply))
-        ask_engine(asker, method, path, reply);
+    if (failure || (may_delegate && ask_daemon(asker, method, path, &failure)))
+        return failure;
+    piped_lend(asker->lint);
+    return ask_engine(asker, method, path);
 }
 
 void asker_close(struct asker *asker)
@@ -125,14 +126,8 @@ void asker_close(struct asker *asker)
     arena_free(&asker->arena);
 }
 
-const cJSON *ask_catalogue(const struct invocation *call, const char *method, const cJSON *params)
+void ask_catalogue(const struct invocation *call, const char *method, const cJSON *params)
 {
-    struct arena arena = {0};
-    struct api_reply reply;
-
-    api_call(&arena, &(struct api_request){.method = method, .params = params}, &reply);
-    arena_free(&arena);
-    if (reply.error)
-        usage_error(call, "%s", reply.message);
-    return json_owned(call->arena, reply.result);
+    if (engine_call(call->lint, method, NULL, params))
+        usage_error(call, "%s", onnxlint_error(call->lint));
 }

@@ -1,8 +1,9 @@
 /* What a command of onnxlint-client is, and what it is given. */
 #pragma once
 
-#include "api/api.h"
+#include "results/severity.h"
 #include "service/command_line.h"
+#include "service/engine.h"
 
 /* Options that several commands take. All take --help, --version and --color. */
 enum option_group {
@@ -16,11 +17,12 @@ enum option_group {
 
 struct invocation {
     struct arena *arena; /* For the main thread. A refusal ends the program with STATUS_TROUBLE. */
+    onnxlint *lint;      /* Likewise; it lasts as long as the arena. */
     const struct command *command;
     struct command_line line;
     struct word_list operands; /* The line's. */
     const char *format;        /* One of the command's. */
-    /* The sizes and rules options as API parameters, without those not given. Add to it freely. */
+    /* The sizes and rules options as parameters, without those not given. Add to it freely. */
     cJSON *params;
     enum severity fail_on; /* SEVERITY_DEFAULT for never. */
     const char *socket;    /* NULL unless given. */

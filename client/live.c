@@ -1,10 +1,12 @@
 #include "client/live.h"
 
 #include "base/files.h"
+#include "base/terminal.h"
 #include "client/manage.h"
+#include "client/report.h"
 #include "client/series.h"
-#include "render/diagnostics.h"
-#include "render/render.h"
+#include "results/totals.h"
+#include "results/words.h"
 #include "service/hook.h"
 #include "service/stopper.h"
 
@@ -64,31 +66,32 @@ static void print_summary(struct live *live, const char *path, const cJSON *file
 
 /* Returns a remark for the summary. A finding that is gone gets a line, and a few stand for many.
  */
-static const char *print_change(struct live *live, const struct page *page, const cJSON *file)
+static const char *print_change(struct live *live, const char *path, const cJSON *file)
 {
     enum { MOST_GONE = 5 };
-    struct change change = series_compare(&live->series, page->arena, page->path, file);
+    struct arena *arena = &live->arena;
+    bool has_colour = live->call->colour;
+    struct change change = series_compare(&live->series, arena, path, file);
     const cJSON *gone = json_get(change.gone, "diagnostics"), *item = gone->child;
     int n_gone = cJSON_GetArraySize(gone);
     int n_fresh = cJSON_GetArraySize(json_get(change.fresh, "diagnostics"));
     struct totals totals = {0};
 
-    render_diagnostics(page, change.fresh);
+    report_findings(live->call, path, change.fresh);
     for (int i = 0; item && i < MOST_GONE; i++, item = item->next)
-        print_line(page,
-                   paint(page, FAINT,
-                         arena_printf(page->arena, "gone[%s]: %s", json_get_text(item, "rule"),
-                                      json_get_text(item, "message"))));
+        puts(painted(arena, has_colour, FAINT,
+                     arena_printf(arena, "gone[%s]: %s", json_get_text(item, "rule"),
+                                  json_get_text(item, "message"))));
     totals_add(&totals, file);
     if (!change.previous)
-        render_omissions(page, &totals);
+        totals_print_omissions(arena, stdout, has_colour, &totals);
     if (!change.previous || (!change.n_same && !n_gone))
         return "";
 
-    const char *since = same_text(change.previous, page->path) ? "the last time" : change.previous;
+    const char *since = same_text(change.previous, path) ? "the last time" : change.previous;
     return n_fresh || n_gone
-               ? arena_printf(page->arena, " (%d new and %d gone since %s)", n_fresh, n_gone, since)
-               : arena_printf(page->arena, " (the same as %s)", since);
+               ? arena_printf(arena, " (%d new and %d gone since %s)", n_fresh, n_gone, since)
+               : arena_printf(arena, " (the same as %s)", since);
 }
 
 /* Takes `file`. */
@@ -98,11 +101,9 @@ static void show(struct live *live, const char *absolute, cJSON *file)
 
     remote_respell(json_owned(&live->arena, file), path);
     if (same_text(live->call->format, "text")) {
-        struct page page = {
-            .arena = &live->arena, .out = stdout, .colour = live->call->colour, .path = path};
         bool has_findings = !json_get(file, "removed") && !json_get(file, "failure");
 
-        print_summary(live, path, file, has_findings ? print_change(live, &page, file) : "");
+        print_summary(live, path, file, has_findings ? print_change(live, path, file) : "");
     } else {
         puts(json_print(&live->arena, file));
     }

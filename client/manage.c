@@ -1,6 +1,6 @@
 #include "client/manage.h"
 
-#include "render/page.h"
+#include "base/terminal.h"
 #include "service/heap.h"
 #include "service/paths.h"
 

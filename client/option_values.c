@@ -4,6 +4,7 @@
 #include "base/files.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -232,5 +233,7 @@ void options_settle(struct invocation *call)
         json_add_bool(call->params, "skip_weights", true);
 
     /* A misspelt rule or target, or a mistake in --config, is told once, and not for each file. */
-    api_check_params(call->arena, call->params);
+    call->lint = engine_owned(call->arena);
+    if (call->params->child && engine_call(call->lint, "settings", NULL, call->params))
+        arena_refuse(call->arena, REFUSAL_BAD_REQUEST, "%s", onnxlint_error(call->lint));
 }

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const struct held_file *_Atomic files;
@@ -83,7 +84,10 @@ const char *piped_read(const char *path)
     return failure;
 }
 
-const struct held_file *piped_files(void)
+void piped_lend(onnxlint *lint)
 {
-    return files;
+    onnxlint_reset(lint);
+    for (const struct held_file *file = files; file; file = file->next)
+        if (onnxlint_add_buffer(lint, file->path, file->bytes, file->size))
+            must(NULL);
 }

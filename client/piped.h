@@ -2,10 +2,11 @@
 #pragma once
 
 #include "base/stamp.h"
+#include "onnxlint.h"
 
 /* Whether the path is "-" or a pipe. */
 bool path_is_piped(const char *path);
 /* Reads it, unless that has been done, and keeps it. Returns why that failed, or NULL. */
 const char *piped_read(const char *path);
-/* All that have been read. Any thread may call these. */
-const struct held_file *piped_files(void);
+/* Resets the handle, and gives it all that have been read. Any thread may call these. */
+void piped_lend(onnxlint *lint);

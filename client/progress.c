@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static void draw(void *data, uint64_t done, uint64_t total)
+void progress_draw(void *data, uint64_t done, uint64_t total)
 {
     enum { WIDTH = 30, FIRST_MS = 1000, EVERY_MS = 100 };
     struct progress *progress = data;
@@ -23,11 +23,6 @@ static void draw(void *data, uint64_t done, uint64_t total)
     fprintf(stderr, "\rReading weights [%-*.*s] %3.0f%% of %.1f GB", WIDTH, (int)(share * WIDTH),
             "==============================", 100 * share, (double)total / 1e9);
     progress->is_shown = true;
-}
-
-struct scan_options progress_scan_options(struct progress *progress)
-{
-    return (struct scan_options){processor_count(), draw, progress};
 }
 
 void progress_clear(struct progress *progress)

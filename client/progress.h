@@ -1,7 +1,7 @@
 /* A bar on standard error, if that is a terminal, once reading weights has taken a second. */
 #pragma once
 
-#include "api/api.h"
+#include "base/util.h"
 
 /* Start zeroed. */
 struct progress {
@@ -9,7 +9,7 @@ struct progress {
     bool is_shown;
 };
 
-/* Options that use every processor and report to `progress`. */
-struct scan_options progress_scan_options(struct progress *progress);
+/* For onnxlint_on_progress, with a struct progress. */
+void progress_draw(void *data, uint64_t done, uint64_t total);
 /* Erases the bar. */
 void progress_clear(struct progress *progress);

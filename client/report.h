@@ -1,21 +1,22 @@
-/* The course that every command on one model takes. */
+/* The course that every command on one model takes, and showing what call->lint holds. */
 #pragma once
 
 #include "client/command.h"
-#include "render/render.h"
 
 /*
- * Calls the method on the first operand with call->params. A failure ends the program. `out` is for
- * the methods that stream text, and otherwise NULL. The result lasts as long as the program.
+ * Calls the method on the first operand with call->params. A failure ends the program. Returns the
+ * result's outline (see engine_outline), which lasts as long as the program.
  */
-const cJSON *report_ask(struct invocation *call, const char *method, FILE *out);
-/* Shows the result's `diagnostics`, if it has any, on standard error. Returns the exit status. */
-int report_faults(struct invocation *call, const cJSON *result);
+const cJSON *report_ask(struct invocation *call, const char *method);
+/* Prints the result in the format asked for, and its faults on standard error. */
+void report_result(const struct invocation *call);
+/* Only those faults. */
+void report_faults(const struct invocation *call);
+/* The exit status for that outline. */
+int report_status(const cJSON *outline);
 
-/* Standard output and standard error, as the options want them. */
-struct page report_page(const struct invocation *call);
-/* Prints the result in the format asked for. Returns the exit status. */
-int report_result(struct invocation *call, const struct page *page, const char *method,
-                  const cJSON *result);
-/* report_ask, then report_result. */
+/* report_ask, then report_result. Returns the exit status. */
 int report(struct invocation *call, const char *method);
+
+/* Prints the `diagnostics` of a result of `check`. Any one thread at a time may call it. */
+void report_findings(const struct invocation *call, const char *path, const cJSON *file);

@@ -17,12 +17,14 @@ static void reply_with(struct call *call, const struct answer *answer,
                        const struct expectation *expected)
 {
     /* A request that was refused before any file was looked at has no stamp to compare. */
-    bool has_looked = answer->key && (!answer->error || answer->error == API_UNREADABLE);
+    bool has_looked = answer->key && (!answer->error || answer->error == ONNXLINT_UNREADABLE);
 
     if (has_looked && !call_sees_same_file(call, expected, answer_model_stamp(answer)))
         return;
     if (answer->error)
         call_fail(call, answer->error, "%s", answer->message);
+    else if (expected->has_data && answer->misses_data)
+        call_fail(call, ONNXLINT_UNREADABLE, "the daemon cannot read the model's external data");
     else
         call_reply(call, answer->json, answer->length);
 }
@@ -57,11 +59,11 @@ static void conclude(struct analysis *analysis, const struct answer *answer)
     free_analysis(analysis);
 }
 
-static void run(struct task *task, struct arena *arena)
+static void run(struct task *task, onnxlint *lint)
 {
     struct analysis *analysis = CONTAINER_OF(task, struct analysis, task);
 
-    analysis->answer = answer_compute(arena, analysis->method, analysis->params, task, false);
+    analysis->answer = answer_compute(lint, analysis->method, analysis->params, task, false);
 }
 
 static void done(struct task *task)
@@ -93,9 +95,9 @@ static bool has_room(struct call *call, bool may_wait)
 
     if (load->waiting[PRIORITY_REQUEST] >= LIMIT_QUEUED_REQUESTS ||
         service->queued_bytes + call->size > LIMIT_QUEUED_BYTES)
-        call_fail(call, API_BUSY, "the daemon's queue is full; try again");
+        call_fail(call, RPC_BUSY, "the daemon's queue is full; try again");
     else if (!may_wait && load->running == load->workers)
-        call_fail(call, API_BUSY, "every worker is busy");
+        call_fail(call, RPC_BUSY, "every worker is busy");
     else
         return true;
     return false;
@@ -174,7 +176,7 @@ bool analyses_cancel(struct session *session, const char *id)
             continue;
         found = true;
         leave_session(analysis);
-        call_fail(&analysis->call, API_CANCELLED, "the request was cancelled");
+        call_fail(&analysis->call, ONNXLINT_CANCELLED, "the request was cancelled");
         if (pool_cancel(analysis->service->pool, &analysis->task))
             free_analysis(analysis);
     }

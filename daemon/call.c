@@ -71,7 +71,7 @@ void call_return(struct call *call, cJSON *result)
     respond_with_tree(call, LITERAL_PART(",\"result\":"), result);
 }
 
-void call_fail(struct call *call, enum api_error error, const char *format, ...)
+void call_fail(struct call *call, int error, const char *format, ...)
 {
     cJSON *object = cJSON_CreateObject();
     char message[2048];
@@ -92,9 +92,9 @@ const char *call_path(struct call *call, const cJSON *params)
     if (path && path[0] == '/')
         return path;
     if (path)
-        call_fail(call, API_INVALID_PARAMS, "'path' must be absolute, and '%s' is not", path);
+        call_fail(call, ONNXLINT_INVALID_PARAMS, "'path' must be absolute, and '%s' is not", path);
     else
-        call_fail(call, API_INVALID_PARAMS, "'path' is required, and must be a string");
+        call_fail(call, ONNXLINT_INVALID_PARAMS, "'path' is required, and must be a string");
     return NULL;
 }
 
@@ -105,7 +105,7 @@ bool call_take_flag(struct call *call, cJSON *params, const char *key, bool fall
 
     *value = flag ? cJSON_IsTrue(flag) : fallback;
     if (!is_valid)
-        call_fail(call, API_INVALID_PARAMS, "'%s' must be true or false", key);
+        call_fail(call, ONNXLINT_INVALID_PARAMS, "'%s' must be true or false", key);
     cJSON_Delete(flag);
     return is_valid;
 }
@@ -114,7 +114,7 @@ bool call_sees_same_file(struct call *call, const struct expectation *expected, 
 {
     if (!expected->has_file || (expected->device == stamp.device && expected->inode == stamp.inode))
         return true;
-    call_fail(call, API_MISMATCH, "the daemon sees %s at that path",
+    call_fail(call, RPC_MISMATCH, "the daemon sees %s at that path",
               stamp.inode ? "another file" : "no file");
     return false;
 }

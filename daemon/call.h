@@ -3,7 +3,7 @@
 
 #include "daemon/session.h"
 #include "service/heap.h"
-#include "service/rpc_id.h"
+#include "service/protocol.h"
 
 /* A request that awaits its one reply. It may be copied, to be answered later. */
 struct call {
@@ -23,7 +23,7 @@ void batch_leave(struct session *session, struct batch *batch);
 void call_reply(struct call *call, const char *result, size_t length);
 /* Deletes the result. */
 void call_return(struct call *call, cJSON *result);
-PRINTF_LIKE(3) void call_fail(struct call *call, enum api_error error, const char *format, ...);
+PRINTF_LIKE(3) void call_fail(struct call *call, int error, const char *format, ...);
 
 /* The request's absolute `path`; NULL after failing the call. */
 const char *call_path(struct call *call, const cJSON *params);
@@ -32,7 +32,7 @@ bool call_take_flag(struct call *call, cJSON *params, const char *key, bool fall
 
 /* What a client says that it sees. */
 struct expectation {
-    bool has_file;
+    bool has_file, has_data;
     uint64_t device, inode;
 };
 

@@ -16,7 +16,7 @@ static bool takes_only(struct call *call, const cJSON *params, const char *key)
 
     cJSON_ArrayForEach (param, params) {
         if (!key || !same_text(param->string, key)) {
-            call_fail(call, API_INVALID_PARAMS, "unknown parameter '%s'", param->string);
+            call_fail(call, ONNXLINT_INVALID_PARAMS, "unknown parameter '%s'", param->string);
             return false;
         }
     }
@@ -65,7 +65,7 @@ static void cancel(struct call *call, cJSON *params)
         json_add_bool(result, "cancelled", analyses_cancel(call->session, id));
         call_return(call, result);
     } else {
-        call_fail(call, API_INVALID_PARAMS, "'id' must be that of an earlier request");
+        call_fail(call, ONNXLINT_INVALID_PARAMS, "'id' must be that of an earlier request");
     }
     free(id);
 }
@@ -192,12 +192,13 @@ static void hold_root(struct call *call, const cJSON *watch)
     const struct root *covering = keeper ? keeper : root;
 
     if (session->n_held_roots == LIMIT_SUBSCRIPTIONS) {
-        call_fail(call, API_LIMIT, "a connection may have at most %d temporary watches",
+        call_fail(call, ONNXLINT_LIMIT, "a connection may have at most %d temporary watches",
                   LIMIT_SUBSCRIPTIONS);
     } else if (json_get(watch, "exec")) {
-        call_fail(call, API_INVALID_PARAMS, "a temporary watch takes no 'exec'");
+        call_fail(call, ONNXLINT_INVALID_PARAMS, "a temporary watch takes no 'exec'");
     } else if (covering && !watch_checks_alike(covering->watch, watch)) {
-        call_fail(call, API_INVALID_PARAMS, "the daemon already watches it, with other options");
+        call_fail(call, ONNXLINT_INVALID_PARAMS,
+                  "the daemon already watches it, with other options");
     } else {
         session->held_roots[session->n_held_roots++] = roots_hold(roots, watch);
         call_return(call, roots_result(call, NULL));
@@ -217,9 +218,9 @@ static void watch(struct call *call, cJSON *params)
     int error = directory_error(path);
     cJSON_ReplaceItemInObjectCaseSensitive(params, "path", must(cJSON_CreateString(path)));
     if (fault)
-        call_fail(call, API_INVALID_PARAMS, "%s", fault);
+        call_fail(call, ONNXLINT_INVALID_PARAMS, "%s", fault);
     else if (error)
-        call_fail(call, API_UNREADABLE, "%s", strerror(-error));
+        call_fail(call, ONNXLINT_UNREADABLE, "%s", strerror(-error));
     else if (call->session->service->options.never_watches)
         call_return(call, roots_result(call, NULL));
     else if (is_temporary)
@@ -246,7 +247,7 @@ static void unwatch(struct call *call, cJSON *params)
         roots_unkeep(&service->roots, root);
         call_return(call, roots_result(call, unsaved));
     } else {
-        call_fail(call, API_INVALID_PARAMS, "that directory is not on the watch list");
+        call_fail(call, ONNXLINT_INVALID_PARAMS, "that directory is not on the watch list");
     }
     free(path);
 }

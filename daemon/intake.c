@@ -61,7 +61,7 @@ static bool take_line(struct session *session)
     size_t length = end ? (size_t)(end - inbox_front(input)) : inbox_count(input);
 
     if (length > LIMIT_REQUEST_BYTES && !session->is_skipping) {
-        call_fail(ANONYMOUS_CALL(session), API_LIMIT,
+        call_fail(ANONYMOUS_CALL(session), ONNXLINT_LIMIT,
                   "the request is longer than the limit of %d bytes", LIMIT_REQUEST_BYTES);
         session->is_skipping = true;
     }

@@ -11,27 +11,28 @@ static bool take_expectation(struct call *call, cJSON *params, struct expectatio
     const char *version = json_get_text(expect, "version");
     const char *groups = json_get_text(expect, "groups");
     char *own_groups = groups ? groups_text() : NULL;
+    bool has_data = json_get_bool(expect, "data");
     int64_t device = 0, inode = 0;
     bool has_file = json_as_int(json_get(expect, "device"), &device) &&
                     json_as_int(json_get(expect, "inode"), &inode);
     bool is_valid = !expect || (cJSON_IsObject(expect) &&
                                 cJSON_GetArraySize(expect) ==
-                                    (version != NULL) + (groups != NULL) + 2 * has_file);
+                                    (version != NULL) + (groups != NULL) + 2 * has_file + has_data);
     bool is_ours = !version || same_text(version, ONNXLINT_VERSION);
     bool is_alike = !groups || same_text(groups, own_groups);
 
     /* Another version may know more keys, so that comes first. */
     if (!is_ours)
-        call_fail(call, API_MISMATCH, "the daemon is version " ONNXLINT_VERSION ", not %s",
+        call_fail(call, RPC_MISMATCH, "the daemon is version " ONNXLINT_VERSION ", not %s",
                   version);
     else if (!is_valid)
-        call_fail(
-            call, API_INVALID_PARAMS,
-            "'expect' takes strings 'version' and 'groups', and integers 'device' and 'inode'");
+        call_fail(call, ONNXLINT_INVALID_PARAMS,
+                  "'expect' takes strings 'version' and 'groups', integers 'device' and 'inode', "
+                  "and true for 'data'");
     else if (!is_alike)
-        call_fail(call, API_MISMATCH, "the daemon is in the groups %s, not %s", own_groups, groups);
+        call_fail(call, RPC_MISMATCH, "the daemon is in the groups %s, not %s", own_groups, groups);
     free(own_groups);
-    *expected = (struct expectation){has_file, (uint64_t)device, (uint64_t)inode};
+    *expected = (struct expectation){has_file, has_data, (uint64_t)device, (uint64_t)inode};
     cJSON_Delete(expect);
     return is_ours && is_valid && is_alike;
 }
@@ -48,10 +49,10 @@ static void dispatch(struct call *call, const char *method, cJSON *params)
 
         if (!path || call_sees_same_file(call, &expected, stamp_of_path(path)))
             control(call, params);
-    } else if (api_is_served(method)) {
+    } else if (rpc_is_analysis(method)) {
         analysis_start(call, method, params, &expected);
     } else {
-        call_fail(call, API_UNKNOWN_METHOD, "the daemon has no method '%s'", method);
+        call_fail(call, ONNXLINT_UNKNOWN_METHOD, "the daemon has no method '%s'", method);
     }
 }
 
@@ -79,7 +80,7 @@ static void handle_request(struct call *call, const cJSON *request)
     const char *fault = fault_of(request, id && !call->id);
     if (fault) {
         call->id = call->id ? call->id : heap_printf("null");
-        call_fail(call, API_INVALID_REQUEST, "%s", fault);
+        call_fail(call, RPC_INVALID_REQUEST, "%s", fault);
         return;
     }
 
@@ -90,7 +91,7 @@ static void handle_request(struct call *call, const cJSON *request)
     if (cJSON_IsObject(params))
         dispatch(call, json_get_text(request, "method"), params);
     else
-        call_fail(call, API_INVALID_PARAMS, "'params' must be an object");
+        call_fail(call, ONNXLINT_INVALID_PARAMS, "'params' must be an object");
 }
 
 static void handle_batch(struct session *session, const cJSON *requests, size_t size)
@@ -99,8 +100,8 @@ static void handle_batch(struct session *session, const cJSON *requests, size_t 
     const cJSON *request;
 
     if (count > LIMIT_BATCH) {
-        call_fail(ANONYMOUS_CALL(session), API_LIMIT, "the batch has %zu requests; the limit is %d",
-                  count, LIMIT_BATCH);
+        call_fail(ANONYMOUS_CALL(session), ONNXLINT_LIMIT,
+                  "the batch has %zu requests; the limit is %d", count, LIMIT_BATCH);
         return;
     }
 
@@ -128,7 +129,7 @@ void rpc_handle(struct session *session, const char *line, size_t length)
 
     cJSON *message = json_parse(line, length, &offset);
     if (!message)
-        call_fail(ANONYMOUS_CALL(session), API_PARSE_ERROR,
+        call_fail(ANONYMOUS_CALL(session), RPC_PARSE_ERROR,
                   "the line is not valid JSON at byte %zu", offset);
     else if (cJSON_IsArray(message) && message->child)
         handle_batch(session, message, length);

@@ -210,7 +210,7 @@ static void admit(struct server *server, struct connection *connection)
     LIST_INSERT_HEAD(&server->connections, connection, link);
     follow_session(connection);
     if (server->service->n_sessions > LIMIT_CONNECTIONS) {
-        call_fail(ANONYMOUS_CALL(connection->session), API_BUSY,
+        call_fail(ANONYMOUS_CALL(connection->session), RPC_BUSY,
                   "the daemon has too many connections");
         hang_up(connection);
     }

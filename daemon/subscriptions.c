@@ -38,7 +38,7 @@ void subscription_start(struct call *call, const char *path)
 
     if (!is_subscribed(session, path)) {
         if (session->n_subscriptions == LIMIT_SUBSCRIPTIONS) {
-            call_fail(call, API_LIMIT, "a connection may have at most %d subscriptions",
+            call_fail(call, ONNXLINT_LIMIT, "a connection may have at most %d subscriptions",
                       LIMIT_SUBSCRIPTIONS);
             return;
         }

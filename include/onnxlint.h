@@ -28,6 +28,8 @@ extern "C" {
 
 #define ONNXLINT_API __attribute__((visibility("default")))
 
+#define ONNXLINT_CONFIG_NAME ".onnxlint.json"
+
 typedef struct onnxlint onnxlint;
 
 /* A faulty model is no failure: its faults are in the result. The codes are the daemon's too. */
@@ -83,17 +85,59 @@ ONNXLINT_API const char *onnxlint_error(const onnxlint *lint);
  *
  *     "colour": true      with a terminal's escape codes
  *     "all": true         with nothing folded or cut short
- *     "format": "csv"     for profile
+ *     "findings": true    the diagnostics alone
+ *     "format": "csv"     one of the client's; or "outline", for JSON with each list as its length
  *     "by": "node"        for profile; or "op" or "module"
  */
 ONNXLINT_API const char *onnxlint_text(onnxlint *lint, const char *options);
 /*
+ * The same to a stream, as it is made. Unless `aside` is NULL, it gets the faults and remarks that
+ * are no part of the result; the options "aside_colour" and "prefix" (of each remark) are for it.
+ * The caller checks the streams; if `out` has failed, errno tells why.
+ */
+ONNXLINT_API enum onnxlint_status onnxlint_write(onnxlint *lint, const char *options, FILE *out,
+                                                 FILE *aside);
+/*
  * Brings back a result that was kept, or that a daemon gave, for onnxlint_text. `json` must be
- * what this release answered to the other arguments, unchanged.
+ * what this release answered to the other arguments; only diagnostics may be taken out.
  */
 ONNXLINT_API enum onnxlint_status onnxlint_restore(onnxlint *lint, const char *method,
                                                    const char *path, const char *params,
                                                    const char *json);
+
+enum onnxlint_role {
+    ONNXLINT_ROLE_MODEL,
+    ONNXLINT_ROLE_DATA,
+    ONNXLINT_ROLE_CONFIG,
+    ONNXLINT_ROLE_OTHER
+};
+
+/* As stat gave it before it was read. The numbers are all 0 for one that was sought in vain. */
+struct onnxlint_file {
+    const char *path;
+    enum onnxlint_role role;
+    uint64_t device, inode;
+    int64_t size, modified_ns, changed_ns;
+};
+
+/*
+ * The files that the latest call's result or failure rests on, for a cache or a build system. They
+ * last until the next call or reset.
+ */
+ONNXLINT_API const struct onnxlint_file *onnxlint_files(const onnxlint *lint, size_t *count);
+
+enum onnxlint_kind {
+    ONNXLINT_KIND_MODEL = 1,
+    ONNXLINT_KIND_UNSURE = 2, /* Other programs use that ending too; the head would tell. */
+    ONNXLINT_KIND_TEXT = 4,   /* The ending is that of a text form. */
+};
+#define ONNXLINT_HEAD_BYTES 4096
+
+/*
+ * What a file of that name is, as a sum of those. `head` is NULL, or its first ONNXLINT_HEAD_BYTES
+ * (or all of it). Nothing is read.
+ */
+ONNXLINT_API unsigned onnxlint_classify(const char *path, const void *head, size_t size);
 
 /*
  * Makes the running call, and each later one until onnxlint_reset, end with ONNXLINT_CANCELLED.
@@ -101,7 +145,8 @@ ONNXLINT_API enum onnxlint_status onnxlint_restore(onnxlint *lint, const char *m
  */
 ONNXLINT_API void onnxlint_cancel(onnxlint *lint);
 
-/* Settings. The callbacks run one at a time, during a call, and must not use the handle. */
+/* Settings. The callbacks run one at a time, during a call, and of the handle may only cancel it.
+ */
 
 /* How many threads may read the weights of a large model. 0, the default, is one a processor. */
 ONNXLINT_API void onnxlint_set_threads(onnxlint *lint, int count);
@@ -113,6 +158,8 @@ ONNXLINT_API void onnxlint_set_stream(onnxlint *lint, FILE *stream);
 ONNXLINT_API void onnxlint_on_progress(onnxlint *lint,
                                        void (*tell)(void *data, uint64_t done, uint64_t total),
                                        void *data);
+/* Shows each file when it has been opened, and before it is read. */
+ONNXLINT_API void onnxlint_on_open(onnxlint *lint, void (*see)(void *data, int fd), void *data);
 /* Asks some 20 times a second whether to stop. Any answer but 0 cancels the call. */
 ONNXLINT_API void onnxlint_on_poll(onnxlint *lint, int (*should_stop)(void *data), void *data);
 

@@ -1,7 +1,7 @@
 /* The entries of a baseline, and which findings they stand for. */
 #pragma once
 
-#include "config/reader.h"
+#include "base/entry.h"
 
 struct accepted {
     const char *model;          /* Its path from the baseline's directory, as inert text. */

@@ -1,15 +1,18 @@
 #include "client/check/baseline.h"
 
-#include "api/api.h"
+#include "base/buffer.h"
 #include "base/files.h"
+#include "base/names.h"
 #include "base/replace.h"
 #include "base/unicode.h"
 #include "client/check/accepted.h"
+#include "service/engine.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { BASELINE_MOST_BYTES = 1000000000 };
@@ -138,18 +141,36 @@ static int take_lock(const struct baseline *baseline)
     }
 }
 
+/* Those that `select` and `ignore` switch off. */
+static struct names rules_off(struct arena *arena, onnxlint *lint, const cJSON *params)
+{
+    cJSON *choice = json_owned(arena, cJSON_Duplicate(params, true));
+    struct names off = {.arena = arena};
+    const cJSON *name;
+
+    cJSON_DeleteItemFromObjectCaseSensitive(choice, "config");
+    json_add_bool(choice, "list_rules", true);
+    engine_call(lint, "settings", NULL, choice);
+
+    const cJSON *names = json_get(json_owned(arena, engine_result(lint)), "rules_off");
+    if (!names)
+        arena_refuse(arena, REFUSAL_LIMIT, "%s", onnxlint_error(lint));
+    cJSON_ArrayForEach (name, names)
+        names_intern_text(&off, name->valuestring);
+    return off;
+}
+
 /* The entries that this run says nothing about: of other models, or of rules that were not run. */
-static size_t keep_others(struct baseline *baseline, const cJSON *params)
+static size_t keep_others(struct baseline *baseline, const struct names *off)
 {
     struct accepted_list old = read_file(baseline);
-    struct names off = api_rules_off(baseline->arena, params);
     size_t n_replaced = 0;
 
     for (size_t i = 0; i < old.count; i++) {
         const struct accepted *entry = &old.items[i];
 
         if (!names_find(&baseline->checked, entry->model) ||
-            (entry->rule && names_find(&off, entry->rule)))
+            (entry->rule && names_find(off, entry->rule)))
             add_line(baseline, entry->json);
         else
             n_replaced++;
@@ -163,11 +184,12 @@ static int compare_lines(const void *a, const void *b)
 }
 
 /* Sorted, a finding a line, so that a change to it reviews well. */
-size_t baseline_write(struct baseline *baseline, const cJSON *params)
+size_t baseline_write(struct baseline *baseline, onnxlint *lint, const cJSON *params)
 {
     struct buffer text = {.arena = baseline->arena};
+    struct names off = rules_off(baseline->arena, lint, params);
     int lock = take_lock(baseline);
-    size_t n_new = baseline->n_lines, n_replaced = keep_others(baseline, params);
+    size_t n_new = baseline->n_lines, n_replaced = keep_others(baseline, &off);
 
     if (baseline->n_lines)
         qsort(baseline->lines, baseline->n_lines, sizeof *baseline->lines, compare_lines);

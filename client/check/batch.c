@@ -38,22 +38,21 @@ struct batch {
 struct worker {
     struct batch *batch;
     size_t number; /* Of its file. */
-    struct scan_options bar;
 };
 
 static cJSON *check_file(struct asker *asker, const struct path *path)
 {
-    struct api_reply reply;
+    asker->skips_excluded = path->is_found;
 
-    if (path->failure)
-        return api_failed_file(path->text, path->failure);
-    asker->heeds_exclusion = path->is_found;
-    ask(asker, "check", path->text, &reply);
-    if (reply.error)
-        return api_failed_file(path->text, reply.message);
-    if (!json_get(reply.result, "excluded"))
-        return reply.result;
-    cJSON_Delete(reply.result);
+    const char *failure = path->failure ? path->failure : ask(asker, "check", path->text);
+    cJSON *file = failure ? NULL : engine_result(asker->lint);
+    if (!file)
+        return failed_check(path->text, failure ? failure : onnxlint_error(asker->lint));
+    if (asker->daemon != DAEMON_UNTRIED)
+        remote_respell(file, path->text);
+    if (!json_get(file, "excluded"))
+        return file;
+    cJSON_Delete(file);
     return NULL;
 }
 
@@ -84,7 +83,7 @@ static void show_progress(void *data, uint64_t done, uint64_t total)
 
     pthread_mutex_lock(&worker->batch->output_lock);
     if (worker->number == worker->batch->n_delivered)
-        worker->bar.progress(worker->bar.progress_data, done, total);
+        progress_draw(&worker->batch->progress, done, total);
     pthread_mutex_unlock(&worker->batch->output_lock);
 }
 
@@ -112,13 +111,13 @@ static bool take_file(struct worker *worker, struct path *path)
 static void *work(void *data)
 {
     struct batch *batch = data;
-    struct worker worker = {batch, 0, progress_scan_options(&batch->progress)};
-    struct asker asker = {.call = batch->call,
-                          .scan = {worker.bar.threads, show_progress, &worker}};
+    struct worker worker = {batch, 0};
+    struct asker asker = {batch->call, engine_new(), .progress = {show_progress, &worker}};
 
     for (struct path path; take_file(&worker, &path);)
         hand_in(batch, worker.number, (struct outcome){true, path.text, check_file(&asker, &path)});
     asker_close(&asker);
+    onnxlint_free(asker.lint);
     return NULL;
 }
 

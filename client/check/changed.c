@@ -1,6 +1,7 @@
 #include "client/check/changed.h"
 
 #include "base/files.h"
+#include "base/names.h"
 #include "service/paths.h"
 
 #include <dirent.h>
@@ -8,7 +9,6 @@
 
 struct search {
     const struct invocation *call;
-    struct arena *scratch;
     struct names files, directories, models; /* Absolute paths. */
     struct word_list found;
 };
@@ -23,27 +23,22 @@ static bool add_name(struct names *names, const char *path)
 static void add_model(struct search *search, const char *path)
 {
     if (add_name(&search->models, path) &&
-        !api_is_excluded(search->scratch, search->call->params, path))
+        !engine_excludes(search->call->lint, search->call->params, path))
         *PUSH(search->call->arena, search->found.items, search->found.count) = path;
 }
 
 static bool uses_a_changed_file(struct search *search, const char *model)
 {
-    cJSON *params = cJSON_CreateObject();
-    struct api_reply reply;
-    bool is_concerned = false;
+    const struct invocation *call = search->call;
+    size_t count;
 
-    cJSON_AddStringToObject(params, "path", model);
-    json_add_bool(params, "config", false);
-    json_add_bool(params, "skip_weights", true);
-    api_call(search->scratch, &(struct api_request){.method = "check", .params = params}, &reply);
-    for (size_t i = 0; i < reply.dependencies.count; i++)
-        is_concerned |=
-            names_find(&search->files, path_absolute(search->call->arena,
-                                                     reply.dependencies.items[i].path)) != NULL;
-    cJSON_Delete(reply.result);
-    cJSON_Delete(params);
-    return is_concerned;
+    onnxlint_call(call->lint, "check", model, "{\"config\":false,\"skip_weights\":true}");
+
+    const struct onnxlint_file *files = onnxlint_files(call->lint, &count);
+    for (size_t i = 0; i < count; i++)
+        if (names_find(&search->files, path_absolute(call->arena, files[i].path)))
+            return true;
+    return false;
 }
 
 static int is_model(const struct dirent *entry)
@@ -70,9 +65,8 @@ static void search_directory(struct search *search, const char *directory)
 
 struct word_list changed_models(const struct invocation *call)
 {
-    struct arena *arena = call->arena, scratch = {0};
-    struct search search = {call, &scratch, {.arena = arena}, {.arena = arena}, {.arena = arena},
-                            {0}};
+    struct arena *arena = call->arena;
+    struct search search = {call, {.arena = arena}, {.arena = arena}, {.arena = arena}, {0}};
 
     for (size_t i = 0; i < call->operands.count; i++)
         add_name(&search.files, call->operands.items[i]);
@@ -85,6 +79,5 @@ struct word_list changed_models(const struct invocation *call)
             while (add_name(&search.directories, path = path_directory(arena, path)))
                 search_directory(&search, path);
     }
-    arena_free(&scratch);
     return search.found;
 }

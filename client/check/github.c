@@ -1,8 +1,8 @@
 /* GitHub Actions workflow commands. */
 #include "base/unicode.h"
 #include "client/check/output.h"
-#include "render/diagnostics.h"
-#include "render/source_file.h"
+#include "results/source_file.h"
+#include "results/words.h"
 
 static void put_escaped(const char *text, const char *special)
 {

@@ -1,6 +1,6 @@
 #include "base/files.h"
 #include "client/check/output.h"
-#include "render/source_file.h"
+#include "results/source_file.h"
 
 #include <limits.h>
 #include <stdlib.h>

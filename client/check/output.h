@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/command.h"
-#include "render/render.h"
+#include "results/totals.h"
 
 struct output {
     const struct invocation *call;

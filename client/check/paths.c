@@ -1,12 +1,13 @@
 #include "client/check/paths.h"
 
-#include "api/api.h"
 #include "base/files.h"
+#include "service/engine.h"
 #include "service/paths.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 struct directory {
     struct directory *parent;
@@ -66,6 +67,13 @@ static const char *next_named(struct paths *paths)
     return text;
 }
 
+static bool is_excluded(struct paths *paths, const char *path)
+{
+    if (!paths->lint)
+        paths->lint = engine_new();
+    return engine_excludes(paths->lint, paths->params, path);
+}
+
 /* Takes one name. False if that gave no file to check. */
 static bool take(struct paths *paths, const char *text, const struct dirent *entry,
                  struct path *path)
@@ -80,10 +88,9 @@ static bool take(struct paths *paths, const char *text, const struct dirent *ent
         return true;
     /* A link to a volume that is not there hides its models. */
     if (!exists && lstat(text, &status) == 0 && entry_may_lead_to_models(entry->d_name) &&
-        !api_is_excluded(&paths->arena, paths->params, path->text))
+        !is_excluded(paths, path->text))
         path->failure = "it is a symbolic link that leads nowhere";
-    if (is_directory && !(entry && (entry->d_name[0] == '.' ||
-                                    api_is_excluded(&paths->arena, paths->params, path->text))))
+    if (is_directory && !(entry && (entry->d_name[0] == '.' || is_excluded(paths, path->text))))
         path->failure = enter(paths, path->text, stamp_from_stat(&status));
     if (!path->failure)
         free(path->text);
@@ -122,4 +129,5 @@ void paths_close(struct paths *paths)
     while (paths->directory)
         leave(paths);
     arena_free(&paths->arena);
+    onnxlint_free(paths->lint);
 }

@@ -1,9 +1,9 @@
 /* The files that `check` is to read, one at a time, however many there are. */
 #pragma once
 
-#include "api/api.h"
 #include "base/json.h"
 #include "client/check/list.h"
+#include "onnxlint.h"
 
 /* Set the first three fields. */
 struct paths {
@@ -14,6 +14,7 @@ struct paths {
     size_t n_taken;
     struct directory *directory; /* The innermost one being walked. */
     struct arena arena;
+    onnxlint *lint; /* For asking what is excluded. */
 };
 
 struct path {

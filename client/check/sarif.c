@@ -1,11 +1,13 @@
 /* SARIF 2.1.0, with what GitHub code scanning requires. */
+#include "base/buffer.h"
 #include "base/hash.h"
 #include "base/unicode.h"
 #include "client/ask.h"
 #include "client/check/output.h"
 #include "client/uri.h"
-#include "render/diagnostics.h"
-#include "render/source_file.h"
+#include "results/source_file.h"
+#include "results/words.h"
+#include "service/heap.h"
 
 enum { GITHUB_MOST_RESULTS = 25000 };
 
@@ -35,7 +37,10 @@ static void begin(struct output *output)
     json_add_text(driver, "version", ONNXLINT_VERSION);
 
     cJSON *rules = json_add_array(driver, "rules");
-    const cJSON *all = json_get(ask_catalogue(output->call, "rules", NULL), "rules"), *rule;
+    ask_catalogue(output->call, "rules", NULL);
+
+    const cJSON *catalogue = json_owned(&output->arena, must(engine_result(output->call->lint)));
+    const cJSON *all = json_get(catalogue, "rules"), *rule;
     cJSON_ArrayForEach (rule, all)
         add_rule(rules, rule);
     printf("{\"$schema\":\"https://json.schemastore.org/sarif-2.1.0.json\",\"version\":\"2.1.0\","

@@ -3,7 +3,7 @@
 #include "client/check/batch.h"
 #include "client/check/changed.h"
 #include "client/check/output.h"
-#include "format/encoding.h"
+#include "service/paths.h"
 
 #include <errno.h>
 
@@ -44,7 +44,7 @@ static const struct output_format *format_named(const char *name)
 
 static FILE *open_list(const struct invocation *call, const char *name)
 {
-    if (encoding_of_name(name) || path_may_be_model(name))
+    if (name_is_of_text(name) || name_may_be_model(name))
         usage_error(call, "--files-from takes a list of paths, and '%s' is a model", name);
     for (size_t i = 0; same_text(name, "-") && i < call->operands.count; i++)
         if (same_text(call->operands.items[i], "-"))
@@ -71,7 +71,7 @@ static int status_of(const struct totals *totals, enum severity fail_on)
 
 static void write_baseline(const struct invocation *call, struct baseline *baseline)
 {
-    size_t n_fewer = baseline_write(baseline, call->params);
+    size_t n_fewer = baseline_write(baseline, call->lint, call->params);
 
     if (n_fewer)
         complain("the baseline accepts %zu finding%s fewer than before", n_fewer, plural(n_fewer));

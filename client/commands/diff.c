@@ -1,44 +1,42 @@
 #include "client/ask.h"
 #include "client/piped.h"
 #include "client/report.h"
+#include "service/heap.h"
 
 /* Not through report_ask, which would blame the first file for a failure of the second. */
-static const cJSON *compare(struct invocation *call)
+static bool compare(struct invocation *call)
 {
     const char *first = call->operands.items[0], *second = call->operands.items[1];
-    struct asker asker = {.call = call};
-    struct api_reply reply;
+    struct asker asker = {.call = call, .lint = call->lint};
     const char *failure = path_is_piped(second) ? piped_read(second) : NULL;
 
     if (failure) {
         complain("%s: %s", second, failure);
-        return NULL;
+        return false;
     }
     /* Not json_add_text: a path must keep its bytes, valid UTF-8 or not. */
     cJSON_AddStringToObject(call->params, "other", second);
-    ask(&asker, "diff", first, &reply);
-    if (reply.error && starts_with(reply.message, arena_printf(call->arena, "%s: ", second)))
-        complain("%s", reply.message);
-    else if (reply.error)
-        complain("%s: %s", first, reply.message);
+    failure = ask(&asker, "diff", first);
+    if (failure && starts_with(failure, arena_printf(call->arena, "%s: ", second)))
+        complain("%s", failure);
+    else if (failure)
+        complain("%s: %s", first, failure);
     asker_close(&asker);
-    return reply.error ? NULL : json_owned(call->arena, reply.result);
+    return !failure;
 }
 
 static int run(struct invocation *call)
 {
-    const cJSON *result = compare(call);
-    const char *failure = json_get_text(result, "failure");
-    struct page page = report_page(call);
-
-    if (!result)
+    if (!compare(call))
         return STATUS_TROUBLE;
-    report_result(call, &page, "diff", result);
-    if (failure) {
-        complain("%s", failure);
+
+    const cJSON *outline = json_owned(call->arena, must(engine_outline(call->lint)));
+    report_result(call);
+    if (json_get(outline, "failure")) {
+        complain("%s", json_get_text(outline, "failure"));
         return STATUS_TROUBLE;
     }
-    return json_get(result, "changes")->child ? STATUS_FINDINGS : STATUS_CLEAN;
+    return json_get_int(outline, "changes", 0) ? STATUS_FINDINGS : STATUS_CLEAN;
 }
 
 const struct command command_diff = {

@@ -3,10 +3,10 @@
 
 static int run(struct invocation *call)
 {
-    struct page page = report_page(call);
-
     json_add_text(call->params, "rule", call->operands.items[0]);
-    return report_result(call, &page, "explain", ask_catalogue(call, "explain", call->params));
+    ask_catalogue(call, "explain", call->params);
+    report_result(call);
+    return STATUS_CLEAN;
 }
 
 const struct command command_explain = {

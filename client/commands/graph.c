@@ -1,7 +1,6 @@
 #include "base/replace.h"
-#include "base/rows.h"
 #include "client/report.h"
-#include "format/encoding.h"
+#include "service/paths.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -13,10 +12,8 @@
 enum { MOST_LAID_OUT = 3000 };
 enum { NOT_FOUND_BY_SHELL = 127 };
 
-static void render_image(struct invocation *call, const cJSON *result)
+static void render_image(struct invocation *call, size_t n_boxes)
 {
-    size_t n_boxes = rows_count(call->arena, json_get(result, "nodes"));
-
     if (n_boxes > MOST_LAID_OUT)
         usage_error(call,
                     "%zu boxes are more than the %d that an image may have; use --around NODE or "
@@ -24,14 +21,12 @@ static void render_image(struct invocation *call, const cJSON *result)
                     n_boxes, MOST_LAID_OUT);
     signal(SIGPIPE, SIG_IGN);
 
-    struct page page = {
-        .arena = call->arena,
-        .out = popen(same_text(call->format, "png") ? "dot -Tpng -Gdpi=72" : "dot -Tsvg", "we")};
-    if (page.out)
-        render_graph(&page, result);
+    FILE *dot = popen(same_text(call->format, "png") ? "dot -Tpng -Gdpi=72" : "dot -Tsvg", "we");
+    const char *options = call->colour && isatty(STDERR_FILENO) ? "{\"aside_colour\":true}" : NULL;
+    bool is_sent = dot && !onnxlint_write(call->lint, options, dot, stderr);
 
-    int status = page.out ? pclose(page.out) : -1;
-    if (status)
+    int status = dot ? pclose(dot) : -1;
+    if (status || !is_sent)
         arena_refuse(call->arena, REFUSAL_UNREADABLE, "Graphviz's `dot` %s",
                      WIFEXITED(status) && WEXITSTATUS(status) == NOT_FOUND_BY_SHELL
                          ? "is missing; install graphviz, or use --format dot"
@@ -68,14 +63,15 @@ static struct replacement *divert_output(struct invocation *call, const char *ou
     return file;
 }
 
-static int draw(struct invocation *call, const cJSON *result)
+static int draw(struct invocation *call, const cJSON *outline)
 {
-    struct page page = report_page(call);
-
-    if (!json_get(result, "nodes") || word_index(WORDS("svg", "png"), call->format) < 0)
-        return report_result(call, &page, "graph", result);
-    render_image(call, result);
-    return report_faults(call, result);
+    if (word_index(WORDS("svg", "png"), call->format) < 0)
+        report_result(call);
+    else if (json_get(outline, "nodes"))
+        render_image(call, (size_t)json_get_int(outline, "nodes", 0));
+    else
+        report_faults(call);
+    return report_status(outline);
 }
 
 static int run(struct invocation *call)
@@ -84,7 +80,7 @@ static int run(struct invocation *call)
 
     if (output && !option_given(call, "format"))
         take_format_from(call, output);
-    if (output && path_is_model(output))
+    if (output && file_is_model(output))
         usage_error(call, "'%s' is the name of a model, not of a picture", output);
     if (!output && same_text(call->format, "png") && isatty(STDOUT_FILENO))
         usage_error(call, "a PNG needs a file; add -o FILE");
@@ -97,15 +93,15 @@ static int run(struct invocation *call)
     if (!option_given(call, "all") && !same_text(call->format, "json"))
         json_add_bool(call->params, "overview", true);
 
-    const cJSON *result = report_ask(call, "graph", NULL), *boxes = json_get(result, "nodes");
-    if (boxes && rows_are_empty(boxes) && option_given(call, "findings") &&
-        !same_text(call->format, "json"))
+    const cJSON *outline = report_ask(call, "graph");
+    int64_t n_boxes = json_get_int(outline, "nodes", -1); /* A damaged file has no picture. */
+    if (n_boxes == 0 && option_given(call, "findings") && !same_text(call->format, "json"))
         complain("no node has a finding, so the picture is empty");
-    if (!output || !boxes)
-        return draw(call, result);
+    if (!output || n_boxes < 0)
+        return draw(call, outline);
 
     struct replacement *file = divert_output(call, output);
-    int status = draw(call, result);
+    int status = draw(call, outline);
     check_write(file, -flush_output());
     check_write(file, replacement_publish(file));
     return status;

@@ -7,13 +7,15 @@ static int run(struct invocation *call)
     json_add_text(call->params, "syntax", call->format);
     json_add_bool(call->params, "weights", option_given(call, "weights"));
     json_add_bool(call->params, "terminal", isatty(STDOUT_FILENO));
+    onnxlint_set_stream(call->lint, stdout);
 
-    const cJSON *result = report_ask(call, "print", stdout);
-    const char *omitted = json_get_text(result, "omitted");
+    const cJSON *outline = report_ask(call, "print");
+    const char *omitted = json_get_text(outline, "omitted");
     if (omitted)
         complain("the text syntax has no place for the model's %s; --format pbtxt shows more",
                  omitted);
-    return report_faults(call, result);
+    report_faults(call);
+    return report_status(outline);
 }
 
 static const struct option_spec options[] = {

@@ -4,24 +4,21 @@ enum { OVERVIEW_NODES = 10, OVERVIEW_DEPTH = 2 };
 
 static int run(struct invocation *call)
 {
-    enum view view = view_named(call->arena, option_value(call, "by"), call->format);
-    bool is_overview = view == VIEW_OVERVIEW;
+    bool is_of_groups = line_choice(&call->line, "by", WORDS("node", "op", "module")) > 0;
+    bool is_overview = !option_given(call, "by") && same_text(call->format, "text");
     int64_t top = option_int(call, "top", is_overview ? OVERVIEW_NODES : -1, 0, INT32_MAX);
     int64_t depth = option_int(call, "depth", is_overview ? OVERVIEW_DEPTH : 0, 1, INT32_MAX);
 
-    if (view > VIEW_NODE && top >= 0)
+    if (is_of_groups && top >= 0)
         usage_error(call, "--top chooses nodes, so it does not go with --by %s",
                     option_value(call, "by"));
-    if (view > VIEW_NODE || top >= 0)
+    if (is_of_groups || top >= 0)
         json_add_int(call->params, "top", MAX(top, 0));
     if (same_text(call->format, "text") && !option_given(call, "formulas"))
         json_add_bool(call->params, "example", true);
     if (depth)
         json_add_int(call->params, "depth", depth);
-
-    struct page page = report_page(call);
-    page.view = view;
-    return report_result(call, &page, "profile", report_ask(call, "profile", NULL));
+    return report(call, "profile");
 }
 
 static const struct option_spec options[] = {

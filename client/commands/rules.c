@@ -3,10 +3,10 @@
 
 static int run(struct invocation *call)
 {
-    struct page page = report_page(call);
-
     json_add_bool(call->params, "list_targets", option_given(call, "targets"));
-    return report_result(call, &page, "rules", ask_catalogue(call, "rules", call->params));
+    ask_catalogue(call, "rules", call->params);
+    report_result(call);
+    return STATUS_CLEAN;
 }
 
 static const struct option_spec options[] = {

@@ -1,9 +1,9 @@
 #include "base/buffer.h"
 #include "base/files.h"
+#include "base/terminal.h"
 #include "client/manage.h"
-#include "render/amounts.h"
-#include "render/diagnostics.h"
-#include "render/page.h"
+#include "results/amounts.h"
+#include "results/words.h"
 
 #include <time.h>
 

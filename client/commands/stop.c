@@ -1,3 +1,4 @@
+#include "base/stamp.h"
 #include "client/manage.h"
 #include "service/address.h"
 

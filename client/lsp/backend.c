@@ -56,14 +56,14 @@ static void conclude(struct task *task)
     free(question);
 }
 
-static void work(struct task *task, struct arena *arena)
+static void work(struct task *task, onnxlint *lint)
 {
     struct question *question = CONTAINER_OF(task, struct question, task);
     struct outcome *outcome = &question->outcome;
 
     outcome->is_excluded =
-        api_is_excluded(arena, question->params, json_get_text(question->params, "path"));
-    outcome->answer = answer_compute(arena, question->method, question->params, task, false);
+        engine_excludes(lint, question->params, json_get_text(question->params, "path"));
+    outcome->answer = answer_compute(lint, question->method, question->params, task, false);
     outcome->result = json_parse(outcome->answer->json, outcome->answer->length, NULL);
 }
 

@@ -4,7 +4,6 @@
 #include "client/lsp/query.h"
 #include "client/lsp/target.h"
 #include "client/lsp/workspace.h"
-#include "format/encoding.h"
 
 static void on_checked(void *data, const struct outcome *outcome)
 {
@@ -81,6 +80,12 @@ void document_close(struct lsp *lsp, const cJSON *params)
         forget(document);
 }
 
+static bool is_text_model(const char *path, const char *text)
+{
+    return onnxlint_classify(path, text, strlen(text)) ==
+           (ONNXLINT_KIND_MODEL | ONNXLINT_KIND_TEXT);
+}
+
 void document_open(struct lsp *lsp, const cJSON *params)
 {
     const cJSON *item = json_get(params, "textDocument");
@@ -89,7 +94,7 @@ void document_open(struct lsp *lsp, const cJSON *params)
                *text = json_get_text(item, "text");
 
     document_close(lsp, params);
-    if (path && text && (encoding_of_file(path, text, strlen(text)) || ends_with(path, ".py"))) {
+    if (path && text && (is_text_model(path, text) || ends_with(path, ".py"))) {
         struct document *document = HEAP_NEW(struct document);
 
         *document = (struct document){.key = must(strdup(file_key(&arena, path))),

@@ -69,7 +69,8 @@ static const char *take_message(struct link *link, cJSON *message)
     if (method)
         link->events.on_notification(link->events.data, method, json_get(message, "params"));
     else if (id > link->n_greetings && id <= link->remote.last_id)
-        link->events.on_reply(link->events.data, (int)id, delegate_take_result(message));
+        link->events.on_reply(link->events.data, (int)id,
+                              cJSON_DetachItemFromObjectCaseSensitive(message, "result"));
     else if (error || !json_get(message, "result"))
         return error ? error : "what answers on the socket is not an onnxlint daemon";
     else if (--link->n_unanswered == 0)

@@ -6,7 +6,7 @@
 #include "client/lsp/methods.h"
 #include "client/lsp/query.h"
 #include "client/lsp/workspace.h"
-#include "service/rpc_id.h"
+#include "service/protocol.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -66,14 +66,14 @@ static void take_request(struct lsp *lsp, const char *method, const char *id, co
     bool initializes = same_text(method, "initialize");
 
     if (lsp->phase == PHASE_SHUT_DOWN) {
-        lsp_fail(lsp, id, API_INVALID_REQUEST, "the server has been shut down");
+        lsp_fail(lsp, id, RPC_INVALID_REQUEST, "the server has been shut down");
     } else if (lsp->phase == PHASE_NEW && !initializes) {
         lsp_fail(lsp, id, LSP_NOT_INITIALIZED, "'initialize' must come first");
     } else if (lsp->phase == PHASE_NEW) {
         lsp->phase = PHASE_RUNNING;
         lsp_initialize(lsp, id, params);
     } else if (initializes) {
-        lsp_fail(lsp, id, API_INVALID_REQUEST, "the server is already initialized");
+        lsp_fail(lsp, id, RPC_INVALID_REQUEST, "the server is already initialized");
     } else if (same_text(method, "shutdown")) {
         lsp->phase = PHASE_SHUT_DOWN;
         lsp->shutdown_id = must(strdup(id));
@@ -92,7 +92,7 @@ static void take_message(struct lsp *lsp, const cJSON *message)
 
     if (!method || (!id && json_get(message, "id"))) {
         if (!is_reply)
-            lsp_fail(lsp, id ? id : "null", API_INVALID_REQUEST,
+            lsp_fail(lsp, id ? id : "null", RPC_INVALID_REQUEST,
                      "expected an object with a 'method', and a number or a string as any 'id'");
     } else if (id) {
         take_request(lsp, method, id, params);
@@ -144,7 +144,7 @@ static void take_body(struct lsp *lsp, struct frame frame)
     if (message)
         take_message(lsp, message);
     else
-        lsp_fail(lsp, "null", API_PARSE_ERROR, "the message is not valid JSON");
+        lsp_fail(lsp, "null", RPC_PARSE_ERROR, "the message is not valid JSON");
     cJSON_Delete(message);
 }
 

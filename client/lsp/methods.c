@@ -117,7 +117,7 @@ void lsp_dispatch(struct lsp *lsp, const char *method, const char *id, const cJS
     if (id && word_index(queries, method) >= 0)
         start_query(lsp, (enum query_kind)word_index(queries, method), id, params);
     else if (id)
-        lsp_fail(lsp, id, API_UNKNOWN_METHOD, "the server has no such method");
+        lsp_fail(lsp, id, ONNXLINT_UNKNOWN_METHOD, "the server has no such method");
     for (size_t i = 0; !id && i < ARRAY_LEN(notifications); i++)
         if (same_text(notifications[i].name, method))
             notifications[i].handle(lsp, params);

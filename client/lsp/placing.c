@@ -6,8 +6,9 @@
 #include "client/lsp/python.h"
 #include "client/lsp/stand_in.h"
 #include "client/lsp/target.h"
-#include "format/encoding.h"
-#include "render/diagnostics.h"
+#include "results/severity.h"
+#include "results/words.h"
+#include "service/paths.h"
 
 static void add_remark(cJSON *findings, const char *severity, char *message)
 {
@@ -185,7 +186,7 @@ static void place_on_model(struct arena *arena, struct known_model *model, const
     size_t length;
 
     /* Its columns count characters, which only the text can turn into units. */
-    if (encoding_of_name(model->path) &&
+    if (name_is_of_text(model->path) &&
         !file_read_text(&(struct dependencies){.arena = arena}, model->path, DEPENDENCY_OTHER,
                         LIMIT_LSP_MESSAGE_BYTES, &text, &length))
         lines_edit(&lines, NULL, text);

@@ -3,7 +3,7 @@
 
 #include "client/lsp/known_model.h"
 #include "client/lsp/lines.h"
-#include "render/source_file.h"
+#include "results/source_file.h"
 
 enum { LIMIT_LSP_FINDINGS = 1000 }; /* Of one model. */
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/lsp/document.h"
-#include "render/source_file.h"
+#include "results/source_file.h"
 
 /* For the `source` objects of one model. It remembers what it finds, so it lives briefly. */
 struct python_finder {

@@ -1,6 +1,6 @@
 #include "client/lsp/query.h"
 
-#include "service/rpc_id.h"
+#include "service/protocol.h"
 
 static void free_query(struct query *query)
 {
@@ -41,7 +41,7 @@ struct query *query_new(struct lsp *lsp, enum query_kind kind, const char *id, c
     const cJSON *end = kind == QUERY_HINTS ? json_get(range, "end") : position;
 
     if (!cJSON_IsObject(start) || !cJSON_IsObject(end))
-        lsp_fail(lsp, id, API_INVALID_PARAMS,
+        lsp_fail(lsp, id, ONNXLINT_INVALID_PARAMS,
                  kind == QUERY_HINTS ? "'range' is required" : "'position' is required");
     else if (!document || (kind == QUERY_DEFINITION && !document->is_model))
         lsp_reply(lsp, id, NULL);
@@ -64,7 +64,7 @@ void query_cancel(struct lsp *lsp, const cJSON *params)
     while (query && !same_text(query->id, id))
         query = LIST_NEXT(query, entry);
     if (query)
-        fail(query, API_CANCELLED, "the request was cancelled");
+        fail(query, ONNXLINT_CANCELLED, "the request was cancelled");
     free(id);
 }
 
@@ -73,7 +73,7 @@ void queries_outdate(struct lsp *lsp, const struct document *document)
     for (struct query *query = LIST_FIRST(&lsp->queries), *next; query; query = next) {
         next = LIST_NEXT(query, entry);
         if (!document)
-            fail(query, API_CANCELLED, "the server is shutting down");
+            fail(query, ONNXLINT_CANCELLED, "the server is shutting down");
         else if (query->document == document)
             fail(query, LSP_CONTENT_MODIFIED, "the document has changed");
     }

@@ -5,6 +5,7 @@
 #include "client/lsp/framing.h"
 #include "service/heap.h"
 #include "service/map.h"
+#include "service/protocol.h"
 
 #include <sys/queue.h>
 

@@ -1,7 +1,7 @@
 #include "client/lsp/survey.h"
 
 #include "client/lsp/query.h"
-#include "format/encoding.h"
+#include "service/paths.h"
 
 static cJSON *files_of(const cJSON *lines)
 {
@@ -104,7 +104,7 @@ static void add_candidate(void *item, void *data)
     struct known_model *model = item;
     struct candidates *list = data;
 
-    if (!encoding_of_name(model->path) && (!model->python_files || model->python_files->child))
+    if (!name_is_of_text(model->path) && (!model->python_files || model->python_files->child))
         *PUSH(list->arena, list->models, list->count) = model;
 }
 

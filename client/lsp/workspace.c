@@ -5,7 +5,7 @@
 #include "client/lsp/query.h"
 #include "client/lsp/stand_in.h"
 #include "client/lsp/target.h"
-#include "format/encoding.h"
+#include "service/paths.h"
 
 /* Publishing */
 
@@ -85,7 +85,7 @@ static void unsettle_text(void *item, void *unused)
     struct known_model *model = item;
 
     (void)unused;
-    model->needs_placing |= encoding_of_name(model->path) != ENCODING_BINARY;
+    model->needs_placing |= name_is_of_text(model->path);
 }
 
 void workspace_note_text_model(struct lsp *lsp)
@@ -179,7 +179,8 @@ struct backend_events workspace_events(struct lsp *lsp)
 }
 
 struct sweep {
-    struct arena arena, scratch;
+    struct arena arena;
+    onnxlint *lint;
     struct known_model **gone;
     size_t n_gone;
 };
@@ -191,18 +192,18 @@ static void look_for_model(void *item, void *data)
 
     if (!model->is_confirmed &&
         (!is_the_users(model->lsp, model->path) || !stamp_of_path(model->path).inode ||
-         api_is_excluded(&sweep->scratch, model->lsp->options.params, model->path)))
+         engine_excludes(sweep->lint, model->lsp->options.params, model->path)))
         *PUSH(&sweep->arena, sweep->gone, sweep->n_gone) = model;
 }
 
 static void sweep_models(struct lsp *lsp)
 {
-    struct sweep sweep = {0};
+    struct sweep sweep = {.lint = engine_new()};
 
     map_each(&lsp->models, look_for_model, &sweep);
     for (size_t i = 0; i < sweep.n_gone; i++)
         remove_model(sweep.gone[i]);
-    arena_free(&sweep.scratch);
+    onnxlint_free(sweep.lint);
     arena_free(&sweep.arena);
 }
 

@@ -1,13 +1,26 @@
+#include "base/buffer.h"
 #include "scripts/packaging/reference.h"
-
-#include "rules/table.h"
-#include "targets/registry.h"
+#include "service/engine.h"
+#include "service/heap.h"
 
 #include <stdio.h>
 
 static void add_word(struct buffer *words, const char *word)
 {
     buffer_printf(words, "%s%s", words->length ? " " : "", word);
+}
+
+/* From a list in the result of `rules`. */
+static void add_listed(struct buffer *words, const char *params, const char *list, const char *key)
+{
+    onnxlint *lint = engine_owned(words->arena);
+    const cJSON *item;
+
+    onnxlint_call(lint, "rules", NULL, params);
+
+    const cJSON *items = json_get(json_owned(words->arena, must(engine_result(lint))), list);
+    cJSON_ArrayForEach (item, items)
+        add_word(words, json_get_text(item, key));
 }
 
 /* The words that can stand for a placeholder: "" if none can be listed, and NULL for a path. */
@@ -34,13 +47,10 @@ static const char *choices_for(struct arena *arena, const struct usage *usage,
         return "auto always never";
     for (const char *const *format = usage->formats; same_text(placeholder, "FORMAT") && *format;)
         add_word(&words, *format++);
-    for (const struct rule *const *rule = rule_table; starts_with(placeholder, "RULE") && *rule;)
-        add_word(&words, (*rule++)->name);
-
-    size_t n_targets;
-    const struct target *targets = target_list(arena, &n_targets);
-    for (size_t i = 0; same_text(placeholder, "NAME[@VERSION]") && i < n_targets; i++)
-        add_word(&words, targets[i].name);
+    if (starts_with(placeholder, "RULE"))
+        add_listed(&words, NULL, "rules", "rule");
+    if (same_text(placeholder, "NAME[@VERSION]"))
+        add_listed(&words, "{\"list_targets\":true}", "targets", "name");
     return buffer_text(&words);
 }
 

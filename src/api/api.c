@@ -2,12 +2,9 @@
 
 #include "api/job.h"
 #include "base/limits.h"
-#include "config/config.h"
 #include "config/observed.h"
 #include "config/request.h"
 #include "format/load.h"
-#include "lint/lint.h"
-#include "rules/table.h"
 
 #define ENTRY(stem) extern const struct method method_##stem;
 #include "methods.inc"
@@ -26,64 +23,26 @@ static const struct method *method_named(const char *name)
     return NULL;
 }
 
-bool api_is_served(const char *method)
-{
-    const struct method *found = method_named(method);
-
-    return found && found->is_served;
-}
-
-const char *const *api_row_keys(const char *method)
-{
-    const struct method *found = method_named(method);
-
-    return found ? found->rows : NULL;
-}
-
 bool api_has_output(const char *method, const cJSON *params)
 {
-    if (same_text(method, "fix"))
-        return !json_get(params, "output") && !json_get_bool(params, "in_place") &&
-               !json_get_bool(params, "dry_run");
-    return same_text(method, "print");
-}
+    const struct method *found = method_named(method);
 
-/* False if the job was refused. */
-static bool guarded(void (*work)(struct job *job), struct job *job)
-{
-    jmp_buf escape;
-
-    job->arena->refusal = REFUSAL_NONE;
-    job->arena->escape = &escape;
-    json_limit_size(job->arena, LIMIT_RESULT_BYTES);
-    if (!setjmp(escape))
-        work(job);
-    json_limit_size(NULL, 0);
-    job->arena->escape = NULL;
-    return !job->arena->refusal;
-}
-
-static void read_config(struct job *job)
-{
-    job->config = config_find(job->dependencies, job->params, job->path);
-    config_apply(&job->settings, &job->config, job->request->rules);
-    job->n_rules_off = lint_count_off(&job->settings, job->request->rules);
+    return found && found->has_output && found->has_output(params);
 }
 
 static void run_on_model(struct job *job, const struct method *method)
 {
     struct entry params = {.arena = job->arena, .item = job->params};
 
-    entry_check_keys(&params, request_keys, method->params);
     job->path = job_text(job, "path");
     if (!job->path || !*job->path)
         arena_refuse(job->arena, REFUSAL_BAD_REQUEST, "'path' is missing or empty");
-    read_config(job);
-    if (job->settings.is_excluded && job->request->heeds_exclusion) {
+    job_read_config(job);
+    if (job->settings.is_excluded && job_flag(job, "skip_excluded")) {
         json_add_bool(job->result, "excluded", true);
         return;
     }
-    request_apply(&job->settings, &params, job->request->rules);
+    request_apply(&job->settings, &params, rule_table);
 
     struct entry ranges = entry_member(&params, "ranges");
     read_observed(&job->settings.stated, &ranges, job->dependencies);
@@ -93,7 +52,7 @@ static void run_on_model(struct job *job, const struct method *method)
         model_load(job->arena, job->path, text, text ? strlen(text) : 0, job->dependencies);
     if (job->model->graph)
         stated_check(&job->settings.stated, job->model);
-    if (job->model->graph || method->accepts_damage) {
+    if (job->model->graph || method->needs == NEEDS_FILE) {
         method->run(job);
         return;
     }
@@ -105,26 +64,43 @@ static void run_on_model(struct job *job, const struct method *method)
 static void run(struct job *job)
 {
     const struct method *method = method_named(job->request->method);
+    struct entry params = {.arena = job->arena, .item = job->params};
 
     if (!job->result)
         arena_out_of_memory(job->arena);
     arena_poll(job->arena);
-    if (method->needs_no_model) {
-        entry_check_keys(&(struct entry){.arena = job->arena, .item = job->params}, method->params,
-                         NULL);
+    if (method->needs == NEEDS_NOTHING)
+        entry_check_keys(&params, method->params, NULL);
+    else
+        entry_check_keys(&params, request_keys, method->params);
+    if (method->needs >= NEEDS_PARAMS)
         method->run(job);
-    } else {
+    else
         run_on_model(job, method);
-    }
 }
 
-enum api_error api_error_of(enum refusal refusal)
+/* False if the job was refused. */
+static bool run_guarded(struct job *job)
 {
-    static const enum api_error errors[] = {
-        [REFUSAL_BAD_REQUEST] = API_INVALID_PARAMS,
-        [REFUSAL_UNREADABLE] = API_UNREADABLE,
-        [REFUSAL_LIMIT] = API_LIMIT,
-        [REFUSAL_CANCELLED] = API_CANCELLED,
+    jmp_buf escape;
+
+    job->arena->refusal = REFUSAL_NONE;
+    job->arena->escape = &escape;
+    json_limit_size(job->arena, LIMIT_RESULT_BYTES);
+    if (!setjmp(escape))
+        run(job);
+    json_limit_size(NULL, 0);
+    job->arena->escape = NULL;
+    return !job->arena->refusal;
+}
+
+enum onnxlint_status api_error_of(enum refusal refusal)
+{
+    static const enum onnxlint_status errors[] = {
+        [REFUSAL_BAD_REQUEST] = ONNXLINT_INVALID_PARAMS,
+        [REFUSAL_UNREADABLE] = ONNXLINT_UNREADABLE,
+        [REFUSAL_LIMIT] = ONNXLINT_LIMIT,
+        [REFUSAL_CANCELLED] = ONNXLINT_CANCELLED,
     };
 
     return errors[refusal];
@@ -145,7 +121,7 @@ static void attempt(struct arena *arena, const struct api_request *request, stru
                                                  .held = request->held,
                                                  .opened = request->opened,
                                                  .opened_data = request->opened_data}};
-    if (guarded(run, &job)) {
+    if (run_guarded(&job)) {
         reply->result = job.result;
     } else {
         cJSON_Delete(job.result);
@@ -161,50 +137,22 @@ void api_call(struct arena *arena, const struct api_request *request, struct api
 {
     enum { ATTEMPTS = 3 };
     const struct method *method = method_named(request->method);
-    struct api_request whole = *request;
 
-    whole.rules = whole.rules ? whole.rules : rule_table;
     if (!method) {
         arena_reset(arena);
-        *reply = (struct api_reply){.error = API_UNKNOWN_METHOD, .message = "unknown method"};
+        *reply = (struct api_reply){.error = ONNXLINT_UNKNOWN_METHOD, .message = "unknown method"};
         return;
     }
 
     /* What has been streamed cannot be taken back. */
     for (int left = request->out ? 1 : ATTEMPTS; left > 0; left--) {
-        attempt(arena, &whole, reply);
-        if (method->writes || reply->error == API_CANCELLED ||
+        attempt(arena, request, reply);
+        if (method->writes || reply->error == ONNXLINT_CANCELLED ||
             !dependencies_changed(&reply->dependencies))
             return;
         cJSON_Delete(reply->result);
     }
     reply->result = NULL;
-    reply->error = API_UNREADABLE;
+    reply->error = ONNXLINT_UNREADABLE;
     reply->message = "the file changed while it was being read";
-    reply->is_unstable = true;
-}
-
-bool api_is_excluded(struct arena *arena, const cJSON *params, const char *path)
-{
-    struct job job = {.arena = arena,
-                      .params = params,
-                      .request = &(struct api_request){.rules = rule_table},
-                      .path = path,
-                      .dependencies = &(struct dependencies){.arena = arena}};
-
-    arena_reset(arena);
-    return guarded(read_config, &job) && job.settings.is_excluded;
-}
-
-cJSON *api_failed_file(const char *path, const char *failure)
-{
-    cJSON *file = cJSON_CreateObject();
-
-    json_add_text(file, "path", path);
-    json_add_text(file, "failure", failure);
-    json_add_int(file, "errors", 0);
-    json_add_int(file, "warnings", 0);
-    json_add_int(file, "notes", 0);
-    json_add_array(file, "diagnostics");
-    return file;
 }

@@ -1,7 +1,8 @@
 #include "api/job.h"
 
 #include "api/diagnostic.h"
-#include "config/reader.h"
+#include "base/entry.h"
+#include "config/config.h"
 #include "fix/fix.h"
 #include "format/load.h"
 #include "lint/lint.h"
@@ -28,6 +29,13 @@ int64_t job_int(struct job *job, const char *key, int64_t fallback)
 struct word_list job_words(struct job *job, const char *key)
 {
     return entry_words(PARAMETER(job, key));
+}
+
+void job_read_config(struct job *job)
+{
+    job->config = config_find(job->dependencies, job->params, job->path);
+    config_apply(&job->settings, &job->config, rule_table);
+    job->n_rules_off = lint_count_off(&job->settings, rule_table);
 }
 
 struct inference *job_infer(struct job *job, struct model *model)
@@ -60,7 +68,7 @@ struct findings job_lint(struct job *job, struct model *model, const struct infe
 
     if (model->graph && !job->settings.skip_weights)
         model_count_payloads(model);
-    lint_run(&lint, job->request->rules);
+    lint_run(&lint, rule_table);
     job->n_suppressed = lint.n_suppressed;
     job->precision = lint.precision;
     fix_mark_findings(&lint);
@@ -84,7 +92,7 @@ void job_add_faults(struct job *job, const struct inference *inference)
 {
     struct lint lint = lint_of(job, inference ? inference->model : job->model, inference);
 
-    lint_faults(&lint, job->request->rules);
+    lint_faults(&lint, rule_table);
     fix_mark_findings(&lint);
     if (lint.findings.count)
         job_add_findings(job, job->result, lint.model, &lint.findings);

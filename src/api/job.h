@@ -4,6 +4,8 @@
 #include "api/api.h"
 #include "config/find.h"
 #include "dims/printer.h"
+#include "lint/settings.h"
+#include "rules/table.h"
 
 struct job {
     struct arena *arena;
@@ -19,16 +21,22 @@ struct job {
     cJSON *result;       /* An empty object, for the method to fill. */
 };
 
+enum method_needs {
+    NEEDS_GRAPH,  /* For a file without one, the result is its faults. */
+    NEEDS_FILE,   /* It runs even with no graph. */
+    NEEDS_PARAMS, /* It takes the common parameters, and no model is loaded. */
+    NEEDS_NOTHING,
+};
+
 /* api/methods/NAME.c defines `method_NAME`. To fail, a method calls arena_refuse. */
 struct method {
     const char *name;
     void (*run)(struct job *job);
     const char *const *params; /* The keys it takes beyond the common ones; may be NULL. */
-    const char *const *rows;   /* The keys of its result that it fills by rows_open; may be NULL. */
-    bool needs_no_model;       /* Nor does it take the common parameters. */
-    bool is_served;
-    bool accepts_damage; /* It runs even with no graph. Otherwise the result then is the faults. */
-    bool writes;         /* It is never run again because a file changed meanwhile. */
+    /* Optional: whether it streams something besides its result. */
+    bool (*has_output)(const cJSON *params);
+    enum method_needs needs;
+    bool writes; /* It is never run again because a file changed meanwhile. */
 };
 
 /* A method's own parameters. One of the wrong type refuses the job; an absent one is as shown. */
@@ -36,6 +44,9 @@ const char *job_text(struct job *job, const char *key); /* NULL */
 bool job_flag(struct job *job, const char *key);        /* false */
 int64_t job_int(struct job *job, const char *key, int64_t fallback);
 struct word_list job_words(struct job *job, const char *key); /* empty */
+
+/* Finds the configuration for job->path, and fills the settings from it. */
+void job_read_config(struct job *job);
 
 /* Inference at the sizes asked for. */
 struct inference *job_infer(struct job *job, struct model *model);

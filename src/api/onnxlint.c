@@ -2,19 +2,23 @@
 #include "onnxlint.h"
 
 #include "api/api.h"
+#include "api/text.h"
 #include "base/machine.h"
 #include "base/rows.h"
-#include "config/reader.h"
+#include "format/encoding.h"
 #include "os/host.h"
 #include "os/memory_stream.h"
 #include "render/render.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 enum {
     POLL_MS = 50,
     POLLS_FOR_A_LOOK = 16
 }; /* A look at the clock takes longer than most rules. */
+
+_Static_assert(ONNXLINT_HEAD_BYTES == ENCODING_HEAD_BYTES, "the header states it");
 
 struct onnxlint {
     struct api_request request; /* Holds the settings and the buffers. */
@@ -31,6 +35,8 @@ struct onnxlint {
     const char *method, *path;
     cJSON *params, *result;
     const char *json;
+    struct onnxlint_file *files;
+    size_t n_files;
     struct memory_stream output, text, printed;
 
     enum onnxlint_status status;
@@ -44,6 +50,8 @@ struct step {
     const char *method, *path, *params, *json;
     const void *bytes;
     size_t size;
+    FILE *out, *aside;
+    int *out_error;
 };
 
 static void run_step(void *data)
@@ -53,7 +61,7 @@ static void run_step(void *data)
 
     step->arena->escape = &escape;
     if (setjmp(escape)) {
-        step->lint->status = (enum onnxlint_status)api_error_of(step->arena->refusal);
+        step->lint->status = api_error_of(step->arena->refusal);
         step->lint->error = step->arena->reason;
     } else {
         json_limit_size(step->arena, SIZE_MAX);
@@ -84,6 +92,7 @@ static void forget_result(onnxlint *lint)
     memory_stream_free(&lint->printed);
     lint->params = lint->result = NULL;
     lint->json = NULL;
+    lint->n_files = 0;
 }
 
 const char *onnxlint_version(void)
@@ -98,7 +107,6 @@ onnxlint *onnxlint_new(void)
     if (lint) {
         lint->request.cancel = &lint->is_cancelled;
         lint->error = "";
-        onnxlint_set_threads(lint, 0);
     }
     return lint;
 }
@@ -165,25 +173,46 @@ static void keep_question(onnxlint *lint, const struct step *step)
     lint->path = json_get_text(lint->params, "path");
 }
 
+static void keep_files(onnxlint *lint, const struct dependencies *list)
+{
+    lint->files = NEW_ARRAY(&lint->answer, struct onnxlint_file, list->count);
+    for (size_t i = 0; i < list->count; i++) {
+        const struct dependency *file = &list->items[i];
+        struct stamp stamp = file->stamp;
+
+        lint->files[i] = (struct onnxlint_file){arena_strdup(&lint->answer, file->path),
+                                                (enum onnxlint_role)file->role,
+                                                stamp.device,
+                                                stamp.inode,
+                                                stamp.size,
+                                                stamp.modified_ns,
+                                                stamp.changed_ns};
+    }
+    lint->n_files = list->count;
+}
+
 static void call(onnxlint *lint, const struct step *step)
 {
-    struct api_request request = lint->request;
     struct api_reply reply;
 
     keep_question(lint, step);
+    if (lint->path && !lint->request.scan.threads)
+        lint->request.scan.threads = processor_count();
+
+    struct api_request request = lint->request;
     request.method = lint->method;
     request.params = lint->params;
     if (api_has_output(lint->method, lint->params))
         request.out = lint->stream ? lint->stream : memory_stream_open(step->arena, &lint->output);
     lint->polled_ms = 0;
     api_call(&lint->analysis, &request, &reply);
-    arena_reset(&lint->analysis); /* Closes the files. */
+    json_owned(step->arena, reply.result);
+    keep_files(lint, &reply.dependencies);
     if (reply.error) {
-        lint->status = (enum onnxlint_status)reply.error;
+        lint->status = reply.error;
         lint->error = reply.message;
         return;
     }
-    json_owned(step->arena, reply.result);
     if (lint->output.file)
         memory_stream_finish(step->arena, &lint->output);
     lint->result = reply.result;
@@ -196,13 +225,18 @@ enum onnxlint_status onnxlint_call(onnxlint *lint, const char *method, const cha
     if (take_step(lint, &lint->answer,
                   (struct step){call, .method = method, .path = path, .params = params}))
         memory_stream_free(&lint->output);
+    arena_reset(&lint->analysis); /* Closes the files. */
     return lint->status;
 }
 
 static void restore(onnxlint *lint, const struct step *step)
 {
     keep_question(lint, step);
-    lint->result = object_from(step->arena, "json", step->json ? step->json : "");
+
+    const char *json = step->json ? step->json : "";
+    cJSON *tree =
+        rows_parse(step->arena, arena_strdup(step->arena, json), render_rows_of(lint->method));
+    lint->result = cJSON_IsObject(tree) ? tree : object_from(step->arena, "json", json);
 }
 
 enum onnxlint_status onnxlint_restore(onnxlint *lint, const char *method, const char *path,
@@ -216,6 +250,10 @@ enum onnxlint_status onnxlint_restore(onnxlint *lint, const char *method, const 
 
 static void print_json(onnxlint *lint, const struct step *step)
 {
+    if (!holds_rows(lint->result)) {
+        lint->json = json_print(step->arena, lint->result);
+        return;
+    }
     json_write(step->arena, memory_stream_open(step->arena, &lint->printed), lint->result);
     memory_stream_finish(step->arena, &lint->printed);
     lint->json = lint->printed.bytes;
@@ -234,29 +272,39 @@ const void *onnxlint_output(const onnxlint *lint, size_t *size)
     return lint->output.bytes ? lint->output.bytes : "";
 }
 
+const struct onnxlint_file *onnxlint_files(const onnxlint *lint, size_t *count)
+{
+    *count = lint->n_files;
+    return lint->files;
+}
+
 const char *onnxlint_error(const onnxlint *lint)
 {
     return lint->error;
 }
 
-static void print_text(onnxlint *lint, const struct step *step)
+static void write_text(onnxlint *lint, const struct step *step)
 {
-    struct arena *arena = step->arena;
-    struct entry options = {.arena = arena, .item = object_from(arena, "options", step->params)};
-    struct entry colour = entry_member(&options, "colour"), all = entry_member(&options, "all");
-    struct entry format = entry_member(&options, "format"), by = entry_member(&options, "by");
-    struct page page = {.arena = arena,
-                        .colour = entry_flag(&colour, false),
+    struct page page = {.arena = step->arena,
+                        .out = step->out,
+                        .aside = step->aside,
+                        .out_error = step->out_error,
                         .path = lint->path,
                         .held = lint->request.held,
-                        .params = lint->params,
-                        .shows_all = entry_flag(&all, false),
-                        .view = view_named(arena, entry_text(&by), entry_text(&format))};
+                        .params = lint->params};
 
-    entry_check_keys(&options, WORDS("colour", "all", "format", "by"), NULL);
-    page.out = memory_stream_open(arena, &lint->text);
-    render_result(&page, lint->method, entry_text(&format), lint->result);
-    memory_stream_finish(arena, &lint->text);
+    if (!lint->result || !step->out)
+        arena_refuse(step->arena, REFUSAL_BAD_REQUEST, "writing needs a result and a stream");
+    text_write(page, lint->method, lint->result, object_from(step->arena, "options", step->params));
+}
+
+static void print_text(onnxlint *lint, const struct step *step)
+{
+    struct step to_memory = *step;
+
+    to_memory.out = memory_stream_open(step->arena, &lint->text);
+    write_text(lint, &to_memory);
+    memory_stream_finish(step->arena, &lint->text);
 }
 
 const char *onnxlint_text(onnxlint *lint, const char *options)
@@ -267,6 +315,29 @@ const char *onnxlint_text(onnxlint *lint, const char *options)
     return lint->text.bytes ? lint->text.bytes : "";
 }
 
+enum onnxlint_status onnxlint_write(onnxlint *lint, const char *options, FILE *out, FILE *aside)
+{
+    int error = 0;
+
+    take_step(lint, &lint->answer,
+              (struct step){write_text, .params = options, .out = out, .aside = aside,
+                            .out_error = &error});
+    if (error)
+        errno = error;
+    return lint->status;
+}
+
+unsigned onnxlint_classify(const char *path, const void *head, size_t size)
+{
+    bool is_named_so = path_may_be_model(path);
+
+    if (!encoding_of_name(path))
+        return is_named_so ? ONNXLINT_KIND_MODEL : 0;
+    if (encoding_of_file(path, head ? head : "", head ? size : 0))
+        return ONNXLINT_KIND_TEXT | ONNXLINT_KIND_MODEL;
+    return ONNXLINT_KIND_TEXT | (is_named_so && !head ? ONNXLINT_KIND_UNSURE : 0);
+}
+
 void onnxlint_cancel(onnxlint *lint)
 {
     lint->is_cancelled = true;
@@ -274,7 +345,7 @@ void onnxlint_cancel(onnxlint *lint)
 
 void onnxlint_set_threads(onnxlint *lint, int count)
 {
-    lint->request.scan.threads = count > 0 ? count : processor_count();
+    lint->request.scan.threads = MAX(count, 0);
 }
 
 void onnxlint_set_memory_limit(onnxlint *lint, size_t bytes)
@@ -292,6 +363,12 @@ void onnxlint_on_progress(onnxlint *lint, void (*tell)(void *data, uint64_t done
 {
     lint->request.scan.progress = tell;
     lint->request.scan.progress_data = data;
+}
+
+void onnxlint_on_open(onnxlint *lint, void (*see)(void *data, int fd), void *data)
+{
+    lint->request.opened = see;
+    lint->request.opened_data = data;
 }
 
 static bool ask_whether_to_stop(void *data)

@@ -18,7 +18,7 @@ struct pen {
     struct sheet *sheet;
     struct pen *outer, *inner;
     char closer;
-    bool has_items;
+    int n_items;
 };
 
 /* With realloc, which moves a large block without copying it or touching its new pages. */
@@ -63,9 +63,8 @@ static inline char *begin_value(struct pen *pen, const char *key, size_t length)
     make_room(sheet, key_length + length + sizeof ",\"\":");
 
     char *at = sheet->at;
-    if (pen->has_items)
+    if (pen->n_items++)
         *at++ = ',';
-    pen->has_items = true;
     if (key) {
         *at++ = '"';
         at = mempcpy(at, key, key_length);
@@ -92,7 +91,7 @@ cJSON *pen_open(cJSON *handle, const char *key, char bracket)
     if (!pen->inner)
         pen->inner = new_pen(pen->sheet, pen);
     pen->inner->closer = bracket == '{' ? '}' : ']';
-    pen->inner->has_items = false;
+    pen->inner->n_items = 0;
     pen->sheet->innermost = pen->inner;
     return &pen->inner->handle;
 }
@@ -149,5 +148,6 @@ void rows_close(cJSON *handle)
     close_within(pen);
     make_room(pen->sheet, sizeof "]");
     memcpy(pen->sheet->at, "]", sizeof "]");
+    pen->sheet->raw->valueint = pen->n_items;
     arena_free(pen->sheet->scratch);
 }

@@ -92,7 +92,8 @@ static bool keep_as_text(struct reader *reader, cJSON *item)
     for (size_t depth = 1; depth; at++) {
         if (!*at || (*at == '"' && !(at = string_end(at + 1))))
             return false;
-        depth += (size_t)((*at == '[') - (*at == ']'));
+        item->valueint += depth == 1 && *at == '{';
+        depth += (size_t)((*at == '[' || *at == '{') - (*at == ']' || *at == '}'));
     }
     item->type = cJSON_Raw;
     item->valuestring = (char *)reader->at;
@@ -149,19 +150,16 @@ static bool read_value(struct reader *reader, cJSON *item, int depth)
     }
 }
 
-cJSON *rows_parse(char *text, const char *const *keys)
+cJSON *rows_parse(struct arena *arena, char *text, const char *const *keys)
 {
-    struct arena arena = {0};
-    struct reader reader = {&arena, text, .keys = keys};
-    cJSON root = {0}, *tree = NULL;
+    struct reader reader = {arena, text, .keys = keys};
+    cJSON *root = NEW(arena, cJSON);
 
-    if (read_value(&reader, &root, 0) && !*reader.at) {
-        for (size_t i = 0; i < reader.n_ends; i++)
-            text[reader.ends[i] - text] = '\0';
-        tree = cJSON_Duplicate(&root, true);
-    }
-    arena_free(&arena);
-    return tree;
+    if (!read_value(&reader, root, 0) || *reader.at)
+        return NULL;
+    for (size_t i = 0; i < reader.n_ends; i++)
+        text[reader.ends[i] - text] = '\0';
+    return root;
 }
 
 static bool is_text(const cJSON *array)
@@ -197,13 +195,14 @@ const cJSON *rows_next(struct rows *rows)
     return row;
 }
 
-size_t rows_count(struct arena *arena, const cJSON *array)
+bool is_list(const cJSON *item)
 {
-    size_t count = 0;
+    return cJSON_IsArray(item) || is_text(item);
+}
 
-    for (struct rows rows = rows_of(arena, array); rows_next(&rows);)
-        count++;
-    return count;
+size_t rows_count(const cJSON *array)
+{
+    return (size_t)(is_text(array) ? array->valueint : cJSON_GetArraySize(array));
 }
 
 bool rows_are_empty(const cJSON *array)
@@ -211,7 +210,7 @@ bool rows_are_empty(const cJSON *array)
     return is_text(array) ? array->valuestring[1] == ']' : !array || !array->child;
 }
 
-static bool holds_rows(const cJSON *parent)
+bool holds_rows(const cJSON *parent)
 {
     for (const cJSON *item = parent->child; item; item = item->next)
         if (is_text(item) || holds_rows(item))

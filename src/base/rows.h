@@ -28,14 +28,18 @@ struct rows {
 struct rows rows_of(struct arena *arena, const cJSON *array);
 /* NULL after the last. */
 const cJSON *rows_next(struct rows *rows);
-size_t rows_count(struct arena *arena, const cJSON *array);
+size_t rows_count(const cJSON *array);
 bool rows_are_empty(const cJSON *array);
+/* An array, in any of these forms. */
+bool is_list(const cJSON *item);
+/* Whether there are rows anywhere below. */
+bool holds_rows(const cJSON *parent);
 
 /* What json_print gives, without a copy of the rows. */
 void json_write(struct arena *arena, FILE *out, const cJSON *item);
 
 /*
- * As json_parse, but only for what json_print and json_write give. Arrays of objects under `keys`
- * stay text. `text` is spoilt.
+ * As json_parse, but only for what json_print and json_write give, and into the arena: the tree is
+ * never deleted. Arrays of objects under `keys` stay text. `text` is spoilt, and must last.
  */
-cJSON *rows_parse(char *text, const char *const *keys);
+cJSON *rows_parse(struct arena *arena, char *text, const char *const *keys);

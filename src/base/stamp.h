@@ -3,7 +3,7 @@
 
 #include "base/arena.h"
 
-#include <sys/stat.h>
+struct stat;
 
 /* All zero for a path at which there is no file. Links are followed. */
 struct stamp {
@@ -17,6 +17,7 @@ struct stamp stamp_of_path(const char *path);
 bool path_is_absent(const char *path);
 bool stamp_equal(struct stamp a, struct stamp b);
 
+/* In the order of enum onnxlint_role. */
 enum dependency_role { DEPENDENCY_MODEL, DEPENDENCY_DATA, DEPENDENCY_CONFIG, DEPENDENCY_OTHER };
 
 /* A path that an answer rests on, with its stamp from before it was read or found missing. */

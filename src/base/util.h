@@ -44,6 +44,11 @@ static inline bool ends_with(const char *text, const char *suffix)
     return length >= strlen(suffix) && same_text(text + length - strlen(suffix), suffix);
 }
 
+struct word_list {
+    const char **items;
+    size_t count;
+};
+
 /* The position of `word` in a list that NULL ends, or -1. */
 static inline int word_index(const char *const *words, const char *word)
 {

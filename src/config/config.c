@@ -1,8 +1,9 @@
 #include "config/config.h"
 
+#include "base/entry.h"
 #include "config/contract.h"
 #include "config/path_glob.h"
-#include "config/reader.h"
+#include "lint/lint.h"
 #include "targets/registry.h"
 
 enum { CONFIG_VERSION = 1 };
@@ -105,4 +106,14 @@ void config_apply(struct settings *settings, const struct config *config,
 {
     if (config->root.item)
         read_config(settings, &config->root, rules, config->subject);
+}
+
+const char *entry_check_rule(const struct entry *entry, const struct rule *const *rules,
+                             const char *pattern)
+{
+    const char *mistake = pattern ? rule_unknown_text(entry->arena, rules, pattern) : NULL;
+
+    if (mistake)
+        entry_refuse(entry, "%s", mistake);
+    return pattern;
 }

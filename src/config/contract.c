@@ -1,5 +1,6 @@
 #include "config/contract.h"
 
+#include "base/names.h"
 #include "base/suggest.h"
 #include "dims/parse.h"
 

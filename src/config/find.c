@@ -1,6 +1,7 @@
 #include "config/find.h"
 
 #include "base/files.h"
+#include "onnxlint.h"
 #include "os/trust.h"
 
 enum { CONFIG_MOST_BYTES = 1000000 };
@@ -27,7 +28,7 @@ static struct config search(struct dependencies *dependencies, const char *path)
     for (const char *directory = path; !config.root.item && !same_text(directory, "/");) {
         directory = path_directory(arena, directory);
 
-        const char *file = path_join(arena, directory, CONFIG_NAME);
+        const char *file = path_join(arena, directory, ONNXLINT_CONFIG_NAME);
         if (path_is_absent(file)) {
             dependencies_add(dependencies, file, DEPENDENCY_CONFIG, (struct stamp){0});
         } else if (file_is_planted(file, directory, path)) {

@@ -1,9 +1,7 @@
 /* Which configuration applies to a model. */
 #pragma once
 
-#include "config/reader.h"
-
-#define CONFIG_NAME ".onnxlint.json"
+#include "base/entry.h"
 
 struct config {
     struct entry root;   /* Its item is NULL if there is none. */

@@ -40,13 +40,6 @@ static double member_real(const struct entry *object, const char *key, double fa
     return entry_real(&member, fallback);
 }
 
-static bool member_flag(const struct entry *object, const char *key)
-{
-    struct entry member = entry_member(object, key);
-
-    return entry_flag(&member, false);
-}
-
 static struct observed_tensor read_tensor(const struct entry *entry)
 {
     struct observed_tensor tensor = {

@@ -1,7 +1,8 @@
 /* The `input_ranges` and `ranges` parameters. docs/precision.md describes them. */
 #pragma once
 
-#include "config/reader.h"
+#include "base/entry.h"
+#include "ranges/stated.h"
 
 void read_input_ranges(struct stated *stated, const struct entry *object);
 /* From the object, or from the file that it names. */

@@ -1,12 +1,13 @@
 #include "config/request.h"
 
 #include "base/limits.h"
+#include "config/config.h"
 #include "config/observed.h"
 #include "targets/registry.h"
 
-const char *const request_keys[] = {"path",         "input_shapes", "dims", "targets", "select",
-                                    "ignore",       "skip_weights", "text", "expect",  "config",
-                                    "input_ranges", "ranges",       NULL};
+const char *const request_keys[] = {
+    "path", "input_shapes", "dims",   "targets",      "select", "ignore",        "skip_weights",
+    "text", "expect",       "config", "input_ranges", "ranges", "skip_excluded", NULL};
 
 static bool has_name(const struct entry *shape)
 {

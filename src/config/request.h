@@ -1,7 +1,9 @@
 /* The parameters that every method takes. */
 #pragma once
 
-#include "config/reader.h"
+#include "base/entry.h"
+#include "lint/rule.h"
+#include "lint/settings.h"
 
 /* Their keys; NULL ends the list. */
 extern const char *const request_keys[];

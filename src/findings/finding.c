@@ -2,8 +2,6 @@
 
 #include "model/model.h"
 
-static const char *const severity_names[] = {"", "note", "warning", "error", NULL};
-
 enum { SIZE_FAILURE = FAULT_OF_SIZES | FAULT_STOPS_NODE };
 
 static const uint8_t fault_traits[FAULT_COUNT] = {
@@ -32,18 +30,6 @@ static const uint8_t fault_traits[FAULT_COUNT] = {
 bool fault_has(enum fault fault, enum fault_trait trait)
 {
     return fault_traits[fault] & trait;
-}
-
-const char *severity_name(enum severity severity)
-{
-    return severity_names[severity];
-}
-
-enum severity severity_from_name(const char *name)
-{
-    int index = word_index(severity_names, name);
-
-    return index < 0 ? SEVERITY_DEFAULT : (enum severity)index;
 }
 
 struct place at_node(const struct node *node)

@@ -3,6 +3,7 @@
 
 #include "base/names.h"
 #include "findings/remedy.h"
+#include "results/severity.h"
 
 struct node;
 struct value;
@@ -12,8 +13,6 @@ struct tensor;
 struct span {
     uint32_t offset, length;
 };
-
-enum severity { SEVERITY_DEFAULT, SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR };
 
 /* What loading and inference can find. The rule that names a kind in `.fault` reports it. */
 enum fault {
@@ -160,7 +159,3 @@ PRINTF_LIKE(2) void finding_note(struct finding *finding, const char *format, ..
 void finding_remedy(struct finding *finding, struct remedy remedy);
 /* Ignores NULL, the empty name, repeats and those past the eighth. */
 void finding_tensor(struct finding *finding, const struct name *name);
-
-const char *severity_name(enum severity severity);
-/* SEVERITY_DEFAULT for an unknown name. */
-enum severity severity_from_name(const char *name);

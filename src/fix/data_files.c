@@ -3,9 +3,7 @@
 #include "base/files.h"
 #include "base/stamp.h"
 #include "format/encoding.h"
-
-#include <limits.h>
-#include <stdlib.h>
+#include "os/directory.h"
 
 /* Runtimes map a large tensor only from an offset that is a multiple of the page size. */
 enum { COMPARE_CHUNK = 256 << 10, ALIGNMENT = 64, PAGE = 4096, MAPPED_FROM = 1 << 20 };
@@ -80,11 +78,11 @@ static bool holds_same_bytes(struct arena *arena, const struct source *data, con
 
 /* What an earlier run left for this output: a plain file that the original does not read. */
 static bool is_earlier_copy(struct planner *planner, const struct source *data, const char *path,
-                            const struct stat *status)
+                            struct file_status status)
 {
     const struct model *original = planner->original;
 
-    if (!S_ISREG(status->st_mode) || status->st_nlink != 1 ||
+    if (status.kind != FILE_REGULAR || status.has_other_names ||
         !stamp_of_path(planner->fixer->request->output).inode)
         return false;
     for (uint32_t i = 0; i < original->n_data_files; i++)
@@ -105,14 +103,14 @@ static const char *place_file(struct planner *planner, const struct source *data
                 ? arena_printf(planner->arena, "%s.data", planner->output_name)
                 : arena_printf(planner->arena, "%s.data.%u", planner->output_name, attempt - 1);
         const char *path = arena_printf(planner->arena, "%s%s", planner->directory, location);
-        struct stat status;
+        struct file_status status = status_of_entry(path);
 
         if (same_text(location, planner->output_name) || names_find(&planner->chosen, location))
             continue;
-        if (lstat(path, &status) != 0)
+        if (status.kind == FILE_ABSENT)
             *PUSH(planner->arena, planner->plan.copies, planner->plan.n_copies) =
                 (struct data_copy){path, strlen(planner->directory), data, template};
-        else if (!is_earlier_copy(planner, data, path, &status))
+        else if (!is_earlier_copy(planner, data, path, status))
             continue;
         return names_intern_text(&planner->chosen, location)->text;
     }
@@ -180,10 +178,11 @@ static void relocate(struct planner *planner, const struct tensor *tensor, const
 /* Runtimes refuse data that a link leads to from outside the model's own directory. */
 static bool lies_beside_output(struct planner *planner, const struct source *data)
 {
-    char directory[PATH_MAX], file[PATH_MAX];
+    const char *directory =
+        path_resolved(planner->arena, *planner->directory ? planner->directory : ".");
+    const char *file = path_resolved(planner->arena, data->path);
 
-    return realpath(*planner->directory ? planner->directory : ".", directory) &&
-           realpath(data->path, file) && path_within(directory, file);
+    return directory && file && path_within(directory, file);
 }
 
 /* Returns its new location, or NULL if the old one holds for the output too. */

@@ -4,8 +4,7 @@
 #include "fix/data_files.h"
 #include "fix/final_form.h"
 #include "format/load.h"
-
-#include <stdio.h>
+#include "os/directory.h"
 
 enum { WRITE_CHUNK = 256 << 10 };
 
@@ -48,7 +47,7 @@ static void remove_created(void *data)
     const struct created *created = data;
 
     if (!*created->is_kept)
-        (void)remove(created->path);
+        path_remove(created->path);
 }
 
 /* It goes again unless the model is written too. */
@@ -69,7 +68,7 @@ static void write_data_file(struct session *session, const struct data_copy *cop
         const char *folder =
             arena_strndup(session->arena, copy->path, (size_t)(slash - copy->path));
 
-        if (mkdir(folder, 0777) == 0)
+        if (directory_make(folder))
             note_created(session, folder);
     }
 

@@ -1,10 +1,9 @@
 #include "fix/final_form.h"
 
 #include "format/text/map.h"
+#include "os/memory_stream.h"
 #include "print/comments.h"
 #include "print/print.h"
-
-#include <stdlib.h>
 
 static enum encoding encoding_of(const struct model *model)
 {
@@ -29,32 +28,20 @@ static void print_result(const struct session *session, FILE *stream, enum encod
         print_text(stream, model, options);
 }
 
-static void free_text(void *text)
+static void free_stream(void *stream)
 {
-    free(*(char **)text);
-}
-
-static void close_stream(void *stream)
-{
-    fclose(stream);
+    memory_stream_free(stream);
 }
 
 static struct source text_of_result(const struct session *session, struct arena *arena,
                                     enum encoding encoding)
 {
-    char **text = NEW(arena, char *);
-    size_t *length = NEW(arena, size_t);
+    struct memory_stream *text = NEW(arena, struct memory_stream);
 
-    arena_defer(arena, free_text, text);
-
-    FILE *stream = open_memstream(text, length);
-    if (!stream)
-        arena_refuse(arena, REFUSAL_LIMIT, "out of memory");
-    arena_defer(arena, close_stream, stream);
-    print_result(session, stream, encoding);
-    if (fflush(stream) != 0 || ferror(stream))
-        arena_refuse(arena, REFUSAL_LIMIT, "out of memory");
-    return (struct source){.fd = -1, .bytes = (const uint8_t *)*text, .size = *length};
+    arena_defer(arena, free_stream, text);
+    print_result(session, memory_stream_open(arena, text), encoding);
+    memory_stream_finish(arena, text);
+    return (struct source){.fd = -1, .bytes = (const uint8_t *)text->bytes, .size = text->length};
 }
 
 const struct source *final_form(struct session *session, struct arena *arena,

@@ -1,7 +1,5 @@
 #include "format/encoding.h"
 
-#include "os/reading.h"
-
 #include <strings.h>
 
 enum claim {
@@ -96,17 +94,4 @@ enum encoding encoding_of_file(const char *path, const void *head, size_t length
 bool path_may_be_model(const char *path)
 {
     return ending_of(path)->claim != CLAIM_NONE;
-}
-
-bool path_is_model(const char *path)
-{
-    const struct ending *ending = ending_of(path);
-    char head[ENCODING_HEAD_BYTES];
-    size_t length = sizeof head;
-
-    if (ending->claim != CLAIM_SHARED)
-        return ending->claim == CLAIM_OURS;
-
-    /* One that cannot be read is taken, so that checking it says why. */
-    return read_start(path, head, &length) || encoding_of_head(head, length) == ending->encoding;
 }

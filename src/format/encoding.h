@@ -22,5 +22,3 @@ enum encoding encoding_of_file(const char *path, const void *head, size_t length
 
 /* Whether a directory walk has reason to look at a file of that name. */
 bool path_may_be_model(const char *path);
-/* Whether it takes the file. Where the name leaves that open, this reads the file's start. */
-bool path_is_model(const char *path);

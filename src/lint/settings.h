@@ -5,11 +5,6 @@
 #include "ranges/stated.h"
 #include "shapes/inference.h"
 
-struct word_list {
-    const char **items;
-    size_t count;
-};
-
 struct rule_setting {
     const char *rule;
     bool is_off;

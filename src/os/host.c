@@ -4,9 +4,16 @@
 
 #include <fenv.h>
 #include <pthread.h>
+#include <sys/auxv.h>
+#include <sys/resource.h>
 
 /* The deepest nesting that the limits allow takes about a quarter of the first. */
 enum { LEAST_STACK = 1 << 20, OWN_STACK = 8 << 20 };
+
+struct stack {
+    uintptr_t lowest;
+    size_t size;
+};
 
 struct guest {
     void (*work)(void *data);
@@ -14,23 +21,37 @@ struct guest {
     bool has_run;
 };
 
+/*
+ * Asking pthreads about the main thread means reading /proc, which takes as long as a small check.
+ * The program's name lies at the top of that stack, and nothing else is mapped so near below it.
+ */
+static bool find_main_stack(struct stack *stack, uintptr_t here)
+{
+    uintptr_t top = getauxval(AT_EXECFN);
+    struct rlimit limit;
+
+    if (top - here > OWN_STACK || getrlimit(RLIMIT_STACK, &limit) != 0)
+        return false;
+    stack->size = MIN(limit.rlim_cur, OWN_STACK);
+    stack->lowest = top - stack->size;
+    return true;
+}
+
 /* 0 if unknown, as on a coroutine's stack. */
 static size_t stack_left(void)
 {
-    /* For the main thread, asking means reading /proc. */
-    static _Thread_local struct {
-        void *lowest;
-        size_t size;
-    } stack;
+    static _Thread_local struct stack stack;
+    uintptr_t here = (uintptr_t)__builtin_frame_address(0);
     pthread_attr_t attributes;
+    void *lowest;
 
-    if (!stack.size && pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        pthread_attr_getstack(&attributes, &stack.lowest, &stack.size);
+    if (!stack.size && !find_main_stack(&stack, here) &&
+        pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &lowest, &stack.size);
         pthread_attr_destroy(&attributes);
+        stack.lowest = (uintptr_t)lowest;
     }
-
-    size_t left = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)stack.lowest;
-    return left < stack.size ? left : 0;
+    return here - stack.lowest < stack.size ? here - stack.lowest : 0;
 }
 
 static void *run_guest(void *data)

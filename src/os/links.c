@@ -4,6 +4,7 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 static bool lies_outside(const char *data, const char *model, const char *directory)
 {

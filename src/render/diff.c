@@ -1,7 +1,7 @@
 #include "base/buffer.h"
 #include "base/unicode.h"
-#include "render/amounts.h"
 #include "render/render.h"
+#include "results/amounts.h"
 
 #include <stdlib.h>
 

@@ -2,6 +2,7 @@
 #include "base/names.h"
 #include "render/diagnostics.h"
 #include "render/render.h"
+#include "results/words.h"
 
 enum { MOST_SHOWN = 10, EXAMPLES = 3 };
 

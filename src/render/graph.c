@@ -1,8 +1,9 @@
 #include "base/buffer.h"
+#include "base/names.h"
 #include "base/rows.h"
 #include "base/unicode.h"
-#include "findings/finding.h"
 #include "render/render.h"
+#include "results/severity.h"
 
 enum { LINE_WIDTH = 56, LONGEST_TEXT = 240, MOST_FINDINGS = 3 };
 

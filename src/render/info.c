@@ -1,7 +1,7 @@
 #include "base/unicode.h"
-#include "render/amounts.h"
 #include "render/render.h"
 #include "render/values.h"
+#include "results/amounts.h"
 
 enum { MOST_LISTED = 12, LONGEST_VALUE = 100 };
 

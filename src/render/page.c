@@ -1,16 +1,8 @@
 #include "render/page.h"
 
-#include "base/buffer.h"
 #include "base/unicode.h"
 
-const char *painted(struct arena *arena, bool is_on, enum colour colour, const char *text)
-{
-    static const char *const codes[] = {[BOLD] = "1",      [FAINT] = "2",    [RED] = "1;31",
-                                        [YELLOW] = "1;33", [GREEN] = "1;32", [CYAN] = "1;36"};
-
-    text = text_inert(arena, text ? text : "");
-    return is_on && colour ? arena_printf(arena, "\x1b[%sm%s\x1b[0m", codes[colour], text) : text;
-}
+#include <errno.h>
 
 const char *paint(const struct page *page, enum colour colour, const char *text)
 {
@@ -33,7 +25,8 @@ struct page page_aside(const struct page *page)
     struct page aside = *page;
 
     if (page->aside) {
-        page->flush();
+        if (fflush(page->out) != 0)
+            *page->out_error = errno;
         aside.out = page->aside;
         aside.colour = page->aside_colour;
     }
@@ -46,105 +39,4 @@ void print_remark(const struct page *page, const char *text)
 
     fprintf(aside.out, "%s%s\n", page->remark_prefix ? page->remark_prefix : "",
             text_inert(page->arena, text));
-}
-
-void print_wrapped(FILE *out, const char *text, int column, int indent)
-{
-    enum { WIDTH = 80 };
-
-    for (bool starts_line = true; *text;) {
-        int spaces = (int)strspn(text, " "), length = (int)strcspn(text + spaces, " \n");
-
-        if (!starts_line && column + spaces + length > WIDTH) {
-            column = fprintf(out, "\n%*s", indent, "") - 1;
-            text += spaces;
-            spaces = 0;
-        }
-        column += fprintf(out, "%.*s", spaces + length, text);
-        text += spaces + length;
-        starts_line = *text == '\n';
-        if (starts_line && *++text)
-            column = fprintf(out, "\n%*s", indent, "") - 1;
-    }
-    putc('\n', out);
-}
-
-struct table_line {
-    struct table_line *next;
-    struct cell {
-        uint32_t length, width;
-    } cells[]; /* Their texts follow. */
-};
-
-void table_row(struct table *table, const char *const *texts)
-{
-    enum { WIDEST = 72 }; /* A longer cell pushes its own row along, and does not widen the rest. */
-    const char *inert[TABLE_MOST_COLUMNS];
-    struct cell cells[TABLE_MOST_COLUMNS];
-    size_t count = 0, bytes = 0;
-
-    for (; table->align[count]; count++) {
-        const char *text = texts[count] ? texts[count] : "";
-        size_t length = strlen(text), width = length;
-
-        if (!text_is_plain(text, length)) {
-            text = text_inert(table->arena, text);
-            length = strlen(text);
-            width = text_width(text);
-        }
-        inert[count] = text;
-        cells[count] = (struct cell){(uint32_t)length, (uint32_t)width};
-        bytes += cells[count].length;
-        if (width <= WIDEST)
-            table->widths[count] = MAX(table->widths[count], width);
-    }
-
-    struct table_line *line =
-        arena_take(table->arena, sizeof *line + count * sizeof *cells + bytes);
-    char *at = mempcpy(line->cells, cells, count * sizeof *cells);
-    for (size_t i = 0; i < count; i++)
-        at = mempcpy(at, inert[i], cells[i].length);
-    line->next = NULL;
-    *(table->last ? &table->last->next : &table->first) = line;
-    table->last = line;
-    table->n_rows++;
-}
-
-static void lay_out(struct buffer *out, const struct table *table, const struct table_line *line,
-                    size_t indent)
-{
-    const char *text = (const char *)(line->cells + strlen(table->align));
-    size_t owed = indent; /* Spaces are written only if something follows them. */
-
-    for (size_t i = 0; table->align[i]; i++) {
-        struct cell cell = line->cells[i];
-        size_t slack = table->widths[i] - MIN(cell.width, table->widths[i]);
-        size_t before = table->align[i] == 'r' ? slack : 0;
-
-        owed += before;
-        if (cell.length) {
-            buffer_reserve(out, owed + cell.length);
-            memset(out->data + out->length, ' ', owed);
-            memcpy(out->data + out->length + owed, text, cell.length);
-            out->length += owed + cell.length;
-            owed = 0;
-        }
-        text += cell.length;
-        owed += slack - before + 2;
-    }
-}
-
-void table_print(FILE *out, const struct table *table, int indent, bool bold_heading)
-{
-    struct buffer text = {.arena = table->arena};
-
-    for (const struct table_line *line = table->first; line; line = line->next) {
-        lay_out(&text, table, line, (size_t)indent);
-        fputs(bold_heading && line == table->first
-                  ? painted(table->arena, true, BOLD, buffer_text(&text))
-                  : buffer_text(&text),
-              out);
-        putc('\n', out);
-        text.length = 0;
-    }
 }

@@ -1,9 +1,9 @@
 #include "base/buffer.h"
 #include "base/names.h"
 #include "base/rows.h"
-#include "render/diagnostics.h"
 #include "render/render.h"
 #include "render/values.h"
+#include "results/words.h"
 
 #include <ctype.h>
 

@@ -45,3 +45,13 @@ void render_result(const struct page *page, const char *method, const char *form
     if (is_damaged || !renderer->shows_diagnostics)
         render_faults(page, result);
 }
+
+const char *const *render_rows_of(const char *method)
+{
+    static const char *const tensors[] = {"tensors", NULL}, *const nodes[] = {"nodes", "edges",
+                                                                              NULL};
+
+    if (same_text(method, "shapes"))
+        return tensors;
+    return same_text(method, "profile") || same_text(method, "graph") ? nodes : NULL;
+}

@@ -1,6 +1,6 @@
 /* What rules and targets say of themselves, for `rules` and `explain`. */
 #include "base/buffer.h"
-#include "config/find.h"
+#include "onnxlint.h"
 #include "render/render.h"
 
 /* `quote` goes around what is typed. */
@@ -10,7 +10,7 @@ static const char *example_title(struct arena *arena, const cJSON *rule, const c
         return arena_printf(arena, "Example, with %s%s%s:", quote,
                             json_get_text(rule, "example_options"), quote);
     if (json_get_text(rule, "example_config"))
-        return arena_printf(arena, "Example, with %s%s%s in " CONFIG_NAME ":", quote,
+        return arena_printf(arena, "Example, with %s%s%s in " ONNXLINT_CONFIG_NAME ":", quote,
                             json_get_text(rule, "example_config"), quote);
     return "Example:";
 }

@@ -1,7 +1,5 @@
 #include "service/answer.h"
 
-#include "base/machine.h"
-#include "base/rows.h"
 #include "os/memory_stream.h"
 #include "service/heap.h"
 
@@ -9,7 +7,7 @@
 
 struct probe {
     struct answer *answer;
-    atomic_bool *cancel_on_writer;
+    onnxlint *cancel_on_writer;
 };
 
 char *answer_key(const char *method, const cJSON *params)
@@ -33,61 +31,72 @@ static void probe_file(void *data, int fd)
     probe->answer->is_remote |= is_remote;
     probe->answer->writers = MAX(probe->answer->writers, writers);
     if (writers == WRITERS_SOME && probe->cancel_on_writer)
-        atomic_store(probe->cancel_on_writer, true);
+        onnxlint_cancel(probe->cancel_on_writer);
 }
 
-static void keep_dependencies(struct answer *answer, const struct dependencies *list,
-                              int64_t started_ns)
+static void keep_dependencies(struct answer *answer, const onnxlint *lint, int64_t started_ns)
 {
-    answer->dependencies = must(calloc(list->count + 1, sizeof *answer->dependencies));
-    answer->n_dependencies = list->count;
-    answer->is_provable = answer->writers != WRITERS_SOME && answer->error != API_CANCELLED;
-    for (size_t i = 0; i < list->count; i++) {
-        answer->dependencies[i] = list->items[i];
-        answer->dependencies[i].path = must(strdup(list->items[i].path));
-        if (stamp_is_racy(list->items[i].stamp, started_ns))
-            answer->is_provable = false;
+    const struct onnxlint_file *files = onnxlint_files(lint, &answer->n_dependencies);
+    struct dependency *kept = must(calloc(answer->n_dependencies + 1, sizeof *kept));
+    bool is_racy = false;
+
+    for (size_t i = 0; i < answer->n_dependencies; i++) {
+        const struct onnxlint_file *file = &files[i];
+
+        kept[i] = (struct dependency){
+            must(strdup(file->path)),
+            (enum dependency_role)file->role,
+            {file->device, file->inode, file->size, file->modified_ns, file->changed_ns}};
+        is_racy |= stamp_is_racy(kept[i].stamp, started_ns);
     }
+    answer->dependencies = kept;
+    if (answer->error == ONNXLINT_UNREADABLE &&
+        dependencies_changed(
+            &(struct dependencies){.items = kept, .count = answer->n_dependencies}))
+        answer->writers = WRITERS_SOME;
+    answer->is_provable =
+        !is_racy && answer->writers != WRITERS_SOME && answer->error != ONNXLINT_CANCELLED;
 }
 
-/* NULL if it is too large. */
-static char *printed(struct arena *arena, const cJSON *tree)
+/* NULL if it is too large. Not by onnxlint_json, whose text would have to be copied. */
+static char *printed(onnxlint *lint)
 {
-    char *volatile text = NULL;
-    struct memory_stream *stream = HEAP_NEW(struct memory_stream);
-    jmp_buf escape;
+    struct memory_stream stream = {0};
+    struct arena arena = {0};
+    FILE *out = memory_stream_open(&arena, &stream);
+    char *text = NULL;
 
-    arena->escape = &escape;
-    if (!setjmp(escape)) {
-        json_write(arena, memory_stream_open(arena, stream), tree);
-        memory_stream_finish(arena, stream);
-        text = must(realloc(stream->bytes, stream->length + 1));
-        stream->bytes = NULL;
+    if (!onnxlint_write(lint, "{\"format\":\"json\"}", out, NULL) && !fflush(out) && !ferror(out)) {
+        text = must(realloc(stream.bytes, stream.length));
+        text[stream.length - 1] = '\0'; /* In place of the newline. */
+        stream.bytes = NULL;
     }
-    arena->escape = NULL;
-    memory_stream_free(stream);
-    free(stream);
+    memory_stream_free(&stream);
     return text;
 }
 
-static void keep_result(struct answer *answer, struct arena *arena, const cJSON *result)
+static void keep_result(struct answer *answer, onnxlint *lint)
 {
-    answer->errors = json_get_int(result, "errors", 0);
-    answer->warnings = json_get_int(result, "warnings", 0);
-    answer->notes = json_get_int(result, "notes", 0);
-    answer->looks_unfinished = api_looks_unfinished(result);
-    answer->json = printed(arena, result);
+    cJSON *outline = engine_outline(lint);
+
+    answer->errors = json_get_int(outline, "errors", 0);
+    answer->warnings = json_get_int(outline, "warnings", 0);
+    answer->notes = json_get_int(outline, "notes", 0);
+    answer->looks_unfinished = json_get_bool(outline, "looks_unfinished");
+    answer->misses_data = json_get_bool(outline, "lacks_data");
+    answer->json = outline ? printed(lint) : NULL;
+    cJSON_Delete(outline);
 }
 
-static void keep_failure(struct answer *answer, struct arena *arena, const char *path,
-                         const char *message)
+static void keep_failure(struct answer *answer, const char *path, const char *message)
 {
-    cJSON *report = api_failed_file(path, message);
+    struct arena arena = {0};
 
     answer->message = must(strdup(message));
-    answer->json = must(printed(arena, report));
+    answer->json =
+        must(strdup(json_print(&arena, json_owned(&arena, failed_check(path, message)))));
     answer->looks_unfinished = true;
-    cJSON_Delete(report);
+    arena_free(&arena);
 }
 
 static void note_progress(void *data, uint64_t done, uint64_t total)
@@ -98,34 +107,28 @@ static void note_progress(void *data, uint64_t done, uint64_t total)
     task->bytes_to_read = total;
 }
 
-struct answer *answer_compute(struct arena *arena, const char *method, const cJSON *params,
+struct answer *answer_compute(onnxlint *lint, const char *method, const cJSON *params,
                               struct task *task, bool yields_to_writers)
 {
     struct answer *answer = HEAP_NEW(struct answer);
-    struct probe probe = {answer, yields_to_writers ? &task->cancel : NULL};
-    const struct api_request request = {.method = method,
-                                        .params = params,
-                                        .cancel = &task->cancel,
-                                        .scan = {processor_count(), note_progress, task},
-                                        .opened = probe_file,
-                                        .opened_data = &probe};
-    struct api_reply reply;
+    struct probe probe = {answer, yields_to_writers ? lint : NULL};
+    const char *path = json_get_text(params, "path");
     int64_t started_ns = wall_clock_ns();
 
-    api_call(arena, &request, &reply);
+    onnxlint_on_progress(lint, note_progress, task);
+    onnxlint_on_open(lint, probe_file, &probe);
+    answer->error = engine_call(lint, method, NULL, params);
+    onnxlint_on_open(lint, NULL, NULL);
     answer->references = 1;
     answer->key = answer_key(method, params);
-    answer->error = reply.error;
-    if (reply.is_unstable)
-        answer->writers = WRITERS_SOME;
-    keep_dependencies(answer, &reply.dependencies, started_ns);
-    if (!reply.error)
-        keep_result(answer, arena, reply.result);
-    cJSON_Delete(reply.result);
+    keep_dependencies(answer, lint, started_ns);
+    if (answer->error)
+        keep_failure(answer, path, onnxlint_error(lint));
+    else
+        keep_result(answer, lint);
     if (!answer->json) {
-        answer->error = reply.error ? reply.error : API_LIMIT;
-        keep_failure(answer, arena, json_get_text(params, "path"),
-                     reply.error ? reply.message : "the result is too large to send");
+        answer->error = ONNXLINT_LIMIT;
+        keep_failure(answer, path, "the result is too large to send");
     }
     answer->length = strlen(answer->json);
     return answer;

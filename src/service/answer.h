@@ -1,14 +1,14 @@
-/* The outcome of one API call, printed and detached from its arena, with what it rests on. */
+/* The outcome of one call, printed and detached from its handle, with what it rests on. */
 #pragma once
 
-#include "api/api.h"
+#include "service/engine.h"
 #include "service/pool.h"
 #include "service/probe.h"
 
 /* It never changes, so a worker may read it while the loop holds a reference. */
 struct answer {
     char *key; /* Equal for requests that ask the same; NULL if the model came as text. */
-    enum api_error error;
+    enum onnxlint_status error;
     char *message; /* With an error. */
     char *json;    /* The result on one line; with an error, the `path` and the `failure`. */
     size_t length;
@@ -21,6 +21,8 @@ struct answer {
     bool is_provable;      /* While the stamps stay the same, so does the answer. */
     bool looks_unfinished; /* Its errors are of the kind that a half-written model has. */
 
+    bool misses_data; /* It says that external data is missing or unreadable. */
+
     size_t references; /* The loop thread's business. */
 };
 
@@ -31,7 +33,7 @@ char *answer_key(const char *method, const cJSON *params);
  * Runs on the task's worker, and keeps its progress. With `yields_to_writers`, a file that is open
  * for writing cancels the task. The answer has one reference.
  */
-struct answer *answer_compute(struct arena *arena, const char *method, const cJSON *params,
+struct answer *answer_compute(onnxlint *lint, const char *method, const cJSON *params,
                               struct task *task, bool yields_to_writers);
 
 /* Both accept NULL. */

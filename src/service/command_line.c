@@ -2,8 +2,8 @@
 
 #include "base/buffer.h"
 #include "base/suggest.h"
+#include "base/terminal.h"
 #include "base/unicode.h"
-#include "render/page.h"
 
 #include <errno.h>
 #include <getopt.h>

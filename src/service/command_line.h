@@ -1,7 +1,7 @@
 /* Options, for both programs. Help, manual pages and completions come from the same tables. */
 #pragma once
 
-#include "lint/settings.h"
+#include "base/arena.h"
 
 enum { STATUS_CLEAN, STATUS_FINDINGS, STATUS_TROUBLE };
 

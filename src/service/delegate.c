@@ -1,8 +1,8 @@
 #include "service/delegate.h"
 
-#include "api/api.h"
 #include "base/buffer.h"
 #include "service/heap.h"
+#include "service/protocol.h"
 #include "service/remote.h"
 
 #include <unistd.h>
@@ -40,17 +40,11 @@ void delegate_expect(cJSON *params, const char *path, bool is_strict)
 
     json_add_text(expect, "version", ONNXLINT_VERSION);
     json_add_text(expect, "groups", groups);
+    json_add_bool(expect, "data", true);
     free(groups);
 }
 
 bool delegate_is_doubtful(const cJSON *reply)
 {
-    return api_misses_data(json_get(reply, "result")) ||
-           json_get_int(json_get(reply, "error"), "code", API_OK) == API_UNREADABLE;
-}
-
-cJSON *delegate_take_result(cJSON *reply)
-{
-    return delegate_is_doubtful(reply) ? NULL
-                                       : cJSON_DetachItemFromObjectCaseSensitive(reply, "result");
+    return json_get_int(json_get(reply, "error"), "code", ONNXLINT_OK) == ONNXLINT_UNREADABLE;
 }

@@ -10,12 +10,11 @@
 char *groups_text(void);
 
 /*
- * Has the daemon decline if it is another version or sees another file at `path`, and with
+ * Has the daemon decline if it is another version, sees another file at `path` or cannot read its
+ * external data, and with
  * `is_strict` if its groups may let it read other files than we can.
  */
 void delegate_expect(cJSON *params, const char *path, bool is_strict);
 
 /* Whether the reply, a whole message, could come of the daemon's own rights or sandbox. */
 bool delegate_is_doubtful(const cJSON *reply);
-/* Detaches the result from the reply. NULL if the work is to be done here after all. */
-cJSON *delegate_take_result(cJSON *reply);

@@ -1,10 +1,12 @@
 #include "service/paths.h"
 
-#include "format/encoding.h"
+#include "onnxlint.h"
+#include "os/reading.h"
 #include "service/heap.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 char *path_normalised(const char *path)
@@ -45,14 +47,37 @@ int make_parents(const char *path)
     return error;
 }
 
+bool name_is_of_text(const char *path)
+{
+    return onnxlint_classify(path, NULL, 0) & ONNXLINT_KIND_TEXT;
+}
+
+bool name_may_be_model(const char *path)
+{
+    return onnxlint_classify(path, NULL, 0) & (ONNXLINT_KIND_MODEL | ONNXLINT_KIND_UNSURE);
+}
+
+bool file_is_model(const char *path)
+{
+    unsigned kind = onnxlint_classify(path, NULL, 0);
+    char head[ONNXLINT_HEAD_BYTES];
+    size_t length = sizeof head;
+
+    if (!(kind & ONNXLINT_KIND_UNSURE))
+        return kind & ONNXLINT_KIND_MODEL;
+    /* One that cannot be read is taken, so that checking it says why. */
+    return read_start(path, head, &length) ||
+           onnxlint_classify(path, head, length) & ONNXLINT_KIND_MODEL;
+}
+
 bool entry_may_be_model(const char *name)
 {
-    return path_may_be_model(name) && !starts_with(name, "._") && !starts_with(name, ".#");
+    return name_may_be_model(name) && !starts_with(name, "._") && !starts_with(name, ".#");
 }
 
 bool entry_is_model(const char *path)
 {
-    return entry_may_be_model(basename(path)) && path_is_model(path);
+    return entry_may_be_model(basename(path)) && file_is_model(path);
 }
 
 bool entry_may_lead_to_models(const char *name)

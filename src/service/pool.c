@@ -1,17 +1,18 @@
 #include "service/pool.h"
 
 #include "base/machine.h"
+#include "service/engine.h"
 #include "service/heap.h"
 
 #include <malloc.h>
 
-enum { FEWEST_WORKERS = 4, MOST_WORKERS = 16, LARGE_JOB_BYTES = 4 << 20 };
+enum { FEWEST_WORKERS = 4, MOST_WORKERS = 16, LARGE_JOB_MS = 3 };
 
 struct worker {
     uv_work_t work;
     struct pool *pool;
     struct task *task; /* NULL when free. */
-    struct arena arena;
+    onnxlint *lint;    /* Made for its first task. */
 };
 
 struct pool {
@@ -42,7 +43,7 @@ struct pool *pool_new(uv_loop_t *loop)
 void pool_free(struct pool *pool)
 {
     for (size_t i = 0; i < pool->load.workers; i++)
-        arena_free(&pool->workers[i].arena);
+        onnxlint_free(pool->workers[i].lint);
     free(pool);
 }
 
@@ -67,13 +68,12 @@ static struct task *next_task(struct pool *pool)
 static void work(uv_work_t *request)
 {
     struct worker *worker = request->data;
+    int64_t started_ms = now_ms();
 
-    worker->task->run(worker->task, &worker->arena);
-
-    bool was_large = worker->arena.used > LARGE_JOB_BYTES;
-    arena_reset(&worker->arena);
+    worker->task->run(worker->task, worker->lint);
+    onnxlint_reset(worker->lint);
     /* Or each worker's heap would stay at its peak for as long as the daemon runs. */
-    if (was_large)
+    if (now_ms() - started_ms >= LARGE_JOB_MS)
         malloc_trim(0);
 }
 
@@ -93,7 +93,7 @@ static void after_work(uv_work_t *request, int status)
     dispatch(pool);
 }
 
-/* The first free worker, so that a quiet daemon keeps few arenas warm. */
+/* The first free worker, so that a quiet daemon keeps few handles warm. */
 static void start(struct pool *pool, struct task *task)
 {
     struct worker *worker = pool->workers;
@@ -103,7 +103,8 @@ static void start(struct pool *pool, struct task *task)
     worker->pool = pool;
     worker->task = task;
     worker->work.data = worker;
-    task->is_running = true;
+    worker->lint = task->lint = worker->lint ? worker->lint : engine_new();
+    onnxlint_reset(task->lint); /* Its last task may have been cancelled as it ended. */
     pool->load.running++;
     pool->in_background += task->priority != PRIORITY_REQUEST;
     uv_queue_work(pool->loop, &worker->work, work, after_work);
@@ -132,8 +133,8 @@ void pool_submit(struct pool *pool, struct task *task)
 
 bool pool_cancel(struct pool *pool, struct task *task)
 {
-    if (task->is_running) {
-        atomic_store(&task->cancel, true);
+    if (task->lint) {
+        onnxlint_cancel(task->lint);
         return false;
     }
     dequeue(pool, task);

@@ -1,7 +1,8 @@
 /* Work off the loop thread, by priority, on libuv's threads. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/util.h"
+#include "onnxlint.h"
 
 #include <sys/queue.h>
 #include <uv.h>
@@ -10,17 +11,16 @@
 enum priority { PRIORITY_REQUEST, PRIORITY_CHANGE, PRIORITY_SCAN, N_PRIORITIES };
 
 struct task {
-    /* On a worker. The arena is reset afterwards. */
-    void (*run)(struct task *task, struct arena *arena);
+    /* On a worker. The handle is reset afterwards. */
+    void (*run)(struct task *task, onnxlint *lint);
     /* On the loop, after `run`. It may free the task. */
     void (*done)(struct task *task);
     /* Optional, on the loop, when the task's turn comes. If true, the pool forgets the task. */
     bool (*finish_early)(struct task *task);
     enum priority priority;
-    atomic_bool cancel;
     _Atomic uint64_t bytes_read, bytes_to_read; /* Of weights, as the worker last told. */
 
-    bool is_running;
+    onnxlint *lint; /* Its worker's, once it runs. */
     TAILQ_ENTRY(task) link;
 };
 

@@ -1,6 +1,5 @@
 #include "service/remote.h"
 
-#include "base/rows.h"
 #include "base/stamp.h"
 #include "service/address.h"
 #include "service/heap.h"
@@ -142,25 +141,40 @@ bool remote_send(struct remote *remote, const char *method, const cJSON *params)
     return send_request(remote, ++remote->last_id, method, params);
 }
 
-static void relay_progress(const struct scan_options *scan, const cJSON *reply_to_ping)
+static void relay_progress(struct progress_hearer hearer, const cJSON *reply_to_ping)
 {
     const cJSON *reading = json_get(json_get(reply_to_ping, "result"), "reading");
     int64_t done = json_get_int(reading, "done", 0), total = json_get_int(reading, "total", 0);
 
-    if (scan && scan->progress && total > 0 && done >= 0 && done <= total)
-        scan->progress(scan->progress_data, (uint64_t)done, (uint64_t)total);
+    if (hearer.tell && total > 0 && done >= 0 && done <= total)
+        hearer.tell(hearer.data, (uint64_t)done, (uint64_t)total);
 }
 
-cJSON *remote_call(struct remote *remote, const char *method, const cJSON *params)
+/* The result in a reply as the daemon writes them, cut out of the line; or NULL. */
+static const char *cut_result(char *line, int id)
+{
+    char opening[64];
+    int length =
+        snprintf(opening, sizeof opening, "{\"jsonrpc\":\"2.0\",\"id\":%d,\"result\":", id);
+
+    if (!starts_with(line, opening) || !ends_with(line, "}"))
+        return NULL;
+    line[strlen(line) - 1] = '\0';
+    return line + length;
+}
+
+cJSON *remote_call_for_text(struct remote *remote, const char *method, const cJSON *params,
+                            const char **result)
 {
     if (!remote_send(remote, method, params))
         return NULL;
 
     int id = remote->last_id;
-    const char *const *row_keys = api_row_keys(method);
     for (char *line; (line = await_line(remote));) {
-        cJSON *message =
-            row_keys ? rows_parse(line, row_keys) : json_parse(line, strlen(line), NULL);
+        if (result && (*result = cut_result(line, id)))
+            return must(cJSON_CreateObject());
+
+        cJSON *message = json_parse(line, strlen(line), NULL);
         bool is_error = json_get_text(json_get(message, "error"), "message") != NULL;
         bool is_reply = is_error || cJSON_IsObject(json_get(message, "result"));
 
@@ -169,7 +183,7 @@ cJSON *remote_call(struct remote *remote, const char *method, const cJSON *param
             return message;
 
         bool is_known = is_reply || json_get_text(message, "method");
-        relay_progress(remote->scan, message);
+        relay_progress(remote->progress, message);
         cJSON_Delete(message);
         if (!is_known) {
             fail(remote, "what answers on the socket is not an onnxlint daemon");
@@ -177,6 +191,11 @@ cJSON *remote_call(struct remote *remote, const char *method, const cJSON *param
         }
     }
     return NULL;
+}
+
+cJSON *remote_call(struct remote *remote, const char *method, const cJSON *params)
+{
+    return remote_call_for_text(remote, method, params, NULL);
 }
 
 bool remote_await_end(struct remote *remote)

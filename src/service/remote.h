@@ -1,16 +1,22 @@
 /* A connection to a daemon. It never blocks for long on one that has stopped answering. */
 #pragma once
 
-#include "api/api.h"
 #include "base/json.h"
 #include "service/inbox.h"
+#include "service/protocol.h"
+
+/* As for onnxlint_on_progress. `tell` may be NULL. */
+struct progress_hearer {
+    void (*tell)(void *data, uint64_t done, uint64_t total);
+    void *data;
+};
 
 struct remote {
     int fd;
     int patience_ms; /* For a sign of life. */
     int last_id;
     bool is_absent;                  /* Nothing listens there. */
-    const struct scan_options *scan; /* If set, hears how far the daemon has read the weights. */
+    struct progress_hearer progress; /* Hears how far the daemon has read the weights. */
     struct inbox input;
     char problem[512]; /* Why the last call that failed did so. */
 };
@@ -27,6 +33,9 @@ void remote_close(struct remote *remote);
  * NULL if the daemon hangs, dies or talks nonsense. Notifications that come first are lost.
  */
 cJSON *remote_call(struct remote *remote, const char *method, const cJSON *params);
+/* The same, but a result is left unparsed, and its text lasts until the next read. Else NULL. */
+cJSON *remote_call_for_text(struct remote *remote, const char *method, const cJSON *params,
+                            const char **result);
 /* Adds and returns `expect`, which has the daemon refuse if it sees another file at `path`. */
 cJSON *remote_expect(cJSON *params, const char *path);
 /* Puts the path as the user spelt it into a result that has one. */

@@ -74,7 +74,7 @@ END_TEST
 START_TEST(rows_read_back_after_a_trip)
 {
     const cJSON *tree = result_with(names[_i], false);
-    const cJSON *sent = json_owned(test_arena(), rows_parse(written(tree), WORDS("rows")));
+    const cJSON *sent = rows_parse(test_arena(), written(tree), WORDS("rows"));
     const cJSON *array = json_at(sent, "parts.0.rows");
     struct rows rows = rows_of(test_arena(), array);
 
@@ -83,8 +83,8 @@ START_TEST(rows_read_back_after_a_trip)
     for (const cJSON *want = json_at(tree, "parts.0.rows")->child; want; want = want->next)
         ck_assert_str_eq(written(rows_next(&rows)), written(want));
     ck_assert_ptr_null(rows_next(&rows));
-    ck_assert_uint_eq(rows_count(test_arena(), array), 3);
-    ck_assert_uint_eq(rows_count(test_arena(), json_at(tree, "parts.0.rows")), 3);
+    ck_assert_uint_eq(rows_count(array), 3);
+    ck_assert_uint_eq(rows_count(json_at(tree, "parts.0.rows")), 3);
 }
 END_TEST
 
@@ -93,16 +93,18 @@ START_TEST(a_reply_that_is_cut_short_is_not_taken)
     const char *whole = written(result_with(names[_i], true));
 
     for (size_t length = 0; whole[length]; length++) {
-        ck_assert_ptr_null(rows_parse(arena_strndup(test_arena(), whole, length), WORDS("rows")));
-        ck_assert_ptr_null(rows_parse(arena_strndup(test_arena(), whole, length), WORDS("other")));
+        ck_assert_ptr_null(
+            rows_parse(test_arena(), arena_strndup(test_arena(), whole, length), WORDS("rows")));
+        ck_assert_ptr_null(
+            rows_parse(test_arena(), arena_strndup(test_arena(), whole, length), WORDS("other")));
     }
 }
 END_TEST
 
 START_TEST(deep_nesting_is_not_followed)
 {
-    ck_assert_ptr_null(
-        rows_parse(memset(arena_alloc(test_arena(), 1000001, 1), '[', 1000000), NULL));
+    ck_assert_ptr_null(rows_parse(
+        test_arena(), memset(arena_alloc(test_arena(), 1000001, 1), '[', 1000000), NULL));
 }
 END_TEST
 

@@ -106,7 +106,7 @@ START_TEST(a_daemon_in_other_groups_declines)
     write_model("a.onnx", GOOD);
     ck_assert_int_eq(
         error_code(exchange(serve(""), "check", "'path':'@/a.onnx','expect':{'groups':'7,8,9'}")),
-        API_MISMATCH);
+        RPC_MISMATCH);
 }
 END_TEST
 

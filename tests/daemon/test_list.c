@@ -45,7 +45,7 @@ START_TEST(a_temporary_watch_ends_with_its_last_holder)
     result_of(second, "watch", "'path':'@/a','temporary':true");
     ck_assert_int_eq(
         error_code(exchange(peer, "watch", "'path':'@/a','temporary':true,'skip_weights':true")),
-        API_INVALID_PARAMS);
+        ONNXLINT_INVALID_PARAMS);
     peer_close(first);
     await_figure(peer, NULL, "connections", 2);
     ck_assert_str_eq(roots_of(peer), "['@/a']");
@@ -167,7 +167,7 @@ START_TEST(a_temporary_watch_neither_runs_a_hook_nor_hides_one)
     result_of(peer, "watch", "'path':'@/other','temporary':true");
     ck_assert_int_eq(
         error_code(exchange(peer, "watch", "'path':'@/w/x','temporary':true,'skip_weights':true")),
-        API_INVALID_PARAMS);
+        ONNXLINT_INVALID_PARAMS);
     result_of(peer, "watch", "'path':'@/w/x','temporary':true");
     await_figure(peer, "queue", "paths", 0);
     await_figure(peer, "queue", "hooks", 0);

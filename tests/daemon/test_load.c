@@ -24,7 +24,7 @@ static void cancel(struct peer *peer, int id)
     const cJSON *reply = exchange(peer, "cancel", formatted("'id':%d", id));
 
     ck_assert_int_eq(json_get_int(reply, "id", 0), id);
-    ck_assert_int_eq(error_code(reply), API_CANCELLED);
+    ck_assert_int_eq(error_code(reply), ONNXLINT_CANCELLED);
     ck_assert_str_eq(json_line(json_get(hear(peer), "result")), "{'cancelled':true}");
 }
 
@@ -82,7 +82,7 @@ START_TEST(a_full_queue_says_busy)
     struct peer *peer = serve("");
 
     occupy_workers(peer);
-    ck_assert_int_eq(error_code(exchange(peer, "check", ENDLESS ",'wait':false")), API_BUSY);
+    ck_assert_int_eq(error_code(exchange(peer, "check", ENDLESS ",'wait':false")), RPC_BUSY);
     for (int i = 0; i < LIMIT_QUEUED_REQUESTS / LIMIT_OPEN_REQUESTS; i++) {
         struct peer *other = connect_to("sock");
 
@@ -90,7 +90,7 @@ START_TEST(a_full_queue_says_busy)
             say_request(other, id, "check", ENDLESS);
     }
     await_figure(peer, "queue", "requests", LIMIT_QUEUED_REQUESTS);
-    ck_assert_int_eq(error_code(exchange(peer, "check", ENDLESS)), API_BUSY);
+    ck_assert_int_eq(error_code(exchange(peer, "check", ENDLESS)), RPC_BUSY);
 }
 END_TEST
 
@@ -102,7 +102,7 @@ START_TEST(connections_are_limited)
         result_of(last = connect_to("sock"), "ping", "");
 
     struct peer *extra = connect_to("sock");
-    ck_assert_int_eq(error_code(hear(extra)), API_BUSY);
+    ck_assert_int_eq(error_code(hear(extra)), RPC_BUSY);
     ck_assert_ptr_null(peer_line(extra));
     peer_close(last);
     await_figure(first, NULL, "connections", LIMIT_CONNECTIONS - 1);

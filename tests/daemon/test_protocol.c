@@ -76,43 +76,45 @@ static const struct {
     int code;
     const char *part;
 } bad_requests[] = {
-    {"{'jsonrpc':", API_PARSE_ERROR, "'id':null"},
-    {"{} {}", API_PARSE_ERROR, "at byte 3"},
-    {CALL("check", "{'path':'@/a\\u0000b'}"), API_PARSE_ERROR, "not valid JSON"},
-    {"42", API_INVALID_REQUEST, "must be an object"},
-    {"[]", API_INVALID_REQUEST, "must be an object"},
-    {"{'id':7,'method':'ping'}", API_INVALID_REQUEST, "'id':7"},
-    {"{'jsonrpc':'2.0','id':{},'method':'ping'}", API_INVALID_REQUEST, "'id':null"},
-    {"{'jsonrpc':'2.0','id':7,'method':3}", API_INVALID_REQUEST, "'method' must be"},
-    {CALL("frobnicate", "{}"), API_UNKNOWN_METHOD, "frobnicate"},
-    {CALL("fix", "{'path':'@/good.onnx'}"), API_UNKNOWN_METHOD, "fix"},
-    {CALL("check", "['@/good.onnx']"), API_INVALID_PARAMS, "must be an object"},
-    {CALL("check", "{}"), API_INVALID_PARAMS, "'path' is required"},
-    {CALL("check", "{'path':'good.onnx'}"), API_INVALID_PARAMS, "must be absolute"},
-    {CALL("check", "{'path':'@/good.onnx','colour':1}"), API_INVALID_PARAMS, "colour"},
-    {CALL("check", "{'path':'@/good.onnx','select':['no-such']}"), API_INVALID_PARAMS, "no-such"},
-    {CALL("check", "{'path':'@/good.onnx','wait':0}"), API_INVALID_PARAMS, "true or false"},
-    {CALL("check", "{'path':'@/absent.onnx'}"), API_UNREADABLE, "No such file"},
-    {CALL("check", "{'path':'@/fifo.onnx'}"), API_UNREADABLE, "Not a regular file"},
-    {CALL("check", "{'path':'/dev/zero'}"), API_UNREADABLE, "Not a regular file"},
-    {CALL("check", "{'path':'@'}"), API_UNREADABLE, "directory"},
-    {CALL("ping", "{'expect':{'version':'0.0.0','new':1}}"), API_MISMATCH, "not 0.0.0"},
-    {CALL("ping", "{'expect':{'inode':1}}"), API_INVALID_PARAMS, "'expect' takes"},
-    {CALL("check", "{'path':'@/good.onnx','expect':{'device':1,'inode':1}}"), API_MISMATCH,
+    {"{'jsonrpc':", RPC_PARSE_ERROR, "'id':null"},
+    {"{} {}", RPC_PARSE_ERROR, "at byte 3"},
+    {CALL("check", "{'path':'@/a\\u0000b'}"), RPC_PARSE_ERROR, "not valid JSON"},
+    {"42", RPC_INVALID_REQUEST, "must be an object"},
+    {"[]", RPC_INVALID_REQUEST, "must be an object"},
+    {"{'id':7,'method':'ping'}", RPC_INVALID_REQUEST, "'id':7"},
+    {"{'jsonrpc':'2.0','id':{},'method':'ping'}", RPC_INVALID_REQUEST, "'id':null"},
+    {"{'jsonrpc':'2.0','id':7,'method':3}", RPC_INVALID_REQUEST, "'method' must be"},
+    {CALL("frobnicate", "{}"), ONNXLINT_UNKNOWN_METHOD, "frobnicate"},
+    {CALL("fix", "{'path':'@/good.onnx'}"), ONNXLINT_UNKNOWN_METHOD, "fix"},
+    {CALL("check", "['@/good.onnx']"), ONNXLINT_INVALID_PARAMS, "must be an object"},
+    {CALL("check", "{}"), ONNXLINT_INVALID_PARAMS, "'path' is required"},
+    {CALL("check", "{'path':'good.onnx'}"), ONNXLINT_INVALID_PARAMS, "must be absolute"},
+    {CALL("check", "{'path':'@/good.onnx','colour':1}"), ONNXLINT_INVALID_PARAMS, "colour"},
+    {CALL("check", "{'path':'@/good.onnx','select':['no-such']}"), ONNXLINT_INVALID_PARAMS,
+     "no-such"},
+    {CALL("check", "{'path':'@/good.onnx','wait':0}"), ONNXLINT_INVALID_PARAMS, "true or false"},
+    {CALL("check", "{'path':'@/absent.onnx'}"), ONNXLINT_UNREADABLE, "No such file"},
+    {CALL("check", "{'path':'@/fifo.onnx'}"), ONNXLINT_UNREADABLE, "Not a regular file"},
+    {CALL("check", "{'path':'/dev/zero'}"), ONNXLINT_UNREADABLE, "Not a regular file"},
+    {CALL("check", "{'path':'@'}"), ONNXLINT_UNREADABLE, "directory"},
+    {CALL("ping", "{'expect':{'version':'0.0.0','new':1}}"), RPC_MISMATCH, "not 0.0.0"},
+    {CALL("ping", "{'expect':{'inode':1}}"), ONNXLINT_INVALID_PARAMS, "'expect' takes"},
+    {CALL("check", "{'path':'@/good.onnx','expect':{'device':1,'inode':1}}"), RPC_MISMATCH,
      "another file"},
-    {CALL("shapes", "{'path':'@/absent.onnx','expect':{'device':1,'inode':1}}"), API_MISMATCH,
+    {CALL("shapes", "{'path':'@/absent.onnx','expect':{'device':1,'inode':1}}"), RPC_MISMATCH,
      "no file"},
-    {CALL("watch", "{'path':'@','expect':{'device':1,'inode':1}}"), API_MISMATCH, "another file"},
-    {CALL("status", "{'verbose':true}"), API_INVALID_PARAMS, "verbose"},
-    {CALL("cancel", "{}"), API_INVALID_PARAMS, "'id' must be"},
-    {CALL("subscribe", "{'path':'runs'}"), API_INVALID_PARAMS, "must be absolute"},
-    {CALL("watch", "{'path':'@/absent'}"), API_UNREADABLE, "No such file"},
-    {CALL("watch", "{'path':'@/good.onnx'}"), API_UNREADABLE, "Not a directory"},
-    {CALL("watch", "{'path':'@','exec':'true'}"), API_INVALID_PARAMS, "list of strings"},
-    {CALL("watch", "{'path':'@','fail_on':'all'}"), API_INVALID_PARAMS, "'fail_on' must be"},
-    {CALL("watch", "{'path':'@','ignore':['no-such']}"), API_INVALID_PARAMS, "no-such"},
-    {CALL("watch", "{'path':'@','temporary':true,'exec':['true']}"), API_INVALID_PARAMS, "'exec'"},
-    {CALL("unwatch", "{'path':'@'}"), API_INVALID_PARAMS, "not on the watch list"},
+    {CALL("watch", "{'path':'@','expect':{'device':1,'inode':1}}"), RPC_MISMATCH, "another file"},
+    {CALL("status", "{'verbose':true}"), ONNXLINT_INVALID_PARAMS, "verbose"},
+    {CALL("cancel", "{}"), ONNXLINT_INVALID_PARAMS, "'id' must be"},
+    {CALL("subscribe", "{'path':'runs'}"), ONNXLINT_INVALID_PARAMS, "must be absolute"},
+    {CALL("watch", "{'path':'@/absent'}"), ONNXLINT_UNREADABLE, "No such file"},
+    {CALL("watch", "{'path':'@/good.onnx'}"), ONNXLINT_UNREADABLE, "Not a directory"},
+    {CALL("watch", "{'path':'@','exec':'true'}"), ONNXLINT_INVALID_PARAMS, "list of strings"},
+    {CALL("watch", "{'path':'@','fail_on':'all'}"), ONNXLINT_INVALID_PARAMS, "'fail_on' must be"},
+    {CALL("watch", "{'path':'@','ignore':['no-such']}"), ONNXLINT_INVALID_PARAMS, "no-such"},
+    {CALL("watch", "{'path':'@','temporary':true,'exec':['true']}"), ONNXLINT_INVALID_PARAMS,
+     "'exec'"},
+    {CALL("unwatch", "{'path':'@'}"), ONNXLINT_INVALID_PARAMS, "not on the watch list"},
 };
 
 START_TEST(bad_requests_get_their_errors_and_the_connection_lives)
@@ -138,7 +140,7 @@ START_TEST(results_are_the_engines)
 
     write_model("m.onnx", GOOD);
     for (size_t i = 0; i < ARRAY_LEN(methods); i++)
-        if (api_is_served(methods[i]))
+        if (rpc_is_analysis(methods[i]))
             ck_assert_str_eq(
                 json_line(result_of(peer, methods[i], "'path':'@/m.onnx','dims':{'N':4}")),
                 json_line(call_file(methods[i], test_path("m.onnx"), "'dims':{'N':4}")));
@@ -183,7 +185,7 @@ START_TEST(a_batch_is_answered_as_one)
 
     const cJSON *replies = hear(peer);
     ck_assert_int_eq(cJSON_GetArraySize(replies), 2);
-    ck_assert_int_eq(error_code(replies->child), API_INVALID_REQUEST);
+    ck_assert_int_eq(error_code(replies->child), RPC_INVALID_REQUEST);
     ck_assert_str_eq(verdict_line(json_get(replies->child->next, "result")), "m.onnx: ok");
 }
 END_TEST
@@ -195,7 +197,7 @@ START_TEST(oversized_requests_are_refused_and_skipped)
     struct buffer batch = {.arena = test_arena()};
 
     peer_write(peer, memset(arena_take(test_arena(), length), '[', length), length);
-    ck_assert_int_eq(error_code(hear(peer)), API_LIMIT);
+    ck_assert_int_eq(error_code(hear(peer)), ONNXLINT_LIMIT);
     say(peer, "the rest of the line");
     for (int i = 0; i < LIMIT_BATCH; i++)
         buffer_puts(&batch, "1,");

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "format/load.h"
+#include "service/paths.h"
 
 static struct proto tensor_type(enum dtype dtype, struct proto dims)
 {
@@ -190,7 +191,8 @@ static const char *refusal_of(struct proto model)
     pb_write("model.onnx", model);
 
     const cJSON *result = call_file("check", "model.onnx", NULL);
-    return json_get_int(result, "error", 0) == API_LIMIT ? json_get_text(result, "message") : "";
+    return json_get_int(result, "error", 0) == ONNXLINT_LIMIT ? json_get_text(result, "message")
+                                                              : "";
 }
 
 START_TEST(refuses_what_passes_a_limit)
@@ -216,9 +218,9 @@ END_TEST
 
 START_TEST(knows_a_model_by_its_name)
 {
-    ck_assert(path_is_model("a/B.ONNX") && encoding_of_name("a/B.ONNX") == ENCODING_BINARY);
-    ck_assert(path_is_model("b.onnxtxt") && encoding_of_name("b.onnxtxt") == ENCODING_TEXT);
-    ck_assert(!path_is_model("b.onnx.data") && !path_is_model("onnx"));
+    ck_assert(file_is_model("a/B.ONNX") && encoding_of_name("a/B.ONNX") == ENCODING_BINARY);
+    ck_assert(file_is_model("b.onnxtxt") && encoding_of_name("b.onnxtxt") == ENCODING_TEXT);
+    ck_assert(!file_is_model("b.onnx.data") && !file_is_model("onnx"));
 }
 END_TEST
 

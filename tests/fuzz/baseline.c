@@ -2,6 +2,7 @@
 #include "client/check/baseline.h"
 #include "libfuzzer.h"
 #include "scratch.h"
+#include "service/engine.h"
 
 #include <stdlib.h>
 
@@ -28,7 +29,7 @@ static bool use(bool is_written)
     baseline_apply(baseline, "m.onnx",
                    json_owned(&arena, json_parse(result, strlen(result), NULL)));
     if (is_written)
-        baseline_write(baseline, NULL);
+        baseline_write(baseline, engine_owned(&arena), json_owned(&arena, cJSON_CreateObject()));
     arena_free(&arena);
     return true;
 }

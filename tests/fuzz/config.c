@@ -1,7 +1,6 @@
 /* A configuration file, applied to a model with inputs, outputs and a finding. */
 #include "api/api.h"
 #include "libfuzzer.h"
-#include "rules/table.h"
 #include "scratch.h"
 
 static const char model[] = "<ir_version: 10, opset_import: [\"\" : 21]>"
@@ -19,9 +18,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     json_add_text(params, "path", "runs/model.onnxtxt");
     json_add_text(params, "text", model);
     json_add_text(params, "config", "config.json");
-    api_call(&arena,
-             &(struct api_request){.method = "check", .params = params, .rules = rule_table},
-             &reply);
+    api_call(&arena, &(struct api_request){.method = "check", .params = params}, &reply);
     cJSON_Delete(reply.result);
     cJSON_Delete(params);
     arena_free(&arena);

@@ -248,7 +248,7 @@ START_TEST(the_overview_reads_well)
     assert_contains(run.out, "At N=1, which works.");
     assert_contains(run.out, "\nMACs         16  = 16*N\n");
     assert_contains(run_shell("onnxlint-client profile m.onnx --by layer").err,
-                    "expected node, op or module");
+                    "takes node, op or module");
 }
 END_TEST
 

@@ -142,8 +142,8 @@ START_TEST(memory_may_run_out_at_any_point)
 {
     const char *method = WORDS("check", "shapes", "sizes", "info", "profile", "graph")[_i];
     cJSON *params = json_owned(test_arena(), cJSON_CreateObject());
-    struct api_request request = {.method = method, .params = params, .rules = rule_table};
-    struct api_reply reply = {.error = API_LIMIT};
+    struct api_request request = {.method = method, .params = params};
+    struct api_reply reply = {.error = ONNXLINT_LIMIT};
     struct arena arena = {0};
     int n_refusals = -1;
 
@@ -151,11 +151,11 @@ START_TEST(memory_may_run_out_at_any_point)
                 formatted(GRAPH("t0 = Relu(x) %s y = Relu(t300)"),
                           repeated("t+ = Concat <axis = 0> (t#, x) u# = Not(t#) ", 300)));
     json_add_text(params, "path", "model.onnx");
-    for (; reply.error == API_LIMIT; n_refusals++) {
+    for (; reply.error == ONNXLINT_LIMIT; n_refusals++) {
         request.memory += 1 << 16;
         api_call(&arena, &request, &reply);
     }
-    ck_assert_int_eq(reply.error, API_OK);
+    ck_assert_int_eq(reply.error, ONNXLINT_OK);
     ck_assert_int_gt(n_refusals, 3);
     cJSON_Delete(reply.result);
     arena_free(&arena);

@@ -1,8 +1,6 @@
 /* Calling the API. */
 #include "harness.h"
 
-#include "rules/table.h"
-
 static const char *replaced(const char *text, char from, char to)
 {
     char *copy = arena_strdup(test_arena(), text);
@@ -40,16 +38,14 @@ static const cJSON *call(const char *method, const char *name, const char *text,
         cJSON_AddStringToObject(params, "text", text);
         keep_seed(name, text, strlen(text));
     }
-    api_call(&arena, &(struct api_request){.method = method, .params = params, .rules = rule_table},
-             &reply);
+    api_call(&arena, &(struct api_request){.method = method, .params = params}, &reply);
     if (reply.error) {
         reply.result = cJSON_CreateObject();
         json_add_int(reply.result, "error", reply.error);
         json_add_text(reply.result, "message", reply.message);
     }
     arena_free(&arena);
-    json_owned(test_arena(), reply.result);
-    return api_row_keys(method) ? parsed(json_print(test_arena(), reply.result)) : reply.result;
+    return parsed(json_print(test_arena(), json_owned(test_arena(), reply.result)));
 }
 
 const cJSON *call_file(const char *method, const char *name, const char *params)

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 
 enum { TIME_LIMIT_SECONDS = 180, POLL_MICROSECONDS = 2000 };
 

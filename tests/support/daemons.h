@@ -3,6 +3,7 @@
 
 #include "harness.h"
 #include "peer.h"
+#include "service/protocol.h"
 
 #include <fcntl.h>
 #include <signal.h>

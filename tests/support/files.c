@@ -4,6 +4,7 @@
 #include "base/files.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 const char *test_path(const char *name)

@@ -3,8 +3,10 @@
 
 #include "api/api.h"
 #include "base/buffer.h"
+#include "lint/rule.h"
 
 #include <check.h>
+#include <sys/stat.h>
 
 /* Once in each file: `SUITE(flatten) { tcase_add_test(tc, ...); }`. */
 #define SUITE(name)                                                                                \

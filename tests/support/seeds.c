@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/replace.h"
 #include "format/load.h"
+#include "service/paths.h"
 
 #include <stdlib.h>
 
@@ -19,7 +20,7 @@ static void save(const char *target, const void *bytes, size_t length)
 
 void keep_seed(const char *name, const void *bytes, size_t length)
 {
-    if (!getenv("ONNXLINT_SEEDS") || !path_is_model(name) || !length || length > LARGEST_SEED)
+    if (!getenv("ONNXLINT_SEEDS") || !file_is_model(name) || !length || length > LARGEST_SEED)
         return;
     save(encoding_of_name(name) == ENCODING_TEXT ? "text" : "binary", bytes, length);
 }

@@ -219,5 +219,4 @@ const struct method method_annotate = {
     .name = "annotate",
     .run = run,
     .params = WORDS("first_line", "last_line", "brief", "most"),
-    .is_served = true,
 };

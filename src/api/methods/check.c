@@ -33,6 +33,5 @@ static void run(struct job *job)
 const struct method method_check = {
     .name = "check",
     .run = run,
-    .is_served = true,
-    .accepts_damage = true,
+    .needs = NEEDS_FILE,
 };

@@ -138,5 +138,5 @@ const struct method method_diff = {
     .name = "diff",
     .run = run_diff,
     .params = WORDS("other"),
-    .accepts_damage = true,
+    .needs = NEEDS_FILE,
 };

@@ -4,11 +4,10 @@
 static void run(struct job *job)
 {
     const char *name = job_text(job, "rule");
-    const struct rule *rule = name ? rule_named(job->request->rules, name) : NULL;
+    const struct rule *rule = name ? rule_named(rule_table, name) : NULL;
 
     if (!rule) {
-        const char *mistake =
-            name ? rule_unknown_text(job->arena, job->request->rules, name) : NULL;
+        const char *mistake = name ? rule_unknown_text(job->arena, rule_table, name) : NULL;
 
         arena_refuse(job->arena, REFUSAL_BAD_REQUEST, "%s",
                      mistake ? mistake : "explain takes one rule's name, and no glob");
@@ -21,5 +20,5 @@ const struct method method_explain = {
     .name = "explain",
     .run = run,
     .params = WORDS("rule"),
-    .needs_no_model = true,
+    .needs = NEEDS_NOTHING,
 };

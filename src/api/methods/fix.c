@@ -1,19 +1,18 @@
 #include "fix/fix.h"
 #include "api/job.h"
-#include "config/reader.h"
+#include "base/entry.h"
 #include "format/load.h"
 #include "format/source.h"
 #include "format/text/text.h"
-
-#include <unistd.h>
+#include "os/directory.h"
 
 #define REFUSE(job, ...) arena_refuse((job)->arena, REFUSAL_BAD_REQUEST, __VA_ARGS__)
 
-static bool is_file_at(const struct stat *file, const char *path)
+static bool is_file_at(struct stamp file, const char *path)
 {
     struct stamp other = stamp_of_path(path);
 
-    return other.inode == file->st_ino && other.device == file->st_dev;
+    return other.inode == file.inode && other.device == file.device;
 }
 
 static bool is_model(struct job *job, const char *path)
@@ -30,33 +29,24 @@ static bool is_model(struct job *job, const char *path)
 static void check_output(struct job *job, const char *output)
 {
     const struct model *model = job->model;
-    struct stat status;
+    struct file_status status = status_of_target(output);
 
-    if (stat(output, &status) != 0)
+    if (status.kind == FILE_ABSENT)
         return;
-    if (S_ISDIR(status.st_mode))
+    if (status.kind == FILE_DIRECTORY)
         REFUSE(job, "the output '%s' is a directory; add the name of the file to write", output);
-    if (!S_ISREG(status.st_mode))
+    if (status.kind != FILE_REGULAR)
         REFUSE(job, "the output '%s' is not a regular file", output);
-    if (is_file_at(&status, job->path))
+    if (is_file_at(status.stamp, job->path))
         REFUSE(job, "the output is the model itself; --in-place replaces it");
     for (uint32_t i = 0; i < model->n_data_files; i++)
-        if (model->data_files[i]->source && is_file_at(&status, model->data_files[i]->source->path))
+        if (model->data_files[i]->source &&
+            is_file_at(status.stamp, model->data_files[i]->source->path))
             REFUSE(job, "the output '%s' holds the model's weights", output);
     /* It may be another model's data. */
-    if (status.st_size && !path_may_be_model(output) && !is_model(job, output))
+    if (status.stamp.size && !path_may_be_model(output) && !is_model(job, output))
         REFUSE(job, "the output '%s' exists and is not a model; remove it, or choose another name",
                output);
-}
-
-/* A link is replaced and not followed, so what it leads to may be read-only. */
-static void check_writable(struct job *job, const char *output)
-{
-    struct stat status;
-
-    if (lstat(output, &status) == 0 && S_ISREG(status.st_mode) &&
-        (!(status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) || access(output, W_OK) != 0))
-        REFUSE(job, "'%s' is read-only", output);
 }
 
 static void check_sizes(struct job *job)
@@ -128,8 +118,9 @@ static struct fix_request read_request(struct job *job)
         check_output(job, request.output);
     if (request.is_in_place)
         request.output = job->path;
-    if (request.output && !request.is_dry_run)
-        check_writable(job, request.output);
+    /* A link is replaced and not followed, so what it leads to may be read-only. */
+    if (request.output && !request.is_dry_run && file_is_read_only(request.output))
+        REFUSE(job, "'%s' is read-only", request.output);
     if (request.pins_sizes)
         check_sizes(job);
     for (uint32_t i = 0; job->model->text && i < job->model->n_tensors; i++)
@@ -173,7 +164,7 @@ static void send_model(struct job *job, const struct source *source)
 static void run(struct job *job)
 {
     struct fix_request request = read_request(job);
-    struct fix_result result = fix_model(job->model, &job->settings, job->request->rules, &request);
+    struct fix_result result = fix_model(job->model, &job->settings, rule_table, &request);
 
     if (!request.output && !request.is_dry_run && !result.added.count)
         send_model(job, result.model->source);
@@ -206,11 +197,18 @@ static void run(struct job *job)
     job_add_findings(job, job->result, result.model, &findings);
 }
 
+static bool has_no_place(const cJSON *params)
+{
+    return !json_get(params, "output") && !json_get_bool(params, "in_place") &&
+           !json_get_bool(params, "dry_run");
+}
+
 const struct method method_fix = {
     .name = "fix",
     .run = run,
     .params = WORDS("output", "in_place", "dry_run", "infer_shapes", "name_nodes", "safe_names",
                     "strip_docs", "expose", "unsafe", "simplify", "fp16", "opset", "inputs",
                     "outputs", "rename", "metadata", "keep_external"),
+    .has_output = has_no_place,
     .writes = true,
 };

@@ -100,6 +100,4 @@ const struct method method_graph = {
     .name = "graph",
     .run = run,
     .params = WORDS("around", "findings", "radius", "overview", "open"),
-    .rows = WORDS("nodes", "edges"),
-    .is_served = true,
 };

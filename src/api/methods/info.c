@@ -267,5 +267,4 @@ static void run(struct job *job)
 const struct method method_info = {
     .name = "info",
     .run = run,
-    .is_served = true,
 };

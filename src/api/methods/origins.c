@@ -185,5 +185,4 @@ static void run(struct job *job)
 const struct method method_origins = {
     .name = "origins",
     .run = run,
-    .is_served = true,
 };

@@ -21,6 +21,7 @@ static void run(struct job *job)
                    (struct print_options){
                        .purpose = with_weights ? PRINT_TO_CONVERT : PRINT_TO_READ,
                        .keeps_controls = with_weights && !job_flag(job, "terminal"),
+
                        .inference = inference,
                    });
         if (with_weights)
@@ -29,8 +30,15 @@ static void run(struct job *job)
     job_add_faults(job, inference);
 }
 
+static bool always(const cJSON *params)
+{
+    (void)params;
+    return true;
+}
+
 const struct method method_print = {
     .name = "print",
     .run = run,
     .params = WORDS("syntax", "weights", "terminal"),
+    .has_output = always,
 };

@@ -291,6 +291,4 @@ const struct method method_profile = {
     .name = "profile",
     .run = run_profile,
     .params = WORDS("top", "depth", "example"),
-    .rows = WORDS("nodes"),
-    .is_served = true,
 };

@@ -13,10 +13,10 @@ static void add_rules(struct job *job)
 {
     size_t count = 0;
 
-    while (job->request->rules[count])
+    while (rule_table[count])
         count++;
 
-    const struct rule **sorted = arena_copy(job->arena, job->request->rules, count, sizeof *sorted);
+    const struct rule **sorted = arena_copy(job->arena, rule_table, count, sizeof *sorted);
     cJSON *rules = json_add_array(job->result, "rules");
     qsort(sorted, count, sizeof *sorted, compare_names);
     for (size_t i = 0; i < count; i++)
@@ -57,5 +57,5 @@ const struct method method_rules = {
     .name = "rules",
     .run = run,
     .params = WORDS("list_targets"),
-    .needs_no_model = true,
+    .needs = NEEDS_NOTHING,
 };

@@ -163,6 +163,4 @@ const struct method method_shapes = {
     .name = "shapes",
     .run = run_shapes,
     .params = WORDS("tensors", "sources", "values"),
-    .rows = WORDS("tensors"),
-    .is_served = true,
 };

@@ -199,5 +199,4 @@ static void run_sizes(struct job *job)
 const struct method method_sizes = {
     .name = "sizes",
     .run = run_sizes,
-    .is_served = true,
 };

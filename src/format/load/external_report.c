@@ -4,11 +4,10 @@
 #include "format/load.h"
 #include "format/load/external.h"
 #include "format/payload.h"
+#include "os/directory.h"
 
 #include <ctype.h>
-#include <dirent.h>
 #include <errno.h>
-#include <unistd.h>
 
 /* A suggestion lists a folder. Further missing files get none, nor do those in a larger folder. */
 enum { SEARCHED_FILES = 8, SEARCHED_ENTRIES = 256, SEARCHED_FOLDER_BYTES = 32 << 10 };
@@ -33,11 +32,6 @@ static bool is_spoken_for(const struct resolver *resolver, const char *file_name
     return names_find(&model->names, file_name) || path_may_be_model(file_name);
 }
 
-static void close_directory(void *directory)
-{
-    closedir(directory);
-}
-
 /* A file beside the missing one that was probably meant: a near spelling, or one of its size. */
 static const char *find_near_match(struct resolver *resolver, const struct file_use *use)
 {
@@ -48,28 +42,21 @@ static const char *find_near_match(struct resolver *resolver, const struct file_
 
     dependencies_add(resolver->loader->dependencies, listed, DEPENDENCY_OTHER, stamp);
 
-    DIR *directory = stamp.size <= SEARCHED_FOLDER_BYTES ? opendir(listed) : NULL;
-    if (!directory && errno == ENOMEM)
-        arena_out_of_memory(scratch);
-    if (!directory)
+    if (stamp.size > SEARCHED_FOLDER_BYTES)
         return NULL;
-    arena_defer(scratch, close_directory, directory);
 
-    size_t count = 0;
-    const char **names = NULL;
-    for (const struct dirent *entry; count <= SEARCHED_ENTRIES && (entry = readdir(directory));)
-        *PUSH(scratch, names, count) = arena_strdup(scratch, entry->d_name);
-    for (size_t i = 0; count <= SEARCHED_ENTRIES && i < count; i++) {
-        const char *name = names[i];
-        struct stat status;
+    struct word_list names = directory_names(scratch, listed, SEARCHED_ENTRIES);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
 
-        if (same_text(name, wanted) || is_spoken_for(resolver, name) ||
-            fstatat(dirfd(directory), name, &status, 0) != 0 || !S_ISREG(status.st_mode))
+        if (same_text(name, wanted) || is_spoken_for(resolver, name))
             continue;
 
-        bool is_near = same_letters(name, wanted) || suggest_among(wanted, WORDS(name)) ||
-                       (use->size_needed >= 1024 && (uint64_t)status.st_size == use->size_needed);
-        if (is_near && (!best || strcmp(name, best) < 0))
+        struct file_status status = status_of_target(path_join(scratch, listed, name));
+        bool is_near =
+            same_letters(name, wanted) || suggest_among(wanted, WORDS(name)) ||
+            (use->size_needed >= 1024 && (uint64_t)status.stamp.size == use->size_needed);
+        if (status.kind == FILE_REGULAR && is_near && (!best || strcmp(name, best) < 0))
             best = arena_strdup(resolver->arena, name);
     }
     arena_reset(scratch);
@@ -80,9 +67,8 @@ static void advise_on_missing(struct resolver *resolver, const struct file_use *
                               struct finding *finding)
 {
     const char *location = use->file->location->text;
-    char target;
 
-    if (readlink(use->path, &target, 1) > 0) {
+    if (status_of_entry(use->path).kind == FILE_LINK) {
         finding_help(finding, "It is a symbolic link to a file that is gone. Download the model "
                               "again, or copy it with `cp -L`.");
     } else if (strchr(location, '\\')) {

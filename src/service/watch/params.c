@@ -1,6 +1,6 @@
 #include "service/watch/params.h"
 
-#include "api/api.h"
+#include "service/engine.h"
 #include "service/heap.h"
 #include "service/hook.h"
 
@@ -17,21 +17,18 @@ cJSON *watch_check_params(const cJSON *watch)
 /* Only the engine knows its parameters, so they are tried on an empty model. */
 static char *check_params_fault(cJSON *params)
 {
-    struct arena arena = {0};
-    struct api_reply reply;
+    onnxlint *lint = engine_new();
 
     /* A file may be mended later; until then, each verdict tells of it. */
     if (!json_get(params, "config") || json_get_text(params, "config")) {
         cJSON_DeleteItemFromObjectCaseSensitive(params, "config");
         json_add_bool(params, "config", false);
     }
-    json_add_text(params, "path", "/.onnxtxt");
     json_add_text(params, "text", "");
-    api_call(&arena, &(struct api_request){.method = "check", .params = params}, &reply);
 
-    char *fault = reply.error == API_INVALID_PARAMS ? must(strdup(reply.message)) : NULL;
-    cJSON_Delete(reply.result);
-    arena_free(&arena);
+    bool is_wrong = engine_call(lint, "check", "/.onnxtxt", params) == ONNXLINT_INVALID_PARAMS;
+    char *fault = is_wrong ? must(strdup(onnxlint_error(lint))) : NULL;
+    onnxlint_free(lint);
     return fault;
 }
 

@@ -3,6 +3,7 @@
 #include "service/probe.h"
 
 #include <limits.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MOST_LINKS = 40 };

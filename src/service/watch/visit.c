@@ -1,7 +1,6 @@
 #include "service/watch/visit.h"
 
 #include "base/files.h"
-#include "config/find.h"
 #include "service/heap.h"
 #include "service/paths.h"
 #include "service/watch/siblings.h"
@@ -9,6 +8,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <limits.h>
+#include <sys/stat.h>
 
 static const char *resolved(struct visit *visit, const char *path)
 {
@@ -28,7 +28,8 @@ static void follow_configurations(struct visit *visit)
         int length = (int)(slash - visit->path);
 
         route_follow(&visit->route,
-                     arena_printf(&visit->arena, "%.*s/" CONFIG_NAME, length, visit->path), false);
+                     arena_printf(&visit->arena, "%.*s/" ONNXLINT_CONFIG_NAME, length, visit->path),
+                     false);
     }
 }
 
@@ -96,13 +97,13 @@ static bool has_other_names(const char *path)
     return stat(path, &status) == 0 && status.st_nlink > 1;
 }
 
-static void check_model(struct visit *visit, struct arena *arena)
+static void check_model(struct visit *visit, onnxlint *lint)
 {
     enum { MOST_SEARCHES = 8, FEW_FILES = 4 };
     int searches = 0, n_followed = 0;
 
     if (!visit->previous || !answer_is_current(visit->previous))
-        visit->answer = answer_compute(arena, "check", visit->params, &visit->task, true);
+        visit->answer = answer_compute(lint, "check", visit->params, &visit->task, true);
 
     const struct answer *answer = visit->answer ? visit->answer : visit->previous;
     for (size_t i = 0; i < answer->n_dependencies; i++) {
@@ -120,7 +121,7 @@ static void check_model(struct visit *visit, struct arena *arena)
     }
 }
 
-static enum sighting classify(struct visit *visit, struct arena *arena)
+static enum sighting classify(struct visit *visit, onnxlint *lint)
 {
     bool is_root = same_text(visit->path, visit->root);
     struct stat status;
@@ -134,7 +135,7 @@ static enum sighting classify(struct visit *visit, struct arena *arena)
         return SIGHTING_NOTHING;
     if (error) {
         if (is_root || (entry_may_lead_to_models(basename(visit->path)) &&
-                        !api_is_excluded(arena, visit->params, visit->path)))
+                        !engine_excludes(lint, visit->params, visit->path)))
             visit->error = error;
         return SIGHTING_DORMANT;
     }
@@ -147,7 +148,7 @@ static enum sighting classify(struct visit *visit, struct arena *arena)
     if (S_ISDIR(status.st_mode) ? is_link && !is_worth_following(visit)
                                 : !S_ISREG(status.st_mode) || !entry_is_model(visit->path))
         return SIGHTING_NOTHING;
-    if (api_is_excluded(arena, visit->params, visit->path)) {
+    if (engine_excludes(lint, visit->params, visit->path)) {
         follow_configurations(visit);
         route_follow(&visit->route, visit->path, false);
         return SIGHTING_DORMANT;
@@ -155,13 +156,13 @@ static enum sighting classify(struct visit *visit, struct arena *arena)
     return S_ISDIR(status.st_mode) ? SIGHTING_FOLDER : SIGHTING_MODEL;
 }
 
-static void run(struct task *task, struct arena *arena)
+static void run(struct task *task, onnxlint *lint)
 {
     struct visit *visit = CONTAINER_OF(task, struct visit, task);
 
-    visit->sighting = classify(visit, arena);
+    visit->sighting = classify(visit, lint);
     if (visit->sighting == SIGHTING_MODEL) {
-        check_model(visit, arena);
+        check_model(visit, lint);
     } else if (visit->sighting == SIGHTING_FOLDER) {
         route_add(&visit->route, resolved(visit, visit->path), "");
         follow_configurations(visit);

@@ -1,7 +1,7 @@
 #include "scratch.h"
 
-#include "config/config.h"
 #include "directory.h"
+#include "onnxlint.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,7 +33,7 @@ void scratch_furnish(void)
 
     for (size_t i = 0; i < sizeof weights; i++)
         weights[i] = (uint8_t)(i * i >> 8);
-    scratch_write(CONFIG_NAME, config, strlen(config));
+    scratch_write(ONNXLINT_CONFIG_NAME, config, strlen(config));
     scratch_write("weights.bin", weights, sizeof weights);
 }
 

@@ -1,4 +1,4 @@
-#include "service/rpc_id.h"
+#include "service/protocol.h"
 
 #include "service/heap.h"
 
@@ -16,4 +16,11 @@ char *rpc_id_text(const cJSON *id)
         text = must(cJSON_PrintUnformatted(id));
     }
     return text;
+}
+
+bool rpc_is_analysis(const char *method)
+{
+    return word_index(
+               WORDS("check", "shapes", "sizes", "info", "profile", "graph", "annotate", "origins"),
+               method) >= 0;
 }

@@ -3,8 +3,6 @@
 
 #include "base/json.h"
 #include "base/stamp.h"
-#include "lint/rule.h"
-#include "lint/settings.h"
 
 /* An item and the way to it. */
 struct entry {
@@ -38,12 +36,12 @@ void entry_check_keys(const struct entry *object, const char *const *keys, const
 const char *entry_text(const struct entry *entry);
 bool entry_flag(const struct entry *entry, bool fallback);
 int64_t entry_int(const struct entry *entry, int64_t fallback);
+/* The same of an object's member, with NULL and false for an absent one. */
+const char *member_text(const struct entry *object, const char *key);
+bool member_flag(const struct entry *object, const char *key);
 /* A list of strings. */
 struct word_list entry_words(const struct entry *entry);
 /* A whole number from 0. */
 int64_t entry_size(const struct entry *entry);
 /* A size, or [lowest, highest]. */
 void entry_size_range(const struct entry *entry, int64_t *lowest, int64_t *highest);
-/* Refuses a name or glob that matches no rule. */
-const char *entry_check_rule(const struct entry *entry, const struct rule *const *rules,
-                             const char *pattern);

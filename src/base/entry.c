@@ -1,8 +1,9 @@
-#include "config/reader.h"
+#include "base/entry.h"
 
+#include "base/buffer.h"
 #include "base/files.h"
+#include "base/names.h"
 #include "base/suggest.h"
-#include "lint/lint.h"
 
 #include <errno.h>
 
@@ -163,6 +164,20 @@ int64_t entry_int(const struct entry *entry, int64_t fallback)
     return fallback;
 }
 
+const char *member_text(const struct entry *object, const char *key)
+{
+    struct entry member = entry_member(object, key);
+
+    return entry_text(&member);
+}
+
+bool member_flag(const struct entry *object, const char *key)
+{
+    struct entry member = entry_member(object, key);
+
+    return entry_flag(&member, false);
+}
+
 struct word_list entry_words(const struct entry *entry)
 {
     struct word_list words = {0};
@@ -195,14 +210,4 @@ void entry_size_range(const struct entry *entry, int64_t *lowest, int64_t *highe
     if (*lowest > *highest)
         entry_refuse(entry, "the range runs backwards, from %" PRId64 " to %" PRId64, *lowest,
                      *highest);
-}
-
-const char *entry_check_rule(const struct entry *entry, const struct rule *const *rules,
-                             const char *pattern)
-{
-    const char *mistake = pattern ? rule_unknown_text(entry->arena, rules, pattern) : NULL;
-
-    if (mistake)
-        entry_refuse(entry, "%s", mistake);
-    return pattern;
 }

@@ -1,7 +1,8 @@
-#include "render/source_file.h"
+#include "results/source_file.h"
 
 #include "base/files.h"
 #include "base/unicode.h"
+#include "os/directory.h"
 
 struct source_file {
     bool is_read, is_sought;
@@ -64,9 +65,8 @@ const char *source_line(struct source_files *files, const char *path, int64_t li
 static const char *find_under(struct arena *arena, const char *directory, const char *ending)
 {
     const char *path = path_absolute(arena, path_join(arena, directory, ending));
-    struct stat status;
 
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? path : NULL;
+    return status_of_target(path).kind == FILE_REGULAR ? path : NULL;
 }
 
 static const char *find_ending(struct arena *arena, const char *ending, const char *model_path,
