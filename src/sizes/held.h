@@ -2,8 +2,5 @@
 
 #include "shapes/inference.h"
 
-/*
- * By input symbol, a size that works for each one that is held to a few, and -1 for the others.
- * NULL if none is held, or no working sizes are found.
- */
-const int64_t *sizes_held(const struct inference *inference, size_t *count);
+/* A size that works for each dimension that is held to a few, by itself or once others are set. */
+const struct dim_request *sizes_held(const struct inference *inference, size_t *count);

@@ -151,8 +151,19 @@ START_TEST(info_states_the_size_of_a_baked_dimension)
 }
 END_TEST
 
+START_TEST(info_states_a_size_that_another_one_settles)
+{
+    write_text(
+        "m.onnxtxt",
+        model_at(17, "g (float[a,b] x, float[a] v) => (float[6] y, float[2] z) <int64[1] s = {6}, "
+                     "int64[1] t = {2}> { y = Reshape(x, s) z = Reshape(v, t) }"));
+    assert_contains(json_line(call_file("info", "m.onnxtxt", NULL)), "'held':{'a':2,'b':3}");
+}
+END_TEST
+
 SUITE(contract)
 {
+    tcase_add_test(tc, info_states_a_size_that_another_one_settles);
     tcase_add_test(tc, info_states_the_size_of_a_baked_dimension);
     ADD_TABLE(a_decoder_with_a_cache_can_be_stated, cases);
     tcase_add_test(tc, a_name_says_that_the_size_varies);

@@ -72,13 +72,12 @@ static void add_valid_indices(cJSON *inputs, const struct inference *inference)
 
 static void add_held_sizes(cJSON *result, const struct inference *inference)
 {
-    size_t count = 0;
-    const int64_t *sizes = sizes_held(inference, &count);
-    cJSON *held = sizes ? json_add_object(result, "held") : NULL;
+    size_t count;
+    const struct dim_request *sizes = sizes_held(inference, &count);
+    cJSON *held = count ? json_add_object(result, "held") : NULL;
 
-    for (size_t i = 0; sizes && i < count; i++)
-        if (sizes[i] >= 0)
-            json_add_named(held, dim_symbol_at(inference->pool, i)->name, json_int(sizes[i]));
+    for (size_t i = 0; i < count; i++)
+        json_add_named(held, sizes[i].name, json_int(sizes[i].lowest));
 }
 
 static void add_interface(cJSON *result, const struct inference *inference)
