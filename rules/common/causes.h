@@ -31,15 +31,3 @@ struct causes {
 const struct causes *lint_causes(struct lint *lint);
 /* Whether one of them speaks for the dimension of that name. */
 bool lint_has_cause(struct lint *lint, const char *label);
-/* The first input with that symbol as an axis, and the axis. */
-const struct declaration *input_with_symbol(const struct inference *inference, size_t symbol,
-                                            int *axis);
-
-/* Names the stored element, in a note and among the tensors. */
-void describe_frozen(struct lint *lint, struct finding *finding, const struct frozen *frozen);
-/* Lists the other nodes at which sizes of that symbol are stored. */
-void describe_others(struct lint *lint, struct finding *finding, size_t symbol);
-
-#define HELP_SIZE_FROM_TENSOR                                                                      \
-    "Export again with the size taken from the tensor: x.shape[0], not len(x), int(...) or a "     \
-    "number. Naming the axes of a static export afterwards is not enough."

@@ -4,6 +4,9 @@
 #include "format/payload.h"
 #include "rules/common/values.h"
 
+/* A constant of at least this many elements is learnt, whichever operator reads it. */
+enum { WEIGHT_ELEMENTS = 16 };
+
 struct constant {
     const struct value *value;   /* Where it is defined. NULL if there is no constant, */
     const struct tensor *tensor; /* and then so is this. */

@@ -22,11 +22,6 @@ void explain_overflow(struct lint *lint, struct finding *finding, const struct o
 /* What to change in the model, so that it needs no float there: a sentence, or "". */
 const char *overflow_remedy(const struct overflow *overflow);
 
-/* Makes a mask's fill one that float16 holds. The finding's `detail` is the fill's value. */
-extern const struct repair repair_mask_fill;
-/* Offers that repair, if the constant is a fill, alone or among zeros. */
-void offer_mask_repair(struct finding *finding, const struct constant *constant);
-
 /* Visits each node that may divide or take a logarithm, in each frame. */
 void each_pole(struct lint *lint, void (*visit)(struct lint *lint, const struct frame *frame,
                                                 const struct node *node));

@@ -19,10 +19,6 @@ static inline const struct op_signature *binding_signature(const struct node *no
     return node->op->status == NODE_OPERATOR ? node->op->signature : NULL;
 }
 
-/* Whether it is a training framework's own operator, which an exporter failed to translate. */
-bool is_framework_node(const struct node *node);
-bool is_tensorflow_node(const struct node *node);
-
 /* Who decides what the node takes: "opset 11", "ai.onnx.ml opset 3" or "ONNX Runtime". */
 const char *authority_text(struct arena *arena, const struct node *node);
 /* Where the node would be well formed, such as "any opset from 1 to 12"; NULL for nowhere. */

@@ -131,12 +131,24 @@ struct parts quantised_parts(struct lint *lint, const struct frame *frame, const
     return parts;
 }
 
-bool separate_parts(struct lint *lint, const struct frame *frame, const struct node *node,
-                    const struct grid *grid, struct scale *scale, struct parts *parts)
+void each_separate_part(struct lint *lint, const struct node *node, part_check *check)
 {
-    *parts = grid_scale(lint, frame, grid, scale) ? quantised_parts(lint, frame, node)
-                                                  : (struct parts){0};
-    return !parts->joint || ends_with(parts->joint->op->type->text, "Concat");
+    struct shared_scale shared = {.node = node};
+
+    if (!result_grid(node, &shared.grid))
+        return;
+    FOR_RUNS (frame, lint, node) {
+        if (!grid_scale(lint, frame, &shared.grid, &shared.scale))
+            continue;
+
+        struct parts parts = quantised_parts(lint, frame, node);
+        shared.frame = frame;
+        shared.joint = parts.joint;
+        if (parts.joint && !ends_with(parts.joint->op->type->text, "Concat"))
+            return;
+        for (size_t i = 0; i < parts.count; i++)
+            check(lint, &shared, &parts.items[i]);
+    }
 }
 
 const struct value *before_quantisation(const struct value *value)

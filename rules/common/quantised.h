@@ -36,11 +36,22 @@ struct parts {
 
 /* What a node quantises, as real numbers. None if nothing can be told. */
 struct parts quantised_parts(struct lint *lint, const struct frame *frame, const struct node *node);
+
+/* The scale of a node's result, in one frame. */
+struct shared_scale {
+    const struct node *node, *joint;
+    const struct frame *frame;
+    struct grid grid;
+    struct scale scale;
+};
+
+typedef void part_check(struct lint *lint, const struct shared_scale *shared,
+                        const struct part *part);
 /*
- * The scale of the node's result and the parts under it, none if the scale is unknown. False if
- * anything but a Concat joins them: a term that is small beside another is small in float too.
+ * Checks each part under that scale, unless anything but a Concat joins them: a term that is small
+ * beside another is small in float too.
  */
-bool separate_parts(struct lint *lint, const struct frame *frame, const struct node *node,
-                    const struct grid *grid, struct scale *scale, struct parts *parts);
+void each_separate_part(struct lint *lint, const struct node *node, part_check *check);
+
 /* The tensor's name before it was quantised and dequantised, which is how quantisers know it. */
 const struct value *before_quantisation(const struct value *value);

@@ -43,6 +43,22 @@ bool follow_value(struct lint *lint, const struct value *value, follow_judge *ju
     return false;
 }
 
+enum verdict find_softmax(struct reading *reading, void *unused)
+{
+    const struct node *node = reading->node;
+
+    (void)unused;
+    if (!node)
+        return FOLLOW_STOP;
+    if (node_has(node, OP_ATTENTION | OP_SOFTMAX))
+        return FOLLOW_FOUND;
+    return slot_passes_elements(node, reading->slot) ||
+                   (node_has(node, OP_ELEMENTWISE | OP_QUANTISED) &&
+                    !node_has(node, OP_PRODUCT | OP_CONVOLUTION))
+               ? FOLLOW_ON
+               : FOLLOW_STOP;
+}
+
 static void *new_marks(struct lint *lint)
 {
     return NEW_ARRAY(lint->arena, const struct rule *, lint->model->n_values);

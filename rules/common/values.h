@@ -15,6 +15,8 @@ const struct range *lint_range(struct lint *lint, enum range_view view, const st
 /* follow_readers, from the value in each of its frames. */
 bool follow_value(struct lint *lint, const struct value *value, follow_judge *judge, void *data,
                   struct reading *found);
+/* A judge for that: it finds the node that takes the elements for scores. */
+enum verdict find_softmax(struct reading *reading, void *unused);
 
 static inline struct place at_operand(const struct node *node, const struct value *value)
 {

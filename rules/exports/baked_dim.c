@@ -1,6 +1,7 @@
 #include "base/limits.h"
 #include "fix/dynamic/thaw.h"
 #include "rules/common/causes.h"
+#include "rules/common/frozen.h"
 #include "rules/common/sizes.h"
 #include "sizes/pinned.h"
 #include "sizes/words.h"

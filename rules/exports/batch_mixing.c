@@ -1,5 +1,6 @@
 #include "fix/dynamic/thaw.h"
 #include "rules/common/causes.h"
+#include "rules/common/frozen.h"
 
 static const char *effect_text(const struct node *node)
 {
@@ -7,8 +8,7 @@ static const char *effect_text(const struct node *node)
         return "sample 1 continues from the state that sample 0 left";
     if (node_has(node, OP_PRODUCT | OP_ATTENTION))
         return "sample 0 attends to sample 1";
-    if (node_has(node, OP_REDUCTION | OP_NORMALIZATION) ||
-        ends_with(node->op->type->text, "Softmax"))
+    if (node_has(node, OP_REDUCTION | OP_NORMALIZATION | OP_SOFTMAX))
         return "sample 0 is normalised together with sample 1";
     return "the result for sample 0 depends on sample 1";
 }
@@ -103,9 +103,9 @@ static bool has_one_choice(struct lint *lint, const struct node *node)
     const struct fact *data = lint_fact(lint, node_input(node, 0));
     int axis = axis_at_rank(dim_const(node_attr_int(node, "axis", -1)), data->rank);
 
-    return ends_with(node->op->type->text, "Softmax") && data->rank == 2 && axis == 0 &&
-           !node->graph->function && dim_as_symbol(lint->pool, data->dims[0]) >= 0 &&
-           dim_is_const(data->dims[1]) && data->dims[1].constant > 1;
+    return node_has(node, OP_SOFTMAX) && data->rank == 2 && axis == 0 && !node->graph->function &&
+           dim_as_symbol(lint->pool, data->dims[0]) >= 0 && dim_is_const(data->dims[1]) &&
+           data->dims[1].constant > 1;
 }
 
 static enum safety judge(struct lint *lint, const struct finding *finding)

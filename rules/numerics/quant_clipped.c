@@ -18,9 +18,11 @@ static bool is_tight(struct lint *lint, const struct frame *frame, const struct 
             name_is(operand->producer->op->type, "DequantizeLinear"));
 }
 
-static void check_part(struct lint *lint, const struct frame *frame, const struct node *node,
-                       const struct part *part, struct scale scale)
+static void check_part(struct lint *lint, const struct shared_scale *shared,
+                       const struct part *part)
 {
+    const struct node *node = shared->node;
+    struct scale scale = shared->scale;
     struct extent real = part->extent, kept = extent_clamp(real, scale.held);
     double width = real.hi - real.lo;
     bool is_all =
@@ -29,7 +31,7 @@ static void check_part(struct lint *lint, const struct frame *frame, const struc
                       (scale.held.hi == 0 && real.hi > LARGE_SHARE * width);
 
     if (part->is_fixed || !(width > scale.step) ||
-        !(is_all || (loses_sign && is_tight(lint, frame, part->value))) ||
+        !(is_all || (loses_sign && is_tight(lint, shared->frame, part->value))) ||
         !is_first_report(lint, node->outputs[0]))
         return;
 
@@ -45,19 +47,7 @@ static void check_part(struct lint *lint, const struct frame *frame, const struc
 
 static void check_node(struct lint *lint, const struct node *node)
 {
-    struct grid grid;
-    struct scale scale;
-
-    if (!result_grid(node, &grid))
-        return;
-    FOR_RUNS (frame, lint, node) {
-        struct parts parts;
-
-        if (!separate_parts(lint, frame, node, &grid, &scale, &parts))
-            return;
-        for (size_t i = 0; i < parts.count; i++)
-            check_part(lint, frame, node, &parts.items[i], scale);
-    }
+    each_separate_part(lint, node, check_part);
 }
 
 const struct rule rule_quant_clipped = {

@@ -14,9 +14,16 @@ static bool is_collapsed(const struct part *part, double step)
     return width <= step * (peak > 0.5 && peak < 1.01 ? STEPS_OF_A_SCORE : 1);
 }
 
-static void report(struct lint *lint, const struct node *node, const struct grid *grid,
-                   const struct parts *parts, const struct part *part, struct scale scale)
+static void check_part(struct lint *lint, const struct shared_scale *shared,
+                       const struct part *part)
 {
+    const struct node *node = shared->node;
+    const struct grid *grid = &shared->grid;
+    struct scale scale = shared->scale;
+
+    if (!is_collapsed(part, scale.step) || !is_first_report(lint, grid->tensor))
+        return;
+
     const struct value *victim = before_quantisation(part->value);
     double levels =
         nearbyint(part->extent.hi / scale.step) - nearbyint(part->extent.lo / scale.step) + 1;
@@ -28,39 +35,23 @@ static void report(struct lint *lint, const struct node *node, const struct grid
 
     finding_tensor(finding, grid->scale->name);
     finding_tensor(finding, node_input_name(node, 0));
-    if (!parts->joint) {
+    if (!shared->joint) {
         finding_help(finding, "Give '%s' a scale of its own, or leave it unquantised.",
                      victim->name->text);
         return;
     }
     finding_note(finding, "%s joins it with values from %.3g to %.3g",
-                 node_label(lint->arena, parts->joint), scale.held.lo, scale.held.hi);
+                 node_label(lint->arena, shared->joint), scale.held.lo, scale.held.hi);
     finding_help(
         finding,
         "Leave %s and the nodes after it unquantised (nodes_to_exclude), or make its parts "
         "separate outputs.",
-        node_label(lint->arena, parts->joint));
+        node_label(lint->arena, shared->joint));
 }
 
 static void check_node(struct lint *lint, const struct node *node)
 {
-    struct grid grid;
-    struct scale scale;
-
-    if (!result_grid(node, &grid))
-        return;
-    FOR_RUNS (frame, lint, node) {
-        struct parts parts;
-
-        if (!separate_parts(lint, frame, node, &grid, &scale, &parts))
-            return;
-        for (size_t i = 0; i < parts.count; i++) {
-            if (is_collapsed(&parts.items[i], scale.step) && is_first_report(lint, grid.tensor)) {
-                report(lint, node, &grid, &parts, &parts.items[i], scale);
-                return;
-            }
-        }
-    }
+    each_separate_part(lint, node, check_part);
 }
 
 const struct rule rule_quant_collapsed = {

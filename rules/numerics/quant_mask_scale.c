@@ -9,21 +9,6 @@ static bool is_mask(const struct part *part, struct scale scale)
     return part->extent.hi <= scale.step && part->extent.lo <= scale.held.lo / 4;
 }
 
-static enum verdict find_softmax(struct reading *reading, void *unused)
-{
-    const struct node *node = reading->node;
-
-    (void)unused;
-    if (!node || !node->op->signature)
-        return FOLLOW_STOP;
-    if (ends_with(node->op->type->text, "Softmax"))
-        return FOLLOW_FOUND;
-    return slot_passes_elements(node, reading->slot) ||
-                   (node_has(node, OP_ELEMENTWISE | OP_QUANTISED) && !node_has(node, OP_PRODUCT))
-               ? FOLLOW_ON
-               : FOLLOW_STOP;
-}
-
 static void check_parts(struct lint *lint, const struct node *node, const struct grid *grid,
                         struct parts parts, struct scale scale)
 {

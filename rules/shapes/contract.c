@@ -9,11 +9,6 @@
 #include "sizes/trial.h"
 #include "sizes/words.h"
 
-static bool is_required(const struct declaration *input)
-{
-    return !value_is_stored(input->value);
-}
-
 static void check_present(struct lint *lint, const char *kind,
                           const struct contract_tensor *expected, const struct declaration *all,
                           uint32_t count)
@@ -102,14 +97,14 @@ static void check_input(struct lint *lint, const struct inference *plain, uint32
 
     if (!input->value || input->value->extra->input != input)
         return;
-    if (!expected && contract->lists_inputs && is_required(input) &&
+    if (!expected && contract->lists_inputs && input_must_be_fed(input) &&
         !(input->type && input->type->kind == TYPE_OPTIONAL))
         lint_report(lint, at_span(input->span, input->name),
                     "the model needs input '%s', which the contract does not feed",
                     input->name->text);
     /* A glob is not meant for the weights that old exporters list as inputs. */
-    if (!expected || (!is_required(input) && !name_is(input->name, expected->name)) ||
-        !contract_check_type(lint, plain, "input", input, expected) || !is_required(input))
+    if (!expected || (!input_must_be_fed(input) && !name_is(input->name, expected->name)) ||
+        !contract_check_type(lint, plain, "input", input, expected) || !input_must_be_fed(input))
         return;
     for (int i = 0; i < expected->rank; i++) {
         const struct contract_dim *dim = &expected->dims[i];

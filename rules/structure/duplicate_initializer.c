@@ -8,9 +8,7 @@
 static const char *comparison(struct lint *lint, struct arena *scratch, const struct tensor *first,
                               const struct tensor *second)
 {
-    if (first->dtype != second->dtype || first->rank != second->rank ||
-        (first->rank &&
-         memcmp(first->dims, second->dims, (size_t)first->rank * sizeof(int64_t)) != 0))
+    if (first->dtype != second->dtype || !tensors_have_one_shape(first, second))
         return arena_printf(lint->arena, ", as %s and as %s", tensor_type_text(lint->arena, first),
                             tensor_type_text(lint->arena, second));
     if (!first->is_readable || !second->is_readable || first->dtype == DTYPE_STRING ||

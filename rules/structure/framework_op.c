@@ -1,4 +1,5 @@
 #include "fix/repairs.h"
+#include "rules/common/framework.h"
 #include "rules/common/odd_nodes.h"
 
 static void check_node(struct lint *lint, const struct node *node)

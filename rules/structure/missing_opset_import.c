@@ -1,4 +1,5 @@
 #include "fix/repairs.h"
+#include "rules/common/framework.h"
 #include "rules/common/links.h"
 #include "rules/common/odd_nodes.h"
 #include "rules/common/repeats.h"

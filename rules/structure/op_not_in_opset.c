@@ -1,5 +1,6 @@
 #include "base/suggest.h"
 #include "fix/repairs.h"
+#include "rules/common/framework.h"
 #include "rules/common/odd_nodes.h"
 
 static void report_too_early(struct lint *lint, const struct node *node, int since)

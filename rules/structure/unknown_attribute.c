@@ -51,7 +51,7 @@ static void advise(struct lint *lint, struct finding *finding, uint32_t index)
         buffer_separate(&known, i, signature->n_attributes, " and ");
         buffer_puts(&known, op_attributes(signature)[i].name);
     }
-    if (intended && !node_attr(node, intended))
+    if (intended)
         finding_remedy(finding, (struct remedy){.kind = REMEDY_RENAME_ATTRIBUTE,
                                                 .attribute = name,
                                                 .text = intended,

@@ -1,4 +1,5 @@
 #include "rules/common/half.h"
+#include "rules/common/mask_fill.h"
 
 static struct finding *report_conversion(struct lint *lint, const struct overflow *overflow,
                                          const struct constant *constant)

@@ -2,9 +2,6 @@
 
 /* Among float16's normal numbers, and so safe on hardware that flushes the others. */
 #define EPSILON 1e-4
-/* A constant of this many elements is a weight, and one that has decayed to nothing is not missed.
- */
-enum { WEIGHT_ELEMENTS = 16 };
 
 static void check_cast(struct lint *lint, const struct node *node)
 {
@@ -17,6 +14,7 @@ static void check_cast(struct lint *lint, const struct node *node)
         const struct tensor *stored = value_tensor(input.value);
         double value = farthest_from_zero(&input.stats);
 
+        /* A weight that has decayed to nothing is not missed. */
         if (value != 0 && fabs(value) <= FP16_VANISH &&
             (!stored || stored->count < WEIGHT_ELEMENTS))
             report_cast(lint, node, &input, arena_printf(lint->arena, "%g", value),

@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-/* A constant of at least this many elements is learnt, whichever operator reads it. */
-enum { WEIGHT_ELEMENTS = 16 };
 /* A mask rules out at least this share of its positions. */
 enum { MASKED_ONE_IN = 8 };
 
@@ -32,19 +30,6 @@ static bool is_tolerant(const struct reading *use)
                              "ScatterElements", "ArgMin", "ReduceMin", "SequenceConstruct",
                              "SequenceInsert", "Optional", "Softmax", "LogSoftmax"),
                        node->op->type->text) >= 0);
-}
-
-static enum verdict find_softmax(struct reading *use, void *unused)
-{
-    const struct node *node = use->node;
-
-    (void)unused;
-    if (!node)
-        return FOLLOW_STOP;
-    if (node_has(node, OP_ATTENTION | OP_SOFTMAX))
-        return FOLLOW_FOUND;
-    return slot_passes_elements(node, use->slot) || node_has(node, OP_ELEMENTWISE) ? FOLLOW_ON
-                                                                                   : FOLLOW_STOP;
 }
 
 static bool has_one_long_axis(const struct tensor *tensor)

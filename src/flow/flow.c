@@ -8,14 +8,8 @@ enum { MOST_BATCHES = 4, MOST_SYMBOLS = 1000 };
 static bool leads_both(const struct inference *inference, size_t symbol)
 {
     const struct graph *graph = inference->model->graph;
-    bool leads_input = false;
+    bool leads_input = symbol_leads_input(inference, symbol, 2);
 
-    for (uint32_t i = 0; i < graph->n_inputs; i++) {
-        const struct fact *fact = inference_fact(inference, graph->inputs[i].value);
-
-        leads_input |=
-            fact->rank > 1 && dim_as_symbol(inference->pool, fact->dims[0]) == (int)symbol;
-    }
     for (uint32_t i = 0; i < graph->n_outputs && leads_input; i++) {
         const struct type *type = graph->outputs[i].type;
 

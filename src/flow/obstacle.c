@@ -262,19 +262,6 @@ static void judge_numbers(struct judge *j, const struct spot *spot)
     }
 }
 
-static bool is_first_axis(const struct inference *inference, size_t symbol)
-{
-    const struct graph *graph = inference->model->graph;
-
-    for (uint32_t i = 0; i < graph->n_inputs; i++) {
-        const struct fact *fact = inference_fact(inference, graph->inputs[i].value);
-
-        if (fact->rank > 0 && dim_as_symbol(inference->pool, fact->dims[0]) == (int)symbol)
-            return true;
-    }
-    return false;
-}
-
 static void survey_symbols(struct judge *j)
 {
     const struct thaw *thaw = j->thaw;
@@ -286,7 +273,7 @@ static void survey_symbols(struct judge *j)
                                     dim_mentions(j->pool, thaw->items[i].size, symbol);
         j->is_batch[symbol] =
             symbol_names_batch(j->pool, symbol) ||
-            (thaw->example.values[symbol] == 1 && is_first_axis(thaw->inference, symbol));
+            (thaw->example.values[symbol] == 1 && symbol_leads_input(thaw->inference, symbol, 1));
     }
 }
 

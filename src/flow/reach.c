@@ -72,7 +72,7 @@ const uint8_t *flow_reach_through(const struct inference *inference, size_t symb
     for (uint32_t i = 0; i < graph->n_inputs; i++) {
         const struct value *input = graph->inputs[i].value;
 
-        if (!input || value_is_stored(input))
+        if (!input_must_be_fed(&graph->inputs[i]))
             continue;
         reacher.bits[input->id] = REACH_INPUT;
         if (is_cut && fact_mentions(inference->pool, inference_fact(inference, input), symbol))

@@ -3,8 +3,6 @@
 #include "flow/route.h"
 #include "flow/tour.h"
 
-#include <strings.h>
-
 enum { MOST_MIXINGS = 32, MOST_LAYOUTS = UINT16_MAX };
 
 /* How the batch lies within its axis, which is made of `outer`, then the batch, then the rest. */
@@ -30,26 +28,6 @@ struct tracker {
     size_t n_layouts;
     struct samples result;
 };
-
-bool label_names_batch(const char *label)
-{
-    /* "batch*beams" and "batch_x_frames" count more than samples. */
-    if (strpbrk(label, "*+ ") || strstr(label, "_x_"))
-        return false;
-    for (const char *at = label; *at; at++)
-        if (!strncasecmp(at, "batch", strlen("batch")))
-            return !strstr(at, "_dim") ||
-                   ends_with(at, "_dim"); /* Not axis n of an input "batch". */
-    return !strcasecmp(label, "b") || !strcasecmp(label, "bs") || !strcasecmp(label, "bsz");
-}
-
-int symbol_named(const struct inference *inference, const struct name *param)
-{
-    for (size_t i = input_symbol_count(inference->pool); param->length && i--;)
-        if (name_is(param, dim_symbol_at(inference->pool, i)->label))
-            return (int)i;
-    return -1;
-}
 
 static void lose(struct tracker *t, const struct node *node)
 {

@@ -1,7 +1,7 @@
 /* Where the samples of a batch lie in each tensor, and the nodes at which they meet. */
 #pragma once
 
-#include "flow/spot.h"
+#include "flow/symbols.h"
 
 /* A Reshape whose shape has a number where the batch belongs, so that its -1 takes the samples. */
 struct fold {
@@ -31,14 +31,4 @@ struct samples {
     const struct node *lost_at;
 };
 
-/* Whether the author says that a dimension counts samples. */
-bool label_names_batch(const char *label);
-
-static inline bool symbol_names_batch(const struct dim_pool *pool, size_t symbol)
-{
-    return label_names_batch(dim_symbol_at(pool, symbol)->label);
-}
-
 struct samples flow_samples(const struct inference *inference, size_t symbol);
-/* The symbol of the input axes with that dim_param, or -1. */
-int symbol_named(const struct inference *inference, const struct name *param);

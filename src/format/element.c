@@ -1,5 +1,5 @@
-/* One stored element as a number. Payloads are little-endian, and so must the machine be. */
-#include "format/payload.h"
+/* Payloads are little-endian, and so must the machine be. */
+#include "format/element.h"
 
 #include "base/buffer.h"
 

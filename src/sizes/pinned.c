@@ -2,13 +2,13 @@
 
 #include "dims/expr.h"
 
-/* Exporters commonly name every axis of an image, and nobody expects the channels to vary. */
-static bool is_channel_count(const struct sizes *sizes, const struct node *node, uint32_t symbol)
+int channel_symbol(const struct inference *inference, const struct node *node)
 {
-    const struct fact *input = inference_fact(sizes->inference, node_input(node, 0));
+    const struct fact *input = inference_fact(inference, node_input(node, 0));
 
-    return input->rank > 2 && node_has(node, OP_CONVOLUTION) &&
-           dim_as_symbol(sizes->inference->pool, input->dims[1]) == (int)symbol;
+    return input->rank > 2 && node_has(node, OP_CONVOLUTION)
+               ? dim_as_symbol(inference->pool, input->dims[1])
+               : -1;
 }
 
 const struct demand *sizes_pin(struct sizes *sizes, uint32_t symbol)
@@ -21,8 +21,10 @@ const struct demand *sizes_pin(struct sizes *sizes, uint32_t symbol)
     size_t at = 0;
     while (at + 1 < because->count && !demand_needs_small(sizes->pool, because->items[at]))
         at++;
-    return is_channel_count(sizes, because->items[at]->origin->node, symbol) ? NULL
-                                                                             : because->items[at];
+    /* Exporters commonly name every axis of an image, and nobody expects the channels to vary. */
+    return channel_symbol(sizes->inference, because->items[at]->origin->node) == (int)symbol
+               ? NULL
+               : because->items[at];
 }
 
 bool sizes_is_pin(struct sizes *sizes, const struct demand *constraint)
