@@ -3,6 +3,8 @@
 
 /* It befalls depthwise and narrow layers. Large ones are not read a second time for it. */
 enum { MOST_ELEMENTS = 1 << 18 };
+/* Up to a depthwise filter of 7 by 7. */
+enum { FEW_TERMS = 49 };
 
 struct layer_weights {
     const struct node *layer;
@@ -24,7 +26,10 @@ static bool find_weights(const struct node *node, struct layer_weights *found)
            operand_grid(weights->producer, 0, &found->grid);
 }
 
-/* Channels may also be 0 because they were pruned; but then none is left with next to nothing. */
+/*
+ * Channels may also be 0 because they were pruned or have decayed; but then few are left with next
+ * to nothing. Short channels are too coarse to show that.
+ */
 static int64_t count_lost(const struct channel_sums *sums, int64_t channels, int64_t terms)
 {
     int64_t n_zero = 0, n_faint = 0;
@@ -35,6 +40,8 @@ static int64_t count_lost(const struct channel_sums *sums, int64_t channels, int
         n_zero += size == 0;
         n_faint += size > 0 && size < (double)terms;
     }
+    if (terms > FEW_TERMS && n_faint * 2 < n_zero)
+        return 0;
     return n_zero * 2 > channels || (n_zero * 4 >= channels && n_faint) ? n_zero : 0;
 }
 

@@ -167,6 +167,25 @@ START_TEST(warns_only_with_proof_or_witness)
 }
 END_TEST
 
+/* Of five channels with 64 terms, three are 0. The other two are strong, or faint. */
+START_TEST(dead_channels_of_a_wide_layer_are_not_lost_ones)
+{
+    struct buffer codes = {.arena = test_arena()};
+
+    for (int i = 0; i < 64; i++)
+        buffer_printf(&codes, "%s0, 0, %d, 0, %d", i ? ", " : "", _i ? i % 8 == 0 : 90,
+                      _i ? 40 * !i : 127 - i);
+
+    const char *lines = check_text(
+        model_at(21, formatted(
+                         "g (float[1,64] x) => (float[1,5] y) <int8[64,5] q = {%s}, float s = {1}> "
+                         "{ w = DequantizeLinear(q, s) y = MatMul(x, w) }",
+                         codes.data)),
+        NULL);
+    ck_assert_int_eq(strstr(lines, "quant-zeroed-channels") != NULL, _i);
+}
+END_TEST
+
 static const char *plan_of(const char *params, const char *constants, const char *nodes)
 {
     return json_line(
@@ -274,6 +293,7 @@ END_TEST
 
 SUITE(numerics)
 {
+    tcase_add_loop_test(tc, dead_channels_of_a_wide_layer_are_not_lost_ones, 0, 2);
     ADD_TABLE(warns_only_with_proof_or_witness, rows);
     tcase_add_test(tc, lists_what_to_keep_and_what_is_open);
     tcase_add_test(tc, observations_settle_what_was_open);
