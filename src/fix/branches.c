@@ -1,6 +1,6 @@
 #include "fix/branches.h"
 
-#include "base/limits.h"
+#include "fix/failure.h"
 
 extern const struct pass pass_inline;
 
@@ -53,53 +53,6 @@ static void drop_branch(struct fixer *fixer, const struct node *node, int dead)
                      branch_names[dead]);
 }
 
-static const struct value *add_to(struct fixer *fixer, const struct graph *graph, const char *op,
-                                  struct values inputs)
-{
-    const struct value *result = edit_value(fixer->edit, graph, "ruled_out");
-
-    edit_add(fixer->edit, graph, NULL, op, inputs, VALUES(result));
-    return result;
-}
-
-/* A scalar read from past the end of a list. Its index rests on the condition, so nothing folds. */
-static const struct value *add_failure(struct fixer *fixer, const struct node *node, int dead)
-{
-    struct edit *edit = fixer->edit;
-    const struct graph *graph = branch_of(node, dead);
-    const int64_t zero = 0;
-    const struct value *no_axes = edit_ints(edit, graph, &zero, 0);
-    const struct value *is_taken =
-        add_to(fixer, graph, "Reshape", VALUES(node->inputs[0], no_axes));
-
-    if (dead)
-        is_taken = add_to(fixer, graph, "Not", VALUES(is_taken));
-
-    const struct value *index = edit_cast(edit, is_taken->producer, is_taken, DTYPE_INT64);
-    const struct value *list = edit_ints(edit, graph, &zero, 1);
-    const struct value *failure = add_to(fixer, graph, "Gather", VALUES(list, index));
-    edit_set_name(edit, failure->producer,
-                  edit_fresh_name(edit, "this_branch_cannot_run_at_the_fixed_sizes"));
-    return failure;
-}
-
-/* Gives the output the type and, as far as it is fixed, the shape of the other branch's. */
-static void return_failure(struct fixer *fixer, const struct declaration *output,
-                           const struct fact *like, const struct value *failure)
-{
-    int64_t dims[LIMIT_RANK];
-    struct tensor tensor = {.dtype = like->dtype, .rank = MAX(like->rank, 0), .dims = dims};
-
-    for (int i = 0; i < like->rank; i++)
-        dims[i] = dim_is_const(like->dims[i]) ? like->dims[i].constant : 1;
-
-    const struct value *shape = edit_ints(fixer->edit, failure->graph, dims, (size_t)tensor.rank);
-    const struct value *typed = edit_cast(fixer->edit, failure->producer, failure, like->dtype);
-    edit_retype(fixer->edit, output, type_of_tensor(fixer->arena, &tensor));
-    edit_redirect(fixer->edit, output,
-                  add_to(fixer, failure->graph, "Expand", VALUES(typed, shape)));
-}
-
 static const struct fact *result_of(struct fixer *fixer, const struct graph *branch, uint32_t slot)
 {
     return inference_fact(fixer_any_feed(fixer), branch->outputs[slot].value);
@@ -108,10 +61,9 @@ static const struct fact *result_of(struct fixer *fixer, const struct graph *bra
 /* The data may still choose the branch. That run failed, and must not get an answer now. */
 static void make_branch_fail(struct fixer *fixer, const struct node *node, int dead)
 {
-    enum { OPSET_OF_EXPAND = 8 };
     const struct graph *graph = branch_of(node, dead), *live = branch_of(node, !dead);
     const char *label = node_label(fixer->arena, node);
-    bool can_spell = node->op->opset >= OPSET_OF_EXPAND && graph->n_outputs == live->n_outputs;
+    bool can_spell = node->op->opset >= OPSET_OF_FAILURE && graph->n_outputs == live->n_outputs;
 
     for (uint32_t i = 0; i < live->n_outputs; i++)
         can_spell &=
@@ -124,13 +76,89 @@ static void make_branch_fail(struct fixer *fixer, const struct node *node, int d
         return;
     }
 
-    const struct value *failure = add_failure(fixer, node, dead);
+    const struct value *failure = add_failure(fixer, graph, node->inputs[0], dead);
     for (uint32_t i = 0; i < graph->n_outputs; i++)
         return_failure(fixer, &graph->outputs[i], result_of(fixer, live, i), failure);
     for (uint32_t i = 0; i < graph->n_nodes; i++)
         edit_remove_if_unused(fixer->edit, graph->nodes[i]);
     fixer_log(fixer, "the %s of %s cannot run at these sizes, and now only fails when it is taken",
               branch_names[dead], label);
+}
+
+/* What the body's output is declared as, or else is computed to be. */
+static struct fact item_of(struct fixer *fixer, const struct graph *body, uint32_t slot)
+{
+    const struct type *type = body->outputs[slot].type;
+    struct fact item = *result_of(fixer, body, slot);
+
+    if (!type || type->kind != TYPE_TENSOR || !type->dtype)
+        return item;
+    item = fact_of_tensor_type(type->dtype);
+    item.rank = type->rank;
+
+    struct dim *dims = NEW_ARRAY(fixer->arena, struct dim, MAX(type->rank, 0));
+    for (int i = 0; i < type->rank; i++)
+        dims[i] = declared_is_fixed(&type->dims[i]) ? dim_const(type->dims[i].value) : DIM_UNKNOWN;
+    item.dims = dims;
+    return item;
+}
+
+/* Without an iteration the Loop works, so it stays. Carried values pass through the body. */
+static void make_body_fail(struct fixer *fixer, const struct node *node, const struct graph *body)
+{
+    uint32_t n_carried = body->n_inputs - 2;
+    const char *label = node_label(fixer->arena, node);
+    bool can_spell = node->op->opset >= OPSET_OF_FAILURE && body->inputs[1].value;
+
+    for (uint32_t i = 1 + n_carried; i < body->n_outputs; i++)
+        can_spell &= item_of(fixer, body, i).kind == TYPE_TENSOR && item_of(fixer, body, i).dtype;
+    if (!can_spell) {
+        fixer_refuse(fixer, at_node(node),
+                     "the body of %s cannot run at these sizes, and a runtime may not load it; "
+                     "choose sizes at which it runs",
+                     label);
+        return;
+    }
+
+    const struct value *failure = add_failure(fixer, body, body->inputs[1].value, false);
+    for (uint32_t i = 0; i < body->n_outputs; i++) {
+        struct fact item = item_of(fixer, body, i);
+
+        if (i && i <= n_carried) {
+            edit_retype(fixer->edit, &body->outputs[i], body->inputs[i + 1].type);
+            edit_redirect(fixer->edit, &body->outputs[i], body->inputs[i + 1].value);
+            continue;
+        }
+        item.dtype = i ? item.dtype : DTYPE_BOOL;
+        return_failure(fixer, &body->outputs[i], &item, failure);
+    }
+    for (uint32_t i = 0; i < body->n_nodes; i++)
+        edit_remove_if_unused(fixer->edit, body->nodes[i]);
+    fixer_log(fixer, "the body of %s cannot run at these sizes, and now only fails when it is run",
+              label);
+}
+
+static bool is_ruled_out(const struct inference *inference, const struct graph *graph)
+{
+    return inference->branches && inference->branches[graph->id] == BRANCH_RULED_OUT;
+}
+
+/* A Loop within a subgraph that cannot run goes with that. */
+static void make_bodies_fail(struct fixer *fixer)
+{
+    const struct inference *inference = fixer_any_feed(fixer);
+
+    for (uint32_t i = 0; i < fixer->model->n_graphs; i++) {
+        const struct graph *body = fixer->model->graphs[i];
+        bool is_wanted =
+            body->owner && node_is(body->owner, "Loop") && is_ruled_out(inference, body);
+
+        for (const struct node *outer = body->owner; is_wanted && outer;
+             outer = outer->graph->owner)
+            is_wanted = !is_ruled_out(inference, outer->graph);
+        if (is_wanted)
+            make_body_fail(fixer, body->owner, body);
+    }
 }
 
 typedef void treatment(struct fixer *fixer, const struct node *node, int dead);
@@ -174,6 +202,7 @@ void drop_dead_branches(struct fixer *fixer)
         treat_graph(fixer, fixer->model->graph, drop_branch);
         if (!fixer_commit(fixer)) {
             treat_graph(fixer, fixer->model->graph, make_branch_fail);
+            make_bodies_fail(fixer);
             return;
         }
     }

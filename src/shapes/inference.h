@@ -73,7 +73,7 @@ struct inference {
     /* The first node whose demands on sizes could not be worked out; NULL if there is none. */
     const struct node *incomplete_at;
     const struct finding **disputed; /* See inference_dispute. */
-    uint8_t *branches;               /* By graph id; NULL if no If was met. */
+    uint8_t *branches;               /* By graph id; NULL if there is no subgraph. */
 };
 
 /* The model has a graph. It may have faults of any kind. `options` may be NULL. */

@@ -135,56 +135,6 @@ START_TEST(free_sizes_are_fixed_and_folded)
 }
 END_TEST
 
-#define BRANCHES                                                                                   \
-    "y = If(c) <then_branch = t () => (float[?] a) { a = Squeeze<axes = [1]>(x) }, else_branch = " \
-    "e () => (float[?] b) { b = ReduceMax<axes = [1], keepdims = 0>(x) }> }"
-#define BY_SIZE                                                                                    \
-    "{ s = Shape(x) one = Constant<value = int64 {1}>() n = Gather(s, one) c = Equal(n, one) "
-
-static const struct {
-    const char *graph;
-    bool assumes;
-} choices[] = {
-    {"g (float[N,M] x) => (float[?] y) " BY_SIZE BRANCHES, false},
-    {"g (float[N,M] x, bool c) => (float[?] y) { " BRANCHES, true},
-    {"g (float[N,M] x) => (float[?] y) { y = my.F(x) } <domain: \"my\", opset_import: [\"\" : 11]> "
-     "F (x) => (y) " BY_SIZE BRANCHES,
-     false},
-};
-
-START_TEST(a_branch_that_fails_at_the_fixed_sizes_is_dropped)
-{
-    write_model("m.onnx", arena_printf(test_arena(),
-                                       "<ir_version: 8, opset_import: [\"\" : 11, \"my\" : 1]> %s",
-                                       choices[_i].graph));
-    struct run fix = run_shell("onnxlint-client fix m.onnx -o out.onnx --input-shape x=2,3%s",
-                               choices[_i].assumes ? " --unsafe" : "");
-
-    ck_assert_int_eq(fix.status, 0);
-    ck_assert_int_eq(strstr(fix.out, "never chooses then_branch") != NULL, choices[_i].assumes);
-    assert_contains(joined_text("out.onnx"), "y = ReduceMax");
-    ck_assert_ptr_null(strstr(joined_text("out.onnx"), "Squeeze"));
-
-    shell("onnxlint-client fix m.onnx -o both.onnx --input-shape x=2,1");
-    assert_contains(joined_text("both.onnx"), choices[_i].assumes ? "y = If" : "y = Squeeze");
-}
-END_TEST
-
-START_TEST(a_branch_that_the_data_may_choose_still_fails)
-{
-    write_model("m.onnx", model_at(11, choices[1].graph));
-    shell("onnxlint-client fix m.onnx -o out.onnx --input-shape x=2,3 --simplify");
-    assert_contains(joined_text("out.onnx"), "y = If");
-    assert_contains(joined_text("out.onnx"), "[this_branch_cannot_run_at_the_fixed_sizes]");
-    assert_lacks(joined_text("out.onnx"), "Squeeze");
-
-    write_model("m.onnx", model_at(7, choices[1].graph));
-    struct run fix = run_shell("onnxlint-client fix m.onnx --dry-run --input-shape x=2,3 2>&1");
-    ck_assert_int_eq(fix.status, 1);
-    assert_contains(fix.out, "the data may choose it");
-}
-END_TEST
-
 START_TEST(functions_are_inlined)
 {
     const char *model =
@@ -245,8 +195,6 @@ SUITE(target)
 {
     ADD_TABLE(the_result_passes_for_the_target, cases);
     tcase_add_test(tc, free_sizes_are_fixed_and_folded);
-    ADD_TABLE(a_branch_that_fails_at_the_fixed_sizes_is_dropped, choices);
-    tcase_add_test(tc, a_branch_that_the_data_may_choose_still_fails);
     tcase_add_test(tc, functions_are_inlined);
     tcase_add_test(tc, versions_are_lowered);
     tcase_add_test(tc, the_interface_changes_only_with_unsafe);

@@ -144,6 +144,8 @@ static void pass_over_body(struct iteration *loop, struct dim number, enum pass 
     walk_region(in, loop->body, &region, pass);
     in->walk->loop_depth--;
     check_carried_types(loop);
+    if (pass == PASS_FINAL)
+        subgraph_record(in->walk, loop->body, region.failure);
     if (pass != PASS_TRIAL)
         subgraph_leave(in, &region);
 }

@@ -102,6 +102,17 @@ void subgraph_check_shape(struct infer *in, const struct declaration *input,
                      "%s", help);
 }
 
+void subgraph_record(struct walk *walk, const struct graph *graph, bool is_ruled_out)
+{
+    struct inference *result = walk->result;
+
+    if (walk->pass == PASS_TRIAL)
+        return;
+    if (!result->branches)
+        result->branches = NEW_ARRAY(walk->arena, uint8_t, walk->model->n_graphs);
+    result->branches[graph->id] |= is_ruled_out ? BRANCH_RULED_OUT : BRANCH_MAY_RUN;
+}
+
 void subgraph_leave(struct infer *in, const struct region *region)
 {
     struct finding *failure = region->failure;

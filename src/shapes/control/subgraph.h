@@ -17,6 +17,8 @@ struct dim subgraph_truth(struct infer *in, const struct fact *fact);
 /* Passes a value in, after checking it against the type that the subgraph declares for it. */
 void subgraph_bind(struct infer *in, const struct graph *graph, uint32_t slot,
                    const struct fact *fact);
+/* Notes in the result's `branches` how one visit to a branch or a body came out. */
+void subgraph_record(struct walk *walk, const struct graph *graph, bool is_ruled_out);
 /* Draws the consequence if the region cannot run to its end: it must not be entered. */
 void subgraph_leave(struct infer *in, const struct region *region);
 /* A body's result stacked over all iterations, with `length` inserted at `axis`. */

@@ -12,19 +12,6 @@ struct branch {
 
 static const char *const branch_names[] = {"then_branch", "else_branch"};
 
-static void record_outcome(struct walk *walk, const struct branch *branch)
-{
-    struct inference *result = walk->result;
-
-    if (walk->pass == PASS_TRIAL)
-        return;
-    if (!result->branches)
-        result->branches = NEW_ARRAY(walk->arena, uint8_t, walk->model->n_graphs);
-    result->branches[branch->graph->id] |= branch->region.failure || dim_is(branch->region.runs, 0)
-                                               ? BRANCH_RULED_OUT
-                                               : BRANCH_MAY_RUN;
-}
-
 static void run_branch(struct infer *in, struct branch *branch, const char *attribute,
                        struct dim runs)
 {
@@ -37,7 +24,7 @@ static void run_branch(struct infer *in, struct branch *branch, const char *attr
     if (!branch->graph)
         return;
     walk_region(in, branch->graph, &branch->region, PASS_FINAL);
-    record_outcome(in->walk, branch);
+    subgraph_record(in->walk, branch->graph, branch->region.failure || dim_is(runs, 0));
     branch->results = NEW_ARRAY(in->arena, struct fact, count);
     for (uint32_t i = 0; i < count; i++)
         branch->results[i] = *walk_result(in->walk, branch->graph, i);
