@@ -18,7 +18,17 @@ START_TEST(what_fuzzing_found_stays_mended)
 }
 END_TEST
 
+START_TEST(a_repeated_attribute_may_have_a_nul_in_its_name)
+{
+    write_text("model.txtpb", "graph { node { op_type: 'Relu' attribute { name: 'a\\0b' } "
+                              "attribute { name: 'a\\0b' } } }");
+    assert_commands_end("model.txtpb");
+    assert_contains(run_capped("check model.txtpb").out, "duplicate-attribute");
+}
+END_TEST
+
 SUITE(findings)
 {
+    tcase_add_test(tc, a_repeated_attribute_may_have_a_nul_in_its_name);
     ADD_TABLE(what_fuzzing_found_stays_mended, models);
 }

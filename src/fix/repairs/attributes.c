@@ -124,6 +124,9 @@ static enum safety can_keep_one(struct lint *lint, const struct finding *finding
 {
     const struct attr *attr = finding->subject.attr;
 
+    /* Edits name an attribute by its text, which a NUL would end. */
+    if (strlen(attr->name->text) != attr->name->length)
+        return REPAIR_NONE;
     return spans_are_equal(lint, attr->span, node_attr(finding->node, attr->name->text)->span)
                ? REPAIR_SAFE
                : REPAIR_UNSAFE;
