@@ -1,7 +1,6 @@
 #include "protobuf.h"
 
 #include "edit/edit.h"
-#include "format/load.h"
 #include "format/source.h"
 
 static struct model *model;
@@ -10,10 +9,7 @@ static struct edit *edit;
 
 static void begin(const char *text)
 {
-    struct dependencies *files = NEW(test_arena(), struct dependencies);
-
-    files->arena = test_arena();
-    model = model_load(test_arena(), "m.onnxtxt", text, strlen(text), files);
+    model = load_text("m.onnxtxt", text, strlen(text));
     ck_assert_ptr_nonnull(model->graph);
     store = store_open(test_arena());
     edit = edit_begin(model, store);

@@ -75,12 +75,17 @@ void pb_write(const char *name, struct proto bytes)
     write_bytes(name, bytes.data, bytes.length);
 }
 
-struct model *load_file(const char *name)
+struct model *load_text(const char *name, const char *text, size_t length)
 {
     struct dependencies *dependencies = NEW(test_arena(), struct dependencies);
 
     dependencies->arena = test_arena();
-    return model_load(test_arena(), name, NULL, 0, dependencies);
+    return model_load(test_arena(), name, text, length, dependencies);
+}
+
+struct model *load_file(const char *name)
+{
+    return load_text(name, NULL, 0);
 }
 
 struct model *pb_load(struct proto bytes)

@@ -39,5 +39,6 @@ void pb_write(const char *name, struct proto bytes);
 /* Writes the bytes to model.onnx and loads that. */
 struct model *pb_load(struct proto bytes);
 struct model *load_file(const char *name);
+struct model *load_text(const char *name, const char *text, size_t length);
 /* The messages of the loader's faults, a line each. */
 const char *fault_lines(const struct model *model);

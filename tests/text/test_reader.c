@@ -1,14 +1,10 @@
-#include "harness.h"
+#include "protobuf.h"
 
-#include "format/load.h"
 #include "format/text/text.h"
 
 static struct model *load(const char *text, size_t length)
 {
-    struct dependencies *dependencies = NEW(test_arena(), struct dependencies);
-
-    dependencies->arena = test_arena();
-    return model_load(test_arena(), "model.onnxtxt", text, length, dependencies);
+    return load_text("model.onnxtxt", text, length);
 }
 
 static const char *range_text(struct text_range range)
