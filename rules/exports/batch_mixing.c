@@ -51,14 +51,12 @@ static void advise(struct finding *finding, const struct mixing *mixing, const c
     else if (node_has(node, OP_RECURRENT | OP_PRODUCT))
         finding_help(finding,
                      "Build the layer with batch_first=True, or transpose its input. If this axis "
-                     "is really time, "
-                     "give it another name than '%s'.",
+                     "is really time, give it another name than '%s'.",
                      name);
     else
         finding_help(finding,
                      "Choose another axis: usually dim=-1, or dim=1 for channels. Where the "
-                     "samples are meant "
-                     "to be one set, give the axis another name than '%s'.",
+                     "samples are meant to be one set, give the axis another name than '%s'.",
                      name);
 }
 

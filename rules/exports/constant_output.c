@@ -57,8 +57,7 @@ const struct rule rule_constant_output = {
     .summary = "An output is computed by the model's layers, but from no input's values.",
     .why = "The example that was traced is stored in the file, so every request gets its answer.",
     .help = "Keep the input a tensor all the way: whatever goes through .numpy(), .tolist(), "
-            ".item() or "
-            "torch.tensor(...) is stored as a constant. Then export again.",
+            ".item() or torch.tensor(...) is stored as a constant. Then export again.",
     .example = "<ir_version: 8, opset_import: [\"\" : 17]>\n"
                "g () => (float[1,1] y) <float[1,2] image = {3, 4}, float[2,1] w = {1, 2}> {\n"
                "  y = MatMul(image, w)\n"

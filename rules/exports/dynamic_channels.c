@@ -30,8 +30,7 @@ const struct rule rule_dynamic_channels = {
     .why = "The dynamic axes were written for channels last, so the side that was meant to vary "
            "cannot.",
     .help = "Export again with dynamic_axes for channels first, as in {0: 'batch', 2: 'height', 3: "
-            "'width'}. "
-            "`fix --input-shape x=batch,3,height,width` does the same to the file.",
+            "'width'}. `fix --input-shape x=batch,3,height,width` does the same to the file.",
     .example = "<ir_version: 8, opset_import: [\"\" : 17]>\n"
                "g (float[batch,height,width,8] x) => (float[batch,1,width,8] y)\n"
                "  <float[1,3,1,1] w = {1, 2, 3}> {\n"

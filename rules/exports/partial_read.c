@@ -42,8 +42,7 @@ static void report(struct lint *lint, const struct inference *plain,
         finding_note(finding, "a shorter input fails here");
     if (is_one_place(read) && !is_batch)
         finding_help(finding, "For the last position write x[:, -1]: an index worked out from "
-                              "len() or int() is stored "
-                              "as a number.");
+                              "len() or int() is stored as a number.");
 }
 
 static void check_model(struct lint *lint)
@@ -98,8 +97,7 @@ const struct rule rule_partial_read = {
     .why = "Tracing unrolls a Python loop and stores its indices, so the rest of a longer input is "
            "ignored.",
     .help = "Replace the Python loop by operations on the whole tensor, or export it with "
-            "torch.jit.script, "
-            "which keeps it as a Loop. If one size is meant, declare it fixed.",
+            "torch.jit.script, which keeps it as a Loop. If one size is meant, declare it fixed.",
     .example = "<ir_version: 8, opset_import: [\"\" : 17]>\n"
                "g (float[batch,seq,8] x) => (float[batch,8] y) <int64 last = {5}> {\n"
                "  y = Gather<axis = 1>(x, last)\n"

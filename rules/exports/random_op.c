@@ -13,8 +13,7 @@ const struct rule rule_random_op = {
     .severity = SEVERITY_NOTE,
     .summary = "The model draws random numbers.",
     .why = "That is right for a sampler. Elsewhere it is noise or stochastic depth left over from "
-           "training, and no two "
-           "runtimes will agree.",
+           "training, and no two runtimes will agree.",
     .help = "Call model.eval() before exporting. If the noise is meant, make it an input, so that "
             "runs can be repeated.",
     .example = "<ir_version: 8, opset_import: [\"\" : 17]>\n"

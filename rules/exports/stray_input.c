@@ -35,8 +35,7 @@ const struct rule rule_stray_input = {
     .summary = "A Python number that was passed to forward became an input.",
     .why = "Callers do not know of it, and the runtime refuses to run without it.",
     .help = "Export a wrapper whose forward takes only the tensors and passes the number itself. "
-            "If callers are "
-            "meant to feed it, list it in input_names.",
+            "If callers are meant to feed it, list it in input_names.",
     .example = "<ir_version: 8, opset_import: [\"\" : 17]>\n"
                "g (float[4] x, float \"onnx::Mul_1\") => (float[4] y) {\n"
                "  y = Mul(x, \"onnx::Mul_1\")\n"

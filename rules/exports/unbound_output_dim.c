@@ -44,11 +44,11 @@ static bool check_axis(struct lint *lint, const struct declaration *output, int 
         "axis %d of input '%s' is fixed at %" PRId64 ", though output '%s' names that axis '%s'",
         axis, input->name->text, fact->dims[axis].constant, output->name->text, name->text);
     finding_tensor(finding, output->name);
-    finding_help(finding,
-                 "Check that the key in dynamic_axes is exactly '%s': the exporter ignores one "
-                 "that matches no input. "
-                 "`fix --input-shape` with a name for the axis makes it dynamic in the file.",
-                 input->name->text);
+    finding_help(
+        finding,
+        "Check that the key in dynamic_axes is exactly '%s': the exporter ignores one that matches "
+        "no input. `fix --input-shape` with a name for the axis makes it dynamic in the file.",
+        input->name->text);
     return true;
 }
 

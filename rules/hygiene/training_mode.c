@@ -40,8 +40,8 @@ static void check_batch_normalization(struct lint *lint, const struct node *node
 
     if (is_training)
         lint_report(lint, at_node(node),
-                    "BatchNormalization is in training mode, so it uses each "
-                    "batch's own statistics, not the stored ones");
+                    "BatchNormalization is in training mode, so it uses each batch's own "
+                    "statistics, not the stored ones");
 }
 
 static void check_node(struct lint *lint, const struct node *node)

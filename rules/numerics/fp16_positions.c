@@ -64,8 +64,7 @@ static void check_node(struct lint *lint, const struct node *node)
             reached <= 2 * FP16_WHOLE ? "second" : "second, fourth and so on");
         finding_note(finding, "%s needs each of them", node_label(lint->arena, use.node));
         finding_help(finding,
-                     "Compute in float from here to %s: `fix --fp16` on the float model "
-                     "does so.",
+                     "Compute in float from here to %s: `fix --fp16` on the float model does so.",
                      node_label(lint->arena, use.node));
     }
 }

@@ -66,8 +66,7 @@ static bool check_domain(struct lint *lint, const struct frame *frame, const str
     if (is_first_report(lint, node->outputs[0]))
         finding_help(
             report(lint, node, operand, witness, "NaN"),
-            "%s takes only what is %s. Check the sign and the scale of the nodes before "
-            "it%s.",
+            "%s takes only what is %s. Check the sign and the scale of the nodes before it%s.",
             node->op->type->text, extent_text(lint->arena, domain, 4),
             witness == FOR_ALL ? "" : ", or clip its operand if this input is not meant to work");
     return true;
@@ -117,10 +116,9 @@ const struct rule rule_out_of_domain = {
     .name = "out-of-domain",
     .severity = SEVERITY_WARNING,
     .summary = "An operator gets values for which it is not defined, for some input in range.",
-    .why =
-        "Sqrt or Log of a negative number, or Acos beyond 1, is NaN in any precision, and Log of "
-        "0 is infinite. --input-range says what the inputs take. A row of zeros under a "
-        "division is only a note.",
+    .why = "Sqrt or Log of a negative number, or Acos beyond 1, is NaN in any precision, and Log "
+           "of 0 is infinite. --input-range says what the inputs take. A row of zeros under a "
+           "division is only a note.",
     .help = "Check the sign and the scale of the nodes before it.",
     .example = "<ir_version: 10, opset_import: [\"\" : 21]>\n"
                "net (float[4] x) => (float[4] y) {\n"

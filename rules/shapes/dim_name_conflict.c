@@ -21,8 +21,7 @@ const struct rule rule_dim_name_conflict = {
     .why = "Compilers and memory planners take axes of one name to be equal, and then refuse the "
            "model or reuse a buffer of the wrong size.",
     .help = "Give each size its own name. If the sizes were meant to be equal, `onnxlint-client "
-            "shapes` shows "
-            "the node at which they part.",
+            "shapes` shows the node at which they part.",
     .example = "<ir_version: 8, opset_import: [\"\" : 17]>\n"
                "g (float[N,3] x) => (float[N,3] y) {\n"
                "  y = Concat<axis = 0>(x, x)\n"

@@ -36,11 +36,11 @@ static void explain_channels(struct finding *finding, struct sizes *sizes, uint3
 
     if (!set_is_pinned(&symbol->set) || sizes_pin(sizes, index) || finding->help)
         return;
-    finding_help(
-        finding,
-        "'%s' is axis 1, the channels of a convolution: declare it as %" PRId64 ". If it "
-        "was meant for another axis, correct dynamic_axes: the layout is [batch, channels, ...].",
-        symbol->name, size);
+    finding_help(finding,
+                 "'%s' is axis 1, the channels of a convolution: declare it as %" PRId64
+                 ". If it was meant for another axis, correct dynamic_axes: the layout is [batch, "
+                 "channels, ...].",
+                 symbol->name, size);
 }
 
 /* Whether size-range, or a rule that knows the cause, speaks for it. */

@@ -21,8 +21,8 @@ static void check_node(struct lint *lint, const struct node *node)
     if (is_tensorflow_node(node))
         finding_help(
             finding,
-            "The converter could not translate it; its log says why. Convert from a "
-            "SavedModel with a newer converter and opset, or rewrite the layer in TensorFlow.");
+            "The converter could not translate it; its log says why. Convert from a SavedModel "
+            "with a newer converter and opset, or rewrite the layer in TensorFlow.");
     if (name_is(node->op->type, "PythonOp"))
         finding_help(finding, "Give the autograd Function a symbolic method, or write it in "
                               "ordinary PyTorch operators, and export again.");

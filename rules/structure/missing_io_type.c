@@ -29,8 +29,7 @@ static void check_declaration(struct lint *lint, const struct declaration *decla
     const struct fact *fact = lint_fact(lint, declaration->value);
     if (fact->dtype && fact->rank >= 0)
         finding_help(finding,
-                     "Declare it as %s. ONNX Runtime may tolerate the lack; onnx.checker "
-                     "does not.",
+                     "Declare it as %s. ONNX Runtime may tolerate the lack; onnx.checker does not.",
                      fact_text(lint->arena, lint->pool, fact));
 }
 

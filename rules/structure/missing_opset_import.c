@@ -26,8 +26,8 @@ static void report(struct lint *lint, const struct node *node, uint32_t count)
                               "written for.");
     else
         finding_help(finding,
-                     "Add (\"%s\", 1) to opset_import, or the later version that the "
-                     "nodes were written for. The runtime needs kernels for that domain.",
+                     "Add (\"%s\", 1) to opset_import, or the later version that the nodes were "
+                     "written for. The runtime needs kernels for that domain.",
                      node->op->domain->text);
 }
 

@@ -10,8 +10,8 @@ static void report_too_early(struct lint *lint, const struct node *node, int sin
                     node->op->type->text, authority_text(lint->arena, node), since);
 
     finding_help(finding,
-                 "Export at opset %d or later, or write the node in older operators. "
-                 "Raising the import by hand changes what other nodes mean.",
+                 "Export at opset %d or later, or write the node in older operators. Raising the "
+                 "import by hand changes what other nodes mean.",
                  since);
     if (op_find(DOMAIN_MICROSOFT, node->op->type->text, 1))
         finding_note(finding, "ONNX Runtime has an operator of this name in domain com.microsoft");
@@ -27,19 +27,20 @@ static const char *advice_for_unknown(struct lint *lint, const struct node *node
 
     for (enum op_domain other = DOMAIN_ONNX; other < DOMAIN_NCHWC; other++)
         if (other != domain && op_find(other, node->op->type->text, INT32_MAX))
-            return arena_printf(lint->arena,
-                                "It is an operator of domain %s. Set the node's "
-                                "domain to that, and import it.",
-                                op_domain_name(other));
+            return arena_printf(
+                lint->arena,
+                "It is an operator of domain %s. Set the node's domain to that, and import it.",
+                op_domain_name(other));
     for (size_t i = 0; i < op_signature_count; i++)
         if (op_signatures[i].domain == domain && !op_signatures[i].is_runtime_only &&
             (!i || !same_text(op_signatures[i - 1].name, op_signatures[i].name)))
             suggest_offer(&nearest, op_signatures[i].name);
-    return nearest.best ? arena_printf(lint->arena,
-                                       "Did you mean %s? If it is a custom operator, "
-                                       "give it a domain of its own.",
-                                       nearest.best)
-                        : NULL;
+    return nearest.best
+               ? arena_printf(
+                     lint->arena,
+                     "Did you mean %s? If it is a custom operator, give it a domain of its own.",
+                     nearest.best)
+               : NULL;
 }
 
 static void check_node(struct lint *lint, const struct node *node)

@@ -27,8 +27,7 @@ static void check_slots(struct lint *lint, const struct node *node, bool of_inpu
     const char *fitting = fitting_opsets_text(lint->arena, node);
     if (fitting && node_is(node, "Resize"))
         finding_help(finding,
-                     "Pass a float tensor of shape [0] in place of the empty name, or "
-                     "import %s.",
+                     "Pass a float tensor of shape [0] in place of the empty name, or import %s.",
                      fitting);
     else if (fitting)
         finding_help(finding, "Connect it, or import %s, where it is optional.", fitting);

@@ -47,8 +47,8 @@ static void report(struct lint *lint, const struct value *value)
         suggest_value(finding, intended);
     } else if (unread) {
         finding_help(finding,
-                     "Did you mean '%s', an input that nothing reads? To rename an input, "
-                     "change the name in its readers too.",
+                     "Did you mean '%s', an input that nothing reads? To rename an input, change "
+                     "the name in its readers too.",
                      unread->name->text);
         suggest_value(finding, unread);
     } else if (reader->graph->function) {

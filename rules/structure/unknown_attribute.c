@@ -14,18 +14,18 @@ static bool advise_other_opset(struct finding *finding, const struct node *node,
          later++) {
         if (op_attribute(later, name)) {
             finding_help(finding,
-                         "It came with opset %d. Import that, or remove the attribute if "
-                         "it holds the default.",
+                         "It came with opset %d. Import that, or remove the attribute if it holds "
+                         "the default.",
                          later->since);
             return true;
         }
     }
     for (const struct op_signature *later = node->op->signature; later > versions; later--) {
         if (op_attribute(later - 1, name)) {
-            finding_help(finding,
-                         "It was removed in opset %d. Convert the node, or import an "
-                         "earlier opset.",
-                         later->since);
+            finding_help(
+                finding,
+                "It was removed in opset %d. Convert the node, or import an earlier opset.",
+                later->since);
             return true;
         }
     }

@@ -38,8 +38,8 @@ static void check_computed(struct lint *lint, const struct node *node, const str
                     "%s divides by '%s', whose element %" PRIu64 " works out to 0",
                     node_label(lint->arena, node), divisor->name->text, zeros.first);
     finding_help(finding,
-                 "Correct the constants or the sizes that '%s' is computed from. If it is "
-                 "the spread of a feature that never varied, use 1.",
+                 "Correct the constants or the sizes that '%s' is computed from. If it is the "
+                 "spread of a feature that never varied, use 1.",
                  divisor->name->text);
 }
 

@@ -234,8 +234,7 @@ const struct rule rule_non_finite_weight = {
     .name = "non-finite-weight",
     .severity = SEVERITY_ERROR,
     .summary = "A weight, an attribute or a constant operand of arithmetic, holds NaN (an error) "
-               "or infinity (a "
-               "warning).",
+               "or infinity (a warning).",
     .why = "The model loads and runs, and the value spreads to every output that depends on it. "
            "Masks, bounds, fills and comparisons that use such values on purpose are spared.",
     .help = "Check the checkpoint: training may have diverged. If the checkpoint is sound, a later "

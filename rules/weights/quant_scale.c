@@ -82,8 +82,7 @@ const struct rule rule_quant_scale = {
     .summary = "A quantisation scale is 0, negative or infinite, or is NaN (an error).",
     .why = "A scale of 0 wipes out its tensor, and TensorRT refuses any scale that is not "
            "positive. The many scales of weights quantised in blocks or to 4 bits, where such "
-           "values are deliberate, "
-           "are checked only for NaN and infinity.",
+           "values are deliberate, are checked only for NaN and infinity.",
     .help = "Calibrate again with data that reaches this tensor, or leave it unquantised.",
     .example = "<ir_version: 10, opset_import: [\"\" : 21]>\n"
                "net (float[4] x) => (uint8[4] y)\n"
