@@ -17,7 +17,15 @@ struct simplify_case {
 #define IMAGE "g (float[N,1,4,4] x) => (float[?,?,?,?] y) "
 #define SIZE_OF(tensor) "s = Shape<end = 1>(" tensor ") "
 
+#define SCATTER(tuples, attributes)                                                                \
+    "g (float[2,2] x, float[2,2] u) => (float[2,2] y) <int64[2,2,2] i = {" tuples                  \
+    "}> { t = ScatterND" attributes "(x, i, u) y = Neg(t) }"
+
 static const struct simplify_case cases[] = {
+    /* A scatter over everything, in order or not. */
+    {18, SCATTER("0,0, 0,1, 1,0, 1,1", ""), "{ y = Neg (u) }"},
+    {18, SCATTER("0,0, 1,0, 0,1, 1,1", ""), "ScatterND"},
+    {18, SCATTER("0,0, 0,1, 1,0, 1,1", "<reduction = \"add\">"), "ScatterND"},
     /* Shape arithmetic. */
     {18,
      "g (float[N,6] x) => (float[?,?,?] y) <int64[2] k = {2, 3}> { " SIZE_OF(

@@ -1,6 +1,7 @@
 /* Nodes whose result is one of their inputs. */
 #include "base/limits.h"
 #include "fix/simplify/simplifier.h"
+#include "format/payload.h"
 
 #include <stdlib.h>
 
@@ -128,6 +129,43 @@ static const struct value *if_inferring(struct simplifier *s, const struct node 
     return !node_input(node, 2) || holds_only(s, node->inputs[2], 0) ? node->inputs[0] : NULL;
 }
 
+/* Whether the tuples name each place of the data's first axes, in order. */
+static bool lists_every_place(const struct fact *data, const int64_t *tuples, int64_t count,
+                              int depth)
+{
+    for (int64_t row = 0; row < count / depth; row++) {
+        int64_t rest = row;
+
+        for (int axis = depth; axis--; rest /= data->dims[axis].constant)
+            if (tuples[row * depth + axis] != rest % data->dims[axis].constant)
+                return false;
+    }
+    return true;
+}
+
+/* `x[:] = y` is exported as a ScatterND over all of x. */
+static const struct value *if_overwritten(struct simplifier *s, const struct node *node,
+                                          double unused)
+{
+    enum { MOST_INDICES = 1 << 21 };
+    const struct tensor *indices = stored_tensor(s, node->inputs[1]);
+    const struct fact *data = fact_of(s, node->inputs[0]);
+    int depth = indices ? indices->rank - 1 : 0;
+
+    (void)unused;
+    if (depth < 1 || depth > data->rank || indices->dims[depth] != depth || !indices->count ||
+        !same_text(node_attr_text(node, "reduction", "none"), "none"))
+        return NULL;
+    for (int axis = 0; axis < depth; axis++)
+        if (!dim_is(data->dims[axis], indices->dims[axis]))
+            return NULL;
+    arena_reset(s->scratch);
+
+    const int64_t *tuples = payload_ints(s->scratch, indices, MOST_INDICES);
+    return tuples && lists_every_place(data, tuples, indices->count, depth) ? node->inputs[2]
+                                                                            : NULL;
+}
+
 static const struct no_op {
     const char *op;
     passes *passes;
@@ -156,6 +194,7 @@ static const struct no_op {
     {"Pow", beside_right, 1, false},
     {"Relu", if_done, 0, true},
     {"Reshape", first, 0, false},
+    {"ScatterND", if_overwritten, 0, false},
     {"Slice", if_forward, 0, false},
     {"Split", first, 0, false},
     {"Squeeze", first, 0, false},
