@@ -2,6 +2,7 @@
 
 #include "client/ask.h"
 #include "client/progress.h"
+#include "os/threads.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -25,7 +26,7 @@ struct batch {
     pthread_mutex_t input_lock;
     struct paths *paths;
     size_t n_taken;
-    pthread_t *threads;
+    struct thread *threads;
     int n_threads, most_threads;
 
     pthread_mutex_t output_lock;
@@ -102,7 +103,7 @@ static bool take_file(struct worker *worker, struct path *path)
     else
         batch->most_threads = 0;
     if (batch->n_threads + 1 < batch->most_threads && paths_may_go_on(batch->paths) &&
-        pthread_create(&batch->threads[batch->n_threads], NULL, work, batch) == 0)
+        thread_start(&batch->threads[batch->n_threads], work, batch))
         batch->n_threads++;
     pthread_mutex_unlock(&batch->input_lock);
     return found;
@@ -130,7 +131,7 @@ void batch_run(const struct invocation *call, struct paths *paths, int n_threads
         .data = data,
         .input_lock = PTHREAD_MUTEX_INITIALIZER,
         .paths = paths,
-        .threads = NEW_ARRAY(call->arena, pthread_t, n_threads),
+        .threads = NEW_ARRAY(call->arena, struct thread, n_threads),
         .most_threads = n_threads,
         .output_lock = PTHREAD_MUTEX_INITIALIZER,
         .has_room = PTHREAD_COND_INITIALIZER,
@@ -138,5 +139,5 @@ void batch_run(const struct invocation *call, struct paths *paths, int n_threads
 
     work(&batch);
     for (int i = 0; i < batch.n_threads; i++)
-        pthread_join(batch.threads[i], NULL);
+        thread_join(&batch.threads[i]);
 }

@@ -62,12 +62,39 @@ static struct lint lint_of(struct job *job, struct model *model, const struct in
         .weights = weights_open(job->arena, model, job->request->scan, job->settings.skip_weights)};
 }
 
+struct inferring {
+    struct job *job;
+    struct lint *lint;
+};
+
+static void infer_for_lint(void *data)
+{
+    struct inferring *inferring = data;
+    struct lint *lint = inferring->lint;
+
+    lint->inference = job_infer(inferring->job, lint->model);
+    lint->pool = lint->inference->pool;
+}
+
+/* With every rule on, all the weights will be needed, so they are read meanwhile. */
+static void infer_beside_scan(struct job *job, struct lint *lint)
+{
+    struct inferring inferring = {job, lint};
+
+    if (job->settings.select.count || lint_count_off(&job->settings, rule_table))
+        infer_for_lint(&inferring);
+    else
+        weights_scan(lint->weights, (struct errand){infer_for_lint, &inferring});
+}
+
 struct findings job_lint(struct job *job, struct model *model, const struct inference *inference)
 {
     struct lint lint = lint_of(job, model, inference);
 
     if (model->graph && !job->settings.skip_weights)
         model_count_payloads(model);
+    if (model->graph && !inference)
+        infer_beside_scan(job, &lint);
     lint_run(&lint, rule_table);
     job->n_suppressed = lint.n_suppressed;
     job->precision = lint.precision;

@@ -50,7 +50,7 @@ void job_read_config(struct job *job);
 
 /* Inference at the sizes asked for. */
 struct inference *job_infer(struct job *job, struct model *model);
-/* The findings of the selected rules, in order. `inference` is NULL for a model with no graph. */
+/* The findings of the selected rules, in order. Given no `inference`, it infers itself. */
 struct findings job_lint(struct job *job, struct model *model, const struct inference *inference);
 
 /* Adds `errors`, `warnings`, `notes` and `diagnostics`, as in the result of `check`. */

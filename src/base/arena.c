@@ -1,26 +1,18 @@
 #include "base/arena.h"
 
+#include "os/pages.h"
+
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 enum {
     FIRST_CHUNK = 64 << 10,
-    SMALL_JOB = 192 << 10, /* Beyond this, one huge page costs less than the small ones. */
-    HUGE_PAGE = 2 << 20,
+    SMALL_JOB = 192 << 10,          /* Beyond this, one huge page costs less than the small ones. */
     LARGEST_CHUNK = HUGE_PAGE - 16, /* With its header, one huge page. */
     KEPT_BYTES = 16 << 20,
     SMALLEST_HOLE = 2 << 10,
     MOST_HOLES_TRIED = 32,
 };
-
-#ifdef __has_feature
-#define HAS_ADDRESS_SANITIZER __has_feature(address_sanitizer)
-#elif defined(__SANITIZE_ADDRESS__)
-#define HAS_ADDRESS_SANITIZER 1
-#else
-#define HAS_ADDRESS_SANITIZER 0
-#endif
 
 /* A gap after each allocation lets AddressSanitizer see an overrun. */
 #if HAS_ADDRESS_SANITIZER
@@ -66,6 +58,11 @@ void arena_refuse(struct arena *arena, enum refusal refusal, const char *format,
     vsnprintf(arena->reason, sizeof arena->reason, format, arguments);
     va_end(arguments);
     arena->refusal = refusal;
+    arena_leave(arena);
+}
+
+void arena_leave(struct arena *arena)
+{
     if (arena->escape)
         longjmp(*arena->escape, 1);
     fprintf(stderr, "onnxlint: %s\n", arena->reason);
@@ -99,23 +96,6 @@ static struct arena_chunk *take_spare(struct arena *arena, size_t size)
     return NULL;
 }
 
-/*
- * Faulting in fresh pages is a third of a large job's time, unless they come 2 MB at once. A large
- * table gains twice, as looking something up in it then seldom misses the TLB.
- */
-static struct arena_chunk *new_chunk(size_t size)
-{
-    size_t total = sizeof(struct arena_chunk) + size;
-    void *pages;
-
-    if (total < HUGE_PAGE)
-        return malloc(total);
-    if (posix_memalign(&pages, HUGE_PAGE, total) != 0)
-        return NULL;
-    madvise(pages, total - total % HUGE_PAGE, MADV_HUGEPAGE);
-    return pages;
-}
-
 static char *add_chunk(struct arena *arena, size_t size)
 {
     struct arena *root = root_of(arena);
@@ -126,7 +106,7 @@ static char *add_chunk(struct arena *arena, size_t size)
 
     struct arena_chunk *chunk = take_spare(arena, size);
     if (!chunk)
-        chunk = new_chunk(size);
+        chunk = pages_allocate(sizeof *chunk + size);
     if (!chunk)
         arena_out_of_memory(arena);
     *chunk = (struct arena_chunk){.next = arena->chunks, .size = size};
@@ -191,7 +171,7 @@ __attribute__((noinline)) static char *take_elsewhere(struct arena *arena, size_
     return block;
 }
 
-void *arena_take(struct arena *arena, size_t size)
+void *arena_take_slowly(struct arena *arena, size_t size)
 {
     char *block = arena->next;
 
@@ -225,26 +205,26 @@ void *arena_copy(struct arena *arena, const void *data, size_t count, size_t siz
     return total ? memcpy(copy, data, total) : copy;
 }
 
-void *arena_grow(struct arena *arena, void *items, size_t count, size_t size)
+void *arena_enlarge(struct arena *arena, void *items, size_t count, size_t size, bool gives_back)
 {
-    enum { FIRST_CAPACITY = 4 };
+    void *larger = arena_take(arena, total_size(MAX(2 * count, FIRST_PUSH_CAPACITY), size));
 
-    if (!items || (count >= FIRST_CAPACITY && (count & (count - 1)) == 0)) {
-        void *larger = arena_take(arena, total_size(MAX(2 * count, FIRST_CAPACITY), size));
-
-        items = items ? memcpy(larger, items, count * size) : larger;
-    }
-    memset((char *)items + count * size, 0, size);
-    return items;
+    if (!items)
+        return larger;
+    memcpy(larger, items, count * size);
+    if (gives_back)
+        arena_give_back(arena, items, count * size);
+    return larger;
 }
 
-void *arena_regrow(struct arena *arena, void *items, size_t count, size_t size)
+void arena_trim(struct arena *arena, void *items, size_t count, size_t size)
 {
-    void *grown = arena_grow(arena, items, count, size);
+    size_t capacity = FIRST_PUSH_CAPACITY;
 
-    if (items && grown != items)
-        arena_give_back(arena, items, count * size);
-    return grown;
+    while (capacity < count)
+        capacity *= 2;
+    if (items && size % 8 == 0)
+        arena_give_back(arena, (char *)items + count * size, (capacity - count) * size);
 }
 
 char *arena_strndup(struct arena *arena, const char *text, size_t length)

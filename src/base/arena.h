@@ -13,6 +13,14 @@
 #include <stdarg.h>
 #include <stdatomic.h>
 
+#ifdef __has_feature
+#define HAS_ADDRESS_SANITIZER __has_feature(address_sanitizer)
+#elif defined(__SANITIZE_ADDRESS__)
+#define HAS_ADDRESS_SANITIZER 1
+#else
+#define HAS_ADDRESS_SANITIZER 0
+#endif
+
 enum refusal {
     REFUSAL_NONE,
     REFUSAL_BAD_REQUEST, /* An option, a parameter or the configuration is wrong. */
@@ -46,8 +54,20 @@ struct arena {
 /* Zeroed, and aligned to 8 bytes. */
 __attribute__((returns_nonnull, malloc)) void *arena_alloc(struct arena *arena, size_t count,
                                                            size_t size);
-/* The same, not zeroed. */
-__attribute__((returns_nonnull, malloc)) void *arena_take(struct arena *arena, size_t size);
+__attribute__((returns_nonnull, malloc)) void *arena_take_slowly(struct arena *arena, size_t size);
+
+/* The same, not zeroed. Inline, for what is made once a node. */
+static inline void *arena_take(struct arena *arena, size_t size)
+{
+    char *block = arena->next;
+
+    /* The room is a multiple of 8, and a size of 0 wraps round. */
+    if (HAS_ADDRESS_SANITIZER || size - 1 >= (uintptr_t)arena->end - (uintptr_t)block)
+        return arena_take_slowly(arena, size);
+    arena->next += (size + 7) & ~(size_t)7;
+    return block;
+}
+
 __attribute__((returns_nonnull)) void *arena_copy(struct arena *arena, const void *data,
                                                   size_t count, size_t size);
 #define NEW(arena, type) ((type *)arena_alloc(arena, 1, sizeof(type)))
@@ -58,14 +78,28 @@ __attribute__((returns_nonnull)) void *arena_copy(struct arena *arena, const voi
  * capacity follows from the count, so `items` may move and `count` may shrink.
  */
 #define PUSH(arena, items, count)                                                                  \
-    ((items) = arena_grow(arena, items, (size_t)(count), sizeof *(items)), &(items)[(count)++])
-__attribute__((returns_nonnull)) void *arena_grow(struct arena *arena, void *items, size_t count,
-                                                  size_t size);
+    ((items) = arena_grow(arena, items, (size_t)(count), sizeof *(items), false),                  \
+     &(items)[(count)++])
 /* PUSH that gives the outgrown array back, so no other pointer into it may be in use. */
 #define PUSH_ALONE(arena, items, count)                                                            \
-    ((items) = arena_regrow(arena, items, (size_t)(count), sizeof *(items)), &(items)[(count)++])
-__attribute__((returns_nonnull)) void *arena_regrow(struct arena *arena, void *items, size_t count,
-                                                    size_t size);
+    ((items) = arena_grow(arena, items, (size_t)(count), sizeof *(items), true),                   \
+     &(items)[(count)++])
+
+enum { FIRST_PUSH_CAPACITY = 4 };
+__attribute__((returns_nonnull)) void *arena_enlarge(struct arena *arena, void *items, size_t count,
+                                                     size_t size, bool gives_back);
+
+static inline void *arena_grow(struct arena *arena, void *items, size_t count, size_t size,
+                               bool gives_back)
+{
+    if (!items || (count >= FIRST_PUSH_CAPACITY && (count & (count - 1)) == 0))
+        items = arena_enlarge(arena, items, count, size, gives_back);
+    memset((char *)items + count * size, 0, size);
+    return items;
+}
+
+/* Gives back the spare capacity of an array that PUSH will not grow again. */
+void arena_trim(struct arena *arena, void *items, size_t count, size_t size);
 /* Lets later allocations use a block of this arena that nothing refers to any more. */
 void arena_give_back(struct arena *arena, void *block, size_t size);
 
@@ -81,6 +115,8 @@ struct arena *arena_scratch(struct arena *parent);
 
 PRINTF_LIKE(3)
 _Noreturn void arena_refuse(struct arena *arena, enum refusal refusal, const char *format, ...);
+/* Goes on with a refusal that was caught on its way out. Not for a scratch arena. */
+_Noreturn void arena_leave(struct arena *arena);
 _Noreturn void arena_out_of_memory(struct arena *arena);
 /* Leaves the job if it was cancelled. Long loops call this. */
 void arena_poll(struct arena *arena);

@@ -1,7 +1,9 @@
 #include "base/names.h"
 
 #include "base/buffer.h"
-#include "base/hash.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 struct name_slot {
     uint32_t hash;
@@ -9,9 +11,9 @@ struct name_slot {
 };
 
 /* Seeded by an address, so that a file cannot be written to collide. */
-static uint32_t hash_of(const struct names *names, const void *bytes, size_t length)
+static inline uint32_t hash_of(const struct names *names, const void *bytes, size_t length)
 {
-    return (uint32_t)hash_bytes(bytes, length, (uintptr_t)names->arena);
+    return (uint32_t)XXH3_64bits_withSeed(bytes, length, (uintptr_t)names->arena);
 }
 
 static inline struct name_slot *probe(const struct names *names, const void *bytes, size_t length,
@@ -31,9 +33,9 @@ static inline struct name_slot *probe(const struct names *names, const void *byt
     }
 }
 
-static void grow(struct names *names)
+__attribute__((noinline)) static void grow(struct names *names)
 {
-    enum { FIRST_CAPACITY = 256, LARGE = 1 << 16 };
+    enum { FIRST_CAPACITY = 64, LARGE = 1 << 14 };
     uint32_t capacity = MAX(names->capacity * (names->capacity < LARGE ? 4 : 2), FIRST_CAPACITY);
     struct name_slot *slots = NEW_ARRAY(names->arena, struct name_slot, capacity);
 

@@ -1,8 +1,8 @@
 #include "base/workers.h"
 
-#include <pthread.h>
+#include "os/threads.h"
 
-enum { BYTES_FOR_A_THREAD = 4 << 20, MOST_THREADS = 16, CACHE_LINE = 64 };
+enum { BYTES_FOR_A_THREAD = 2 << 20, MOST_THREADS = 16, CACHE_LINE = 64 };
 
 struct progress {
     const struct work_list *list;
@@ -13,7 +13,7 @@ struct progress {
 struct runner {
     struct worker worker;
     struct progress *progress;
-    pthread_t thread;
+    struct thread thread;
 };
 
 static void take_turns(struct worker *worker, struct progress *progress)
@@ -41,13 +41,29 @@ static void *work(void *data)
     return NULL;
 }
 
+/* False if it refused the job, which must not be left while other threads use its memory. */
+static bool run_errand(struct arena *arena, struct errand errand)
+{
+    jmp_buf escape, *outer = arena->escape;
+
+    arena->escape = &escape;
+    if (setjmp(escape)) {
+        arena->escape = outer;
+        return false;
+    }
+    errand.run(errand.data);
+    arena->escape = outer;
+    return true;
+}
+
 void workers_run(struct arena *arena, const struct work_list *list)
 {
     struct runner runners[MOST_THREADS];
     struct progress progress = {.list = list};
     size_t allowed = (size_t)MAX(MIN(list->threads, MOST_THREADS), 1);
-    size_t wanted = MAX(MIN(list->bytes / BYTES_FOR_A_THREAD, allowed), 1), started = 1;
-    size_t room = wanted * list->buffer_size + CACHE_LINE;
+    size_t earned = list->bytes / BYTES_FOR_A_THREAD + (list->first.run ? 1 : 0);
+    size_t wanted = MAX(MIN(earned, allowed), 1), started = 1;
+    size_t room = (list->count ? wanted * list->buffer_size : 0) + CACHE_LINE;
     uint8_t *block = arena_take(arena, room), *buffers = block + -(uintptr_t)block % CACHE_LINE;
 
     for (size_t i = 0; i < wanted; i++)
@@ -56,12 +72,17 @@ void workers_run(struct arena *arena, const struct work_list *list)
                                                 .is_caller = !i},
                                      .progress = &progress};
     runners[0].worker.arena.poller = arena->poller;
-    while (started < wanted &&
-           pthread_create(&runners[started].thread, NULL, work, &runners[started]) == 0)
+    while (started < wanted && thread_start(&runners[started].thread, work, &runners[started]))
         started++;
+
+    bool is_refused = list->first.run && !run_errand(arena, list->first);
+    if (is_refused)
+        progress.has_failed = true;
     work(&runners[0]);
     while (--started)
-        pthread_join(runners[started].thread, NULL);
+        thread_join(&runners[started].thread);
+    if (is_refused)
+        arena_leave(arena);
     arena_give_back(arena, block, room);
     arena_poll(arena);
     for (size_t i = 0; i < wanted; i++)

@@ -254,8 +254,10 @@ void compare_pairs(struct arena *arena, int threads, struct tensor_pair *pairs, 
             if (!slices[k].is_measured)
                 *PUSH(arena, rest, n_rest) = &slices[k];
     }
-    workers_run(arena, &(struct work_list){measure, rest, n_rest, (uint64_t)n_rest * SLICE,
-                                           list.buffer_size, threads});
+    workers_run(
+        arena,
+        &(struct work_list){
+            measure, rest, n_rest, (uint64_t)n_rest * SLICE, list.buffer_size, threads, {0}});
     for (size_t i = 0; i < count; i++)
         pairs[i].changes = join_slices(slices + firsts[i], firsts[i + 1] - firsts[i]);
 }

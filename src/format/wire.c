@@ -137,8 +137,29 @@ enum wire_damage wire_read_field(struct window *window, uint32_t offset, uint32_
     return !damage && field_type(field) == WIRE_GROUP ? pass_group(window, end, field) : damage;
 }
 
+/* A node or a name of 128 bytes or more. */
+static bool next_of_two_length_bytes(struct wire *wire, struct wire_field *field)
+{
+    const struct window *window = wire->window;
+    uint32_t at = wire->at;
+
+    if (at - window->start >= window->heads)
+        return false;
+
+    const uint8_t *head = window->bytes + (at - window->start);
+    uint32_t length = (head[1] & 0x7fU) | (uint32_t)head[2] << 7;
+    if ((head[0] & 0x87) != WIRE_BYTES || head[0] < 8 || head[1] < 0x80 || head[2] >= 0x80 ||
+        3 + length > wire->end - at)
+        return false;
+    *field = (struct wire_field){head[0], at, {at + 3, length}, length};
+    wire->at = at + 3 + length;
+    return true;
+}
+
 bool wire_next_slowly(struct wire *wire, struct wire_field *field)
 {
+    if (next_of_two_length_bytes(wire, field))
+        return true;
     for (; wire->at == wire->end; wire->rest++, wire->n_rest--) {
         if (!wire->n_rest)
             return false;

@@ -23,12 +23,10 @@ struct scope {
 
 static struct value *new_value(struct linker *linker, struct graph *graph, const struct name *name)
 {
-    struct value *value = NEW(linker->arena, struct value);
+    struct value *value = arena_take(linker->arena, sizeof *value);
 
-    value->name = name;
-    value->graph = graph;
-    value->extra = &value_no_extra;
-    value->id = linker->model->n_values++;
+    *value = (struct value){
+        .name = name, .graph = graph, .extra = &value_no_extra, .id = linker->model->n_values++};
     return value;
 }
 

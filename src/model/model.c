@@ -122,9 +122,9 @@ const char *node_attr_text(const struct node *node, const char *name, const char
     return attr_as_text(node_attr(node, name), fallback);
 }
 
-bool node_is(const struct node *node, const char *op_type)
+bool op_is_of_default_domain(const struct node_op *op)
 {
-    return name_is(node->op->type, op_type) && !*canonical_domain(node->op->domain->text);
+    return !op->domain->length || name_is(op->domain, "ai.onnx");
 }
 
 bool node_has_subgraph(const struct node *node)

@@ -92,6 +92,7 @@ struct node_op {
     uint32_t chain;  /* The place of `type` in model->op_types, from 1. */
     enum node_status status : 8;
     bool is_linked;
+    const struct node *last_fit; /* The latest that was found to fit the signature. */
 };
 
 struct node {
@@ -301,12 +302,17 @@ static inline const char *attr_as_text(const struct attr *attr, const char *fall
     return attr_holds(attr, ATTR_STRING) ? attr->strings[0]->text : fallback;
 }
 
+bool op_is_of_default_domain(const struct node_op *op);
 int64_t node_attr_int(const struct node *node, const char *name, int64_t fallback);
 float node_attr_float(const struct node *node, const char *name, float fallback);
 const char *node_attr_text(const struct node *node, const char *name, const char *fallback);
-/* Whether it is that operator of the default domain. */
-bool node_is(const struct node *node, const char *op_type);
 bool node_has_subgraph(const struct node *node);
+
+/* Whether it is that operator of the default domain. */
+static inline bool node_is(const struct node *node, const char *op_type)
+{
+    return name_is(node->op->type, op_type) && op_is_of_default_domain(node->op);
+}
 
 /* Whether it has any of those bits of enum op_trait. */
 static inline bool node_has(const struct node *node, uint32_t traits)

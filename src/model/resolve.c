@@ -137,14 +137,35 @@ static void resolve_operation(struct resolver *resolver, struct node_op *op, str
     op->status = look_up(resolver, op, opset, caller);
 }
 
+/* Whether the two are the same in all that node_fits looks at. Most nodes are like the last. */
+static bool is_built_alike(const struct node *a, const struct node *b)
+{
+    if (a->n_inputs != b->n_inputs || a->n_outputs != b->n_outputs || a->n_attrs != b->n_attrs)
+        return false;
+    for (uint32_t i = 0; i < a->n_inputs + a->n_outputs; i++) /* The outputs follow the inputs. */
+        if (!a->inputs[i])
+            return false;
+    for (uint32_t i = 0; i < a->n_attrs; i++) {
+        const struct attr *x = &a->attrs[i], *y = &b->attrs[i];
+
+        if (x->name != y->name || x->reference != y->reference || x->fields != y->fields ||
+            x->declared_type != y->declared_type || !x->count != !y->count)
+            return false;
+    }
+    return true;
+}
+
 /* `caller` is NULL outside functions. */
 static void resolve_node(struct resolver *resolver, struct node *node, struct caller *caller)
 {
-    const struct node_op *op = node->op;
+    struct node_op *op = (struct node_op *)node->op;
 
     if (!op->is_linked)
-        resolve_operation(resolver, (struct node_op *)op, caller);
-    node->is_misfit = !node_fits(node, op->status == NODE_OPERATOR ? op->signature : NULL);
+        resolve_operation(resolver, op, caller);
+    node->is_misfit = !(op->last_fit && is_built_alike(node, op->last_fit)) &&
+                      !node_fits(node, op->status == NODE_OPERATOR ? op->signature : NULL);
+    if (!node->is_misfit)
+        op->last_fit = node;
 
     if (node->is_misfit && node_is_ahead(node)) { /* The operator may have changed since. */
         struct node_op *unknown = arena_copy(resolver->model->arena, op, 1, sizeof *op);

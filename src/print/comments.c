@@ -80,7 +80,7 @@ struct comments *comments_gather(const struct model *model)
     *comments = (struct comments){.keys = {.arena = arena},
                                   .items = model->text->comments,
                                   .n_items = model->text->n_comments};
-    comments->anchors = arena_grow(arena, NULL, 0, sizeof *comments->anchors);
+    comments->anchors = arena_enlarge(arena, NULL, 0, sizeof *comments->anchors, false);
     for (uint32_t i = 0; i < model->n_graphs; i++)
         add_anchors(comments, model, model->graphs[i]);
     qsort(comments->anchors, comments->n_anchors, sizeof *comments->anchors, compare_anchors);

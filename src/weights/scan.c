@@ -1,7 +1,6 @@
 /* Shares payloads out among threads, a slice at a time. */
 #include "weights/scan.h"
 
-#include "base/workers.h"
 #include "format/payload.h"
 #include "weights/summary.h"
 
@@ -89,14 +88,15 @@ static void cut_slices(struct scan *scan, const struct tensor *const *tensors, s
 }
 
 struct tensor_stats *scan_tensors(struct arena *arena, const struct scan_options *options,
-                                  const struct tensor *const *tensors, size_t count)
+                                  const struct tensor *const *tensors, size_t count,
+                                  struct errand meanwhile)
 {
     struct scan scan = {.arena = arena, .options = options};
     struct tensor_stats *stats = NEW_ARRAY(arena, struct tensor_stats, count);
 
     cut_slices(&scan, tensors, count);
     workers_run(arena, &(struct work_list){scan_slice, &scan, scan.n_slices, scan.total,
-                                           SCAN_BUFFER, options->threads});
+                                           SCAN_BUFFER, options->threads, meanwhile});
     advance(&scan, true, 0);
     for (size_t i = 0, slice = 0; i < count; i++) {
         struct summary whole = {0};

@@ -7,4 +7,5 @@ enum { SCAN_BUFFER = 128 << 10 };
 
 /* Streams the tensors, which are readable and hold no strings. Returns their statistics. */
 struct tensor_stats *scan_tensors(struct arena *arena, const struct scan_options *options,
-                                  const struct tensor *const *tensors, size_t count);
+                                  const struct tensor *const *tensors, size_t count,
+                                  struct errand meanwhile);

@@ -25,7 +25,7 @@ struct weights *weights_open(struct arena *arena, const struct model *model,
     return weights;
 }
 
-static void scan_model(struct weights *weights)
+void weights_scan(struct weights *weights, struct errand meanwhile)
 {
     struct arena *arena = weights->arena;
     const struct model *model = weights->model;
@@ -42,8 +42,7 @@ static void scan_model(struct weights *weights)
         *PUSH(arena, tensors, count) = tensor;
         weights->entry_of_tensor[i] = count;
     }
-    if (count)
-        weights->stats = scan_tensors(arena, &weights->options, tensors, count);
+    weights->stats = scan_tensors(arena, &weights->options, tensors, count, meanwhile);
 }
 
 struct tensor_stats weights_stats(struct weights *weights, const struct tensor *tensor)
@@ -60,7 +59,7 @@ struct tensor_stats weights_stats(struct weights *weights, const struct tensor *
     }
 
     if (!weights->entry_of_tensor)
-        scan_model(weights);
+        weights_scan(weights, (struct errand){0});
 
     uint32_t entry = weights->entry_of_tensor[tensor->id];
     return entry ? weights->stats[entry - 1] : (struct tensor_stats){0};

@@ -1,6 +1,7 @@
 /* What the elements of each stored tensor come to. Payloads are streamed once, for all rules. */
 #pragma once
 
+#include "base/workers.h"
 #include "model/model.h"
 
 /* For reading the weights. */
@@ -40,7 +41,9 @@ void stats_widen(struct tensor_stats *stats, double real, int64_t integer);
 struct weights *weights_open(struct arena *arena, const struct model *model,
                              struct scan_options options, bool skips_large);
 
-/* The first call for a large tensor scans them all. */
+/* Scans them all now, on other threads while this one does something that needs none of them. */
+void weights_scan(struct weights *weights, struct errand meanwhile);
+/* Without that, the first call for a large tensor scans them all. */
 struct tensor_stats weights_stats(struct weights *weights, const struct tensor *tensor);
 /* Whether that was ever asked of a tensor whose data cannot be read. */
 bool weights_were_missed(const struct weights *weights);

@@ -6,7 +6,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-struct errand {
+struct mission {
     const char *method, *model;
     int n_times;
     char *json; /* NULL if a call failed, or if two answers differed. */
@@ -14,34 +14,35 @@ struct errand {
 
 static void *run_errand(void *data)
 {
-    struct errand *errand = data;
+    struct mission *mission = data;
     onnxlint *lint = onnxlint_new();
-    bool is_steady = !onnxlint_add_buffer(lint, "m.onnxtxt", errand->model, strlen(errand->model));
+    bool is_steady =
+        !onnxlint_add_buffer(lint, "m.onnxtxt", mission->model, strlen(mission->model));
 
-    for (int i = 0; is_steady && i < errand->n_times; i++) {
-        is_steady = !onnxlint_call(lint, errand->method, "m.onnxtxt", "{\"dims\": {}}") &&
+    for (int i = 0; is_steady && i < mission->n_times; i++) {
+        is_steady = !onnxlint_call(lint, mission->method, "m.onnxtxt", "{\"dims\": {}}") &&
                     onnxlint_text(lint, NULL) &&
-                    (!i || same_text(errand->json, onnxlint_json(lint)));
-        free(errand->json);
-        errand->json = is_steady ? strdup(onnxlint_json(lint)) : NULL;
+                    (!i || same_text(mission->json, onnxlint_json(lint)));
+        free(mission->json);
+        mission->json = is_steady ? strdup(onnxlint_json(lint)) : NULL;
     }
     onnxlint_free(lint);
     return NULL;
 }
 
-static const char *answer_of(struct errand *errand)
+static const char *answer_of(struct mission *mission)
 {
-    ck_assert_ptr_nonnull(errand->json);
-    arena_defer(test_arena(), free, errand->json);
-    return errand->json;
+    ck_assert_ptr_nonnull(mission->json);
+    arena_defer(test_arena(), free, mission->json);
+    return mission->json;
 }
 
 static const char *ask(const char *method, const char *model)
 {
-    struct errand errand = {method, model, 1, NULL};
+    struct mission mission = {method, model, 1, NULL};
 
-    run_errand(&errand);
-    return answer_of(&errand);
+    run_errand(&mission);
+    return answer_of(&mission);
 }
 
 /* Reads a fraction, and writes one in a message and in JSON. */
@@ -98,27 +99,27 @@ static const char *deepest_model(void)
 
 START_TEST(a_small_stack_is_enough)
 {
-    struct errand errand = {"check", deepest_model(), 1, NULL};
+    struct mission mission = {"check", deepest_model(), 1, NULL};
     pthread_attr_t attributes;
     pthread_t thread;
 
     pthread_attr_init(&attributes);
     ck_assert(!pthread_attr_setstacksize(&attributes, 128 << 10));
-    ck_assert(!pthread_create(&thread, &attributes, run_errand, &errand));
+    ck_assert(!pthread_create(&thread, &attributes, run_errand, &mission));
     pthread_join(thread, NULL);
     pthread_attr_destroy(&attributes);
-    ck_assert_str_eq(answer_of(&errand), ask("check", errand.model));
-    assert_lacks(errand.json, "text-syntax");
+    ck_assert_str_eq(answer_of(&mission), ask("check", mission.model));
+    assert_lacks(mission.json, "text-syntax");
 }
 
 START_TEST(threads_work_at_once)
 {
     static const char *const methods[] = {"check", "shapes", "sizes", "profile", "check", "info"};
-    struct errand errands[ARRAY_LEN(methods)];
+    struct mission errands[ARRAY_LEN(methods)];
     pthread_t threads[ARRAY_LEN(methods)];
 
     for (size_t i = 0; i < ARRAY_LEN(methods); i++) {
-        errands[i] = (struct errand){methods[i], FRACTIONS, 50, NULL};
+        errands[i] = (struct mission){methods[i], FRACTIONS, 50, NULL};
         ck_assert(!pthread_create(&threads[i], NULL, run_errand, &errands[i]));
     }
     for (size_t i = 0; i < ARRAY_LEN(methods); i++) {

@@ -16,7 +16,7 @@ static const struct tensor *stored(enum dtype dtype, size_t count, uint32_t fiel
 
 static struct tensor_stats scan(const struct tensor *tensor, struct scan_options options)
 {
-    return *scan_tensors(test_arena(), &options, &tensor, 1);
+    return *scan_tensors(test_arena(), &options, &tensor, 1, (struct errand){0});
 }
 
 static struct tensor_stats one_by_one(enum dtype dtype, const uint8_t *bytes, size_t count)
@@ -149,7 +149,8 @@ START_TEST(stops_when_cancelled)
 
     arena.escape = &escape;
     if (setjmp(escape) == 0)
-        scan_tensors(&arena, &(struct scan_options){1, cancel_now, &cancel}, &tensor, 1);
+        scan_tensors(&arena, &(struct scan_options){1, cancel_now, &cancel}, &tensor, 1,
+                     (struct errand){0});
     ck_assert_int_eq(arena.refusal, REFUSAL_CANCELLED);
     arena_free(&arena);
 }
@@ -166,8 +167,29 @@ START_TEST(passes_on_a_thread_s_failure)
     tensor = &longer;
     arena.escape = &escape;
     if (setjmp(escape) == 0)
-        scan_tensors(&arena, &(struct scan_options){.threads = 4}, &tensor, 1);
+        scan_tensors(&arena, &(struct scan_options){.threads = 4}, &tensor, 1, (struct errand){0});
     ck_assert_str_eq(arena.reason, "the file changed while it was being read");
+    arena_free(&arena);
+}
+END_TEST
+
+static void refuse(void *arena)
+{
+    arena_refuse(arena, REFUSAL_LIMIT, "too much");
+}
+
+START_TEST(stops_its_threads_when_the_job_is_refused_meanwhile)
+{
+    static struct arena arena;
+    const struct tensor *tensor = large_tensor();
+    jmp_buf escape;
+
+    arena.escape = &escape;
+    if (setjmp(escape) == 0)
+        scan_tensors(&arena, &(struct scan_options){.threads = 4}, &tensor, 1,
+                     (struct errand){refuse, &arena});
+    ck_assert_str_eq(arena.reason, "too much");
+    ck_assert_ptr_eq(arena.escape, &escape);
     arena_free(&arena);
 }
 END_TEST
@@ -179,5 +201,6 @@ SUITE(scan)
     tcase_add_test(tc, scans_half_floats_stored_as_varints);
     tcase_add_test(tc, joins_what_threads_found);
     tcase_add_test(tc, stops_when_cancelled);
+    tcase_add_test(tc, stops_its_threads_when_the_job_is_refused_meanwhile);
     tcase_add_test(tc, passes_on_a_thread_s_failure);
 }

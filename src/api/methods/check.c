@@ -21,7 +21,7 @@ static void add_omissions(struct job *job)
 static void run(struct job *job)
 {
     struct model *model = job->model;
-    struct findings findings = job_lint(job, model, model->graph ? job_infer(job, model) : NULL);
+    struct findings findings = job_lint(job, model, NULL);
 
     json_add_text(job->result, "path", job->path);
     job_add_findings(job, job->result, model, &findings);

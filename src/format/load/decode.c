@@ -107,13 +107,13 @@ const void *decode_message(struct decoder *decoder, const ProtobufCMessageDescri
     return decoded;
 }
 
-const void **memo_slot(struct memo *memo, const struct memo_key *key)
+const void **memo_slot(struct memo *memo, const void *key, size_t length)
 {
-    if (key->length > MEMO_KEY_BYTES) {
+    if (length > MEMO_KEY_BYTES) {
         memo->unkept = NULL;
         return &memo->unkept;
     }
 
-    uint32_t id = names_intern(&memo->keys, key->bytes, key->length)->id;
+    uint32_t id = names_intern(&memo->keys, key, length)->id;
     return ITEM_FOR_ID(memo->keys.arena, memo->values, memo->n_values, id);
 }

@@ -66,4 +66,4 @@ static inline void memo_key_add_span(struct memo_key *key, struct window *window
 }
 
 /* Where the decoded value is kept: NULL until the caller sets it, before the memo's next use. */
-const void **memo_slot(struct memo *memo, const struct memo_key *key);
+const void **memo_slot(struct memo *memo, const void *key, size_t length);

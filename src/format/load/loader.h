@@ -36,7 +36,7 @@ struct loader {
     struct dependencies *dependencies;
     struct window *window;
     struct decoder decoder;
-    struct memo types, attrs, tensor_headers;
+    struct memo types, attrs, whole_attrs, tensor_headers;
     const struct name *empty;
     struct buffer input_stack, output_stack, attr_stack; /* Of the nodes being read. */
     const struct node_op *operations[RECENT_OPERATIONS]; /* By a hash of their names. */
@@ -73,6 +73,8 @@ struct attr read_attr(struct loader *loader, struct wire message);
 struct declaration read_declaration(struct loader *loader, struct wire message);
 const struct type *read_type(struct loader *loader, struct wire message);
 struct tensor *read_tensor(struct loader *loader, struct wire message);
+/* Another of the same bytes as a readable one, which lies `shift` bytes further on. */
+struct tensor *repeat_tensor(struct loader *loader, const struct tensor *earlier, uint32_t shift);
 struct sparse_tensor *read_sparse_tensor(struct loader *loader, struct wire message);
 /* For a linked model: reads all but those that attr_is_in_file allows to stay. */
 void fetch_long_lists(struct model *model);

@@ -75,7 +75,7 @@ static void read_value(struct loader *loader, struct attr *attr, struct wire mes
 {
     struct arena *arena = loader->arena;
 
-    if (attr->type == ATTR_TENSOR) { /* A third of an export's nodes are Constants. */
+    if (attr->type == ATTR_TENSOR) {
         struct tensor *tensor = read_tensor(loader, message);
 
         attr->tensors = arena_copy(arena, &tensor, attr->count = 1, sizeof tensor);
@@ -110,7 +110,7 @@ static void read_nested(struct loader *loader, struct attr *attr, struct wire me
     }
 }
 
-struct attr read_attr(struct loader *loader, struct wire message)
+static struct attr read_fields(struct loader *loader, struct wire message)
 {
     struct attr_parts *parts = &loader->attr_parts;
     struct wire wire = message, only = message;
@@ -138,7 +138,7 @@ struct attr read_attr(struct loader *loader, struct wire message)
     }
     memo_key_add(&key, &nested, sizeof nested);
 
-    const void **slot = memo_slot(&loader->attrs, &key);
+    const void **slot = memo_slot(&loader->attrs, key.bytes, key.length);
     if (!*slot)
         *slot = decode_attr(loader, message, nested);
 
@@ -148,6 +148,40 @@ struct attr read_attr(struct loader *loader, struct wire message)
         read_value(loader, &attr, only);
     else if (n_nested)
         read_nested(loader, &attr, message);
+    return attr;
+}
+
+static bool can_be_repeated(const struct attr *attr)
+{
+    if (attr->type == ATTR_TENSOR)
+        return attr->count && attr->tensors[0]->is_readable && attr->fields == 1 << ATTR_TENSOR;
+
+    enum attr_type single = attr_type_single(attr->type);
+    return single == ATTR_FLOAT || single == ATTR_INT || single == ATTR_STRING;
+}
+
+/* An export repeats a few short attributes thousands of times, its Constants' among them. */
+struct attr read_attr(struct loader *loader, struct wire message)
+{
+    enum { SHORT_ATTRIBUTE = 64 };
+    struct span span = wire_span(message);
+
+    if (span.length > SHORT_ATTRIBUTE)
+        return read_fields(loader, message);
+
+    const struct attr *earlier =
+        *memo_slot(&loader->whole_attrs, window_bytes(loader->window, span), span.length);
+    struct attr attr = earlier ? *earlier : read_fields(loader, message);
+
+    if (!earlier && can_be_repeated(&attr))
+        *memo_slot(&loader->whole_attrs, window_bytes(loader->window, span), span.length) =
+            arena_copy(loader->arena, &attr, 1, sizeof attr);
+    if (earlier && attr.type == ATTR_TENSOR) {
+        attr.tensors = arena_take(loader->arena, sizeof *attr.tensors);
+        *attr.tensors =
+            repeat_tensor(loader, earlier->tensors[0], span.offset - earlier->span.offset);
+    }
+    attr.span = span;
     return attr;
 }
 

@@ -158,6 +158,7 @@ struct graph *read_graph(struct loader *loader, struct wire message)
     for (struct wire_field field; wire_next(&message, &field);)
         read_graph_field(loader, graph, &field);
     loader->depth--;
+    arena_trim(loader->arena, graph->nodes, graph->n_nodes, sizeof *graph->nodes);
     return graph;
 }
 

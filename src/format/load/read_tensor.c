@@ -219,17 +219,41 @@ static void keep_small_payload(struct loader *loader, struct tensor *tensor)
     tensor->bytes = bytes;
 }
 
-struct tensor *read_tensor(struct loader *loader, struct wire message)
+static struct tensor *add_tensor(struct loader *loader, const struct tensor *like)
 {
     struct model *model = loader->model;
     struct tensor *tensor = arena_take(loader->arena, sizeof *tensor);
+
+    *tensor = *like;
+    tensor->id = model->n_tensors;
+    return *PUSH_ALONE(loader->arena, model->tensors, model->n_tensors) = tensor;
+}
+
+struct tensor *repeat_tensor(struct loader *loader, const struct tensor *earlier, uint32_t shift)
+{
+    struct tensor *tensor = add_tensor(loader, earlier);
+
+    tensor->span.offset += shift;
+    if (tensor->runs) {
+        struct span *runs = arena_copy(loader->arena, tensor->runs, tensor->n_runs, sizeof *runs);
+
+        for (uint32_t i = 0; i < tensor->n_runs; i++)
+            runs[i].offset += shift;
+        tensor->runs = runs;
+    } else if (tensor->storage) {
+        tensor->offset = (uint32_t)tensor->offset + shift;
+    }
+    return tensor;
+}
+
+struct tensor *read_tensor(struct loader *loader, struct wire message)
+{
+    struct tensor *tensor =
+        add_tensor(loader, &(struct tensor){.name = loader->empty, .span = wire_span(message)});
     struct reading reading = {.stored.tensor = tensor};
     struct wire wire = message;
     struct memo_key key;
 
-    *tensor =
-        (struct tensor){.name = loader->empty, .id = model->n_tensors, .span = wire_span(wire)};
-    *PUSH_ALONE(loader->arena, model->tensors, model->n_tensors) = tensor;
     key.length = 0;
     for (struct wire_field field; wire_next(&wire, &field);) {
         if (field_is_among(&field, header_fields))
@@ -238,7 +262,7 @@ struct tensor *read_tensor(struct loader *loader, struct wire message)
             read_field(loader, &reading, &field);
     }
 
-    const void **slot = memo_slot(&loader->tensor_headers, &key);
+    const void **slot = memo_slot(&loader->tensor_headers, key.bytes, key.length);
     const struct tensor_header *header = *slot ? *slot : (*slot = decode_header(loader, message));
     tensor->dims = header->dims;
     tensor->rank = header->rank;

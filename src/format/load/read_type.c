@@ -76,7 +76,7 @@ const struct type *read_type(struct loader *loader, struct wire message)
     key.length = message.n_rest ? MEMO_KEY_BYTES + 1 : 0;
     memo_key_add_span(&key, loader->window, wire_span(message));
 
-    const void **slot = memo_slot(&loader->types, &key);
+    const void **slot = memo_slot(&loader->types, key.bytes, key.length);
     if (!*slot)
         *slot = copy_type(
             loader, decode_message(&loader->decoder, &onnx__type_proto__descriptor, message, 0), 0);
