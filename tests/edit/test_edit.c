@@ -1,3 +1,4 @@
+#include "../fix/results.h"
 #include "protobuf.h"
 
 #include "edit/edit.h"
@@ -27,7 +28,7 @@ static const char *finish(void)
     source_read(test_arena(), source, 0, bytes, source->size);
     write_bytes("out.onnx", bytes, source->size);
     assert_lacks(diagnostic_lines(call_file("check", "out.onnx", NULL)), "error");
-    return run_shell("onnxlint-client print out.onnx | sed 's/  #.*//' | tr -s ' \\n' ' '").out;
+    return joined_text("out.onnx");
 }
 
 static const struct value *value(const char *name)

@@ -1,11 +1,11 @@
-#include "harness.h"
+#include "results.h"
 
 /* The result's nodes and stored tensors as text, on one line, without the comments. */
 static const char *simplified(const char *model, const char *options)
 {
     write_model("m.onnx", model);
     shell("onnxlint-client fix m.onnx -o out.onnx --simplify %s", options);
-    return run_shell("onnxlint-client print out.onnx | sed 's/ *#.*//' | tr -s ' \\n' ' '").out;
+    return joined_text("out.onnx");
 }
 
 struct simplify_case {
