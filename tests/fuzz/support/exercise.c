@@ -35,6 +35,8 @@ static const char *const command_lines[] = {
     "fix MODEL -o copy.txtpb --opset 9 ; fix MODEL -o copy.onnxjson --opset 23",
     "fix MODEL -o copy.onnx --input-shape x=batch,3 ; fix MODEL -n --input-shape x=n,3,h,w",
     "fix MODEL -o copy.onnx --target opencv-dnn ; fix MODEL -n --target onnxruntime@1.12",
+    "fix MODEL -o copy.onnx --simplify ; fix MODEL -n --unsafe --input-shape x=batch,seq,4",
+    "fix MODEL -n --target nnef --unsafe ; fix MODEL -n --target openvino --dim N=2",
     "check MODEL --target fp16 --input-range x=-1000..1000 ; shapes MODEL --values",
     "graph MODEL --open * ; info MODEL --format contract",
     "fix MODEL -o COPY ; diff MODEL COPY",
