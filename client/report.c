@@ -12,6 +12,9 @@ const cJSON *report_ask(struct invocation *call, const char *method)
     const char *path = call->operands.items[0];
     struct progress progress = {0};
     struct asker asker = {call, call->lint, .progress = {progress_draw, &progress}};
+
+    onnxlint_set_lazy(call->lint, true);
+
     const char *failure = ask(&asker, method, path);
     cJSON *outline = failure ? NULL : engine_outline(call->lint);
 
@@ -37,7 +40,9 @@ static void write_or_refuse(const struct invocation *call, const cJSON *options,
 
     flush_output(); /* While errno still tells why a write failed. */
     if (status)
-        arena_refuse(call->arena, REFUSAL_LIMIT, "%s", onnxlint_error(call->lint));
+        arena_refuse(call->arena, REFUSAL_UNREADABLE, "%s: %s",
+                     call->operands.count ? call->operands.items[0] : call->command->name,
+                     onnxlint_error(call->lint));
 }
 
 void report_result(const struct invocation *call)

@@ -152,6 +152,12 @@ ONNXLINT_API void onnxlint_cancel(onnxlint *lint);
 ONNXLINT_API void onnxlint_set_threads(onnxlint *lint, int count);
 /* For the analysis of one model, apart from buffers and the result. 0, the default, is 2 GB. */
 ONNXLINT_API void onnxlint_set_memory_limit(onnxlint *lint, size_t bytes);
+/*
+ * Unless 0, the default, the long lists of "shapes", "profile" and "graph" are made only as they
+ * are written, and never held. The model's files then stay open until the next call or reset, and
+ * writing fails if they have changed.
+ */
+ONNXLINT_API void onnxlint_set_lazy(onnxlint *lint, int is_lazy);
 /* Sends what onnxlint_output would hold to a stream as it is made. The caller checks the stream. */
 ONNXLINT_API void onnxlint_set_stream(onnxlint *lint, FILE *stream);
 /* Tells how many bytes of weights have been read. */

@@ -154,5 +154,5 @@ void api_call(struct arena *arena, const struct api_request *request, struct api
     }
     reply->result = NULL;
     reply->error = ONNXLINT_UNREADABLE;
-    reply->message = "the file changed while it was being read";
+    reply->message = CHANGED_WHILE_READ;
 }

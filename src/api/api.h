@@ -18,6 +18,7 @@ struct api_request {
     const cJSON *params;
     const atomic_bool *cancel; /* Optional. */
     size_t memory;             /* The budget in bytes; 0 for LIMIT_MEMORY. */
+    bool is_lazy; /* The result may have lazy rows (base/rows.h), which need the arena as it is. */
     struct scan_options scan;
     const struct held_file *held;       /* Buffers that stand for files. */
     FILE *out;                          /* Needed where api_has_output. */
@@ -38,6 +39,8 @@ struct api_reply {
  * open, until the next reset. Calls with different arenas may run at once.
  */
 void api_call(struct arena *arena, const struct api_request *request, struct api_reply *reply);
+
+#define CHANGED_WHILE_READ "the file changed while it was being read"
 
 enum onnxlint_status api_error_of(enum refusal refusal);
 

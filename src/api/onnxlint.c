@@ -3,6 +3,8 @@
 
 #include "api/api.h"
 #include "api/text.h"
+#include "base/json_text.h"
+#include "base/limits.h"
 #include "base/machine.h"
 #include "base/rows.h"
 #include "format/encoding.h"
@@ -30,13 +32,14 @@ struct onnxlint {
     unsigned n_polls;
 
     struct arena lasting;  /* Until a reset. */
-    struct arena analysis; /* For the length of a call. */
+    struct arena analysis; /* For the length of a call, or for as long as its rows are lazy. */
     struct arena answer;   /* Until the next call. */
     const char *method, *path;
     cJSON *params, *result;
     const char *json;
     struct onnxlint_file *files;
     size_t n_files;
+    struct dependencies *awaited; /* With lazy rows: the files that they are made from. */
     struct memory_stream output, text, printed;
 
     enum onnxlint_status status;
@@ -54,21 +57,29 @@ struct step {
     int *out_error;
 };
 
+/* Lazy rows are made in the arena of the analysis, so its refusals end a step too. */
 static void run_step(void *data)
 {
     const struct step *step = data;
+    onnxlint *lint = step->lint;
     jmp_buf escape;
 
-    step->arena->escape = &escape;
+    step->arena->escape = lint->analysis.escape = &escape;
+    step->arena->refusal = REFUSAL_NONE;
     if (setjmp(escape)) {
-        step->lint->status = api_error_of(step->arena->refusal);
-        step->lint->error = step->arena->reason;
+        const struct arena *refused = step->arena->refusal ? step->arena : &lint->analysis;
+
+        lint->status = api_error_of(refused->refusal);
+        lint->error = refused->reason;
+        /* A maker that was cut short may have left its state half changed. */
+        if (lint->awaited && refused == &lint->analysis)
+            lint->result = NULL;
     } else {
-        json_limit_size(step->arena, SIZE_MAX);
-        step->run(step->lint, step);
+        json_limit_size(step->arena, lint->awaited ? LIMIT_RESULT_BYTES : SIZE_MAX);
+        step->run(lint, step);
     }
     json_limit_size(NULL, 0);
-    step->arena->escape = NULL;
+    step->arena->escape = lint->analysis.escape = NULL;
 }
 
 static enum onnxlint_status take_step(onnxlint *lint, struct arena *arena, struct step step)
@@ -87,12 +98,14 @@ static enum onnxlint_status take_step(onnxlint *lint, struct arena *arena, struc
 static void forget_result(onnxlint *lint)
 {
     arena_reset(&lint->answer);
+    arena_reset(&lint->analysis);
     memory_stream_free(&lint->output);
     memory_stream_free(&lint->text);
     memory_stream_free(&lint->printed);
     lint->params = lint->result = NULL;
     lint->json = NULL;
     lint->n_files = 0;
+    lint->awaited = NULL;
 }
 
 const char *onnxlint_version(void)
@@ -215,6 +228,8 @@ static void call(onnxlint *lint, const struct step *step)
     }
     if (lint->output.file)
         memory_stream_finish(step->arena, &lint->output);
+    if (request.is_lazy && holds_lazy_rows(reply.result))
+        lint->awaited = arena_copy(step->arena, &reply.dependencies, 1, sizeof reply.dependencies);
     lint->result = reply.result;
 }
 
@@ -225,7 +240,8 @@ enum onnxlint_status onnxlint_call(onnxlint *lint, const char *method, const cha
     if (take_step(lint, &lint->answer,
                   (struct step){call, .method = method, .path = path, .params = params}))
         memory_stream_free(&lint->output);
-    arena_reset(&lint->analysis); /* Closes the files. */
+    if (!lint->awaited)
+        arena_reset(&lint->analysis); /* Closes the files. */
     return lint->status;
 }
 
@@ -235,7 +251,7 @@ static void restore(onnxlint *lint, const struct step *step)
 
     const char *json = step->json ? step->json : "";
     cJSON *tree =
-        rows_parse(step->arena, arena_strdup(step->arena, json), render_rows_of(lint->method));
+        json_text_parse(step->arena, arena_strdup(step->arena, json), render_rows_of(lint->method));
     lint->result = cJSON_IsObject(tree) ? tree : object_from(step->arena, "json", json);
 }
 
@@ -248,6 +264,12 @@ enum onnxlint_status onnxlint_restore(onnxlint *lint, const char *method, const 
         (struct step){restore, .method = method, .path = path, .params = params, .json = json});
 }
 
+static void check_unchanged(onnxlint *lint)
+{
+    if (lint->awaited && dependencies_changed(lint->awaited))
+        arena_refuse(&lint->answer, REFUSAL_UNREADABLE, CHANGED_WHILE_READ);
+}
+
 static void print_json(onnxlint *lint, const struct step *step)
 {
     if (!holds_rows(lint->result)) {
@@ -255,6 +277,7 @@ static void print_json(onnxlint *lint, const struct step *step)
         return;
     }
     json_write(step->arena, memory_stream_open(step->arena, &lint->printed), lint->result);
+    check_unchanged(lint);
     memory_stream_finish(step->arena, &lint->printed);
     lint->json = lint->printed.bytes;
 }
@@ -296,6 +319,7 @@ static void write_text(onnxlint *lint, const struct step *step)
     if (!lint->result || !step->out)
         arena_refuse(step->arena, REFUSAL_BAD_REQUEST, "writing needs a result and a stream");
     text_write(page, lint->method, lint->result, object_from(step->arena, "options", step->params));
+    check_unchanged(lint);
 }
 
 static void print_text(onnxlint *lint, const struct step *step)
@@ -351,6 +375,11 @@ void onnxlint_set_threads(onnxlint *lint, int count)
 void onnxlint_set_memory_limit(onnxlint *lint, size_t bytes)
 {
     lint->request.memory = bytes;
+}
+
+void onnxlint_set_lazy(onnxlint *lint, int is_lazy)
+{
+    lint->request.is_lazy = is_lazy;
 }
 
 void onnxlint_set_stream(onnxlint *lint, FILE *stream)

@@ -27,7 +27,11 @@ static inline void buffer_append(struct buffer *buffer, const void *bytes, size_
     end[length] = '\0';
 }
 
-void buffer_puts(struct buffer *buffer, const char *text);
+static inline void buffer_puts(struct buffer *buffer, const char *text)
+{
+    buffer_append(buffer, text, strlen(text));
+}
+
 void buffer_put_int(struct buffer *buffer, int64_t value);
 PRINTF_LIKE(2) void buffer_printf(struct buffer *buffer, const char *format, ...);
 /* Before item `index` of `count`: nothing, ", ", or `last` (" and ", " or ") before the last. */

@@ -50,10 +50,6 @@ static cJSON *counted(cJSON *item)
 
 cJSON *json_add(cJSON *parent, const char *key, cJSON *item)
 {
-    if (is_pen(parent)) {
-        pen_write_tree(parent, key, item);
-        return NULL;
-    }
     if (key ? cJSON_AddItemToObjectCS(parent, key, item) : cJSON_AddItemToArray(parent, item))
         return counted(item);
     cJSON_Delete(item);
@@ -107,13 +103,14 @@ void json_add_members(cJSON *object, const cJSON *members)
 
 cJSON *json_add_object(cJSON *parent, const char *key)
 {
-    return is_pen(parent) ? pen_open(parent, key, '{')
+    return is_pen(parent) ? pen_open(parent, key, cJSON_Object)
                           : json_add(parent, key, cJSON_CreateObject());
 }
 
 cJSON *json_add_array(cJSON *parent, const char *key)
 {
-    return is_pen(parent) ? pen_open(parent, key, '[') : json_add(parent, key, cJSON_CreateArray());
+    return is_pen(parent) ? pen_open(parent, key, cJSON_Array)
+                          : json_add(parent, key, cJSON_CreateArray());
 }
 
 cJSON *json_int(int64_t value)
@@ -125,20 +122,16 @@ cJSON *json_int(int64_t value)
 
 void json_add_int(cJSON *parent, const char *key, int64_t value)
 {
-    char digits[INT_TEXT_BYTES];
-    const char *text = int_text(digits, value);
-
     if (is_pen(parent))
-        pen_write(parent, key, text, (size_t)(digits + INT_TEXT_BYTES - 1 - text));
+        pen_write_int(parent, key, value);
     else
-        json_add(parent, key, cJSON_CreateRaw(text));
+        json_add(parent, key, json_int(value));
 }
 
 void json_add_real(cJSON *parent, const char *key, double value)
 {
-    /* cJSON would write the same digits, slowly. */
-    if (is_pen(parent) && !signbit(value) && value < 1e15 && value == floor(value))
-        json_add_int(parent, key, (int64_t)value);
+    if (is_pen(parent) && isfinite(value))
+        pen_write_real(parent, key, value);
     else if (isfinite(value))
         json_add(parent, key, cJSON_CreateNumber(value));
     else
@@ -147,10 +140,8 @@ void json_add_real(cJSON *parent, const char *key, double value)
 
 void json_add_bool(cJSON *parent, const char *key, bool value)
 {
-    const char *word = value ? "true" : "false";
-
     if (is_pen(parent))
-        pen_write(parent, key, word, strlen(word));
+        pen_write_word(parent, key, value ? cJSON_True : cJSON_False);
     else
         json_add(parent, key, cJSON_CreateBool(value));
 }
@@ -158,7 +149,7 @@ void json_add_bool(cJSON *parent, const char *key, bool value)
 void json_add_null(cJSON *parent, const char *key)
 {
     if (is_pen(parent))
-        pen_write(parent, key, "null", strlen("null"));
+        pen_write_word(parent, key, cJSON_NULL);
     else
         json_add(parent, key, cJSON_CreateNull());
 }
@@ -171,18 +162,27 @@ void json_add_text(cJSON *parent, const char *key, const char *text)
         json_add(parent, key, json_string(text));
 }
 
+/* cJSON_IsObject and the like, without a call into a shared library. */
+static bool has_type(const cJSON *item, int type)
+{
+    return item && item->type & type;
+}
+
 cJSON *json_get(const cJSON *object, const char *key)
 {
-    /* Renderers look up some ten keys for each tensor, and most differ in their first letter. */
-    for (cJSON *item = cJSON_IsObject(object) ? object->child : NULL; item; item = item->next)
-        if (item->string[0] == key[0] && same_text(item->string, key))
+    /* Renderers look up some ten keys for each tensor: most differ at once, or are one literal. */
+    for (cJSON *item = has_type(object, cJSON_Object) ? object->child : NULL; item;
+         item = item->next)
+        if (item->string[0] == key[0] && (item->string == key || same_text(item->string, key)))
             return item;
     return NULL;
 }
 
 const char *json_get_text(const cJSON *object, const char *key)
 {
-    return cJSON_GetStringValue(json_get(object, key));
+    const cJSON *item = json_get(object, key);
+
+    return has_type(item, cJSON_String) ? item->valuestring : NULL;
 }
 
 int64_t json_get_int(const cJSON *object, const char *key, int64_t fallback)
@@ -194,20 +194,20 @@ int64_t json_get_int(const cJSON *object, const char *key, int64_t fallback)
 
 bool json_get_bool(const cJSON *object, const char *key)
 {
-    return cJSON_IsTrue(json_get(object, key));
+    return has_type(json_get(object, key), cJSON_True);
 }
 
 bool json_as_int(const cJSON *item, int64_t *value)
 {
-    if (cJSON_IsRaw(item)) {
+    if (has_type(item, cJSON_Raw)) {
         char *end;
 
         errno = 0;
         *value = strtoll(item->valuestring, &end, 10);
         return !errno && !*end;
     }
-    if (!cJSON_IsNumber(item) || fabs(item->valuedouble) >= 0x1p63 ||
-        item->valuedouble != floor(item->valuedouble))
+    if (!has_type(item, cJSON_Number) || fabs(item->valuedouble) >= 0x1p63 ||
+        item->valuedouble != (double)(int64_t)item->valuedouble)
         return false;
     *value = (int64_t)item->valuedouble;
     return true;

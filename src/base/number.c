@@ -1,5 +1,7 @@
 #include "base/number.h"
 
+#include "base/util.h"
+
 #include <errno.h>
 #include <float.h>
 #include <math.h>
@@ -32,6 +34,60 @@ const char *int_text(char digits[static INT_TEXT_BYTES], int64_t value)
     return start;
 }
 
+/* As "%.*g" lays out a whole number times 10^-scale. */
+static void lay_out(char *out, int64_t whole, int scale)
+{
+    char room[INT_TEXT_BYTES];
+    const char *figures = int_text(room, whole);
+    int length = (int)strlen(figures), exponent = length - 1 - scale;
+    int n_before = exponent < -4 ? 1 : exponent + 1;
+
+    while (length > MAX(n_before, 1) && figures[length - 1] == '0')
+        length--;
+    if (n_before <= 0)
+        out = mempcpy(out, "0.000", (size_t)(2 - n_before));
+    for (int i = 0; i < length; i++) {
+        if (i && i == n_before)
+            *out++ = '.';
+        *out++ = figures[i];
+    }
+    if (exponent < -4)
+        out = mempcpy(out, (char[]){'e', '-', '0', (char)('0' - exponent)}, 4);
+    *out = '\0';
+}
+
+/*
+ * Most floats without printf and strtof, which take twenty times as long. A float times a power of
+ * ten up to 10^12 is exact in a double, so rounding that gives printf's digits.
+ */
+static bool write_usual_float(char *out, float value)
+{
+    enum { MOST_SCALE = 12 };
+    double size = fabsf(value), power = 1;
+    int scale = 0;
+
+    if (!(size < 999999))
+        return false;
+    for (; size * power < 100000 && scale <= MOST_SCALE; scale++)
+        power *= 10;
+    for (; scale <= MOST_SCALE; scale++, power *= 10) {
+        int64_t whole = llrint(size * power);
+        double read = (double)whole / power;
+        uint64_t bits;
+
+        /* Just between two floats, rounding twice could go the other way than strtof. */
+        memcpy(&bits, &read, sizeof bits);
+        if ((bits & 0x1fffffff) == 0x10000000)
+            return false;
+        if ((float)read == size) {
+            *out = '-';
+            lay_out(out + (value < 0), whole, scale);
+            return true;
+        }
+    }
+    return false;
+}
+
 const char *real_text(char digits[static REAL_TEXT_BYTES], double value, bool is_single)
 {
     int enough = is_single ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG;
@@ -39,6 +95,10 @@ const char *real_text(char digits[static REAL_TEXT_BYTES], double value, bool is
 
     if (is_single)
         value = (float)value;
+    if (value == 0)
+        return memcpy(digits, signbit(value) ? "-0" : "0\0", 3);
+    if (is_single && write_usual_float(digits, (float)value))
+        return digits;
     for (int count = is_single ? FLT_DIG : DBL_DIG;; count++) {
         snprintf(digits, REAL_TEXT_BYTES, "%.*g", count, value);
         if (count == enough || (real_parse(digits, is_single, &read) && read == value))

@@ -1,165 +1,24 @@
-/* Reads rows back, into trees whose parts lie in an arena. pen.c writes them. */
 #include "base/rows.h"
 
-#include "base/number.h"
+#include "base/json_text.h"
+#include "base/pen.h"
 
-struct reader {
-    struct arena *arena;
-    const char *at;
-    const char *const *keys;
-    const char **ends; /* Of the arrays that stay text. */
-    size_t n_ends;
+/* An item of this type refers to a struct lazy_rows. In it and in text, `valueint` is the count. */
+enum { LAZY_TYPE = PEN_TYPE << 1 | cJSON_IsReference };
+
+struct lazy_rows {
+    rows_maker *make;
+    void *state;
 };
 
-static bool take(struct reader *reader, char wanted)
+static bool is_lazy(const cJSON *array)
 {
-    return *reader->at == wanted && reader->at++;
+    return array && (array->type & LAZY_TYPE) == LAZY_TYPE;
 }
 
-/* From after the opening quote to the closing one; NULL if there is none. */
-static const char *string_end(const char *at)
+static const struct lazy_rows *lazy_of(const cJSON *array)
 {
-    for (const char *quote; (quote = strchr(at, '"')); at = quote + 1) {
-        const char *escapes = quote;
-
-        while (escapes[-1] == '\\')
-            escapes--;
-        if ((quote - escapes) % 2 == 0)
-            return quote;
-    }
-    return NULL;
-}
-
-/* Escapes are rare, and left to cJSON. */
-static char *unescaped(struct arena *arena, const char *quoted, size_t length)
-{
-    return cJSON_GetStringValue(json_owned(arena, json_parse(quoted, length, NULL)));
-}
-
-static inline char *read_string(struct reader *reader)
-{
-    const char *start = reader->at + 1;
-
-    if (*reader->at != '"')
-        return NULL;
-
-    size_t length = strcspn(start, "\"\\");
-    if (start[length] == '"') {
-        reader->at = start + length + 1;
-        return arena_strndup(reader->arena, start, length);
-    }
-
-    const char *end = string_end(start);
-    if (!end)
-        return NULL;
-    reader->at = end + 1;
-    return unescaped(reader->arena, start - 1, (size_t)(end - start) + 2);
-}
-
-static bool read_number(struct reader *reader, cJSON *item)
-{
-    enum { EXACT_DIGITS = 15 };
-    const char *start = reader->at, *digits = start + (*start == '-'), *at = digits;
-    uint64_t value = 0;
-
-    for (; *at >= '0' && *at <= '9'; at++)
-        value = 10 * value + (uint64_t)(*at - '0');
-    item->type = cJSON_Number;
-    item->valuedouble = *start == '-' ? -(double)value : (double)value;
-    if (*at == '.' || *at == 'e') {
-        at = start + real_parse(start, false, &item->valuedouble);
-    } else if (at - digits > EXACT_DIGITS) {
-        item->type = cJSON_Raw;
-        item->valuestring = arena_strndup(reader->arena, start, (size_t)(at - start));
-    }
-    reader->at = at;
-    return at > digits;
-}
-
-static bool read_word(struct reader *reader, cJSON *item, const char *word, int type)
-{
-    if (!starts_with(reader->at, word))
-        return false;
-    reader->at += strlen(word);
-    item->type = type;
-    return true;
-}
-
-static bool keep_as_text(struct reader *reader, cJSON *item)
-{
-    const char *at = reader->at + 1;
-
-    for (size_t depth = 1; depth; at++) {
-        if (!*at || (*at == '"' && !(at = string_end(at + 1))))
-            return false;
-        item->valueint += depth == 1 && *at == '{';
-        depth += (size_t)((*at == '[' || *at == '{') - (*at == ']' || *at == '}'));
-    }
-    item->type = cJSON_Raw;
-    item->valuestring = (char *)reader->at;
-    reader->at = *PUSH(reader->arena, reader->ends, reader->n_ends) = at;
-    return true;
-}
-
-static bool read_value(struct reader *reader, cJSON *item, int depth);
-
-static bool read_members(struct reader *reader, cJSON *parent, char closer, int depth)
-{
-    cJSON **link = &parent->child, *last = NULL;
-
-    reader->at++;
-    parent->type = closer == '}' ? cJSON_Object : cJSON_Array;
-    if (take(reader, closer))
-        return true;
-    do {
-        cJSON *item = arena_take(reader->arena, sizeof *item);
-
-        *item = (cJSON){.prev = last};
-        *link = last = item;
-        link = &item->next;
-        if (closer == '}' && !((item->string = read_string(reader)) && take(reader, ':')))
-            return false;
-        if (depth == CJSON_NESTING_LIMIT || !read_value(reader, item, depth + 1))
-            return false;
-    } while (take(reader, ','));
-    parent->child->prev = last;
-    return take(reader, closer);
-}
-
-static bool read_value(struct reader *reader, cJSON *item, int depth)
-{
-    switch (*reader->at) {
-    case '"':
-        item->type = cJSON_String;
-        return (item->valuestring = read_string(reader));
-    case '{':
-        return read_members(reader, item, '}', depth);
-    case '[':
-        if (reader->keys && item->string && reader->at[1] == '{' &&
-            word_index(reader->keys, item->string) >= 0)
-            return keep_as_text(reader, item);
-        return read_members(reader, item, ']', depth);
-    case 't':
-        return read_word(reader, item, "true", cJSON_True);
-    case 'f':
-        return read_word(reader, item, "false", cJSON_False);
-    case 'n':
-        return read_word(reader, item, "null", cJSON_NULL);
-    default:
-        return read_number(reader, item);
-    }
-}
-
-cJSON *rows_parse(struct arena *arena, char *text, const char *const *keys)
-{
-    struct reader reader = {arena, text, .keys = keys};
-    cJSON *root = NEW(arena, cJSON);
-
-    if (!read_value(&reader, root, 0) || *reader.at)
-        return NULL;
-    for (size_t i = 0; i < reader.n_ends; i++)
-        text[reader.ends[i] - text] = '\0';
-    return root;
+    return is_lazy(array) ? (const void *)array->valuestring : NULL;
 }
 
 static bool is_text(const cJSON *array)
@@ -167,60 +26,99 @@ static bool is_text(const cJSON *array)
     return cJSON_IsRaw(array) && *array->valuestring == '[';
 }
 
+static bool is_rows(const cJSON *item)
+{
+    return is_text(item) || is_lazy(item);
+}
+
+/* Returns the count. */
+static int make_all(struct arena *arena, struct lazy_rows rows, cJSON *pen)
+{
+    for (size_t step = 0; rows.make(rows.state, step, pen); step++)
+        arena_poll(arena);
+    return pen_finish(pen);
+}
+
+void rows_add(struct arena *arena, cJSON *parent, const char *key, rows_maker *make, void *state,
+              bool defers)
+{
+    struct lazy_rows rows = {make, state};
+    cJSON *item = json_add(parent, key, defers ? cJSON_CreateNull() : cJSON_CreateRaw("["));
+
+    if (!item)
+        arena_out_of_memory(arena);
+    if (defers) {
+        item->valuestring = arena_copy(arena, &rows, 1, sizeof rows);
+        item->type = (item->type & cJSON_StringIsConst) | LAZY_TYPE;
+    }
+    item->valueint =
+        make_all(arena, rows, defers ? pen_that_counts(arena) : pen_of_text(arena, item, NULL));
+}
+
 struct rows rows_of(struct arena *arena, const cJSON *array)
 {
-    return (struct rows){arena_scratch(arena), is_text(array) ? array->valuestring + 1 : NULL,
-                         array ? array->child : NULL};
+    struct rows rows = {arena_scratch(arena), is_text(array) ? array->valuestring + 1 : NULL,
+                        array ? array->child : NULL, .lazy = lazy_of(array)};
+
+    rows.pen = rows.lazy ? pen_of_trees(arena, rows.scratch) : NULL;
+    return rows;
 }
 
 const cJSON *rows_next(struct rows *rows)
 {
-    const cJSON *item = rows->item;
+    if (!rows->item || !rows->lazy)
+        arena_reset(rows->scratch);
+    while (!rows->item && rows->lazy &&
+           rows->lazy->make(rows->lazy->state, rows->step++, rows->pen))
+        rows->item = pen_take_trees(rows->pen);
 
-    if (!item && (!rows->text || *rows->text == ']')) {
+    const cJSON *row = rows->item;
+    if (row) {
+        rows->item = row->next;
+    } else if (!rows->text || *rows->text == ']') {
         arena_free(rows->scratch);
-        return NULL;
-    }
-    arena_reset(rows->scratch);
-    if (item) {
-        rows->item = item->next;
-        return item;
-    }
-
-    struct reader reader = {rows->scratch, .at = rows->text};
-    cJSON *row = NEW(rows->scratch, cJSON);
-    if (!read_value(&reader, row, 0) || !(take(&reader, ',') || *reader.at == ']'))
+    } else if (!(row = json_text_next(rows->scratch, &rows->text))) {
         arena_refuse(rows->scratch, REFUSAL_BAD_REQUEST, "the result is not valid JSON");
-    rows->text = reader.at;
+    }
     return row;
-}
-
-bool is_list(const cJSON *item)
-{
-    return cJSON_IsArray(item) || is_text(item);
 }
 
 size_t rows_count(const cJSON *array)
 {
-    return (size_t)(is_text(array) ? array->valueint : cJSON_GetArraySize(array));
+    return (size_t)(is_rows(array) ? array->valueint : cJSON_GetArraySize(array));
 }
 
-bool rows_are_empty(const cJSON *array)
+bool is_list(const cJSON *item)
 {
-    return is_text(array) ? array->valuestring[1] == ']' : !array || !array->child;
+    return cJSON_IsArray(item) || is_rows(item);
+}
+
+static bool holds(const cJSON *parent, bool (*is_sought)(const cJSON *item))
+{
+    for (const cJSON *item = parent->child; item; item = item->next)
+        if (is_sought(item) || (item->child && holds(item, is_sought)))
+            return true;
+    return false;
 }
 
 bool holds_rows(const cJSON *parent)
 {
-    for (const cJSON *item = parent->child; item; item = item->next)
-        if (is_text(item) || holds_rows(item))
-            return true;
-    return false;
+    return holds(parent, is_rows);
+}
+
+bool holds_lazy_rows(const cJSON *parent)
+{
+    return holds(parent, is_lazy);
 }
 
 /* The keys on the way to rows are our own, and need no escapes. */
 void json_write(struct arena *arena, FILE *out, const cJSON *item)
 {
+    if (is_lazy(item)) {
+        make_all(arena, *lazy_of(item),
+                 pen_of_text(arena, json_owned(arena, cJSON_CreateRaw("[")), out));
+        return;
+    }
     if (!holds_rows(item)) {
         fputs(is_text(item) ? item->valuestring : json_print(arena, item), out);
         return;

@@ -1,7 +1,7 @@
 /*
  * A JSON array with an entry for each node or tensor. As a tree it would take six times the room
- * of its text and longer to build than the analysis, so it is kept as text, in one raw item of the
- * result, and no more than one row is ever a tree.
+ * of its text and longer to build than the analysis. So it is one item of the result, which holds
+ * either the text or, while the analysis lasts, the means to make the rows as they are read.
  */
 #pragma once
 
@@ -10,36 +10,39 @@
 #include <stdio.h>
 
 /*
- * Adds such an array, and returns a pen: something to fill with json_add_* as if it were the array.
- * What those return are pens too. Nothing can be read back from a pen, and adding to one ends those
- * within it.
+ * Adds the few rows of one step, if it has any, with json_add_*; false past the last step. Steps
+ * come in order from 0, perhaps several times over. `array` is a pen: nothing can be read back from
+ * it or its parts, and adding to one ends those within it. Texts must last until the next step.
  */
-cJSON *rows_open(struct arena *arena, cJSON *parent, const char *key);
-/* Until this, the tree may only be added to or deleted. */
-void rows_close(cJSON *handle);
+typedef bool rows_maker(void *state, size_t step, cJSON *array);
+
+/*
+ * If it `defers`, the rows are lazy: the steps are gone through now only to count the rows and for
+ * their effects, and `state` must last as long as the item is read.
+ */
+void rows_add(struct arena *arena, cJSON *parent, const char *key, rows_maker *make, void *state,
+              bool defers);
+/* Whether this is that first time, so that a maker may leave its rows empty. */
+bool rows_are_only_counted(const cJSON *array);
 
 struct rows {
-    struct arena *scratch; /* Holds the row, and is reset for the next. */
+    struct arena *scratch; /* Holds the row, and is reset for a later one. */
     const char *text;
     const cJSON *item;
+    const struct lazy_rows *lazy;
+    cJSON *pen;
+    size_t step;
 };
 
-/* For any array, whether text or tree. NULL counts as empty. */
+/* For any array, in whichever form. NULL counts as empty. */
 struct rows rows_of(struct arena *arena, const cJSON *array);
 /* NULL after the last. */
 const cJSON *rows_next(struct rows *rows);
 size_t rows_count(const cJSON *array);
-bool rows_are_empty(const cJSON *array);
-/* An array, in any of these forms. */
 bool is_list(const cJSON *item);
-/* Whether there are rows anywhere below. */
+/* Whether anything below is text or lazy; and whether anything is lazy. */
 bool holds_rows(const cJSON *parent);
+bool holds_lazy_rows(const cJSON *parent);
 
-/* What json_print gives, without a copy of the rows. */
+/* What json_print would give if the rows were trees. */
 void json_write(struct arena *arena, FILE *out, const cJSON *item);
-
-/*
- * As json_parse, but only for what json_print and json_write give, and into the arena: the tree is
- * never deleted. Arrays of objects under `keys` stay text. `text` is spoilt, and must last.
- */
-cJSON *rows_parse(struct arena *arena, char *text, const char *const *keys);

@@ -33,18 +33,20 @@ void print_wrapped(FILE *out, const char *text, int column, int indent)
     putc('\n', out);
 }
 
+/* Each cell is a byte for its width, and its text with a NUL. */
 struct table_line {
     struct table_line *next;
-    struct cell {
-        uint32_t length, width;
-    } cells[]; /* Their texts follow. */
+    char cells[];
 };
+
+enum { WIDEST = 72 }; /* A longer cell pushes its own row along, and does not widen the rest. */
 
 void table_row(struct table *table, const char *const *texts)
 {
-    enum { WIDEST = 72 }; /* A longer cell pushes its own row along, and does not widen the rest. */
-    const char *inert[TABLE_MOST_COLUMNS];
-    struct cell cells[TABLE_MOST_COLUMNS];
+    struct {
+        const char *text;
+        size_t length, width;
+    } cells[TABLE_MOST_COLUMNS];
     size_t count = 0, bytes = 0;
 
     for (; table->align[count]; count++) {
@@ -56,18 +58,20 @@ void table_row(struct table *table, const char *const *texts)
             length = strlen(text);
             width = text_width(text);
         }
-        inert[count] = text;
-        cells[count] = (struct cell){(uint32_t)length, (uint32_t)width};
-        bytes += cells[count].length;
+        cells[count].text = text;
+        cells[count].length = length;
+        cells[count].width = MIN(width, WIDEST);
+        bytes += length + 2;
         if (width <= WIDEST)
             table->widths[count] = MAX(table->widths[count], width);
     }
 
-    struct table_line *line =
-        arena_take(table->arena, sizeof *line + count * sizeof *cells + bytes);
-    char *at = mempcpy(line->cells, cells, count * sizeof *cells);
-    for (size_t i = 0; i < count; i++)
-        at = mempcpy(at, inert[i], cells[i].length);
+    struct table_line *line = arena_take(table->arena, sizeof *line + bytes);
+    char *at = line->cells;
+    for (size_t i = 0; i < count; i++) {
+        *at++ = (char)cells[i].width;
+        at = mempcpy(at, cells[i].text, cells[i].length + 1);
+    }
     line->next = NULL;
     *(table->last ? &table->last->next : &table->first) = line;
     table->last = line;
@@ -77,23 +81,23 @@ void table_row(struct table *table, const char *const *texts)
 static void lay_out(struct buffer *out, const struct table *table, const struct table_line *line,
                     size_t indent)
 {
-    const char *text = (const char *)(line->cells + strlen(table->align));
+    const char *text = line->cells;
     size_t owed = indent; /* Spaces are written only if something follows them. */
 
     for (size_t i = 0; table->align[i]; i++) {
-        struct cell cell = line->cells[i];
-        size_t slack = table->widths[i] - MIN(cell.width, table->widths[i]);
+        size_t width = (unsigned char)*text++, length = strlen(text);
+        size_t slack = table->widths[i] - MIN(width, table->widths[i]);
         size_t before = table->align[i] == 'r' ? slack : 0;
 
         owed += before;
-        if (cell.length) {
-            buffer_reserve(out, owed + cell.length);
+        if (length) {
+            buffer_reserve(out, owed + length);
             memset(out->data + out->length, ' ', owed);
-            memcpy(out->data + out->length + owed, text, cell.length);
-            out->length += owed + cell.length;
+            memcpy(out->data + out->length + owed, text, length);
+            out->length += owed + length;
             owed = 0;
         }
-        text += cell.length;
+        text += length + 1;
         owed += slack - before + 2;
     }
 }
@@ -104,11 +108,11 @@ void table_print(FILE *out, const struct table *table, int indent, bool bold_hea
 
     for (const struct table_line *line = table->first; line; line = line->next) {
         lay_out(&text, table, line, (size_t)indent);
-        fputs(bold_heading && line == table->first
-                  ? painted(table->arena, true, BOLD, buffer_text(&text))
-                  : buffer_text(&text),
-              out);
-        putc('\n', out);
+        fputs_unlocked(bold_heading && line == table->first
+                           ? painted(table->arena, true, BOLD, buffer_text(&text))
+                           : buffer_text(&text),
+                       out);
+        putc_unlocked('\n', out);
         text.length = 0;
     }
 }

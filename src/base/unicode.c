@@ -22,13 +22,38 @@ size_t unicode_next(const char *text, int32_t *code)
 
 typedef signed char block __attribute__((vector_size(16)));
 
-/* '"' and '#' differ in the last bit, and bytes beyond ASCII are negative. */
-static bool is_plain_block(const char *text)
+static block block_at(const char *text)
 {
     block bytes;
-    uint64_t halves[2];
 
     memcpy(&bytes, text, sizeof bytes);
+    return bytes;
+}
+
+/* A block with each byte of a shorter text in it, some twice, and nothing else but spaces. */
+static block spread(const char *text, size_t length)
+{
+    typedef uint64_t pair __attribute__((vector_size(16)));
+    uint64_t first = 0x2020202020202020, last = first;
+
+    if (length >= 8) {
+        memcpy(&first, text, 8);
+        memcpy(&last, text + length - 8, 8);
+    } else if (length >= 4) {
+        memcpy(&first, text, 4);
+        memcpy(&last, text + length - 4, 4);
+    } else {
+        for (size_t i = 0; i < length; i++)
+            first = first << 8 | (unsigned char)text[i];
+    }
+    return (block)(pair){first, last};
+}
+
+/* '"' and '#' differ in the last bit, and bytes beyond ASCII are negative. */
+static bool is_plain_block(block bytes)
+{
+    uint64_t halves[2];
+
     bytes = (block)((bytes < ' ') | (bytes == 0x7f) | ((bytes | 1) == '#') | (bytes == '\\'));
     memcpy(halves, &bytes, sizeof halves);
     return !(halves[0] | halves[1]);
@@ -38,16 +63,12 @@ bool text_is_plain(const char *text, size_t length)
 {
     if (*text == ' ' || *text == ':')
         return false;
-    if (length < sizeof(block)) {
-        char padded[sizeof(block)];
-
-        memset(padded, ' ', sizeof padded);
-        return is_plain_block(memcpy(padded, text, length));
-    }
+    if (length < sizeof(block))
+        return is_plain_block(spread(text, length));
     for (size_t at = 0; at < length - sizeof(block); at += sizeof(block))
-        if (!is_plain_block(text + at))
+        if (!is_plain_block(block_at(text + at)))
             return false;
-    return is_plain_block(text + length - sizeof(block));
+    return is_plain_block(block_at(text + length - sizeof(block)));
 }
 
 /* "##[" starts a command in CI logs. The ranges are line separators and changes of direction. */

@@ -100,15 +100,15 @@ static struct loader *start_loader(struct model *model, struct dependencies *dep
     return loader;
 }
 
-static const struct name *read_node_name(struct model *model, const struct node *node)
+static const char *read_node_name(struct model *model, const struct node *node, size_t *length)
 {
     struct wire_field field;
 
     if (!model->names_window)
         model->names_window = window_open(model->arena, model->source);
     wire_find_last(wire_over(model->names_window, node->span), BYTES_TAG(NODE_NAME), &field);
-    return names_intern(&model->names, window_bytes(model->names_window, field.body),
-                        field.body.length);
+    *length = field.body.length;
+    return (const char *)window_bytes(model->names_window, field.body);
 }
 
 static struct model *new_model(struct arena *arena, const char *path)

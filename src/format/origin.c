@@ -150,9 +150,9 @@ static const char *module_of_name(struct arena *arena, const char *name)
 }
 
 static const char *recorded_module(struct arena *arena, const struct model *model,
-                                   const struct node *node)
+                                   const struct node *node, const char *name)
 {
-    const char *module = module_of_name(arena, node_name(node)->text);
+    const char *module = module_of_name(arena, name);
     const char *scopes =
         module ? NULL : load_node_property(model, node, "pkg.torch.onnx.name_scopes");
 
@@ -161,7 +161,7 @@ static const char *recorded_module(struct arena *arena, const struct model *mode
 
 const char *node_module(const struct model *model, const struct node *node)
 {
-    return recorded_module(model->arena, model, node);
+    return recorded_module(model->arena, model, node, node_name(node)->text);
 }
 
 bool node_origin(const struct model *model, const struct node *node, struct origin *origin)
@@ -189,10 +189,20 @@ static const char *module_of_weights(struct arena *arena, const struct node *nod
     return NULL;
 }
 
-const char *node_likely_module(struct arena *arena, const struct model *model,
-                               const struct node *node)
+const char *node_likely_module(struct module_finder *finder, const struct node *node,
+                               const char *name)
 {
-    const char *module = recorded_module(arena, model, node);
+    struct arena *arena = finder->scratch;
+    const char *slash = strrchr(name, '/');
+    size_t length = slash ? (size_t)(slash - name) : 0;
 
+    if (finder->module && length == finder->scope_length && !memcmp(name, finder->scope, length))
+        return finder->module;
+    arena_reset(arena);
+    *finder = (struct module_finder){arena, module_of_name(arena, name),
+                                     arena_strndup(arena, name, length), length};
+
+    const char *module =
+        finder->module ? finder->module : recorded_module(arena, node->graph->model, node, "");
     return module ? module : module_of_weights(arena, node);
 }

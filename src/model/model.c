@@ -18,11 +18,26 @@ const struct name *node_name(const struct node *node)
 
     if (node->is_name_unread) {
         struct node *cache = (struct node *)node;
+        size_t length;
+        const char *bytes = model->read_node_name(model, node, &length);
 
-        cache->name_key = model->read_node_name(model, node)->id;
+        cache->name_key = names_intern(&model->names, bytes, length)->id;
         cache->is_name_unread = false;
     }
     return model->names.by_id[node->name_key];
+}
+
+const char *node_name_text(struct arena *arena, const struct node *node, size_t *length)
+{
+    struct model *model = node->graph->model;
+
+    if (!node->is_name_unread) {
+        *length = node_name(node)->length;
+        return node_name(node)->text;
+    }
+
+    const char *bytes = model->read_node_name(model, node, length);
+    return arena_strndup(arena, bytes, *length);
 }
 
 const struct name *node_name_or_output(const struct node *node)

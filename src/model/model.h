@@ -207,7 +207,7 @@ struct model {
     struct window *window;       /* Onto `source`, for reading more of it: see format/wire.h. */
     const struct text_map *text; /* For a model read from text; else NULL. */
     /* For node_name. It has a window of its own, so it may be called at any time. */
-    const struct name *(*read_node_name)(struct model *model, const struct node *node);
+    const char *(*read_node_name)(struct model *model, const struct node *node, size_t *length);
     struct window *names_window;
     struct findings faults; /* Damage that the loader found. */
     struct graph *graph;    /* NULL when there is nothing to analyse; `faults` says why. */
@@ -246,6 +246,8 @@ int64_t opset_version(const struct opset_import *opsets, uint32_t count, const c
 
 /* Few answers need the names of nodes, so each stays in the file until it is asked for. */
 const struct name *node_name(const struct node *node);
+/* For going through every node: a copy in that arena, where node_name would keep one for good. */
+const char *node_name_text(struct arena *arena, const struct node *node, size_t *length);
 /* For an unnamed node, its first output's. */
 const struct name *node_name_or_output(const struct node *node);
 /* After this, model->names has every name in the model. */

@@ -8,11 +8,14 @@
 
 enum { MOST_DETAILS = 8, MOST_ELEMENTS = 8, MOST_REALS = 4, LONGEST_DETAIL = 48 };
 
+/* One pass over the model makes the boxes, and another the arrows. */
 struct drawing {
     const struct picture *picture;
     struct arena *arena; /* For one node. */
-    cJSON *nodes, *edges;
-    bool *has_box; /* By value id: an input that has been drawn. */
+    bool is_of_arrows;
+    cJSON *rows;
+    uint32_t graph, node; /* Where the next step is. */
+    bool *has_box;        /* By value id: an input that has been drawn. */
 };
 
 static const char *node_id(const struct drawing *drawing, const struct node *node)
@@ -36,14 +39,14 @@ void picture_add_findings(cJSON *object, const struct findings *findings)
     }
 }
 
-static cJSON *add_box(struct drawing *drawing, const char *id, const char *kind,
-                      const struct name *name, const struct graph *graph)
+static cJSON *add_box(struct drawing *drawing, const char *id, const char *kind, const char *name,
+                      const struct graph *graph)
 {
-    cJSON *box = json_add_object(drawing->nodes, NULL);
+    cJSON *box = json_add_object(drawing->rows, NULL);
 
     json_add_text(box, "id", id);
     json_add_text(box, "kind", kind);
-    json_add_text(box, "name", name->text);
+    json_add_text(box, "name", name);
     json_add_text(box, "graph", graph_path(drawing->arena, graph));
     return box;
 }
@@ -74,6 +77,8 @@ void picture_add_edge(const struct picture *picture, cJSON *edges, const char *f
 {
     cJSON *edge = json_add_object(edges, NULL);
 
+    if (rows_are_only_counted(edges))
+        return;
     json_add_text(edge, "from", from);
     json_add_text(edge, "to", to);
     json_add_text(edge, "tensor", value->name->text);
@@ -89,10 +94,10 @@ static const char *source_of(struct drawing *drawing, const struct value *value)
                                                                : NULL;
 
     const char *id = arena_printf(drawing->arena, "i%" PRIu32, value->id);
-    if (!drawing->has_box[value->id])
+    if (!drawing->is_of_arrows && !drawing->has_box[value->id])
         picture_add_findings(add_box(drawing, id, value->is_undefined ? "undefined" : "input",
-                                     value->name, value->graph),
-                             &drawing->picture->at_value[value->id]);
+                                     value->name->text, value->graph),
+                             findings_at(&drawing->picture->at_value, value->id));
     drawing->has_box[value->id] = true;
     return id;
 }
@@ -175,19 +180,24 @@ static void add_details(struct drawing *drawing, cJSON *details, const struct no
 /* Each of these returns how many arrows it left out. */
 static int64_t draw_inputs(struct drawing *drawing, const struct node *node)
 {
+    const struct picture *picture = drawing->picture;
+    bool is_worded = drawing->is_of_arrows && !rows_are_only_counted(drawing->rows);
+    const char *id = is_worded ? node_id(drawing, node) : NULL;
     int64_t n_hidden = 0;
 
     for (uint32_t slot = 0; slot < node->n_inputs; slot++) {
         const struct value *value = node->inputs[slot];
 
-        if (!value || picture_is_constant(drawing->picture, value))
+        if (!value || picture_is_constant(picture, value))
             continue;
+        if (value->producer && !picture->is_shown[value->producer->id]) {
+            n_hidden++;
+            continue;
+        }
 
-        const char *source = source_of(drawing, value);
-        if (source)
-            picture_add_edge(drawing->picture, drawing->edges, source, node_id(drawing, node),
-                             value);
-        n_hidden += !source;
+        const char *source = is_worded || !value->producer ? source_of(drawing, value) : NULL;
+        if (drawing->is_of_arrows)
+            picture_add_edge(picture, drawing->rows, source, id, value);
     }
     return n_hidden;
 }
@@ -204,8 +214,9 @@ static int64_t count_hidden_readers(const struct picture *picture, const struct 
 
 cJSON *picture_add_node(const struct picture *picture, cJSON *nodes, const struct node *node)
 {
-    struct drawing drawing = {picture, picture->scratch, .nodes = nodes};
-    cJSON *box = add_box(&drawing, node_id(&drawing, node), "node", node_name(node), node->graph);
+    struct drawing drawing = {picture, picture->scratch, .rows = nodes};
+    cJSON *box = add_box(&drawing, node_id(&drawing, node), "node",
+                         node_name_text(drawing.arena, node, &(size_t){0}), node->graph);
 
     json_add_text(box, "op", node->op->type->text);
     add_details(&drawing, json_add_array(box, "details"), node);
@@ -215,17 +226,24 @@ cJSON *picture_add_node(const struct picture *picture, cJSON *nodes, const struc
 static void draw_node(struct drawing *drawing, const struct node *node)
 {
     const struct picture *picture = drawing->picture;
-    int64_t n_inputs = draw_inputs(drawing, node), n_readers = count_hidden_readers(picture, node);
-    cJSON *box = picture_add_node(picture, drawing->nodes, node);
+    int64_t n_inputs = draw_inputs(drawing, node);
 
-    picture_add_findings(box, &picture->at_node[node->id]);
+    if (drawing->is_of_arrows)
+        return;
+    if (rows_are_only_counted(drawing->rows)) {
+        json_add_object(drawing->rows, NULL);
+        return;
+    }
+
+    int64_t n_readers = count_hidden_readers(picture, node);
+    cJSON *box = picture_add_node(picture, drawing->rows, node);
+    picture_add_findings(box, findings_at(&picture->at_node, node->id));
     if (picture->is_centre[node->id])
         json_add_bool(box, "centre", true);
     if (n_inputs)
         json_add_int(box, "hidden_inputs", n_inputs);
     if (n_readers)
         json_add_int(box, "hidden_readers", n_readers);
-    arena_reset(drawing->arena);
 }
 
 /* A subgraph's results lead to the node that holds it. */
@@ -235,7 +253,7 @@ static void draw_outputs(struct drawing *drawing, const struct graph *graph)
 
     for (uint32_t i = 0; i < graph->n_outputs; i++) {
         const struct value *value = graph->outputs[i].value;
-        const struct findings *findings = &picture->at_value[value->id];
+        const struct findings *findings = findings_at(&picture->at_value, value->id);
 
         if (graph->owner ? !picture->is_shown[graph->owner->id]
                          : graph->function && !value->producer)
@@ -245,31 +263,63 @@ static void draw_outputs(struct drawing *drawing, const struct graph *graph)
         const char *id = arena_printf(drawing->arena, "o%" PRIu32 "_%" PRIu32, graph->id, i);
         if (source && graph->owner)
             id = node_id(drawing, graph->owner);
-        else if (source)
-            picture_add_findings(add_box(drawing, id, "output", value->name, graph), findings);
-        if (source)
-            picture_add_edge(drawing->picture, drawing->edges, source, id, value);
+        else if (source && !drawing->is_of_arrows)
+            picture_add_findings(add_box(drawing, id, "output", value->name->text, graph),
+                                 findings);
+        if (source && drawing->is_of_arrows)
+            picture_add_edge(drawing->picture, drawing->rows, source, id, value);
     }
 }
 
-void picture_fill_json(const struct picture *picture, cJSON *result)
+/* An input with a finding is drawn even if nothing reads it. */
+static void begin(struct drawing *drawing)
 {
-    const struct model *model = picture->model;
-    struct drawing drawing = {picture, picture->scratch, rows_open(picture->arena, result, "nodes"),
-                              NULL, NEW_ARRAY(picture->arena, bool, model->n_values)};
+    const struct picture *picture = drawing->picture;
+    const struct graph *graph = picture->model->graph;
 
-    drawing.edges = rows_open(picture->arena, result, "edges");
-    for (uint32_t i = 0; i < model->graph->n_inputs; i++)
-        if (picture->at_value[model->graph->inputs[i].value->id].count)
-            source_of(&drawing, model->graph->inputs[i].value);
-    for (uint32_t g = 0; g < model->n_graphs; g++) {
-        for (uint32_t i = 0; i < model->graphs[g]->n_nodes; i++)
-            if (picture->is_shown[model->graphs[g]->nodes[i]->id])
-                draw_node(&drawing, model->graphs[g]->nodes[i]);
-        draw_outputs(&drawing, model->graphs[g]);
-        arena_poll(picture->arena);
+    drawing->graph = drawing->node = 0;
+    memset(drawing->has_box, 0, picture->model->n_values * sizeof *drawing->has_box);
+    for (uint32_t i = 0; i < graph->n_inputs; i++)
+        if (findings_at(&picture->at_value, graph->inputs[i].value->id)->count)
+            source_of(drawing, graph->inputs[i].value);
+}
+
+/* A step is a node, or the outputs that end a graph. */
+static bool draw_next(void *state, size_t step, cJSON *rows)
+{
+    struct drawing *drawing = state;
+    const struct picture *picture = drawing->picture;
+
+    arena_reset(drawing->arena);
+    drawing->rows = rows;
+    if (!step)
+        begin(drawing);
+    if (drawing->graph == picture->model->n_graphs)
+        return false;
+
+    const struct graph *graph = picture->model->graphs[drawing->graph];
+    while (drawing->node < graph->n_nodes && !picture->is_shown[graph->nodes[drawing->node]->id])
+        drawing->node++;
+    if (drawing->node < graph->n_nodes) {
+        draw_node(drawing, graph->nodes[drawing->node++]);
+    } else {
+        draw_outputs(drawing, graph);
+        drawing->graph++;
+        drawing->node = 0;
     }
-    rows_close(drawing.nodes);
-    rows_close(drawing.edges);
+    return true;
+}
+
+void picture_fill_json(const struct picture *picture, cJSON *result, bool is_lazy)
+{
+    struct arena *arena = picture->arena;
+    struct drawing *passes = NEW_ARRAY(arena, struct drawing, 2);
+    bool *has_box = NEW_ARRAY(arena, bool, picture->model->n_values);
+
+    for (int i = 0; i < 2; i++) {
+        passes[i] =
+            (struct drawing){picture, picture->scratch, .is_of_arrows = i, .has_box = has_box};
+        rows_add(arena, result, i ? "edges" : "nodes", draw_next, &passes[i], is_lazy);
+    }
     picture_add_findings(result, &picture->elsewhere);
 }

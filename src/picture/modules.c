@@ -26,7 +26,7 @@ static const struct node **reached_nodes(const struct picture *picture, uint32_t
 
     for (uint32_t i = 0; i < graph->n_nodes; i++) {
         const struct node *node = graph->order[i];
-        bool is_kept = picture->at_node[node->id].count;
+        bool is_kept = findings_at(&picture->at_node, node->id)->count;
 
         is_reached[node->id] = node_has_subgraph(node) || node_has(node, OP_RANDOM);
         for (uint32_t slot = 0; slot < node->n_inputs && !node_has(node, OP_READS_SHAPE); slot++)
@@ -83,16 +83,21 @@ static const char **paths_of(const struct model *model, const struct node **node
 {
     const char **paths = NEW_ARRAY(model->arena, const char *, count);
     struct arena *scratch = arena_scratch(model->arena);
+    struct module_finder finder = {.scratch = arena_scratch(model->arena)};
     struct names known = {.arena = model->arena};
     uint32_t n_named = 0;
 
     for (uint32_t i = 0; i < count; i++) {
-        const char *name = node_name(nodes[i])->text, *slash = strrchr(name, '/');
-        const char *path = node_likely_module(scratch, model, nodes[i]);
+        const char *name = node_name_text(scratch, nodes[i], &(size_t){0}),
+                   *slash = strrchr(name, '/');
+        const char *path = node_likely_module(&finder, nodes[i], name);
 
         if (!path && slash && *name != '/')
             path = arena_strndup(scratch, name, (size_t)(slash - name));
-        paths[i] = path ? names_intern_text(&known, path)->text : NULL;
+        if (path && i && paths[i - 1] && same_text(path, paths[i - 1]))
+            paths[i] = paths[i - 1];
+        else if (path)
+            paths[i] = names_intern_text(&known, path)->text;
         n_named += path != NULL;
         arena_reset(scratch);
         /* An optimiser's own nodes have no origin. */
@@ -116,20 +121,31 @@ static struct module *new_module(struct builder *b, struct module *parent, const
     return module;
 }
 
-static void place_node(struct builder *b, const struct node *node, const char *path)
+static struct module *module_at(struct builder *b, const char *path)
 {
     struct module *module = b->tree.root;
 
-    *PUSH(b->arena, module->nodes, module->n_nodes) = node;
     for (size_t end = 0, depth = 0; path && path[end] && depth < MOST_DEPTH; depth++) {
         end += 1 + strcspn(path + end + 1, "./");
 
         const struct name *name = names_intern(&b->paths, path, end);
         struct module **known = ITEM_FOR_ID(b->arena, b->by_path, b->n_paths, name->id);
         module = *known = *known ? *known : new_module(b, module, name->text);
-        *PUSH(b->arena, module->nodes, module->n_nodes) = node;
     }
-    b->tree.home[node->id] = module;
+    return module;
+}
+
+static void place_nodes(struct builder *b, const struct node **nodes, const char **paths,
+                        uint32_t count)
+{
+    struct module *home = NULL;
+
+    for (uint32_t i = 0; i < count; i++) {
+        home = i && paths[i] == paths[i - 1] ? home : module_at(b, paths[i]);
+        b->tree.home[nodes[i]->id] = home;
+        for (struct module *module = home; module; module = module->parent)
+            *PUSH_ALONE(b->arena, module->nodes, module->n_nodes) = nodes[i];
+    }
 }
 
 static bool are_alike(const struct module *a, const struct module *b)
@@ -205,8 +221,7 @@ struct modules modules_of(const struct picture *picture)
     b.tree.root = new_module(&b, NULL, "");
     b.tree.home = NEW_ARRAY(b.arena, struct module *, model->n_nodes);
     b.tree.first = NEW_ARRAY(b.arena, const struct node *, model->n_nodes);
-    for (uint32_t i = 0; i < count; i++)
-        place_node(&b, nodes[i], paths[i]);
+    place_nodes(&b, nodes, paths, count);
     arrange(&b, b.tree.root);
     return b.tree;
 }

@@ -7,10 +7,13 @@
 
 enum { MOST_BOXES = 22, MOST_OPERATORS = 4 };
 
+struct box_id {
+    uint32_t letter, number;
+};
+
 /* Inputs or outputs that differ only in a number in their names. */
 struct port {
     cJSON *box;
-    const char *id;
     int64_t count;
 };
 
@@ -98,11 +101,16 @@ static const struct module *cover_of(const struct overview *o, const struct node
     return cover;
 }
 
-static const char *box_id(const struct overview *o, const struct node *node)
+static struct box_id box_of(const struct overview *o, const struct node *node)
 {
     const struct module *cover = cover_of(o, node);
 
-    return arena_printf(o->arena, "%c%" PRIu32, cover ? 'm' : 'n', cover ? cover->id : node->id);
+    return cover ? (struct box_id){'m', cover->id} : (struct box_id){'n', node->id};
+}
+
+static const char *id_text(const struct overview *o, struct box_id id)
+{
+    return arena_printf(o->arena, "%c%" PRIu32, (char)id.letter, id.number);
 }
 
 static const char *copies_text(struct arena *arena, const struct module *module)
@@ -164,7 +172,7 @@ static cJSON *add_module(const struct overview *o, const struct module *module)
 {
     cJSON *box = json_add_object(o->nodes, NULL);
 
-    json_add_text(box, "id", box_id(o, module->nodes[0]));
+    json_add_text(box, "id", id_text(o, box_of(o, module->nodes[0])));
     json_add_text(box, "kind", "module");
     json_add_text(box, "name",
                   module->n_copies > 1 ? copies_text(o->arena, module)
@@ -178,14 +186,15 @@ static cJSON *add_module(const struct overview *o, const struct module *module)
 }
 
 /* A box carries the findings of all that it stands for, in subgraphs and in copies too. */
-static struct findings *gather_findings(const struct overview *o)
+static struct placed_findings gather_findings(const struct overview *o)
 {
     const struct model *model = o->picture->model;
-    struct findings *lists = NEW_ARRAY(o->arena, struct findings, model->n_nodes);
+    struct placed_findings lists = {.n_ids = model->n_nodes};
 
     for (uint32_t g = 0; g < model->n_graphs; g++) {
         for (uint32_t i = 0; i < model->graphs[g]->n_nodes; i++) {
-            const struct findings *own = &o->picture->at_node[model->graphs[g]->nodes[i]->id];
+            const struct findings *own =
+                findings_at(&o->picture->at_node, model->graphs[g]->nodes[i]->id);
             const struct node *node =
                 own->count ? enclosing_node(model->graph, model->graphs[g]->nodes[i]) : NULL;
 
@@ -193,7 +202,8 @@ static struct findings *gather_findings(const struct overview *o)
                 continue;
 
             const struct module *cover = cover_of(o, node = first_like(o, node));
-            struct findings *list = &lists[(cover ? cover->nodes[0] : node)->id];
+            struct findings *list =
+                findings_place(o->arena, &lists, (cover ? cover->nodes[0] : node)->id);
             for (size_t k = 0; k < own->count; k++)
                 *PUSH(o->arena, list->items, list->count) = own->items[k];
         }
@@ -203,7 +213,7 @@ static struct findings *gather_findings(const struct overview *o)
 
 static void add_boxes(const struct overview *o)
 {
-    const struct findings *findings = gather_findings(o);
+    struct placed_findings findings = gather_findings(o);
 
     for (uint32_t i = 0; i < o->tree.root->n_nodes; i++) {
         const struct node *node = o->tree.root->nodes[i];
@@ -214,11 +224,11 @@ static void add_boxes(const struct overview *o)
 
         cJSON *box = cover ? add_module(o, cover) : picture_add_node(o->picture, o->nodes, node);
         add_frame(o, box, cover ? cover->parent : o->tree.home[node->id]);
-        picture_add_findings(box, &findings[node->id]);
+        picture_add_findings(box, findings_at(&findings, node->id));
     }
 }
 
-static const char *add_port(struct overview *o, const char *kind, const struct value *value)
+static struct box_id add_port(struct overview *o, const char *kind, const struct value *value)
 {
     struct buffer pattern = {.arena = o->arena};
 
@@ -235,22 +245,21 @@ static const char *add_port(struct overview *o, const char *kind, const struct v
     struct port *port = ITEM_FOR_ID(o->arena, o->ports, o->n_ports, id);
     if (!port->count++) {
         port->box = json_add_object(o->nodes, NULL);
-        json_add_text(port->box, "id", port->id = arena_printf(o->arena, "p%" PRIu32, id));
+        json_add_text(port->box, "id", id_text(o, (struct box_id){'p', id}));
         json_add_text(port->box, "kind", kind);
         json_add_text(port->box, "name", value->name->text);
         json_add_text(port->box, "graph", "");
     }
-    picture_add_findings(port->box, &o->picture->at_value[value->id]);
-    return port->id;
+    picture_add_findings(port->box, findings_at(&o->picture->at_value, value->id));
+    return (struct box_id){'p', id};
 }
 
-static void add_arrow(struct overview *o, const char *from, const char *to,
+static void add_arrow(struct overview *o, struct box_id from, struct box_id to,
                       const struct value *value)
 {
-    const char *key = arena_printf(o->arena, "%s %s", from, to);
-
-    if (!same_text(from, to) && names_add(&o->arrows, key, strlen(key)))
-        picture_add_edge(o->picture, o->edges, from, to, value);
+    if ((from.letter != to.letter || from.number != to.number) &&
+        names_add(&o->arrows, (struct box_id[]){from, to}, 2 * sizeof from))
+        picture_add_edge(o->picture, o->edges, id_text(o, from), id_text(o, to), value);
 }
 
 static void add_arrows_of(struct overview *o, const struct value *value)
@@ -260,8 +269,8 @@ static void add_arrows_of(struct overview *o, const struct value *value)
     if (source ? !o->tree.home[source->id] : value_is_stored(value))
         return;
 
-    const char *from = source ? box_id(o, source)
-                              : add_port(o, value->is_undefined ? "undefined" : "input", value);
+    struct box_id from = source ? box_of(o, source)
+                                : add_port(o, value->is_undefined ? "undefined" : "input", value);
     for (uint32_t i = 0; i < value->n_uses; i++) {
         const struct node *reader = enclosing_node(value->graph, value->uses[i].node);
 
@@ -271,7 +280,7 @@ static void add_arrows_of(struct overview *o, const struct value *value)
         /* From one copy to the next, an arrow would lead back. */
         const struct node *like = first_like(o, reader);
         if (!source || like->index > source->index || (like == reader && source == value->producer))
-            add_arrow(o, from, box_id(o, like), value);
+            add_arrow(o, from, box_of(o, like), value);
     }
     if (value->extra->output)
         add_arrow(o, from, add_port(o, "output", value), value);

@@ -10,14 +10,25 @@ struct type_texts {
     size_t count;
 };
 
+/* Findings by some id. Most ids have none. */
+struct placed_findings {
+    size_t n_ids;
+    struct findings **lists; /* NULL until there is one. */
+};
+
+const struct findings *findings_at(const struct placed_findings *placed, uint32_t id);
+/* The same, to add to. */
+struct findings *findings_place(struct arena *arena, struct placed_findings *placed, uint32_t id);
+
 struct picture {
     struct arena *arena, *scratch;
     struct type_texts *type_texts;
     const struct model *model;
     const struct inference *inference;
-    bool *is_shown, *is_centre; /* By node id. */
-    struct findings *at_node;   /* By node id. */
-    struct findings *at_value;  /* By value id, for the inputs and outputs of the main graph. */
+    bool *is_shown, *is_centre;     /* By node id. */
+    struct placed_findings at_node; /* By node id. */
+    struct placed_findings
+        at_value; /* By value id, for the inputs and outputs of the main graph. */
     struct findings elsewhere;
 };
 
@@ -36,8 +47,8 @@ void picture_show_all(struct picture *picture);
 /* What is within `radius` arrows of the node. Of many neighbours, it takes the first few. */
 void picture_show_around(struct picture *picture, const struct node *node, int radius);
 
-/* Adds `nodes`, `edges` and `findings`. */
-void picture_fill_json(const struct picture *picture, cJSON *result);
+/* Adds `nodes` and `edges`, as rows that may be lazy, and `findings`. */
+void picture_fill_json(const struct picture *picture, cJSON *result, bool is_lazy);
 /* The same for the main graph as a whole, by modules. `opened` are globs of those to look inside.
  */
 void picture_fill_overview(const struct picture *picture, const char *const *opened,

@@ -4,6 +4,22 @@
 /* A mask that every layer reads would bring the whole model into any neighbourhood. */
 enum { MOST_NEIGHBOURS = 6, MOST_AROUND = 150 };
 
+const struct findings *findings_at(const struct placed_findings *placed, uint32_t id)
+{
+    static const struct findings none;
+
+    return placed->lists && placed->lists[id] ? placed->lists[id] : &none;
+}
+
+struct findings *findings_place(struct arena *arena, struct placed_findings *placed, uint32_t id)
+{
+    if (!placed->lists)
+        placed->lists = NEW_ARRAY(arena, struct findings *, placed->n_ids);
+    if (!placed->lists[id])
+        placed->lists[id] = NEW(arena, struct findings);
+    return placed->lists[id];
+}
+
 const struct node *picture_node_of(const struct value *value)
 {
     return value->producer ? value->producer : value->n_uses ? value->uses[0].node : NULL;
@@ -32,8 +48,8 @@ static struct findings *home_of(struct picture *picture, const struct finding *f
     const struct node *node = picture_node_at(picture, finding);
 
     if (value && (value->extra->output || (value->extra->input && !value->extra->initializer)))
-        return &picture->at_value[value->id];
-    return node ? &picture->at_node[node->id] : &picture->elsewhere;
+        return findings_place(picture->arena, &picture->at_value, value->id);
+    return node ? findings_place(picture->arena, &picture->at_node, node->id) : &picture->elsewhere;
 }
 
 struct picture *picture_new(const struct inference *inference, const struct findings *findings)
@@ -50,8 +66,8 @@ struct picture *picture_new(const struct inference *inference, const struct find
         .inference = inference,
         .is_shown = NEW_ARRAY(arena, bool, model->n_nodes),
         .is_centre = NEW_ARRAY(arena, bool, model->n_nodes),
-        .at_node = NEW_ARRAY(arena, struct findings, model->n_nodes),
-        .at_value = NEW_ARRAY(arena, struct findings, model->n_values),
+        .at_node.n_ids = model->n_nodes,
+        .at_value.n_ids = model->n_values,
     };
     picture->type_texts->keys.arena = arena;
     for (size_t i = 0; i < findings->count; i++) {
@@ -69,7 +85,7 @@ bool picture_is_constant(const struct picture *picture, const struct value *valu
     if (!node)
         return value_is_stored(value);
     return node_is(node, "Constant") && !value->is_returned && !picture->is_centre[node->id] &&
-           !picture->at_node[node->id].count;
+           !findings_at(&picture->at_node, node->id)->count;
 }
 
 void picture_show_all(struct picture *picture)
@@ -82,7 +98,7 @@ void picture_show_all(struct picture *picture)
             const struct value *output = node_output(node, 0);
 
             picture->is_shown[node->id] =
-                picture->at_node[node->id].count ||
+                findings_at(&picture->at_node, node->id)->count ||
                 (!graph->function && !(output && picture_is_constant(picture, output)));
         }
     }

@@ -51,7 +51,7 @@ static void put_value(struct printer *p, const struct attr *attr, uint32_t i)
 {
     switch (attr_type_single(attr->type)) {
     case ATTR_INT:
-        fprintf(p->out, "%" PRId64, attr->ints[i]);
+        put_int(p, attr->ints[i]);
         break;
     case ATTR_FLOAT:
         put_real(p->out, attr->floats[i], true, true);

@@ -27,6 +27,11 @@ static inline void put(struct printer *p, const char *text)
         putc_unlocked(*text++, p->out);
 }
 
+static inline void put_int(struct printer *p, int64_t value)
+{
+    put(p, int_text((char[INT_TEXT_BYTES]){0}, value));
+}
+
 /* Ends the line with its remark, and indents the next. */
 void put_line(struct printer *p);
 PRINTF_LIKE(2) void put_remark(struct printer *p, const char *format, ...);
@@ -35,6 +40,7 @@ void put_string(struct printer *p, const char *text, size_t length);
 void put_stored_string(struct printer *p, struct span body);
 /* In quotes unless it is an identifier. */
 void put_name(struct printer *p, const struct name *name);
+void put_word(struct printer *p, const char *text, size_t length);
 bool is_identifier(const char *text, size_t length);
 bool is_type_word(const char *text);
 

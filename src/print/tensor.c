@@ -20,7 +20,7 @@ static void put_declared_shape(struct printer *p, const struct type *type)
     for (int i = 0; i < type->rank; i++) {
         put(p, i ? "," : "");
         if (type->dims[i].has_value)
-            fprintf(p->out, "%" PRId64, type->dims[i].value);
+            put_int(p, type->dims[i].value);
         else if (type->dims[i].param->length)
             put_name(p, type->dims[i].param);
         else
@@ -70,8 +70,10 @@ bool put_type(struct printer *p, const struct type *type)
 static void put_stored_type(struct printer *p, enum dtype dtype, const int64_t *dims, int rank)
 {
     put_dtype(p, dtype);
-    for (int i = 0; i < rank; i++)
-        fprintf(p->out, "%c%" PRId64, i ? ',' : '[', dims[i]);
+    for (int i = 0; i < rank; i++) {
+        put(p, i ? "," : "[");
+        put_int(p, dims[i]);
+    }
     put(p, rank > 0 ? "]" : "");
 }
 
@@ -147,7 +149,7 @@ static void put_fixed_width(struct elements *list, const uint8_t *bytes, size_t 
             memcpy(&wide, bytes + i * sizeof wide, sizeof wide);
             fprintf(out, "%" PRIu64, wide);
         } else {
-            fprintf(out, "%" PRId64, element_int(dtype, bytes, i));
+            put_int(list->printer, element_int(dtype, bytes, i));
         }
     }
 }

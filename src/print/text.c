@@ -23,10 +23,13 @@ static void append_fact(struct printer *p, struct buffer *text, const struct fac
     }
     buffer_puts(text, dtype_name(fact->dtype));
     for (int i = 0; i < fact->rank; i++) {
-        const char *dim = dim_print(p->dims, fact->dims[i]);
+        struct dim dim = fact->dims[i];
 
-        buffer_puts(text, i ? "," : "[");
-        buffer_puts(text, dim ? dim : "?");
+        buffer_append(text, i ? "," : "[", 1);
+        if (dim_is_const(dim))
+            buffer_put_int(text, dim.constant);
+        else
+            buffer_puts(text, dim_is_known(dim) ? dim_print(p->dims, dim) : "?");
     }
     buffer_puts(text, "]");
 }
@@ -157,9 +160,12 @@ static void put_node(struct printer *p, const struct node *node)
 
     start_item(p, node->graph, node->n_outputs ? node_output_name(node, 0) : node_name(node), true);
     arena_reset(p->scratch);
-    if (node_name(node)->length) {
+
+    size_t length;
+    const char *name = node_name_text(p->scratch, node, &length);
+    if (length) {
         put(p, "[");
-        put_name(p, node_name(node));
+        put_word(p, name, length);
         put(p, "] ");
     }
     put_names(p, node->outputs, node->n_outputs);
@@ -230,7 +236,7 @@ static void put_header(struct printer *p, const struct function *function)
         put_line(p);
         fprintf(p->out, "%s: ", key->word);
         if (key->kind == HEADER_INT)
-            fprintf(p->out, "%" PRId64, (int64_t)field.value);
+            put_int(p, (int64_t)field.value);
         else if (key->kind == HEADER_STRING)
             put_stored_string(p, field.body);
         else if (key->kind == HEADER_ENTRIES)

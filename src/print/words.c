@@ -55,7 +55,11 @@ void put_string(struct printer *p, const char *text, size_t length)
     size_t start = 0;
 
     put(p, "\"");
-    for (size_t i = length && text_is_plain(text, length) ? length : 0; i <= length; i++) {
+    if (length && text_is_plain(text, length)) {
+        fwrite_unlocked(text, 1, length, p->out);
+        start = length + 1;
+    }
+    for (size_t i = start; i <= length; i++) {
         if (i < length && text[i] != '"' && text[i] != '\\')
             continue;
         if (p->options.keeps_controls)
@@ -76,10 +80,13 @@ void put_stored_string(struct printer *p, struct span body)
 
 bool is_identifier(const char *text, size_t length)
 {
-    for (size_t i = 0; i < length; i++)
-        if (text[i] != '_' && !(i ? isalnum((uint8_t)text[i]) : isalpha((uint8_t)text[i])))
-            return false;
-    return length > 0;
+    const char *end = text + length;
+
+    if (!length || isdigit((uint8_t)*text))
+        return false;
+    while (text < end && (isalnum((uint8_t)*text) || *text == '_'))
+        text++;
+    return text == end;
 }
 
 bool is_type_word(const char *text)
@@ -87,12 +94,17 @@ bool is_type_word(const char *text)
     return dtype_from_name(text) || word_index(type_kind_words, text) >= 0;
 }
 
+void put_word(struct printer *p, const char *text, size_t length)
+{
+    if (is_identifier(text, length))
+        fwrite_unlocked(text, 1, length, p->out);
+    else
+        put_string(p, text, length);
+}
+
 void put_name(struct printer *p, const struct name *name)
 {
-    if (is_identifier(name->text, name->length))
-        put(p, name->text);
-    else
-        put_string(p, name->text, name->length);
+    put_word(p, name->text, name->length);
 }
 
 void put_real(FILE *out, double value, bool is_single, bool is_brief)

@@ -15,7 +15,8 @@ struct members {
 static void add_member(struct profile *profile, struct members *members, size_t row)
 {
     if (!members->n_runs || members->runs[members->n_runs - 1].end != row)
-        *PUSH(profile->own, members->runs, members->n_runs) = (struct run){.first = (uint32_t)row};
+        *PUSH_ALONE(profile->arena, members->runs, members->n_runs) =
+            (struct run){.first = (uint32_t)row};
     members->runs[members->n_runs - 1].end = (uint32_t)row + 1;
     members->count++;
 }
@@ -45,8 +46,9 @@ static inline struct dim add_cost(struct dim_pool *pool, struct dim sum, struct 
 {
     if (!dim_is_known(cost))
         return sum;
-    if (cost.constant)
-        sum = dim_add(pool, sum, dim_const(cost.constant));
+    if (cost.constant &&
+        (!dim_is_known(sum) || !checked_add(sum.constant, cost.constant, &sum.constant)))
+        return DIM_UNKNOWN;
     if (dim_is_const(cost))
         return sum;
     if (repeats->count == ARRAY_LEN(repeats->items))
@@ -76,8 +78,9 @@ static struct profile_group sum_group(struct profile *profile, const char *name,
         for (size_t i = members.runs[run].first; i < members.runs[run].end; i++) {
             group.is_partial |= profile->rows[i].omission != OMISSION_NONE;
             for (int metric = 0; metric < METRIC_COUNT; metric++)
-                group.costs[metric] = add_cost(profile->pool, group.costs[metric], &repeats[metric],
-                                               profile->rows[i].costs[metric]);
+                group.costs[metric] =
+                    add_cost(profile->pool, group.costs[metric], &repeats[metric],
+                             amount_dim(&profile->amounts, profile->rows[i].costs[metric]));
         }
     }
     for (int metric = 0; metric < METRIC_COUNT; metric++)
@@ -96,11 +99,20 @@ struct profile_group *profile_operators(struct profile *profile, size_t *count)
 {
     struct names names = {.arena = profile->arena};
     struct members *members = NULL;
+    struct known {
+        const void *op;
+        uint32_t id;
+    } recent[128] = {{0}};
     *count = 0;
     for (size_t i = 0; i < profile->n_rows; i++) {
-        const char *text = operator_text(profile->arena, profile->rows[i].node);
-        uint32_t id = names_intern_text(&names, text)->id;
+        const struct node *node = profile->rows[i].node;
+        struct known *known = &recent[node->op->type->id % ARRAY_LEN(recent)];
 
+        if (known->op != node->op)
+            *known = (struct known){
+                node->op, names_intern_text(&names, operator_text(profile->arena, node))->id};
+
+        uint32_t id = known->id;
         add_member(profile, ITEM_FOR_ID(profile->arena, members, *count, id), i);
     }
 
@@ -111,20 +123,20 @@ struct profile_group *profile_operators(struct profile *profile, size_t *count)
 }
 
 /* The names within a function are those of whichever call it was traced from. */
-const char *profile_module_of(struct arena *arena, const struct profile *profile,
+const char *profile_module_of(struct module_finder *finder, struct arena *scratch,
                               const struct profile_row *row)
 {
     const struct node *node = row->node;
     for (const struct call_site *site = row->called_from; site; site = site->outer)
         node = site->node;
-    return node_likely_module(arena, profile->inference->model, node);
+    return node_likely_module(finder, node, node_name_text(scratch, node, &(size_t){0}));
 }
 
 struct module {
     const char *name;
     int depth;
     struct members members;
-    struct module *first_child, *last_child, *next;
+    struct module *parent, *first_child, *last_child, *next;
 };
 
 struct module_tree {
@@ -143,6 +155,7 @@ static struct module *child_module(struct module_tree *tree, struct module *pare
 
     struct module *module = NEW(tree->names.arena, struct module);
     module->name = name->text;
+    module->parent = parent;
     module->depth = parent->depth + 1;
     *(parent->last_child ? &parent->last_child->next : &parent->first_child) = module;
     parent->last_child = module;
@@ -160,21 +173,42 @@ static struct profile_group *list_modules(struct profile *profile, const struct 
     return out;
 }
 
+static struct module *module_at(struct module_tree *tree, const char *path, int most_depth)
+{
+    struct module *module = &tree->root;
+
+    for (size_t length = 0; module->depth < most_depth; length++) {
+        length += strcspn(path + length, ".");
+        module = child_module(tree, module, path, length);
+        if (!path[length])
+            break;
+    }
+    return module;
+}
+
+/* Most rows lie where the one before did. */
+static bool ends_in(const char *path, const struct module *module, int most_depth)
+{
+    size_t length = module->name ? strlen(module->name) : 0;
+
+    return module->name && !strncmp(path, module->name, length) &&
+           (!path[length] || (path[length] == '.' && module->depth == most_depth));
+}
+
 struct profile_group *profile_modules(struct profile *profile, int most_depth, size_t *count)
 {
     struct module_tree tree = {.names.arena = profile->arena};
     struct arena *scratch = arena_scratch(profile->arena);
+    struct module_finder finder = {.scratch = arena_scratch(profile->arena)};
+    struct module *home = &tree.root;
+
     for (size_t i = 0; i < profile->n_rows; i++) {
-        const char *path = profile_module_of(scratch, profile, &profile->rows[i]);
-        struct module *module = &tree.root;
+        const char *path = profile_module_of(&finder, scratch, &profile->rows[i]);
+
         path = path ? path : "";
-        for (size_t length = 0; module->depth < most_depth; length++) {
-            length += strcspn(path + length, ".");
-            module = child_module(&tree, module, path, length);
+        home = ends_in(path, home, most_depth) ? home : module_at(&tree, path, most_depth);
+        for (struct module *module = home; module->parent; module = module->parent)
             add_member(profile, &module->members, i);
-            if (!path[length])
-                break;
-        }
         arena_reset(scratch);
     }
     struct profile_group *groups = NEW_ARRAY(profile->arena, struct profile_group, tree.count);

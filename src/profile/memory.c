@@ -6,15 +6,17 @@
 
 /* What holds a value: constant data, or an activation's buffer, which views of it share. */
 struct holder {
-    struct dim bytes; /* The buffer's size; or those of a constant that no row has claimed yet. */
-    union {
-        struct dim parameters; /* Of a constant: likewise. */
-        struct {
-            uint32_t born, dies; /* Rows, both inclusive. */
-            struct holder *next; /* Among the buffers of known size. */
-        };
-    };
+    struct amount bytes; /* The buffer's size; or those of a constant that no row has claimed. */
+    struct amount parameters; /* Of a constant: likewise. */
+    uint32_t born, dies;      /* Of a buffer: rows, both inclusive. */
     bool is_constant, is_input;
+};
+
+/* Holders in the order in which they were made. */
+struct block {
+    struct block *next;
+    size_t count;
+    struct holder holders[200];
 };
 
 struct read {
@@ -25,9 +27,10 @@ struct read {
 struct memory {
     struct profile *profile;
     const struct model *model;
-    struct arena *arena;     /* Of all that follows. */
+    struct arena *arena;
     struct holder **holders; /* By value id, for the latest call. */
-    struct holder *buffers, **last_buffer;
+    struct block *first, *last;
+    struct amounts *amounts;
     struct read *reads; /* Those within subgraphs. */
     size_t n_reads;
     bool has_unknown_size;
@@ -38,8 +41,9 @@ struct memory *memory_new(struct profile *profile, const struct model *model)
     struct memory *memory = NEW(profile->arena, struct memory);
     memory->profile = profile;
     memory->model = model;
-    memory->arena = arena_scratch(profile->own);
-    memory->last_buffer = &memory->buffers;
+    memory->arena = profile->arena;
+    memory->amounts = &profile->amounts;
+    memory->first = memory->last = NEW(memory->arena, struct block);
     memory->holders = NEW_ARRAY(memory->arena, struct holder *, model->n_values);
     return memory;
 }
@@ -61,33 +65,46 @@ static struct dim bytes_of(struct dim_pool *pool, const struct fact *fact)
     return dim_ceil_div(pool, fact_count(pool, fact), dim_const(8 / bits));
 }
 
+static struct holder *new_holder(struct memory *memory, struct holder holder)
+{
+    if (memory->last->count == ARRAY_LEN(memory->last->holders)) {
+        memory->last->next = NEW(memory->arena, struct block);
+        memory->last = memory->last->next;
+    }
+    memory->last->holders[memory->last->count] = holder;
+    return &memory->last->holders[memory->last->count++];
+}
+
+/* `*sum` goes up by the dim. */
+static void add_to(struct memory *memory, struct amount *sum, struct dim more)
+{
+    if (!dim_is(more, 0))
+        *sum = amount_of(memory->amounts,
+                         dim_add(memory->profile->pool, amount_dim(memory->amounts, *sum), more));
+}
+
 /* Scalars and tensors of sizes, indices, flags or text steer a model and are not learnt. */
 static struct holder *new_constant(struct memory *memory, const struct fact *stored)
 {
     struct dim_pool *pool = memory->profile->pool;
-    struct holder *holder = NEW(memory->arena, struct holder);
-    *holder =
-        (struct holder){.is_constant = true, .bytes = dim_const(0), .parameters = dim_const(0)};
+    struct holder *holder =
+        new_holder(memory, (struct holder){AMOUNT_ZERO, AMOUNT_ZERO, .is_constant = true});
+
     if (stored && stored->rank > 0 && stored->dtype != DTYPE_INT64 && stored->dtype != DTYPE_BOOL &&
         dim_is_known(bytes_of(pool, stored))) {
-        holder->parameters = fact_count(pool, stored);
-        holder->bytes = bytes_of(pool, stored);
+        holder->parameters = amount_of(memory->amounts, fact_count(pool, stored));
+        holder->bytes = amount_of(memory->amounts, bytes_of(pool, stored));
     }
     return holder;
 }
 
 static struct holder *new_buffer(struct memory *memory, const struct fact *fact, uint32_t row)
 {
-    struct holder *holder = NEW(memory->arena, struct holder);
-    holder->bytes = bytes_of(memory->profile->pool, fact);
-    holder->born = holder->dies = row;
-    if (dim_is_known(holder->bytes)) {
-        *memory->last_buffer = holder;
-        memory->last_buffer = &holder->next;
-    } else {
-        memory->has_unknown_size = true;
-    }
-    return holder;
+    struct dim bytes = profile_dim(memory->profile, bytes_of(memory->profile->pool, fact));
+
+    memory->has_unknown_size |= !dim_is_known(bytes);
+    return new_holder(memory,
+                      (struct holder){amount_of(memory->amounts, bytes), .born = row, .dies = row});
 }
 
 /* NULL for a loop's own variables, which its node's inputs stand in for, and for omitted inputs. */
@@ -121,13 +138,15 @@ static bool can_fold(const struct node *node)
 }
 
 /* Moves a constant's unclaimed parameters to a row. `packed` is how many share an element. */
-static void claim(struct infer *in, struct profile_row *row, struct holder *holder, int64_t packed)
+static void claim(struct memory *memory, struct profile_row *row, struct holder *holder,
+                  int64_t packed)
 {
-    struct dim *costs = row->costs;
-    costs[METRIC_PARAMETERS] =
-        dim_add(in->pool, costs[METRIC_PARAMETERS], times(in, holder->parameters, packed));
-    costs[METRIC_PARAMETER_BYTES] = dim_add(in->pool, costs[METRIC_PARAMETER_BYTES], holder->bytes);
-    holder->parameters = holder->bytes = dim_const(0);
+    struct dim count = amount_dim(memory->amounts, holder->parameters);
+
+    add_to(memory, &row->costs[METRIC_PARAMETERS],
+           packed == 1 ? count : dim_mul(memory->profile->pool, count, dim_const(packed)));
+    add_to(memory, &row->costs[METRIC_PARAMETER_BYTES], amount_dim(memory->amounts, holder->bytes));
+    holder->parameters = holder->bytes = AMOUNT_ZERO;
 }
 
 static int64_t values_per_element(const struct infer *in, uint32_t slot)
@@ -153,7 +172,7 @@ static void claim_attributes(struct memory *memory, struct infer *in, struct pro
         struct dim length = dim_const(attr_length(in, attr->name->text));
         struct fact stored = {.kind = TYPE_TENSOR, .dtype = dtype, .rank = 1, .dims = &length};
         if (dtype_is_float(dtype))
-            claim(in, row, new_constant(memory, &stored), 1);
+            claim(memory, row, new_constant(memory, &stored), 1);
     }
 }
 
@@ -169,7 +188,7 @@ static struct holder *read_inputs(struct memory *memory, struct infer *in, struc
         struct holder *holder = holder_of(memory, in->facts, in->node->inputs[i], row->called_from);
         first = i == 0 ? holder : first;
         if (holder && holder->is_constant) {
-            claim(in, row, holder, values_per_element(in, i));
+            claim(memory, row, holder, values_per_element(in, i));
             continue;
         }
         row->is_folded = false;
@@ -189,7 +208,7 @@ static struct holder *fold(struct memory *memory, struct infer *in, struct profi
     struct holder *holder = new_constant(memory, NULL);
     holder->parameters = row->costs[METRIC_PARAMETERS];
     holder->bytes = row->costs[METRIC_PARAMETER_BYTES];
-    row->costs[METRIC_PARAMETERS] = row->costs[METRIC_PARAMETER_BYTES] = dim_const(0);
+    row->costs[METRIC_PARAMETERS] = row->costs[METRIC_PARAMETER_BYTES] = AMOUNT_ZERO;
     return holder;
 }
 
@@ -208,8 +227,8 @@ void memory_visit(struct memory *memory, struct infer *in)
     const struct node *node = in->node;
     uint32_t index = last_row(memory);
     struct profile_row *row = &memory->profile->rows[index];
-    struct dim *written = &row->costs[METRIC_ACTIVATION_BYTES];
-    row->costs[METRIC_PARAMETERS] = row->costs[METRIC_PARAMETER_BYTES] = *written = dim_const(0);
+    struct amount *written = &row->costs[METRIC_ACTIVATION_BYTES];
+    row->costs[METRIC_PARAMETERS] = row->costs[METRIC_PARAMETER_BYTES] = *written = AMOUNT_ZERO;
     if (node->op->status == NODE_CALL) {
         return_from_call(memory, in, row);
         return;
@@ -228,7 +247,7 @@ void memory_visit(struct memory *memory, struct infer *in)
             *holder = constant ? constant : first;
         } else {
             *holder = new_buffer(memory, infer_output(in, i), index);
-            *written = dim_add(in->pool, *written, (*holder)->bytes);
+            add_to(memory, written, amount_dim(memory->amounts, (*holder)->bytes));
         }
     }
 }
@@ -242,24 +261,53 @@ void memory_repeat(struct memory *memory, size_t first)
     }
 }
 
-/* Runs through the rows, adding each buffer where it is born and taking it away where it dies. */
+/* Notes the buffer's bytes as a change at the row of its birth, and at the one after its death. */
+static void note_changes(struct memory *memory, const struct holder *buffer)
+{
+    struct profile *profile = memory->profile;
+    struct dim bytes = amount_dim(memory->amounts, buffer->bytes);
+
+    if (buffer->is_constant || !dim_is_known(bytes) || !profile->n_rows)
+        return;
+    add_to(memory, &profile->rows[buffer->born].live_bytes, bytes);
+    if (buffer->dies < last_row(memory)) {
+        struct amount *after = &profile->rows[buffer->dies + 1].live_bytes;
+
+        *after = amount_of(memory->amounts,
+                           dim_sub(profile->pool, amount_dim(memory->amounts, *after), bytes));
+    }
+}
+
 static void sum_live_bytes(struct memory *memory)
 {
     struct profile *profile = memory->profile;
     struct profile_row *rows = profile->rows;
+    struct dim sum = dim_const(0);
 
-    /* First the change at each row, then the running sum. */
     for (size_t i = 0; i < profile->n_rows; i++)
-        rows[i].live_bytes = dim_const(0);
-    for (const struct holder *buffer = memory->buffers; buffer; buffer = buffer->next) {
-        struct profile_row *born = &rows[buffer->born], *after = &rows[buffer->dies + 1];
-
-        born->live_bytes = dim_add(profile->pool, born->live_bytes, buffer->bytes);
-        if (after < rows + profile->n_rows)
-            after->live_bytes = dim_sub(profile->pool, after->live_bytes, buffer->bytes);
+        rows[i].live_bytes = AMOUNT_ZERO;
+    for (const struct block *block = memory->first; block; block = block->next)
+        for (size_t i = 0; i < block->count; i++)
+            note_changes(memory, &block->holders[i]);
+    for (size_t i = 0; i < profile->n_rows; i++) {
+        sum = dim_add(profile->pool, sum, amount_dim(memory->amounts, rows[i].live_bytes));
+        rows[i].live_bytes = amount_of(memory->amounts, sum);
     }
-    for (size_t i = 1; i < profile->n_rows; i++)
-        rows[i].live_bytes = dim_add(profile->pool, rows[i - 1].live_bytes, rows[i].live_bytes);
+}
+
+bool memory_is_known(const struct memory *memory)
+{
+    return !memory->has_unknown_size;
+}
+
+void memory_release(struct memory *memory)
+{
+    for (struct block *block = memory->first, *next; block; block = next) {
+        next = block->next;
+        arena_give_back(memory->arena, block, sizeof *block);
+    }
+    arena_give_back(memory->arena, memory->holders,
+                    memory->model->n_values * sizeof *memory->holders);
 }
 
 void memory_finish(struct memory *memory)
@@ -273,7 +321,7 @@ void memory_finish(struct memory *memory)
             holder->dies = last_row(memory);
     }
     sum_live_bytes(memory);
-    arena_free(memory->arena);
+    memory_release(memory);
     peak_find(profile);
     profile->is_peak_exact &= !memory->has_unknown_size;
 }

@@ -9,12 +9,17 @@ struct winners {
     size_t count;
 };
 
+static struct dim live_at(const struct profile *profile, const struct profile_row *row)
+{
+    return amount_dim(&profile->amounts, row->live_bytes);
+}
+
 static const struct profile_row *fullest_row(struct profile *profile, int boosted)
 {
     const struct profile_row *best = NULL;
     double most = 0;
     for (size_t i = 0; i < profile->n_rows; i++) {
-        double bytes = profile_gauge(profile, profile->rows[i].live_bytes, boosted);
+        double bytes = profile_gauge(profile, live_at(profile, &profile->rows[i]), boosted);
         if (!best || bytes > most) {
             most = bytes;
             best = &profile->rows[i];
@@ -34,7 +39,7 @@ static bool is_covered(struct profile *profile, const struct winners *winners, s
 
 void peak_find(struct profile *profile)
 {
-    int n_boosted = (int)MIN(dim_symbol_count(profile->pool), PROFILE_BOOSTED_SYMBOLS);
+    int n_boosted = profile_boosted_count(profile);
     struct winners winners = {0};
     profile->peak_bytes = dim_const(0);
     profile->is_peak_exact = true;
@@ -42,13 +47,13 @@ void peak_find(struct profile *profile)
         const struct profile_row *row = fullest_row(profile, boosted);
         if (boosted < 0)
             profile->peak_row = row;
-        if (is_covered(profile, &winners, row->live_bytes))
+        if (is_covered(profile, &winners, live_at(profile, row)))
             continue;
-        profile->peak_bytes = winners.count
-                                  ? dim_max(profile->pool, profile->peak_bytes, row->live_bytes)
-                                  : row->live_bytes;
-        winners.amounts[winners.count++] = row->live_bytes;
+        profile->peak_bytes =
+            winners.count ? dim_max(profile->pool, profile->peak_bytes, live_at(profile, row))
+                          : live_at(profile, row);
+        winners.amounts[winners.count++] = live_at(profile, row);
     }
     for (size_t i = 0; i < profile->n_rows && profile->is_peak_exact; i++)
-        profile->is_peak_exact = is_covered(profile, &winners, profile->rows[i].live_bytes);
+        profile->is_peak_exact = is_covered(profile, &winners, live_at(profile, &profile->rows[i]));
 }

@@ -34,6 +34,11 @@ double profile_gauge(struct profile *profile, struct dim amount, int boosted)
     return has_value ? (double)value : -1;
 }
 
+int profile_boosted_count(const struct profile *profile)
+{
+    return profile->values ? 0 : (int)MIN(dim_symbol_count(profile->pool), PROFILE_BOOSTED_SYMBOLS);
+}
+
 static enum omission count_work(struct observer *observer, struct infer *in, struct work *work)
 {
     const struct node *node = in->node;
@@ -54,9 +59,12 @@ static enum omission count_work(struct observer *observer, struct infer *in, str
 
 static void scale_work(struct profile *profile, size_t first, size_t end, struct dim runs)
 {
+    struct amounts *amounts = &profile->amounts;
+
     for (struct profile_row *row = profile->rows + first; row < profile->rows + end; row++)
         for (int metric = METRIC_MACS; metric <= METRIC_ELEMENT_OPS; metric++)
-            row->costs[metric] = dim_mul(profile->pool, row->costs[metric], runs);
+            row->costs[metric] = amount_of(
+                amounts, dim_mul(profile->pool, amount_dim(amounts, row->costs[metric]), runs));
 }
 
 static double gauge_rows(struct profile *profile, size_t first, size_t end)
@@ -64,7 +72,10 @@ static double gauge_rows(struct profile *profile, size_t first, size_t end)
     double sum = 0;
     for (size_t i = first; i < end; i++)
         for (int metric = METRIC_MACS; metric <= METRIC_ELEMENT_OPS; metric++)
-            sum += MAX(profile_gauge(profile, profile->rows[i].costs[metric], -1), 0);
+            sum +=
+                MAX(profile_gauge(
+                        profile, amount_dim(&profile->amounts, profile->rows[i].costs[metric]), -1),
+                    0);
     return sum;
 }
 
@@ -113,8 +124,9 @@ static struct profile_row *add_row(struct profile *profile)
         struct profile_row *old = profile->rows;
 
         profile->room = MAX(2 * profile->room, 1);
-        profile->rows = arena_take(profile->own, profile->room * sizeof *old);
+        profile->rows = arena_take(profile->arena, profile->room * sizeof *old);
         memcpy(profile->rows, old, profile->n_rows * sizeof *old);
+        arena_give_back(profile->arena, old, profile->n_rows * sizeof *old);
     }
     return memset(&profile->rows[profile->n_rows++], 0, sizeof *profile->rows);
 }
@@ -140,38 +152,80 @@ static void observe(struct infer *in, void *data)
         row->omission = count_work(observer, in, &work);
         settle_subgraphs(profile, in);
     }
-    row->costs[METRIC_MACS] = work.macs;
-    row->costs[METRIC_ELEMENT_OPS] = work.element_ops;
+    row->costs[METRIC_MACS] = amount_of(&profile->amounts, work.macs);
+    row->costs[METRIC_ELEMENT_OPS] = amount_of(&profile->amounts, work.element_ops);
 }
 
-struct profile *profile_run(struct model *model, const struct inference_options *options)
+static struct profile *observe_walk(struct model *model, const struct inference_options *options)
 {
     struct arena *arena = model->arena;
     struct profile *profile = NEW(arena, struct profile);
     struct observer *observer = NEW(arena, struct observer);
     struct inference_options *watched = arena_copy(arena, options, 1, sizeof *options);
-    profile->arena = arena;
-    profile->own = arena_scratch(arena);
+    profile->arena = profile->amounts.arena = arena;
     profile->room = model->n_nodes;
-    profile->rows = arena_take(profile->own, profile->room * sizeof *profile->rows);
+    profile->rows = arena_take(arena, profile->room * sizeof *profile->rows);
     profile->memory = memory_new(profile, model);
     *observer =
         (struct observer){profile, NEW_ARRAY(arena, struct known_model, op_signature_count)};
     watched->observe = observe;
     watched->observer_data = observer;
     profile->inference = inference_run(model, watched);
-
-    /* Inference started again, unobserved, with the axes of one name free to differ. */
-    if (profile->n_rows && profile->pool != profile->inference->pool && !options->unshares) {
-        struct inference *reported = profile->inference;
-        watched->unshares = true;
-        profile_release(profile);
-        profile = profile_run(model, watched);
-        profile->inference->faults = reported->faults;
-        return profile;
-    }
     profile->pool = profile->inference->pool;
     return profile;
+}
+
+struct profile *profile_run(struct model *model, const struct inference_options *options)
+{
+    struct profile *profile = observe_walk(model, options);
+
+    if (!profile->inference->faults.count)
+        return profile;
+
+    /* A second opinion may find that the axes of one name must be free to differ. */
+    const struct inference *judged = inference_run(model, options);
+    if (judged->options.unshares && !options->unshares) {
+        profile_release(profile);
+        profile = observe_walk(model, &judged->options);
+    }
+    profile->inference->faults = judged->faults;
+    profile->inference->disputed = judged->disputed;
+    return profile;
+}
+
+/* Whether every amount is a formula of the inputs' sizes alone, with no branch or loop behind it.
+ */
+static bool is_complete(const struct profile *profile)
+{
+    const struct inference *inference = profile->inference;
+    const struct model *model = inference->model;
+
+    for (size_t i = 0; i < dim_symbol_count(profile->pool); i++)
+        if (dim_symbol_at(profile->pool, i)->kind != SYMBOL_INPUT)
+            return false;
+    for (size_t i = 0; i < profile->n_rows; i++)
+        if (profile->rows[i].omission || profile->rows[i].rank < 0)
+            return false;
+    return !inference->faults.count && !inference->incomplete_at && !inference->options.unshares &&
+           model->n_graphs == 1 + model->n_functions && memory_is_known(profile->memory);
+}
+
+bool profile_evaluate(struct profile *profile, const int64_t *values)
+{
+    if (!is_complete(profile) || !amounts_evaluate(&profile->amounts, profile->pool, values))
+        return false;
+    profile->values = values;
+    return true;
+}
+
+struct dim profile_dim(const struct profile *profile, struct dim dim)
+{
+    int64_t value;
+
+    if (!profile->values)
+        return dim;
+    return dim_evaluate(profile->pool, dim, profile->values, &value) ? dim_const(value)
+                                                                     : DIM_UNKNOWN;
 }
 
 void profile_find_peak(struct profile *profile)
@@ -181,6 +235,7 @@ void profile_find_peak(struct profile *profile)
 
 void profile_release(struct profile *profile)
 {
-    arena_free(profile->own);
+    arena_give_back(profile->arena, profile->rows, profile->room * sizeof *profile->rows);
+    memory_release(profile->memory);
     profile->n_rows = 0;
 }

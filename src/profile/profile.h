@@ -1,6 +1,8 @@
 /* What a model costs to run: work, parameters and memory, node by node. */
 #pragma once
 
+#include "format/origin.h"
+#include "profile/amounts.h"
 #include "shapes/inference.h"
 
 enum metric {
@@ -28,9 +30,9 @@ enum omission {
 struct profile_row {
     const struct node *node;
     const struct call_site *called_from;
-    const struct dim *dims;         /* Of the first output. */
-    struct dim costs[METRIC_COUNT]; /* Work is for all its runs; unknown if it is not counted. */
-    struct dim live_bytes;          /* Of all activations that are held while it runs. */
+    const struct dim *dims;            /* Of the first output. */
+    struct amount costs[METRIC_COUNT]; /* Work is for all its runs; unknown if it is not counted. */
+    struct amount live_bytes;          /* Of all activations that are held while it runs. */
     int rank;
     enum omission omission : 8;
     int16_t depth;  /* Of nested graphs and calls. */
@@ -43,8 +45,9 @@ struct profile {
     struct inference *inference;
     struct profile_row *rows; /* In an order in which they can run. */
     size_t n_rows, room;
-    struct arena *own; /* Holds the rows. */
     struct memory *memory;
+    struct amounts amounts;
+    const int64_t *values; /* Of the symbols, after profile_evaluate. */
     struct dim peak_bytes;
     const struct profile_row *peak_row; /* At the probe sizes; NULL if there are no rows. */
     bool is_peak_exact;                 /* Otherwise it is a lower bound. */
@@ -55,6 +58,13 @@ struct profile {
 };
 
 struct profile *profile_run(struct model *model, const struct inference_options *options);
+/*
+ * Turns the formulas into numbers for those values of the input symbols, which work. False, with
+ * nothing changed, where inference at those sizes could tell more.
+ */
+bool profile_evaluate(struct profile *profile, const int64_t *values);
+/* One of the inference's dims, at those values if there are any. */
+struct dim profile_dim(const struct profile *profile, struct dim dim);
 /* Fills in `live_bytes` and the peak. */
 void profile_find_peak(struct profile *profile);
 /* Frees the rows. The inference stays. */
@@ -65,7 +75,9 @@ void profile_release(struct profile *profile);
  * symbol `boosted`, unless negative, is much larger.
  */
 double profile_gauge(struct profile *profile, struct dim amount, int boosted);
-enum { PROFILE_BOOSTED_SYMBOLS = 8 }; /* How many symbols are worth trying so. */
+enum { PROFILE_BOOSTED_SYMBOLS = 8 };
+/* How many symbols are worth trying so. */
+int profile_boosted_count(const struct profile *profile);
 
 /* The rows of one operator type or module, or all of them. */
 struct profile_group {
@@ -80,6 +92,6 @@ struct profile_group profile_total(struct profile *profile);
 struct profile_group *profile_operators(struct profile *profile, size_t *count);
 /* Each module is followed by those within it, and includes them. "" holds the nodes of none. */
 struct profile_group *profile_modules(struct profile *profile, int most_depth, size_t *count);
-/* NULL if unknown. */
-const char *profile_module_of(struct arena *arena, const struct profile *profile,
+/* NULL if unknown. See node_likely_module. */
+const char *profile_module_of(struct module_finder *finder, struct arena *scratch,
                               const struct profile_row *row);

@@ -42,7 +42,7 @@ static uint64_t print_tensors(const struct page *page, const char *graph, const 
     struct table computed = tensor_table(arena, has_values);
     struct table stored = tensor_table(arena, has_values);
     struct rows rows = rows_of(arena, tensors);
-    bool is_chosen = !rows_are_empty(json_get(page->params, "tensors"));
+    bool is_chosen = rows_count(json_get(page->params, "tensors")) > 0;
     uint64_t n_left_out = 0;
 
     for (const cJSON *tensor; (tensor = rows_next(&rows));) {

@@ -286,18 +286,7 @@ struct inference *inference_run(struct model *model, const struct inference_opti
 {
     if (!options)
         options = &no_request;
-    if (options->stops_at_failure)
+    if (options->stops_at_failure || options->observe)
         return walk_model(model, options, 0)->result;
-    if (!options->observe)
-        return walk_and_judge(model, options)->result;
-
-    /* An observer sees one walk, and that is the one whose dims it may keep. */
-    struct inference_options unobserved = *options;
-    unobserved.observe = NULL;
-
-    const struct walk *judged = walk_and_judge(model, &unobserved);
-    struct inference *result = walk_model(model, options, judged->unshares ? UNSHARED : 0)->result;
-    result->faults = judged->result->faults;
-    result->disputed = judged->result->disputed;
-    return result;
+    return walk_and_judge(model, options)->result;
 }

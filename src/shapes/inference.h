@@ -42,7 +42,8 @@ struct inference_options {
     bool stops_at_failure;
     /*
      * Called after each node whose result stands, with its inputs and outputs in place: once for
-     * each call of a function, and not in the trial passes over a loop body.
+     * each call of a function, and not in the trial passes over a loop body. There is then one
+     * walk, so its faults have had no second opinion.
      */
     void (*observe)(struct infer *in, void *data);
     /* Called before each node, in any pass. It may set `in->revised`. Needs `stops_at_failure`. */

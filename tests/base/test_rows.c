@@ -1,5 +1,6 @@
 #include "harness.h"
 
+#include "base/json_text.h"
 #include "base/rows.h"
 #include "os/memory_stream.h"
 
@@ -19,9 +20,10 @@ static const char *const names[] = {
     "\xe2\x80\xa8",
 };
 
-static void fill(cJSON *array, const char *name)
+/* The first step makes no row, the second two and the third one. */
+static bool fill(void *name, size_t step, cJSON *array)
 {
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; step && i < 3 - (int)step; i++) {
         cJSON *row = json_add_object(array, NULL);
 
         json_add_text(row, "name", name);
@@ -36,18 +38,21 @@ static void fill(cJSON *array, const char *name)
         json_add_null(list, NULL);
         json_add_bool(row, "flag", i);
     }
+    return step < 3;
 }
 
-static cJSON *result_with(const char *name, bool is_text)
+enum form { TREE, TEXT, LAZY };
+
+static cJSON *result_with(const char *name, enum form form)
 {
     cJSON *result = json_owned(test_arena(), cJSON_CreateObject());
     cJSON *holder = json_add_object(json_add_array(result, "parts"), NULL);
-    cJSON *array =
-        is_text ? rows_open(test_arena(), holder, "rows") : json_add_array(holder, "rows");
+    cJSON *array = form == TREE ? json_add_array(holder, "rows") : NULL;
 
-    fill(array, name);
-    if (is_text)
-        rows_close(array);
+    for (size_t step = 0; array && fill((char *)name, step, array);)
+        step++;
+    if (!array)
+        rows_add(test_arena(), holder, "rows", fill, (char *)name, form == LAZY);
     json_add_text(result, "after", name);
     return result;
 }
@@ -66,15 +71,15 @@ static char *written(const cJSON *item)
 
 START_TEST(rows_print_as_their_tree_would)
 {
-    ck_assert_str_eq(written(result_with(names[_i], true)),
-                     json_print(test_arena(), result_with(names[_i], false)));
+    ck_assert_str_eq(written(result_with(names[_i], TEXT)),
+                     json_print(test_arena(), result_with(names[_i], TREE)));
 }
 END_TEST
 
 START_TEST(rows_read_back_after_a_trip)
 {
-    const cJSON *tree = result_with(names[_i], false);
-    const cJSON *sent = rows_parse(test_arena(), written(tree), WORDS("rows"));
+    const cJSON *tree = result_with(names[_i], TREE);
+    const cJSON *sent = json_text_parse(test_arena(), written(tree), WORDS("rows"));
     const cJSON *array = json_at(sent, "parts.0.rows");
     struct rows rows = rows_of(test_arena(), array);
 
@@ -88,22 +93,38 @@ START_TEST(rows_read_back_after_a_trip)
 }
 END_TEST
 
+START_TEST(lazy_rows_are_the_same_each_time)
+{
+    const cJSON *tree = result_with(names[_i], TREE), *lazy = result_with(names[_i], LAZY);
+
+    ck_assert_uint_eq(rows_count(json_at(lazy, "parts.0.rows")), 3);
+    for (int time = 0; time < 2; time++) {
+        struct rows rows = rows_of(test_arena(), json_at(lazy, "parts.0.rows"));
+
+        for (const cJSON *want = json_at(tree, "parts.0.rows")->child; want; want = want->next)
+            ck_assert_str_eq(written(rows_next(&rows)), written(want));
+        ck_assert_ptr_null(rows_next(&rows));
+        ck_assert_str_eq(written(lazy), written(tree));
+    }
+}
+END_TEST
+
 START_TEST(a_reply_that_is_cut_short_is_not_taken)
 {
-    const char *whole = written(result_with(names[_i], true));
+    const char *whole = written(result_with(names[_i], TEXT));
 
     for (size_t length = 0; whole[length]; length++) {
-        ck_assert_ptr_null(
-            rows_parse(test_arena(), arena_strndup(test_arena(), whole, length), WORDS("rows")));
-        ck_assert_ptr_null(
-            rows_parse(test_arena(), arena_strndup(test_arena(), whole, length), WORDS("other")));
+        ck_assert_ptr_null(json_text_parse(test_arena(), arena_strndup(test_arena(), whole, length),
+                                           WORDS("rows")));
+        ck_assert_ptr_null(json_text_parse(test_arena(), arena_strndup(test_arena(), whole, length),
+                                           WORDS("other")));
     }
 }
 END_TEST
 
 START_TEST(deep_nesting_is_not_followed)
 {
-    ck_assert_ptr_null(rows_parse(
+    ck_assert_ptr_null(json_text_parse(
         test_arena(), memset(arena_alloc(test_arena(), 1000001, 1), '[', 1000000), NULL));
 }
 END_TEST
@@ -113,5 +134,6 @@ SUITE(rows)
     tcase_add_loop_test(tc, rows_print_as_their_tree_would, 0, ARRAY_LEN(names));
     tcase_add_loop_test(tc, rows_read_back_after_a_trip, 0, ARRAY_LEN(names));
     tcase_add_loop_test(tc, a_reply_that_is_cut_short_is_not_taken, 3, 6);
+    ADD_TABLE(lazy_rows_are_the_same_each_time, names);
     tcase_add_test(tc, deep_nesting_is_not_followed);
 }

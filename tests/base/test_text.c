@@ -4,6 +4,9 @@
 #include "base/suggest.h"
 #include "base/unicode.h"
 
+#include <math.h>
+#include <stdlib.h>
+
 static const struct {
     const char *text, *want;
 } inert_cases[] = {
@@ -72,6 +75,39 @@ START_TEST(numbers_are_worded)
 }
 END_TEST
 
+START_TEST(a_float_has_the_fewest_digits_as_printf_gives_them)
+{
+    for (uint32_t i = 0; i < 200000; i++) {
+        uint32_t bits = 0x30000000 + i * 2654435761U % 0x1c000000;
+        float value = (float)(i % 4000) / 64 - 5;
+        char got[REAL_TEXT_BYTES], want[REAL_TEXT_BYTES];
+
+        if (i % 3 == 1)
+            memcpy(&value, &bits, sizeof value);
+        if (i % 3 == 2)
+            value = (float)((i % 1201) * pow(10, (int)(i % 17) - 11));
+        for (int count = 6; count == 6 || strtof(want, NULL) != value; count++)
+            snprintf(want, sizeof want, "%.*g", count, value);
+        if (!same_text(real_text(got, value, true), want))
+            ck_abort_msg("%s, not %s", got, want);
+    }
+}
+END_TEST
+
+START_TEST(an_active_character_is_seen_at_any_place)
+{
+    for (size_t length = 1; length < 40; length++) {
+        char *text = memset(arena_alloc(test_arena(), length + 1, 1), 'a', length);
+
+        ck_assert(text_is_plain(text, length));
+        for (size_t at = 0; at < length; text[at++] = 'a') {
+            text[at] = '\x1b';
+            ck_assert(!text_is_plain(text, length));
+        }
+    }
+}
+END_TEST
+
 SUITE(text)
 {
     ADD_TABLE(active_characters_are_escaped, inert_cases);
@@ -79,4 +115,6 @@ SUITE(text)
     ADD_TABLE(paths_are_related_by_spelling, relative_cases);
     tcase_add_test(tc, only_near_spellings_are_suggested);
     tcase_add_test(tc, numbers_are_worded);
+    tcase_add_test(tc, a_float_has_the_fewest_digits_as_printf_gives_them);
+    tcase_add_test(tc, an_active_character_is_seen_at_any_place);
 }

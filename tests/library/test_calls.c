@@ -201,6 +201,137 @@ START_TEST(memory_can_be_limited)
     ck_assert_int_eq(onnxlint_call(lint, "check", "m.onnx", NULL), ONNXLINT_LIMIT);
 }
 
+static const char *written(onnxlint *lint, const char *options)
+{
+    FILE *out = fopen("out", "we"), *aside = fopen("aside", "we");
+    enum onnxlint_status status = onnxlint_write(lint, options, out, aside);
+
+    fclose(out);
+    fclose(aside);
+    return status ? onnxlint_error(lint) : read_file("out", NULL);
+}
+
+START_TEST(faults_are_written_aside)
+{
+    onnxlint *lint = handle();
+
+    assert_contains(written(lint, NULL), "needs a result");
+    write_model("m.onnx", model_at(17, "g (float[2] x) => (float[2] y) { y = Not(x) }"));
+    result_of(lint, "info", "m.onnx", NULL);
+    assert_lacks(written(lint, NULL), "error[");
+    assert_contains(read_file("aside", NULL), "error[type-not-allowed]");
+    ck_assert_str_eq(written(lint, "{\"findings\": true}"),
+                     onnxlint_text(lint, "{\"findings\": true}"));
+    ck_assert(starts_with(read_file("out", NULL), "m.onnx: error[type-not-allowed]"));
+}
+
+START_TEST(a_lazy_result_is_the_same)
+{
+    onnxlint *lint = handle(), *lazy = handle();
+
+    write_model("m.onnx", BROKEN);
+    onnxlint_set_lazy(lazy, true);
+    result_of(lint, methods[_i], "m.onnx", NULL);
+    result_of(lazy, methods[_i], "m.onnx", NULL);
+    ck_assert_str_eq(onnxlint_json(lazy), onnxlint_json(lint));
+    for (const char *const *options =
+             WORDS("{}", "{\"format\": \"outline\"}", "{\"format\": \"json\"}");
+         *options; options++)
+        assert_same_lines(onnxlint_text(lazy, *options), onnxlint_text(lint, *options));
+}
+
+START_TEST(lazy_rows_are_not_made_from_a_changed_file)
+{
+    onnxlint *lint = handle();
+
+    write_model("m.onnx", GOOD);
+    onnxlint_set_lazy(lint, true);
+    ck_assert(!onnxlint_call(lint, "shapes", "m.onnx", NULL));
+    shell("echo more >>m.onnx");
+    ck_assert_ptr_null(onnxlint_json(lint));
+    assert_contains(written(lint, NULL), "changed while it was being read");
+}
+
+START_TEST(an_outline_counts_and_tells_of_the_files)
+{
+    onnxlint *lint = handle();
+
+    write_model("m.onnx",
+                model_at(17, "g () => (float[2] w) <float[2] w = [\"location\": \"w.bin\"]> {}"));
+    result_of(lint, "check", "m.onnx", NULL);
+    ck_assert_str_eq(json_line(parsed(onnxlint_text(lint, "{\"format\": \"outline\"}"))),
+                     "{'path':'m.onnx','errors':1,'warnings':0,'notes':0,'diagnostics':1,"
+                     "'looks_unfinished':true,'lacks_data':true}");
+}
+
+static void count_opening(void *count, int fd)
+{
+    *(int *)count += fd >= 0;
+}
+
+START_TEST(tells_the_files_that_an_answer_rests_on)
+{
+    onnxlint *lint = handle();
+    int n_opened = 0;
+    size_t count;
+
+    write_text("c.json", "{}");
+    write_model("m.onnx",
+                model_at(17, "g () => (float[2] w) <float[2] w = [\"location\": \"w.bin\"]> {}"));
+    onnxlint_on_open(lint, count_opening, &n_opened);
+    result_of(lint, "check", "m.onnx", "{\"config\": \"c.json\"}");
+
+    const struct onnxlint_file *files = onnxlint_files(lint, &count);
+    ck_assert_uint_ge(count, 3);
+    ck_assert(files[0].role == ONNXLINT_ROLE_CONFIG && files[0].size == 2);
+    ck_assert(files[1].role == ONNXLINT_ROLE_MODEL &&
+              files[1].inode == stamp_of_path("m.onnx").inode);
+    ck_assert(files[2].role == ONNXLINT_ROLE_DATA && !files[2].inode &&
+              ends_with(files[2].path, "w.bin"));
+    ck_assert_int_eq(n_opened, 2);
+    ck_assert_int_eq(onnxlint_call(lint, "check", "gone.onnx", "{\"config\": false}"),
+                     ONNXLINT_UNREADABLE);
+    ck_assert_str_eq(onnxlint_files(lint, &count)->path, "gone.onnx");
+}
+
+START_TEST(tells_what_the_settings_come_to)
+{
+    onnxlint *lint = handle();
+
+    write_text(ONNXLINT_CONFIG_NAME, "{\"exclude\": [\"old\"]}");
+    ck_assert(json_get_bool(result_of(lint, "settings", "old/m.onnx", NULL), "excluded"));
+    ck_assert(!json_get_bool(result_of(lint, "settings", "new/m.onnx", NULL), "excluded"));
+    ck_assert(json_get_bool(result_of(lint, "check", "old/m.onnx", "{\"skip_excluded\": true}"),
+                            "excluded"));
+    assert_contains(json_line(json_get(result_of(lint, "settings", NULL,
+                                                 "{\"ignore\": [\"cycle\"], \"list_rules\": true}"),
+                                       "rules_off")),
+                    "'cycle'");
+    ck_assert_int_eq(onnxlint_call(lint, "settings", NULL, "{\"targets\": [\"abacus\"]}"),
+                     ONNXLINT_INVALID_PARAMS);
+}
+
+static const struct {
+    const char *path, *head;
+    unsigned kind;
+} kinds[] = {
+    {"a/B.ONNX", NULL, ONNXLINT_KIND_MODEL},
+    {"m.onnx.data", NULL, 0},
+    {"m.onnxtxt", NULL, ONNXLINT_KIND_MODEL | ONNXLINT_KIND_TEXT},
+    {"config.pbtxt", NULL, ONNXLINT_KIND_UNSURE | ONNXLINT_KIND_TEXT},
+    {"config.pbtxt", "name: \"resnet\"", ONNXLINT_KIND_TEXT},
+    {"m.pbtxt", "ir_version: 8", ONNXLINT_KIND_MODEL | ONNXLINT_KIND_TEXT},
+    {"package.json", NULL, ONNXLINT_KIND_TEXT},
+};
+
+START_TEST(tells_a_model_by_its_name_and_head)
+{
+    const char *head = kinds[_i].head;
+
+    ck_assert_uint_eq(onnxlint_classify(kinds[_i].path, head, head ? strlen(head) : 0),
+                      kinds[_i].kind);
+}
+
 START_TEST(only_the_public_names_are_exported)
 {
     static const char *const listings[] = {"-D " PROGRAM_DIR "/libonnxlint.so",
@@ -226,5 +357,12 @@ SUITE(calls)
     tcase_add_test(tc, text_has_options);
     tcase_add_test(tc, a_call_can_be_stopped);
     tcase_add_test(tc, memory_can_be_limited);
+    tcase_add_test(tc, faults_are_written_aside);
+    ADD_TABLE(a_lazy_result_is_the_same, methods);
+    tcase_add_test(tc, lazy_rows_are_not_made_from_a_changed_file);
+    tcase_add_test(tc, an_outline_counts_and_tells_of_the_files);
+    tcase_add_test(tc, tells_the_files_that_an_answer_rests_on);
+    tcase_add_test(tc, tells_what_the_settings_come_to);
+    ADD_TABLE(tells_a_model_by_its_name_and_head, kinds);
     tcase_add_test(tc, only_the_public_names_are_exported);
 }

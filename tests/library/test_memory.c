@@ -13,22 +13,26 @@ static const char model[] =
 
 static const struct question {
     const char *method, *path, *params;
+    bool is_lazy;
 } questions[] = {
-    {"check", "m.onnxtxt", NULL},
+    {"check", "m.onnxtxt", NULL, false},
     {"check", "m.onnx",
-     "{\"targets\": [\"tensorrt\", \"fp16\"], \"dims\": {\"N\": [1, 1234567890123456]}}"},
-    {"check", "held.onnx", "{\"config\": {\"rules\": {\"unused-*\": \"error\"}}}"},
-    {"shapes", "m.onnx", NULL},
-    {"sizes", "m.onnx", NULL},
-    {"info", "m.onnx", NULL},
-    {"profile", "m.onnx", NULL},
-    {"graph", "m.onnx", NULL},
-    {"print", "m.onnx", NULL},
-    {"diff", "held.onnx", "{\"other\": \"other.onnx\"}"},
-    {"fix", "m.onnx", "{\"dry_run\": true, \"infer_shapes\": true}"},
-    {"fix", "other.onnx", "{\"infer_shapes\": true}"},
-    {"fix", "other.onnx", "{\"output\": \"out.onnxtxt\", \"name_nodes\": true}"},
-    {"explain", NULL, "{\"rule\": \"cycle\"}"},
+     "{\"targets\": [\"tensorrt\", \"fp16\"], \"dims\": {\"N\": [1, 1234567890123456]}}", false},
+    {"check", "held.onnx", "{\"config\": {\"rules\": {\"unused-*\": \"error\"}}}", false},
+    {"shapes", "m.onnx", NULL, false},
+    {"sizes", "m.onnx", NULL, false},
+    {"info", "m.onnx", NULL, false},
+    {"profile", "m.onnx", NULL, false},
+    {"graph", "m.onnx", NULL, false},
+    {"print", "m.onnx", NULL, false},
+    {"diff", "held.onnx", "{\"other\": \"other.onnx\"}", false},
+    {"fix", "m.onnx", "{\"dry_run\": true, \"infer_shapes\": true}", false},
+    {"fix", "other.onnx", "{\"infer_shapes\": true}", false},
+    {"fix", "other.onnx", "{\"output\": \"out.onnxtxt\", \"name_nodes\": true}", false},
+    {"explain", NULL, "{\"rule\": \"cycle\"}", false},
+    {"shapes", "m.onnx", NULL, true},
+    {"profile", "m.onnx", NULL, true},
+    {"graph", "m.onnx", NULL, true},
 };
 
 struct answer {
@@ -42,6 +46,8 @@ static struct answer ask(const struct question *question, const char *bytes, siz
     struct answer answer = {onnxlint_new(), NULL, NULL};
     enum onnxlint_status status = ONNXLINT_LIMIT;
 
+    if (answer.lint)
+        onnxlint_set_lazy(answer.lint, question->is_lazy);
     if (answer.lint && !(status = onnxlint_add_buffer(answer.lint, "held.onnx", bytes, size)))
         status = onnxlint_call(answer.lint, question->method, question->path, question->params);
     if (!status && (answer.json = onnxlint_json(answer.lint)))

@@ -92,7 +92,7 @@ static void run(struct job *job)
         (opened.count || (job_flag(job, "overview") && job->model->graph->n_nodes > MOST_WHOLE)))
         picture_fill_overview(picture, opened.items, opened.count, job->result);
     else
-        picture_fill_json(picture, job->result);
+        picture_fill_json(picture, job->result, job->request->is_lazy);
     job_add_faults(job, inference);
 }
 

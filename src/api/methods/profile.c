@@ -30,6 +30,9 @@ static const char *const reasons[OMISSION_COUNT] = {
 struct sheet {
     struct profile *profile;
     struct arena *scratch; /* For one row. */
+    struct module_finder finder;
+    const struct ranked *order; /* Of the nodes; NULL for that in which they run. */
+    size_t n_nodes;
     struct dim_printer *printer;
     struct profile_group total;
     double total_macs[PROFILE_BOOSTED_SYMBOLS + 1]; /* At each probe, from the unboosted one. */
@@ -55,7 +58,8 @@ static void add_costs(struct sheet *sheet, cJSON *object, const struct dim *cost
 {
     for (int metric = 0; metric < METRIC_COUNT; metric++)
         json_add_dim(object, metric_keys[metric], sheet->printer, costs[metric]);
-    add_share(sheet, object, costs[METRIC_MACS]);
+    if (!rows_are_only_counted(object))
+        add_share(sheet, object, costs[METRIC_MACS]);
 }
 
 static void add_group(struct sheet *sheet, cJSON *object, const struct profile_group *group)
@@ -74,7 +78,7 @@ static cJSON *add_identity(struct sheet *sheet, cJSON *parent, const char *key,
 {
     const struct node *node = row->node;
     cJSON *object = json_add_object(parent, key);
-    json_add_text(object, "name", node_name(node)->text);
+    json_add_text(object, "name", node_name_text(sheet->scratch, node, &(size_t){0}));
     json_add_text(object, "op", operator_text(sheet->scratch, node));
     if (node->n_outputs)
         json_add_text(object, "output", node_output_name(node, 0)->text);
@@ -83,15 +87,31 @@ static cJSON *add_identity(struct sheet *sheet, cJSON *parent, const char *key,
     return object;
 }
 
+static const struct dim *costs_of(const struct profile *profile, const struct profile_row *row,
+                                  struct dim costs[METRIC_COUNT])
+{
+    for (int metric = 0; metric < METRIC_COUNT; metric++)
+        costs[metric] = amount_dim(&profile->amounts, row->costs[metric]);
+    return costs;
+}
+
 static void add_node(struct sheet *sheet, cJSON *array, const struct profile_row *row)
 {
-    cJSON *object = add_identity(sheet, array, NULL, row);
-    json_add_text(object, "module", profile_module_of(sheet->scratch, sheet->profile, row));
+    const struct profile *profile = sheet->profile;
+    bool is_worded = !rows_are_only_counted(array);
+    cJSON *object =
+        is_worded ? add_identity(sheet, array, NULL, row) : json_add_object(array, NULL);
+    struct dim costs[METRIC_COUNT];
+
+    if (is_worded)
+        json_add_text(object, "module", profile_module_of(&sheet->finder, sheet->scratch, row));
+
     cJSON *shape = json_add_shape(object, row->rank);
     for (int i = 0; i < row->rank; i++)
-        json_add_dim(shape, NULL, sheet->printer, row->dims[i]);
-    add_costs(sheet, object, row->costs);
-    json_add_dim(object, "live_bytes", sheet->printer, row->live_bytes);
+        json_add_dim(shape, NULL, sheet->printer, profile_dim(profile, row->dims[i]));
+    add_costs(sheet, object, costs_of(profile, row, costs));
+    json_add_dim(object, "live_bytes", sheet->printer,
+                 amount_dim(&profile->amounts, row->live_bytes));
     if (row->is_folded)
         json_add_bool(object, "folded", true);
     if (row->omission)
@@ -147,10 +167,11 @@ static const struct ranked *heaviest_rows(struct sheet *sheet, size_t count)
     const struct profile *profile = sheet->profile;
     size_t room = MIN(2 * count, profile->n_rows), n_kept = 0;
     struct ranked *kept = NEW_ARRAY(profile->arena, struct ranked, room + 1);
+    struct dim costs[METRIC_COUNT];
     bool has_bar = false;
 
     for (size_t i = 0; count && i < profile->n_rows; i++) {
-        kept[n_kept] = rank(sheet, profile->rows[i].costs, i);
+        kept[n_kept] = rank(sheet, costs_of(profile, &profile->rows[i], costs), i);
         n_kept += !has_bar || heavier_first(&kept[n_kept], &kept[count - 1]) < 0;
         if (n_kept > room) {
             qsort(kept, n_kept, sizeof *kept, heavier_first);
@@ -162,20 +183,23 @@ static const struct ranked *heaviest_rows(struct sheet *sheet, size_t count)
     return kept;
 }
 
-/* All in running order, or the `top` heaviest. */
-static void add_nodes(struct sheet *sheet, cJSON *result, int64_t top)
+static bool make_row(void *state, size_t step, cJSON *array)
 {
-    const struct profile *profile = sheet->profile;
-    size_t count = MIN(profile->n_rows, (size_t)top);
-    const struct ranked *order = top < 0 ? NULL : heaviest_rows(sheet, count);
-    cJSON *array = rows_open(profile->arena, result, "nodes");
+    struct sheet *sheet = state;
 
-    for (size_t i = 0; i < count; i++) {
-        add_node(sheet, array, &profile->rows[order ? order[i].index : i]);
-        arena_reset(sheet->scratch);
-        arena_poll(profile->arena);
-    }
-    rows_close(array);
+    arena_reset(sheet->scratch);
+    if (step < sheet->n_nodes)
+        add_node(sheet, array,
+                 &sheet->profile->rows[sheet->order ? sheet->order[step].index : step]);
+    return step < sheet->n_nodes;
+}
+
+/* All in running order, or the `top` heaviest. */
+static void add_nodes(struct job *job, struct sheet *sheet, int64_t top)
+{
+    sheet->n_nodes = MIN(sheet->profile->n_rows, (size_t)top);
+    sheet->order = top < 0 ? NULL : heaviest_rows(sheet, sheet->n_nodes);
+    rows_add(job->arena, job->result, "nodes", make_row, sheet, job->request->is_lazy);
 }
 
 static void add_peak(struct sheet *sheet, cJSON *object)
@@ -196,59 +220,98 @@ static void add_uncounted(struct sheet *sheet, cJSON *array)
     }
 }
 
-/* Sizes that work for the dynamic axes, as more requests. False if there are none to give. */
-static bool add_example(struct job *job, const struct inference *inference,
-                        struct inference_options *options)
+/* Inference anew, with the sizes as more requests. NULL if they fail after all. */
+static struct profile *profile_again(struct job *job, const struct sizes *sizes,
+                                     const int64_t *values)
 {
-    struct sizes *sizes = inference_first_failure(inference) ? NULL : sizes_solve(inference);
-    const int64_t *values = sizes && sizes->n_symbols ? sizes_example(sizes) : NULL;
-
-    if (!values)
-        return false;
-
-    struct dim_request *dims =
-        NEW_ARRAY(job->arena, struct dim_request, options->n_dims + sizes->n_symbols);
-    for (size_t i = 0; i < options->n_dims; i++)
-        dims[i] = options->dims[i];
-    for (size_t i = 0; i < sizes->n_symbols; i++)
-        dims[options->n_dims++] =
-            (struct dim_request){sizes->symbols[i].name, values[i], values[i]};
-    options->dims = dims;
-    return true;
-}
-
-/* The same at sizes that work, with the totals as formulas where those are short. */
-static struct profile *at_example(struct job *job, struct profile *symbolic)
-{
-    enum { LONGEST_FORMULA = 80 };
     struct inference_options options = job->settings.sizes;
+    struct dim_request *dims =
+        NEW_ARRAY(job->arena, struct dim_request, options.n_dims + sizes->n_symbols);
 
-    if (!add_example(job, symbolic->inference, &options))
-        return symbolic;
-
-    struct profile_group total = profile_total(symbolic);
-    profile_release(symbolic);
+    for (size_t i = 0; i < options.n_dims; i++)
+        dims[i] = options.dims[i];
+    for (size_t i = 0; i < sizes->n_symbols; i++)
+        dims[options.n_dims++] = (struct dim_request){sizes->symbols[i].name, values[i], values[i]};
+    options.dims = dims;
 
     struct profile *profile = profile_run(job->model, &options);
-    if (inference_first_failure(profile->inference)) {
-        profile_release(profile);
-        return profile_run(job->model, &job->settings.sizes);
-    }
+    return inference_first_failure(profile->inference) ? NULL : profile;
+}
 
-    cJSON *example = json_add_object(job->result, "example"),
-          *sizes = json_add_object(example, "dims");
-    for (size_t i = job->settings.sizes.n_dims; i < options.n_dims; i++)
-        json_add_named(sizes, options.dims[i].name, json_int(options.dims[i].lowest));
+static void add_formulas(cJSON *example, struct dim_pool *pool, const struct profile_group *total)
+{
+    enum { LONGEST_FORMULA = 80 };
 
-    for (int metric = 0; metric < METRIC_COUNT && !total.is_partial; metric++) {
-        struct dim cost = total.costs[metric];
+    for (int metric = 0; metric < METRIC_COUNT && !total->is_partial; metric++) {
+        struct dim cost = total->costs[metric];
         const char *text =
-            dim_is_known(cost) && !dim_is_const(cost) ? dim_whole_text(symbolic->pool, cost) : NULL;
+            dim_is_known(cost) && !dim_is_const(cost) ? dim_whole_text(pool, cost) : NULL;
 
         if (text && strlen(text) <= LONGEST_FORMULA)
             json_add_text(example, metric_keys[metric], text);
     }
+}
+
+/* The same at sizes that work, if there are any, with the totals as formulas where those are short.
+ */
+static struct profile *at_example(struct job *job, struct profile *symbolic)
+{
+    const struct inference *inference = symbolic->inference;
+    struct sizes *sizes = inference_first_failure(inference) ? NULL : sizes_solve(inference);
+    const int64_t *values = sizes && sizes->n_symbols ? sizes_example(sizes) : NULL;
+
+    if (!values)
+        return symbolic;
+
+    struct profile_group total = profile_total(symbolic);
+    struct profile *profile =
+        profile_evaluate(symbolic, values) ? symbolic : profile_again(job, sizes, values);
+    if (!profile)
+        return symbolic;
+    if (profile != symbolic)
+        profile_release(symbolic);
+
+    cJSON *example = json_add_object(job->result, "example"),
+          *dims = json_add_object(example, "dims");
+    for (size_t i = 0; i < sizes->n_symbols; i++)
+        json_add_named(dims, sizes->symbols[i].name, json_int(values[i]));
+    add_formulas(example, symbolic->pool, &total);
     return profile;
+}
+
+/* The inputs are shown at the sizes that were counted at. */
+static void evaluate_inputs(struct profile *profile)
+{
+    const struct graph *graph = profile->inference->model->graph;
+
+    for (uint32_t i = 0; i < graph->n_inputs; i++) {
+        struct fact *fact =
+            graph->inputs[i].value ? &profile->inference->facts[graph->inputs[i].value->id] : NULL;
+        struct dim *dims =
+            fact && fact->rank > 0 ? NEW_ARRAY(profile->arena, struct dim, fact->rank) : NULL;
+
+        for (int axis = 0; dims && axis < fact->rank; axis++)
+            dims[axis] = profile_dim(profile, fact->dims[axis]);
+        if (dims)
+            fact->dims = dims;
+    }
+}
+
+static struct sheet *new_sheet(struct profile *profile)
+{
+    struct sheet *sheet = NEW(profile->arena, struct sheet);
+
+    *sheet = (struct sheet){
+        .profile = profile,
+        .scratch = arena_scratch(profile->arena),
+        .finder.scratch = arena_scratch(profile->arena),
+        .printer = dim_printer_new(profile->pool),
+        .total = profile_total(profile),
+        .n_probes = 1 + profile_boosted_count(profile),
+    };
+    for (int i = 0; i < sheet->n_probes; i++)
+        sheet->total_macs[i] = profile_gauge(profile, sheet->total.costs[METRIC_MACS], i - 1);
+    return sheet;
 }
 
 static void run_profile(struct job *job)
@@ -265,25 +328,20 @@ static void run_profile(struct job *job)
         profile = at_example(job, profile);
     profile_find_peak(profile);
 
-    struct sheet sheet = {
-        .profile = profile,
-        .scratch = arena_scratch(job->arena),
-        .printer = dim_printer_new(profile->pool),
-        .total = profile_total(profile),
-        .n_probes = 1 + (int)MIN(dim_symbol_count(profile->pool), PROFILE_BOOSTED_SYMBOLS),
-    };
-    for (int i = 0; i < sheet.n_probes; i++)
-        sheet.total_macs[i] = profile_gauge(profile, sheet.total.costs[METRIC_MACS], i - 1);
+    if (profile->values)
+        evaluate_inputs(profile);
 
-    json_add_inputs(job->result, sheet.printer, profile->inference);
+    struct sheet *sheet = new_sheet(profile);
+    json_add_inputs(job->result, sheet->printer, profile->inference);
     cJSON *symbols = json_add_array(job->result, "symbols");
-    add_group(&sheet, json_add_object(job->result, "total"), &sheet.total);
-    add_peak(&sheet, json_add_object(job->result, "peak"));
-    add_operators(&sheet, json_add_array(job->result, "operators"));
-    add_modules(&sheet, json_add_array(job->result, "modules"), (int)MIN(depth, MOST_MODULE_DEPTH));
-    add_nodes(&sheet, job->result, top);
-    add_uncounted(&sheet, json_add_array(job->result, "uncounted"));
-    json_fill_symbols(symbols, sheet.printer, profile->inference);
+    add_group(sheet, json_add_object(job->result, "total"), &sheet->total);
+    add_peak(sheet, json_add_object(job->result, "peak"));
+    add_operators(sheet, json_add_array(job->result, "operators"));
+    add_modules(sheet, json_add_array(job->result, "modules"), (int)MIN(depth, MOST_MODULE_DEPTH));
+    add_nodes(job, sheet, top);
+    add_uncounted(sheet, json_add_array(job->result, "uncounted"));
+    if (!profile->values)
+        json_fill_symbols(symbols, sheet->printer, profile->inference);
     job_add_faults(job, profile->inference);
 }
 
