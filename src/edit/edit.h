@@ -136,6 +136,9 @@ const struct tensor *fixed_tensor(const struct model *model, const struct value 
  */
 const struct value *edit_constant(struct edit *edit, const struct graph *graph, const char *stem,
                                   const struct tensor *tensor);
+/* The same, but always a new value. */
+const struct value *edit_unshared_constant(struct edit *edit, const struct graph *graph,
+                                           const char *stem, const struct tensor *tensor);
 /* int64[count], and an int64 scalar. */
 const struct value *edit_ints(struct edit *edit, const struct graph *graph, const int64_t *values,
                               size_t count);

@@ -146,12 +146,24 @@ static void offer_initializers(struct edit *edit, const struct graph *graph)
     graph_state(edit, graph)->shares_stored = true;
 }
 
+/* Before IR 4 an initializer is an input too, and a subgraph can have no more of those. */
+static const struct graph *storing_graph(const struct edit *edit, const struct graph *graph)
+{
+    while (edit->model->ir_version < 4 && graph->owner)
+        graph = graph->owner->graph;
+    return graph;
+}
+
+const struct value *edit_unshared_constant(struct edit *edit, const struct graph *graph,
+                                           const char *stem, const struct tensor *tensor)
+{
+    return edit_new_stored(edit, storing_graph(edit, graph), stem, tensor, NULL);
+}
+
 const struct value *edit_constant(struct edit *edit, const struct graph *graph, const char *stem,
                                   const struct tensor *tensor)
 {
-    /* Before IR 4 an initializer is an input too, and a subgraph can have no more of those. */
-    while (edit->model->ir_version < 4 && graph->owner)
-        graph = graph->owner->graph;
+    graph = storing_graph(edit, graph);
     if (!is_shareable(tensor))
         return edit_new_stored(edit, graph, stem, tensor, NULL);
     if (!graph_state(edit, graph)->shares_stored)

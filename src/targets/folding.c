@@ -26,45 +26,63 @@ enum truth is_static(const struct inference *inference, const struct value *valu
     return truth;
 }
 
-static enum truth folds(const struct inference *inference, const struct node *node,
-                        const uint8_t *foldable, bool takes_any_shape)
+/* Two bits for each basis, spelt so that `&` is the conjunction. */
+static uint8_t bases_of(enum truth nothing, enum truth fixed_shapes, enum truth shapes)
 {
-    enum truth truth = TRUTH_YES;
+    return (uint8_t)(((1 << nothing) - 1) | ((1 << fixed_shapes) - 1) << 2 |
+                     ((1 << shapes) - 1) << 4);
+}
+
+static uint8_t same_for_each_basis(enum truth truth)
+{
+    return bases_of(truth, truth, truth);
+}
+
+enum truth follows_from(uint8_t bases, enum basis basis)
+{
+    return (enum truth)((bases >> 2 * basis & 1) + (bases >> (2 * basis + 1) & 1));
+}
+
+static uint8_t bases_of_result(const struct inference *inference, const struct node *node,
+                               const uint8_t *bases)
+{
+    uint8_t result = UINT8_MAX;
 
     if (node->op->status != NODE_OPERATOR || node->is_misfit || node->in_cycle ||
         node_has_subgraph(node))
-        truth = TRUTH_UNDECIDED;
+        result = same_for_each_basis(TRUTH_UNDECIDED);
     else if (node_has(node, OP_READS_SHAPE))
-        return takes_any_shape ? TRUTH_YES : is_static(inference, node->inputs[0], 0);
+        return bases_of(follows_from(bases[node->inputs[0]->id], BASIS_NOTHING),
+                        is_static(inference, node->inputs[0], 0), TRUTH_YES);
     else if (node_has(node, OP_RANDOM))
-        return TRUTH_NO;
+        return same_for_each_basis(TRUTH_NO);
     for (uint32_t slot = 0; slot < node->n_inputs; slot++)
         if (node->inputs[slot])
-            truth = MIN(truth, (enum truth)foldable[node->inputs[slot]->id]);
-    return truth;
+            result &= bases[node->inputs[slot]->id];
+    return result;
 }
 
-const uint8_t *find_foldable_values(const struct inference *inference, bool takes_any_shape)
+const uint8_t *find_bases(const struct inference *inference)
 {
     const struct model *model = inference->model;
-    uint8_t *foldable = NEW_ARRAY(inference->arena, uint8_t, model->n_values);
+    uint8_t *bases = NEW_ARRAY(inference->arena, uint8_t, model->n_values);
 
     for (uint32_t g = 0; g < model->n_graphs; g++) {
         const struct graph *graph = model->graphs[g];
 
         for (uint32_t i = 0; i < graph->n_values; i++)
             if (!graph->values[i]->producer)
-                foldable[graph->values[i]->id] = (uint8_t)is_constant(graph->values[i]);
+                bases[graph->values[i]->id] = same_for_each_basis(is_constant(graph->values[i]));
         for (uint32_t i = 0; i < graph->n_nodes; i++) {
             const struct node *node = graph->order[i];
-            enum truth truth = folds(inference, node, foldable, takes_any_shape);
+            uint8_t result = bases_of_result(inference, node, bases);
 
             for (uint32_t slot = 0; slot < node->n_outputs; slot++)
                 if (node->outputs[slot])
-                    foldable[node->outputs[slot]->id] = (uint8_t)truth;
+                    bases[node->outputs[slot]->id] = result;
         }
     }
-    return foldable;
+    return bases;
 }
 
 bool is_only_a_slice_bound(const struct value *value)

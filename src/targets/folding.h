@@ -16,10 +16,11 @@ enum truth is_constant(const struct value *value);
 /* Whether every axis from `first_axis` on has a fixed size. */
 enum truth is_static(const struct inference *inference, const struct value *value, int first_axis);
 
-/*
- * By value id, an `enum truth`: whether it follows from constants and shapes alone. Unless
- * `takes_any_shape`, those must be fixed.
- */
-const uint8_t *find_foldable_values(const struct inference *inference, bool takes_any_shape);
+/* What a value may be computed from, besides constants. */
+enum basis { BASIS_NOTHING, BASIS_FIXED_SHAPES, BASIS_SHAPES };
+
+/* A byte for each value, by id, for follows_from. */
+const uint8_t *find_bases(const struct inference *inference);
+enum truth follows_from(uint8_t bases, enum basis basis);
 /* Exporters write "to the end" as the largest integer, and any large one does as well. */
 bool is_only_a_slice_bound(const struct value *value);

@@ -133,8 +133,8 @@ static void read_test(struct statements *in, struct predicate *predicate)
     predicate->max = INFINITY;
     predicate->test = (enum test)statement_choice(
         in, statement_word(in),
-        WORDS("present", "constant", "foldable", "fed", "tensor", "type", "storage", "rank",
-              "count", "static", "named", "in", "is", "prefix", "contains", "chars", "has",
+        WORDS("present", "constant", "derived", "foldable", "fed", "tensor", "type", "storage",
+              "rank", "count", "static", "named", "in", "is", "prefix", "contains", "chars", "has",
               "escapes"));
     switch (predicate->test) {
     case TEST_DTYPE:

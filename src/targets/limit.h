@@ -30,6 +30,7 @@ enum operand_kind {
 enum test {
     TEST_PRESENT,
     TEST_CONSTANT,
+    TEST_DERIVED,  /* Constant, or computable from constants. */
     TEST_FOLDABLE, /* Constant, or computable from constants and fixed shapes. */
     TEST_FED,      /* It depends on the elements of an input, and not just on shapes. */
     TEST_TENSOR,   /* Not a sequence, a map or an optional. */

@@ -1,198 +1,5 @@
-/* The quirks that look at a node and its neighbours. Each is asked of an output of that node. */
-#include "base/limits.h"
-#include "format/payload.h"
+/* The quirks that look past one node: at where a value comes from, and at what reads it. */
 #include "targets/quirks.h"
-
-static const struct fact *input_fact(const struct judge *judge, const struct value *output)
-{
-    return inference_fact(judge->inference, node_input(output->producer, 0));
-}
-
-/* The one node that reads the value, if it is that operator; else NULL. */
-static const struct node *only_reader(const struct value *value, const char *op_type)
-{
-    return value && value->n_uses == 1 && node_is(value->uses->node, op_type) ? value->uses->node
-                                                                              : NULL;
-}
-
-static const struct value *other_operand(const struct value *value)
-{
-    return node_input(value->uses->node, !value->uses->slot);
-}
-
-/* It multiplies something other than its own node's input, as the gate of a squeeze-and-excite. */
-enum truth has_other_factor(struct judge *judge, const struct value *value)
-{
-    (void)judge;
-    return truth_of(only_reader(value, "Mul") &&
-                    other_operand(value) != node_input(value->producer, 0));
-}
-
-/* It is the Div of x * (0.5 * (Erf(x / root) + 1)), with the 0.5 applied before the x. */
-enum truth has_gelu_after(struct judge *judge, const struct value *value)
-{
-    const struct value *x = node_input(value->producer, 0);
-
-    (void)judge;
-    for (const char *const *step = WORDS("Erf", "Add", "Mul"); *step; step++) {
-        const struct node *next = only_reader(value, *step);
-
-        if (!next || (next->n_inputs == 2 && !value_tensor(other_operand(value))))
-            return TRUTH_NO;
-        value = node_output(next, 0);
-    }
-    return truth_of(only_reader(value, "Mul") && other_operand(value) == x);
-}
-
-enum truth has_product_after(struct judge *judge, const struct value *value)
-{
-    const struct node *next = value->n_uses == 1 && !value->uses->slot ? value->uses->node : NULL;
-
-    (void)judge;
-    return truth_of(next && node_has(next, OP_PRODUCT) && value_tensor(node_input(next, 1)));
-}
-
-/* It comes straight from a Conv, or through a Relu. */
-enum truth has_conv_origin(struct judge *judge, const struct value *value)
-{
-    (void)judge;
-    if (node_is(value->producer, "Relu"))
-        value = node_input(value->producer, 0);
-    return truth_of(value && value->producer && node_is(value->producer, "Conv") &&
-                    value_tensor(node_input(value->producer, 1)));
-}
-
-enum truth has_axis_past_end(struct judge *judge, const struct value *value)
-{
-    int rank = input_fact(judge, value)->rank;
-
-    return rank < 0 ? TRUTH_UNDECIDED : truth_of(node_attr_int(value->producer, "axis", 1) == rank);
-}
-
-/* Some size after the node's axis, which is 1 by default, is above 1. */
-enum truth has_trailing_axes(struct judge *judge, const struct value *value)
-{
-    const struct fact *fact = input_fact(judge, value);
-    int64_t axis = node_attr_int(value->producer, "axis", 1);
-    enum truth truth = fact->rank < 0 ? TRUTH_UNDECIDED : TRUTH_NO;
-
-    if (axis < -fact->rank || axis >= fact->rank)
-        return truth;
-    for (axis += 1 + (axis < 0 ? fact->rank : 0); axis < fact->rank; axis++)
-        if (!dim_is(fact->dims[axis], 1))
-            truth = MAX(truth, dim_is_const(fact->dims[axis]) ? TRUTH_YES : TRUTH_UNDECIDED);
-    return truth;
-}
-
-/* Of a Tile: it repeats an axis that comes after a longer one that it does not repeat. */
-enum truth has_skipped_axis(struct judge *judge, const struct value *value)
-{
-    const struct fact *in = input_fact(judge, value);
-    size_t count;
-    const double *repeats = fact_reals(
-        judge->arena, inference_fact(judge->inference, node_input(value->producer, 1)), &count);
-    enum truth has_skipped = TRUTH_NO, truth = TRUTH_NO;
-
-    if (!repeats || in->rank < 0 || count != (size_t)in->rank)
-        return TRUTH_UNDECIDED;
-    for (int axis = 0; axis < in->rank; axis++) {
-        if (repeats[axis] > 1)
-            truth = MAX(truth, has_skipped);
-        else if (!dim_is(in->dims[axis], 1))
-            has_skipped =
-                MAX(has_skipped, dim_is_const(in->dims[axis]) ? TRUTH_YES : TRUTH_UNDECIDED);
-    }
-    return truth;
-}
-
-/* It is the norm of x / Expand(Clip(norm)), along the last axis. */
-enum truth has_division_after(struct judge *judge, const struct value *value)
-{
-    const struct attr *axes = node_attr(value->producer, "axes");
-
-    if (!attr_holds(axes, ATTR_INTS) ||
-        (axes->ints[0] != -1 && axes->ints[0] != input_fact(judge, value)->rank - 1))
-        return TRUTH_NO;
-    for (const char *const *step = WORDS("Clip", "Expand", "Div"); *step && value; step++)
-        value = only_reader(value, *step) ? node_output(value->uses->node, 0) : NULL;
-    return truth_of(value);
-}
-
-/* The axes that a reduction lists, in its order. NULL if they are not known. */
-static const int64_t *listed_axes(struct judge *judge, const struct node *node, size_t *count)
-{
-    const struct attr *attr = node_attr(node, "axes");
-    const struct tensor *tensor = value_tensor(node_input(node, 1));
-
-    *count = 0;
-    if (attr_holds(attr, ATTR_INTS) && !attr_is_in_file(attr)) {
-        *count = attr->count;
-        return attr->ints;
-    }
-    if (!tensor || !tensor->is_readable)
-        return NULL;
-    *count = (size_t)tensor->count;
-    return payload_ints(judge->arena, tensor, LIMIT_RANK);
-}
-
-/* Of a reduction: it lists all the axes of its input. */
-enum truth has_every_axis(struct judge *judge, const struct value *value)
-{
-    int rank = input_fact(judge, value)->rank;
-    size_t count;
-
-    if (!listed_axes(judge, value->producer, &count))
-        return TRUTH_NO;
-    return rank < 0 ? TRUTH_UNDECIDED : truth_of(count == (size_t)rank);
-}
-
-/* Of a reduction: the axes that it lists before its last two span more than two elements. */
-enum truth has_outer_axes(struct judge *judge, const struct value *value)
-{
-    const struct fact *in = input_fact(judge, value);
-    size_t count;
-    const int64_t *axes = listed_axes(judge, value->producer, &count);
-    int64_t span = 1;
-    enum truth truth = TRUTH_NO;
-
-    for (size_t i = 0; axes && i + 2 < count; i++) {
-        if (axes[i] < -in->rank || axes[i] >= in->rank)
-            return TRUTH_UNDECIDED;
-
-        struct dim size = in->dims[(axes[i] + in->rank) % in->rank];
-        if (!dim_is_const(size))
-            truth = TRUTH_UNDECIDED;
-        else if ((span *= MIN(size.constant, 3)) > 2)
-            return TRUTH_YES;
-    }
-    return truth;
-}
-
-enum truth has_uneven_pads(struct judge *judge, const struct value *value)
-{
-    const struct attr *pads = node_attr(value->producer, "pads");
-
-    (void)judge;
-    for (uint32_t i = 0; attr_holds(pads, ATTR_INTS) && i < pads->count / 2; i++)
-        if (pads->ints[i] != pads->ints[i + pads->count / 2])
-            return TRUTH_YES;
-    return TRUTH_NO;
-}
-
-/* Each size is a whole multiple of the input's. */
-enum truth has_whole_factors(struct judge *judge, const struct value *value)
-{
-    const struct fact *in = input_fact(judge, value),
-                      *out = inference_fact(judge->inference, value);
-    enum truth truth = in->rank < 0 || in->rank != out->rank ? TRUTH_UNDECIDED : TRUTH_YES;
-
-    for (int axis = 0; axis < in->rank && in->rank == out->rank; axis++) {
-        struct dim divides = dim_divides(judge->inference->pool, in->dims[axis], out->dims[axis]);
-
-        truth = MIN(truth, dim_is_const(divides) ? truth_of(divides.constant) : TRUTH_UNDECIDED);
-    }
-    return truth;
-}
 
 static const struct tensor *unfed_tensor(const struct value *value)
 {
@@ -250,10 +57,76 @@ enum truth has_two_ranks(struct judge *judge, const struct value *value)
 {
     size_t count;
 
-    if (fact_reals(judge->arena, input_fact(judge, value), &count))
+    if (fact_reals(judge->arena, inference_fact(judge->inference, node_input(value->producer, 0)),
+                   &count))
         return TRUTH_NO;
 
     int first = branch_rank(judge->inference, value, "then_branch");
     int second = branch_rank(judge->inference, value, "else_branch");
     return first < 0 || second < 0 ? TRUTH_UNDECIDED : truth_of(first != second);
+}
+
+/* An axis whose size is just that of a free axis of an input. */
+enum truth has_free_size(struct judge *judge, const struct value *value)
+{
+    const struct fact *fact = inference_fact(judge->inference, value);
+    struct dim_pool *pool = judge->inference->pool;
+
+    for (int axis = 0; axis < fact->rank; axis++) {
+        int symbol = dim_as_symbol(pool, fact->dims[axis]);
+
+        if (symbol >= 0 && dim_symbol_at(pool, (size_t)symbol)->kind == SYMBOL_INPUT)
+            return TRUTH_YES;
+    }
+    return is_static(judge->inference, value, 0) == TRUTH_YES ? TRUTH_NO : TRUTH_UNDECIDED;
+}
+
+/* It may have a size that an input declares as -1, which some tools take for a number. */
+enum truth has_minus_one(struct judge *judge, const struct value *value)
+{
+    const struct graph *graph = judge->inference->model->graph;
+    bool has_one = false;
+
+    for (uint32_t i = 0; i < graph->n_inputs && !value_is_stored(value); i++) {
+        const struct type *type = graph->inputs[i].type;
+
+        for (int axis = 0; type && axis < type->rank; axis++) {
+            if (!type->dims[axis].has_value)
+                return TRUTH_NO;
+            has_one |= type->dims[axis].value < 0;
+        }
+    }
+    return has_one ? TRUTH_UNDECIDED : TRUTH_NO;
+}
+
+/* A float that is not the result of rounding, nor a sign times such a result. */
+enum truth has_fraction(struct judge *judge, const struct value *value)
+{
+    const struct node *node = value->producer;
+
+    if (node && node_is(node, "Mul") && node_input(node, 0) && node_input(node, 1) &&
+        node->inputs[0]->producer && node_is(node->inputs[0]->producer, "Sign"))
+        node = node->inputs[1]->producer;
+    if (node && word_index(WORDS("Floor", "Ceil", "Round", "Cast"), node->op->type->text) >= 0)
+        return TRUTH_NO;
+    return truth_of(dtype_is_float(inference_fact(judge->inference, value)->dtype));
+}
+
+enum truth has_readers(struct judge *judge, const struct value *value)
+{
+    (void)judge;
+    return truth_of(value->n_uses);
+}
+
+/* A Loop hands it from one iteration to the next. */
+enum truth has_loop_state(struct judge *judge, const struct value *value)
+{
+    (void)judge;
+    return truth_of(value->extra->input && value->graph->owner);
+}
+
+enum truth has_pytorch_origin(struct judge *judge, const struct value *value)
+{
+    (void)value;
+    return truth_of(name_is(judge->inference->model->producer_name, "pytorch"));
 }

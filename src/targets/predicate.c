@@ -81,7 +81,14 @@ static int64_t operand_count(struct judge *judge, const struct predicate *predic
 
     struct dim count =
         fact_count(judge->inference->pool, inference_fact(judge->inference, operand.value));
-    return dim_is_const(count) ? count.constant : -1;
+    int64_t lowest = -1, highest;
+
+    if (dim_is_const(count))
+        return count.constant;
+    /* Against a least count alone, the least that it can be will do. */
+    if (dim_is_known(count) && !predicate->n_numbers && isinf(predicate->max))
+        dim_bounds(judge->inference->pool, count, &lowest, &highest);
+    return (double)lowest >= predicate->min ? lowest : -1;
 }
 
 static bool number_fits(const struct predicate *predicate, double number)
@@ -216,18 +223,21 @@ static enum truth axes_are_named(const struct value *value)
     return TRUTH_YES;
 }
 
+static enum truth rests_on(struct judge *judge, const struct value *value, enum basis basis)
+{
+    if (!judge->bases)
+        judge->bases = find_bases(judge->inference);
+    return follows_from(judge->bases[value->id], basis);
+}
+
 enum truth is_foldable(struct judge *judge, const struct value *value)
 {
-    if (!judge->foldable)
-        judge->foldable = find_foldable_values(judge->inference, false);
-    return judge->foldable[value->id];
+    return rests_on(judge, value, BASIS_FIXED_SHAPES);
 }
 
 enum truth is_fed(struct judge *judge, const struct value *value)
 {
-    if (!judge->shape_made)
-        judge->shape_made = find_foldable_values(judge->inference, true);
-    return TRUTH_YES - judge->shape_made[value->id];
+    return TRUTH_YES - rests_on(judge, value, BASIS_SHAPES);
 }
 
 /* That of the default domain, for a node of another. */
@@ -256,12 +266,14 @@ static enum truth run_test(struct judge *judge, const struct predicate *predicat
         return truth_of(operand.is_present);
     case TEST_CONSTANT:
         return operand.value ? is_constant(operand.value) : TRUTH_UNDECIDED;
+    case TEST_DERIVED:
+        return operand.value ? rests_on(judge, operand.value, BASIS_NOTHING) : TRUTH_UNDECIDED;
     case TEST_FOLDABLE:
         return operand.value ? is_foldable(judge, operand.value) : TRUTH_UNDECIDED;
     case TEST_FED:
         return operand.value ? is_fed(judge, operand.value) : TRUTH_UNDECIDED;
     case TEST_QUIRK:
-        return quirk_holds(judge, (int)predicate->mask, operand.value);
+        return quirk_holds(judge, predicate->mask, operand.value);
     case TEST_DTYPE:
         return dtype_fits(predicate, operand, fact);
     case TEST_STORAGE:

@@ -10,8 +10,9 @@ struct judge {
     struct arena *arena;
     const struct inference *inference;
     struct weights *weights;
-    bool lists_each;                      /* Each breach stands for one subject. */
-    const uint8_t *foldable, *shape_made; /* See find_foldable_values. */
+    bool lists_each;              /* Each breach stands for one subject. */
+    const uint8_t *bases;         /* See find_bases. */
+    const uint8_t *import_faults; /* See opencv_import_faults. */
 };
 
 /* What a limit is applied to: a node, or a value in the other scopes. */

@@ -5,11 +5,20 @@
 
 /* -1 for an unknown name. */
 int quirk_named(struct word name);
-enum truth quirk_holds(struct judge *judge, int quirk, const struct value *value);
+enum truth quirk_holds(struct judge *judge, size_t quirk, const struct value *value);
 
 typedef enum truth quirk_test(struct judge *judge, const struct value *value);
 
 /* In patterns.c. */
-quirk_test has_axis_past_end, has_gelu_after, has_other_factor, has_trailing_axes, has_two_ranks;
-quirk_test has_division_after, has_every_axis, has_outer_axes, has_outer_weight, has_skipped_axis;
-quirk_test has_conv_origin, has_product_after, has_uneven_pads, has_whole_factors;
+quirk_test has_fraction, has_free_size, has_loop_state, has_minus_one, has_outer_weight;
+quirk_test has_pytorch_origin, has_readers, has_two_ranks;
+/* In relations.c. */
+quirk_test has_axis_past_end, has_count_for_each_length, has_every_axis, has_image_axes;
+quirk_test has_mask_for_each_key, has_mask_for_each_query, has_no_empty_part, has_odd_size;
+quirk_test has_ordered_bounds, has_outer_axes, has_pads_below_kernel, has_pads_below_size;
+quirk_test has_skipped_axis, has_trailing_axes, has_uneven_pads, has_whole_factors;
+quirk_test has_early_end;
+/* In opencv/fusions.c. */
+quirk_test has_lost_axis, has_lost_reshape, has_place_in_result;
+quirk_test has_blocked_input, has_division_after, has_dropped_cast, has_gelu_after;
+quirk_test has_measured_attention, has_other_factor, has_quantised_gemm, has_unbiased_attention;

@@ -1,15 +1,12 @@
-#include "targets/relations.h"
+/* The quirks that relate several parts of one node. A limit asks them of its first output. */
+#include "base/limits.h"
+#include "format/payload.h"
+#include "targets/quirks.h"
 
-/* A node, with what is known of its values. */
-struct site {
-    const struct inference *inference;
-    struct dim_pool *pool;
-    const struct node *node;
-};
-
-static const struct fact *input(struct site site, uint32_t slot)
+static const struct fact *input_fact(const struct judge *judge, const struct value *output,
+                                     uint32_t slot)
 {
-    return inference_fact(site.inference, node_input(site.node, slot));
+    return inference_fact(judge->inference, node_input(output->producer, slot));
 }
 
 /* Counts from the end if negative. */
@@ -24,73 +21,77 @@ static enum truth proved(struct dim holds)
     return dim_is_const(holds) ? truth_of(holds.constant) : TRUTH_UNDECIDED;
 }
 
-static const int64_t *ints(struct site site, const char *name, size_t *count)
+static const int64_t *ints(const struct value *value, const char *name, size_t *count)
 {
-    const struct attr *attr = node_attr(site.node, name);
+    const struct attr *attr = node_attr(value->producer, name);
 
     *count = attr_holds(attr, ATTR_INTS) ? attr->count : 0;
     return *count ? attr->ints : NULL;
 }
 
-static enum truth pads_below_kernel(struct site site)
+enum truth has_pads_below_kernel(struct judge *judge, const struct value *value)
 {
     size_t n_pads, rank;
-    const int64_t *pads = ints(site, "pads", &n_pads), *kernel = ints(site, "kernel_shape", &rank);
+    const int64_t *pads = ints(value, "pads", &n_pads),
+                  *kernel = ints(value, "kernel_shape", &rank);
 
+    (void)judge;
     for (size_t i = 0; n_pads == 2 * rank && i < n_pads; i++)
         if (pads[i] >= kernel[i % rank])
             return TRUTH_NO;
     return TRUTH_YES;
 }
 
-static enum truth has_odd_size(struct site site)
+enum truth has_odd_size(struct judge *judge, const struct value *value)
 {
-    return truth_of(node_attr_int(site.node, "size", 1) % 2);
+    (void)judge;
+    return truth_of(node_attr_int(value->producer, "size", 1) % 2);
 }
 
-static enum truth keeps_axis(struct site site, int axis)
+static enum truth keeps_axis(struct judge *judge, const struct value *value, int axis)
 {
-    const struct fact *x = input(site, 0), *scales = input(site, site.node->op->opset < 11 ? 1 : 2);
-    const struct fact *y = inference_fact(site.inference, node_output(site.node, 0));
+    const struct fact *x = input_fact(judge, value, 0),
+                      *scales = input_fact(judge, value, value->producer->op->opset < 11 ? 1 : 2);
+    const struct fact *y = inference_fact(judge->inference, node_output(value->producer, 0));
     size_t count = 0;
-    const double *values = fact_reals(site.inference->arena, scales, &count);
+    const double *values = fact_reals(judge->arena, scales, &count);
 
-    if (values && count == (size_t)x->rank && !node_attr(site.node, "axes"))
+    if (values && count == (size_t)x->rank && !node_attr(value->producer, "axes"))
         return truth_of(values[axis] == 1);
-    return proved(dim_eq(site.pool, size_of(x, axis), size_of(y, axis)));
+    return proved(dim_eq(judge->inference->pool, size_of(x, axis), size_of(y, axis)));
 }
 
 /* The channels of an image may come first or last. */
-static enum truth resizes_an_image(struct site site)
+enum truth has_image_axes(struct judge *judge, const struct value *value)
 {
-    bool is_linear = same_text(node_attr_text(site.node, "mode", ""), "linear");
-    int rank = input(site, 0)->rank;
+    bool is_linear = same_text(node_attr_text(value->producer, "mode", ""), "linear");
+    int rank = input_fact(judge, value, 0)->rank;
 
     if (rank < 0)
         return TRUTH_UNDECIDED;
     if (rank != 4 && !(rank == 5 && is_linear))
         return truth_of(rank == 2 || (rank == 3 && is_linear));
 
-    enum truth batch = keeps_axis(site, 0), first = keeps_axis(site, 1);
-    enum truth last = rank == 4 ? keeps_axis(site, 3) : TRUTH_NO;
+    enum truth batch = keeps_axis(judge, value, 0), first = keeps_axis(judge, value, 1);
+    enum truth last = rank == 4 ? keeps_axis(judge, value, 3) : TRUTH_NO;
     return MIN(batch, MAX(first, last));
 }
 
-static enum truth pads_below_size(struct site site)
+enum truth has_pads_below_size(struct judge *judge, const struct value *value)
 {
-    const struct fact *x = input(site, 0);
+    const struct fact *x = input_fact(judge, value, 0);
     size_t count = 0;
-    const int64_t *stored = ints(site, "pads", &count);
+    const int64_t *stored = ints(value, "pads", &count);
     const struct dim *given =
-        stored ? NULL : fact_elements(site.inference->arena, input(site, 1), &count);
+        stored ? NULL : fact_elements(judge->arena, input_fact(judge, value, 1), &count);
     enum truth truth = TRUTH_YES;
 
     if ((!stored && !given) || x->rank < 1 || count != 2 * (size_t)x->rank ||
-        node_input(site.node, 3))
+        node_input(value->producer, 3))
         return TRUTH_UNDECIDED;
     for (size_t i = 0; i < count; i++) {
         struct dim pad = stored ? dim_const(stored[i]) : given[i];
-        enum truth here = proved(dim_lt(site.pool, pad, x->dims[i % (size_t)x->rank]));
+        enum truth here = proved(dim_lt(judge->inference->pool, pad, x->dims[i % (size_t)x->rank]));
 
         truth = dim_is(pad, 0) ? truth : MIN(truth, here);
     }
@@ -99,69 +100,175 @@ static enum truth pads_below_size(struct site site)
 
 enum { QUERY, KEY, MASK = 3, PAST_KEY };
 
-static enum truth mask_has_each_query(struct site site)
+enum truth has_mask_for_each_query(struct judge *judge, const struct value *value)
 {
+    return proved(dim_eq(judge->inference->pool, size_of(input_fact(judge, value, MASK), -2),
+                         size_of(input_fact(judge, value, QUERY), -2)));
+}
+
+enum truth has_mask_for_each_key(struct judge *judge, const struct value *value)
+{
+    struct dim total = size_of(input_fact(judge, value, KEY), -2);
+
+    if (node_input(value->producer, PAST_KEY))
+        total =
+            dim_add(judge->inference->pool, total, size_of(input_fact(judge, value, PAST_KEY), -2));
     return proved(
-        dim_eq(site.pool, size_of(input(site, MASK), -2), size_of(input(site, QUERY), -2)));
+        dim_eq(judge->inference->pool, size_of(input_fact(judge, value, MASK), -1), total));
 }
 
-static enum truth mask_has_each_key(struct site site)
+enum truth has_ordered_bounds(struct judge *judge, const struct value *value)
 {
-    struct dim total = size_of(input(site, KEY), -2);
+    float min = node_attr_float(value->producer, "min", 0);
 
-    if (node_input(site.node, PAST_KEY))
-        total = dim_add(site.pool, total, size_of(input(site, PAST_KEY), -2));
-    return proved(dim_eq(site.pool, size_of(input(site, MASK), -1), total));
+    (void)judge;
+    return truth_of(min <= node_attr_float(value->producer, "max", min));
 }
 
-static enum truth has_ordered_bounds(struct site site)
+enum truth has_no_empty_part(struct judge *judge, const struct value *value)
 {
-    float min = node_attr_float(site.node, "min", 0);
-
-    return truth_of(min <= node_attr_float(site.node, "max", min));
-}
-
-static enum truth leaves_no_part_empty(struct site site)
-{
-    const struct node *node = site.node;
+    const struct node *node = value->producer;
     const struct fact *last =
-        inference_fact(site.inference, node_output(node, node->n_outputs - 1));
+        inference_fact(judge->inference, node_output(node, node->n_outputs - 1));
 
-    return proved(dim_lt(site.pool, dim_const(0), size_of(last, node_attr_int(node, "axis", 0))));
+    return proved(dim_lt(judge->inference->pool, dim_const(0),
+                         size_of(last, node_attr_int(node, "axis", 0))));
 }
 
-static enum truth counts_each_length(struct site site)
+enum truth has_count_for_each_length(struct judge *judge, const struct value *value)
 {
     size_t count;
 
-    ints(site, "ngram_counts", &count);
-    return truth_of(node_attr_int(site.node, "max_gram_length", 0) <= (int64_t)count);
+    (void)judge;
+    ints(value, "ngram_counts", &count);
+    return truth_of(node_attr_int(value->producer, "max_gram_length", 0) <= (int64_t)count);
 }
 
-static const struct {
-    char name[24];
-    enum truth (*holds)(struct site site);
-} relations[] = {
-    {"counts-each-length", counts_each_length},
-    {"mask-has-each-key", mask_has_each_key},
-    {"mask-has-each-query", mask_has_each_query},
-    {"no-empty-part", leaves_no_part_empty},
-    {"odd-size", has_odd_size},
-    {"ordered-bounds", has_ordered_bounds},
-    {"pads-below-kernel", pads_below_kernel},
-    {"pads-below-size", pads_below_size},
-    {"resizes-an-image", resizes_an_image},
-};
-
-int relation_named(struct word name)
+enum truth has_axis_past_end(struct judge *judge, const struct value *value)
 {
-    for (size_t i = 0; i < ARRAY_LEN(relations); i++)
-        if (word_is(name, relations[i].name))
-            return (int)i;
-    return -1;
+    int rank = input_fact(judge, value, 0)->rank;
+
+    return rank < 0 ? TRUTH_UNDECIDED : truth_of(node_attr_int(value->producer, "axis", 1) == rank);
 }
 
-enum truth relation_holds(int relation, const struct inference *inference, const struct node *node)
+/* Some size after the node's axis, which is 1 by default, is above 1. */
+enum truth has_trailing_axes(struct judge *judge, const struct value *value)
 {
-    return relations[relation].holds((struct site){inference, inference->pool, node});
+    const struct fact *fact = input_fact(judge, value, 0);
+    int64_t axis = node_attr_int(value->producer, "axis", 1);
+    enum truth truth = fact->rank < 0 ? TRUTH_UNDECIDED : TRUTH_NO;
+
+    if (axis < -fact->rank || axis >= fact->rank)
+        return truth;
+    for (axis += 1 + (axis < 0 ? fact->rank : 0); axis < fact->rank; axis++)
+        if (!dim_is(fact->dims[axis], 1))
+            truth = MAX(truth, dim_is_const(fact->dims[axis]) ? TRUTH_YES : TRUTH_UNDECIDED);
+    return truth;
+}
+
+/* Of a Tile: it repeats an axis that comes after a longer one that it does not repeat. */
+enum truth has_skipped_axis(struct judge *judge, const struct value *value)
+{
+    const struct fact *in = input_fact(judge, value, 0);
+    size_t count;
+    const double *repeats = fact_reals(
+        judge->arena, inference_fact(judge->inference, node_input(value->producer, 1)), &count);
+    enum truth has_skipped = TRUTH_NO, truth = TRUTH_NO;
+
+    if (!repeats || in->rank < 0 || count != (size_t)in->rank)
+        return TRUTH_UNDECIDED;
+    for (int axis = 0; axis < in->rank; axis++) {
+        if (repeats[axis] > 1)
+            truth = MAX(truth, has_skipped);
+        else if (!dim_is(in->dims[axis], 1))
+            has_skipped =
+                MAX(has_skipped, dim_is_const(in->dims[axis]) ? TRUTH_YES : TRUTH_UNDECIDED);
+    }
+    return truth;
+}
+
+/* The axes that a reduction lists, in its order. NULL if they are not known. */
+static const int64_t *listed_axes(struct judge *judge, const struct node *node, size_t *count)
+{
+    const struct attr *attr = node_attr(node, "axes");
+    const struct tensor *tensor = value_tensor(node_input(node, 1));
+
+    *count = 0;
+    if (attr_holds(attr, ATTR_INTS) && !attr_is_in_file(attr)) {
+        *count = attr->count;
+        return attr->ints;
+    }
+    if (!tensor || !tensor->is_readable)
+        return NULL;
+    *count = (size_t)tensor->count;
+    return payload_ints(judge->arena, tensor, LIMIT_RANK);
+}
+
+/* Of a reduction: it lists all the axes of its input. */
+enum truth has_every_axis(struct judge *judge, const struct value *value)
+{
+    int rank = input_fact(judge, value, 0)->rank;
+    size_t count;
+
+    if (!listed_axes(judge, value->producer, &count))
+        return TRUTH_NO;
+    return rank < 0 ? TRUTH_UNDECIDED : truth_of(count == (size_t)rank);
+}
+
+/* Of a reduction: the axes that it lists before its last two span more than two elements. */
+enum truth has_outer_axes(struct judge *judge, const struct value *value)
+{
+    const struct fact *in = input_fact(judge, value, 0);
+    size_t count;
+    const int64_t *axes = listed_axes(judge, value->producer, &count);
+    int64_t span = 1;
+    enum truth truth = TRUTH_NO;
+
+    for (size_t i = 0; axes && i + 2 < count; i++) {
+        if (axes[i] < -in->rank || axes[i] >= in->rank)
+            return TRUTH_UNDECIDED;
+
+        struct dim size = in->dims[(axes[i] + in->rank) % in->rank];
+        if (!dim_is_const(size))
+            truth = TRUTH_UNDECIDED;
+        else if ((span *= MIN(size.constant, 3)) > 2)
+            return TRUTH_YES;
+    }
+    return truth;
+}
+
+enum truth has_uneven_pads(struct judge *judge, const struct value *value)
+{
+    const struct attr *pads = node_attr(value->producer, "pads");
+
+    (void)judge;
+    for (uint32_t i = 0; attr_holds(pads, ATTR_INTS) && i < pads->count / 2; i++)
+        if (pads->ints[i] != pads->ints[i + pads->count / 2])
+            return TRUTH_YES;
+    return TRUTH_NO;
+}
+
+/* Each size is a whole multiple of the input's. */
+enum truth has_whole_factors(struct judge *judge, const struct value *value)
+{
+    const struct fact *in = input_fact(judge, value, 0),
+                      *out = inference_fact(judge->inference, value);
+    enum truth truth = in->rank < 0 || in->rank != out->rank ? TRUTH_UNDECIDED : TRUTH_YES;
+
+    for (int axis = 0; axis < in->rank && in->rank == out->rank; axis++) {
+        struct dim divides = dim_divides(judge->inference->pool, in->dims[axis], out->dims[axis]);
+
+        truth = MIN(truth, dim_is_const(divides) ? truth_of(divides.constant) : TRUTH_UNDECIDED);
+    }
+    return truth;
+}
+
+/* Of a Shape: it leaves out the last axis. */
+enum truth has_early_end(struct judge *judge, const struct value *value)
+{
+    int64_t end = node_attr_int(value->producer, "end", INT64_MAX);
+    int rank = input_fact(judge, value, 0)->rank;
+
+    return rank < 0 && end >= 0 && end < LIMIT_RANK ? TRUTH_UNDECIDED
+                                                    : truth_of(end < MAX(rank, 0));
 }

@@ -69,6 +69,7 @@ static const char *test_text(struct arena *arena, const struct predicate *predic
         return "given";
     case TEST_CONSTANT:
         return "a stored constant";
+    case TEST_DERIVED:
     case TEST_FOLDABLE:
         return "constant";
     case TEST_FED:

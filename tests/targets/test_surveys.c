@@ -31,7 +31,7 @@ static const struct {
     {CV4, 17,
      "g (float[N,1,H,W] x) => (float[?,1] y) <float[1,1] w = {2}> { p = GlobalAveragePool(x) f = "
      "Flatten(p) y = Gemm(f, w) }",
-     "refuses Flatten"},
+     "refuses Gemm"},
     {CV4, 17, MAPS "{ f = Flatten<axis = 4>(x) s = Shape(x) y = Reshape(f, s) }", "below the rank"},
     {CV4, 17, "g (float[2,2] x, int64[2] s) => (float[?,?] y) { y = Reshape(x, s) }",
      "input 1 (shape) must not be computed from the input data"},
@@ -50,7 +50,7 @@ static const struct {
     {CV5, 17,
      "g (float[1,1,4] x) => (float[1,1,4] y) <float[1,1,1] w = {2}, float[1] s = {1}> { c = "
      "Conv(x, w) y = InstanceNormalization(c, s, s) }",
-     "cannot normalise"},
+     "is an image"},
     {CV5, 11, MAPS "{ y = Softmax<axis = 1>(x) }", "along one axis"},
     {CV5, 11, MAPS "{ y = Softmax<axis = -1>(x) }", NULL},
     {"openvino", 17, BRANCHES("Squeeze"), "different ranks"},

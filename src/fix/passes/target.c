@@ -31,7 +31,7 @@ static bool may_fold(struct judge *judge, const struct breach *breach)
     enum test test = limit ? limit->demand->test : TEST_PRESENT;
 
     if (limit && limit->mend)
-        return false;
+        return same_text(limit->mend, "simplify");
     if (!node)
         return breach->outcome == OUTCOME_REFUSED &&
                breach->subject.value->graph == judge->inference->model->graph &&
@@ -67,12 +67,13 @@ static bool respell(struct fixer *fixer, const struct breach *breach)
 }
 
 static const struct {
-    char name[8];
+    char name[16];
     target_mend *mend;
 } named_mends[] = {
-    {"clamp", clamp_bounds},           {"fill", fill_empty},     {"fold", store_dequantised},
-    {"inside", store_operands_inside}, {"omit", omit_attribute}, {"rename", rename_node},
-    {"stage", reduce_in_stages},       {"unlist", unlist_axes},
+    {"clamp", clamp_bounds},  {"fill", fill_empty},         {"fold", store_dequantised},
+    {"copy", copy_constants}, {"separate", separate_input}, {"inside", store_operands_inside},
+    {"omit", omit_attribute}, {"rename", rename_node},      {"stage", reduce_in_stages},
+    {"unlist", unlist_axes},
 };
 
 static bool adapt(struct fixer *fixer, const struct breach *breach)

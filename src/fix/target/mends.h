@@ -26,6 +26,10 @@ target_mend reduce_in_stages;
 target_mend unlist_axes;
 /* Copies the stored operands of a node in a subgraph into that graph. */
 target_mend store_operands_inside;
+/* Gives a node its own copy of each constant that it shares. */
+target_mend copy_constants;
+/* Puts an Identity before an input, so that the node is no longer part of a pattern. */
+target_mend separate_input;
 /* Returns the scores that a ZipMap was given. */
 target_mend remove_zipmap;
 

@@ -92,25 +92,45 @@ bool omit_attribute(struct fixer *fixer, const struct breach *breach)
     return true;
 }
 
-bool store_operands_inside(struct fixer *fixer, const struct breach *breach)
+static bool copy_operands(struct fixer *fixer, const struct node *node, bool if_shared)
 {
-    const struct node *node = breach->subject.node;
     bool has_copied = false;
 
     for (uint32_t slot = 0; slot < node->n_inputs; slot++) {
         const struct value *value = node->inputs[slot];
         const struct tensor *tensor = fixed_tensor(fixer->model, value);
 
-        if (!tensor || value->graph == node->graph)
+        if (!tensor || (if_shared ? value->n_uses == 1 : value->graph == node->graph))
             continue;
         edit_set_input(fixer->edit, node, slot,
-                       edit_constant(fixer->edit, node->graph, value->name->text, tensor));
+                       edit_unshared_constant(fixer->edit, node->graph, value->name->text, tensor));
         has_copied = true;
     }
     if (has_copied)
-        fixer_log(fixer, "stored the operands of %s in its own graph",
-                  node_label(fixer->arena, node));
+        fixer_log(fixer, "stored the operands of %s %s", node_label(fixer->arena, node),
+                  if_shared ? "for it alone" : "in its own graph");
     return has_copied;
+}
+
+bool store_operands_inside(struct fixer *fixer, const struct breach *breach)
+{
+    return copy_operands(fixer, breach->subject.node, false);
+}
+
+bool copy_constants(struct fixer *fixer, const struct breach *breach)
+{
+    return copy_operands(fixer, breach->subject.node, true);
+}
+
+bool separate_input(struct fixer *fixer, const struct breach *breach)
+{
+    const struct node *node = breach->subject.node;
+    uint32_t slot = breach->subject.slot;
+
+    edit_set_input(fixer->edit, node, slot,
+                   edit_op(fixer->edit, node, "Identity", VALUES(node->inputs[slot])));
+    fixer_log(fixer, "put an Identity before %s", node_label(fixer->arena, node));
+    return true;
 }
 
 /* Resize reads its roi in one mode alone, and takes a missing input for an empty one from opset 13.

@@ -1,0 +1,357 @@
+/* OpenCV matches these by operator alone, and does not see that an operand is the same one. */
+#include "targets/opencv/fusions.h"
+
+#include "targets/quirks.h"
+
+static const struct node *made_by(const struct value *value, const char *op_type)
+{
+    return value && value->producer && node_is(value->producer, op_type) ? value->producer : NULL;
+}
+
+/* The producer of either of two operands, if it is that operator. */
+static const struct node *operand_made_by(const struct node *node, const char *op_type)
+{
+    const struct node *first = node ? made_by(node_input(node, 0), op_type) : NULL;
+
+    return first || !node ? first : made_by(node_input(node, 1), op_type);
+}
+
+/* Goes up through input 0, past one node of each operator in turn. NULL where there is another. */
+static const struct value *before(const struct value *value, const char *const *op_types)
+{
+    for (; value && *op_types; op_types++)
+        value = made_by(value, *op_types) ? node_input(value->producer, 0) : NULL;
+    return value;
+}
+
+/* The one node that reads the value, if it is that operator; else NULL. */
+static const struct node *only_reader(const struct value *value, const char *op_type)
+{
+    return value && value->n_uses == 1 && node_is(value->uses->node, op_type) ? value->uses->node
+                                                                              : NULL;
+}
+
+static const struct value *other_operand(const struct value *value)
+{
+    return node_input(value->uses->node, !value->uses->slot);
+}
+
+bool opencv_drops_cast(const struct node *cast)
+{
+    const struct value *x = node_input(cast, 0);
+
+    if (made_by(x, "Gather"))
+        return x->n_uses == 1 && made_by(node_input(x->producer, 1), "Constant");
+    return operand_made_by(made_by(x, "Mul"), "Constant");
+}
+
+static const struct node *stored_product(const struct value *value)
+{
+    const struct node *node = made_by(value, "MatMul");
+
+    return node && value_tensor(node_input(node, 1)) && !value_tensor(node_input(node, 0)) ? node
+                                                                                           : NULL;
+}
+
+static const struct node *biased_product(const struct node *add)
+{
+    for (uint32_t slot = 0; add->n_inputs == 2 && slot < 2; slot++)
+        if (value_tensor(add->inputs[slot]) && stored_product(add->inputs[!slot]))
+            return node_is(add, "Add") ? add->inputs[!slot]->producer : NULL;
+    return NULL;
+}
+
+bool opencv_fuses_bias(const struct node *add)
+{
+    return biased_product(add);
+}
+
+bool opencv_may_fuse_norm(const struct node *node)
+{
+    const struct node *mul = node_is(node, "Add") ? operand_made_by(node, "Mul") : node;
+    const struct node *sub = operand_made_by(operand_made_by(mul, "Div"), "Sub");
+    const struct node *mean = operand_made_by(sub, "ReduceMean");
+    const struct value *x = mean && mean->n_inputs == 1 ? mean->inputs[0] : NULL;
+
+    /* It must be told the rank. */
+    return x && (x->extra->info || x->extra->input);
+}
+
+const struct value *opencv_dropped_sizes(const struct node *node)
+{
+    if (node_is(node, "Expand"))
+        return before(node_input(node, 0), WORDS("Clip", "ReduceL2")) &&
+                       node->inputs[0]->producer->inputs[0]->producer->n_inputs == 1
+                   ? node_input(node, 1)
+                   : NULL;
+    if (node_is(node, "Upsample"))
+        return node_input(node, 1);
+    return made_by(node_input(node, 1), "Constant") && made_by(node_input(node, 2), "Constant")
+               ? node_input(node, 3)
+               : NULL;
+}
+
+/* Of a Cast that is dropped: an operator that needs one type then gets two. */
+enum truth has_dropped_cast(struct judge *judge, const struct value *value)
+{
+    const struct value *x = node_input(value->producer, 0);
+    enum dtype from = inference_fact(judge->inference, x)->dtype;
+
+    if (!from || from == inference_fact(judge->inference, value)->dtype ||
+        !opencv_drops_cast(value->producer))
+        return TRUTH_NO;
+    for (const struct use *use = value->uses; use < value->uses + value->n_uses; use++) {
+        const struct node *next = use->node;
+        const struct value *other = next->n_inputs == 2 ? next->inputs[!use->slot] : NULL;
+
+        if (other && node_has(next, OP_ELEMENTWISE) && !node_is(next, "Pow") &&
+            !(made_by(other, "Cast") && opencv_drops_cast(other->producer)))
+            return TRUTH_YES;
+    }
+    return TRUTH_NO;
+}
+
+enum truth has_lost_axis(struct judge *judge, const struct value *value)
+{
+    const struct value *x = node_input(value->producer, 0);
+    const struct node *gather = made_by(x, "Gather");
+
+    if (!gather || !opencv_drops_cast(value->producer))
+        return TRUTH_NO;
+
+    int64_t axis = node_attr_int(gather, "axis", 0);
+    return truth_of(axis && axis != -inference_fact(judge->inference, gather->inputs[0])->rank);
+}
+
+/* It is the model's one input, and a Concat of it and constants is made in place. */
+enum truth has_place_in_result(struct judge *judge, const struct value *value)
+{
+    const struct node *concat =
+        value->producer || value_is_stored(value) ? NULL : only_reader(value, "Concat");
+    const struct fact *x = inference_fact(judge->inference, value);
+    int64_t end = concat ? node_attr_int(concat, "axis", 1) : 0;
+    enum truth truth = truth_of(concat && concat->n_inputs > 1 && end < x->rank);
+
+    for (uint32_t i = 0; truth && i < value->graph->n_inputs; i++)
+        if (input_must_be_fed(&value->graph->inputs[i]) && value->graph->inputs[i].value != value)
+            return TRUTH_NO;
+    for (uint32_t slot = 0; truth && slot < concat->n_inputs; slot++)
+        truth = MIN(truth, truth_of(concat->inputs[slot] && concat->inputs[slot]->n_uses == 1));
+    for (int64_t axis = 0; truth && axis < end + (end < 0 ? x->rank : 0); axis++)
+        if (!dim_is(x->dims[axis], 1))
+            truth = dim_is_const(x->dims[axis]) ? TRUTH_NO : TRUTH_UNDECIDED;
+    return truth;
+}
+
+/* It multiplies something other than its own node's input, as the gate of a squeeze-and-excite. */
+enum truth has_other_factor(struct judge *judge, const struct value *value)
+{
+    (void)judge;
+    return truth_of(only_reader(value, "Mul") &&
+                    other_operand(value) != node_input(value->producer, 0));
+}
+
+/* It is the Div of x * (0.5 * (Erf(x / root) + 1)), with the 0.5 applied before the x. */
+enum truth has_gelu_after(struct judge *judge, const struct value *value)
+{
+    const struct value *x = node_input(value->producer, 0);
+
+    (void)judge;
+    for (const char *const *step = WORDS("Erf", "Add", "Mul"); *step; step++) {
+        const struct node *next = only_reader(value, *step);
+
+        if (!next || (next->n_inputs == 2 && !value_tensor(other_operand(value))))
+            return TRUTH_NO;
+        value = node_output(next, 0);
+    }
+    return truth_of(only_reader(value, "Mul") && other_operand(value) == x);
+}
+
+/* It is the norm of x / norm or x / Expand(Clip(norm)), and an axis between 0 and its own is long.
+ */
+enum truth has_division_after(struct judge *judge, const struct value *value)
+{
+    const struct attr *axes = node_attr(value->producer, "axes");
+    const struct fact *x = inference_fact(judge->inference, node_input(value->producer, 0));
+    bool is_long = false;
+
+    if (!attr_holds(axes, ATTR_INTS) || axes->count != 1 || axes->ints[0] >= x->rank)
+        return TRUTH_NO;
+    for (int64_t axis = 1; axis < axes->ints[0] + (axes->ints[0] < 0 ? x->rank : 0); axis++)
+        is_long |= !dim_is(x->dims[axis], 1);
+    if (only_reader(value, "Clip") && only_reader(node_output(value->uses->node, 0), "Expand"))
+        value = node_output(value->uses->node->outputs[0]->uses->node, 0);
+    return truth_of(is_long && only_reader(value, "Div") && value->uses->slot == 1);
+}
+
+/* PyTorch's GroupNorm: a Reshape, this norm, and a Reshape, a Mul and an Add. */
+struct group_norm {
+    const struct value *x, *y;
+    bool has_group_for_each_channel;
+};
+
+/* What OpenCV 5 makes one layer of; just the node, if it is in no such pattern. */
+static struct group_norm group_norm_round(const struct node *norm)
+{
+    struct group_norm alone = {node_input(norm, 0), node_output(norm, 0), true}, whole = alone;
+    const struct tensor *groups = value_tensor(node_input(norm, 1)), *channels = NULL;
+
+    for (const char *const *step = WORDS("Reshape", "Mul", "Add"); *step; step++) {
+        if (!only_reader(whole.y, *step))
+            return alone;
+        channels = same_text(*step, "Mul") ? value_tensor(other_operand(whole.y)) : channels;
+        whole.y = node_output(whole.y->uses->node, 0);
+    }
+    if (!groups || !channels || !made_by(whole.x, "Reshape"))
+        return alone;
+    /* It has joined Reshapes beforehand. */
+    for (int joined = 0; joined < 2 && made_by(whole.x, "Reshape") && whole.x->n_uses == 1;
+         joined++)
+        whole.x = node_input(whole.x->producer, 0);
+    whole.has_group_for_each_channel = groups->count == channels->count;
+    return whole;
+}
+
+/* Of an InstanceNormalization: it gets the blocks of channels that a Conv gives. */
+enum truth has_blocked_input(struct judge *judge, const struct value *value)
+{
+    struct group_norm norm = group_norm_round(value->producer);
+    int rank = inference_fact(judge->inference, norm.x)->rank;
+    const struct node *conv =
+        made_by(made_by(norm.x, "Relu") ? node_input(norm.x->producer, 0) : norm.x, "Conv");
+
+    return truth_of(norm.has_group_for_each_channel && conv && value_tensor(node_input(conv, 1)) &&
+                    rank >= 3 && rank != 4);
+}
+
+/* Of an InstanceNormalization: the fused layer keeps a rank that the Transpose after it lacks. */
+enum truth has_lost_reshape(struct judge *judge, const struct value *value)
+{
+    struct group_norm norm = group_norm_round(value->producer);
+    int from = inference_fact(judge->inference, norm.x)->rank;
+    int to = inference_fact(judge->inference, norm.y)->rank;
+
+    return truth_of(from >= 0 && to >= 0 && from != to && only_reader(norm.y, "Transpose"));
+}
+
+/* The result of the product that a Reshape and a Transpose cut into heads; else NULL. */
+static const struct value *projection(const struct value *heads)
+{
+    const struct value *result = before(heads, WORDS("Transpose", "Reshape"));
+    const struct value *cut = result ? heads->producer->inputs[0] : NULL;
+    const struct value *sizes = cut && cut->n_uses == 1 ? node_input(cut->producer, 1) : NULL;
+    const struct node *list = made_by(sizes, "Concat");
+    const struct value *count = list && list->n_inputs == 4 ? list->inputs[2] : NULL;
+
+    if (!value_tensor(made_by(count, "Unsqueeze") ? node_input(count->producer, 0) : count) &&
+        !(value_tensor(sizes) && value_tensor(sizes)->count == 4))
+        return NULL;
+    for (uint32_t i = 0; i < result->n_uses; i++)
+        if (result->uses[i].node != cut->producer && !node_is(result->uses[i].node, "Shape"))
+            return NULL;
+    return result;
+}
+
+static const struct value *projected(const struct value *result)
+{
+    const struct node *product = stored_product(result);
+
+    if (!product && result && result->producer)
+        product = biased_product(result->producer);
+    return product ? product->inputs[0] : NULL;
+}
+
+static bool is_one_number(const struct value *value)
+{
+    return value_tensor(value) && value_tensor(value)->count == 1;
+}
+
+/* What is multiplied by a number, or by the root of 1 / Sqrt(size) that PyTorch computes. */
+static const struct value *unscaled(const struct value *value)
+{
+    const struct node *mul = value && value->n_uses == 1 ? made_by(value, "Mul") : NULL;
+    const struct value *factor = mul ? node_input(mul, 1) : NULL;
+    const struct node *div = made_by(before(factor, WORDS("Sqrt", "Cast")), "Div");
+
+    return is_one_number(factor) ||
+                   (div && before(node_input(div, 1), WORDS("Sqrt", "Cast", "Slice", "Shape")))
+               ? mul->inputs[0]
+               : NULL;
+}
+
+enum { QUERY, KEY, VALUE, PROJECTIONS };
+
+/* Whether OpenCV 5 makes one layer of the unmasked self-attention round a Softmax. */
+static bool fuses_attention(const struct value *weights, const struct value *parts[PROJECTIONS])
+{
+    const struct value *scores = node_input(weights->producer, 0);
+    const struct node *mix = only_reader(weights, "MatMul"), *div = made_by(scores, "Div");
+    const struct node *product = made_by(div ? node_input(div, 0) : scores, "MatMul");
+    const struct node *back = mix ? only_reader(node_output(mix, 0), "Transpose") : NULL;
+
+    if (!product || !back || scores->n_uses != 1 || !only_reader(node_output(back, 0), "Reshape") ||
+        (div && !is_one_number(node_input(div, 1))))
+        return false;
+
+    const struct value *keys = div ? node_input(product, 1) : unscaled(node_input(product, 1));
+    parts[QUERY] = projection(div ? node_input(product, 0) : unscaled(node_input(product, 0)));
+    parts[KEY] = projection(keys);
+    parts[VALUE] = projection(node_input(mix, 1));
+    return projected(parts[QUERY]) && projected(parts[QUERY]) == projected(parts[KEY]) &&
+           projected(parts[QUERY]) == projected(parts[VALUE]) && keys->n_uses == 1;
+}
+
+enum truth has_unbiased_attention(struct judge *judge, const struct value *value)
+{
+    const struct value *parts[PROJECTIONS];
+
+    (void)judge;
+    return truth_of(fuses_attention(value, parts) && stored_product(parts[QUERY]));
+}
+
+/* The fusion drops each Shape of a projection, but not arithmetic on one of its sizes. */
+enum truth has_measured_attention(struct judge *judge, const struct value *value)
+{
+    const struct value *parts[PROJECTIONS];
+
+    (void)judge;
+    for (int part = fuses_attention(value, parts) ? QUERY : PROJECTIONS; part < PROJECTIONS; part++)
+        for (uint32_t i = 0; i < parts[part]->n_uses; i++) {
+            const struct node *shape = parts[part]->uses[i].node;
+            const struct node *size =
+                node_is(shape, "Shape") ? only_reader(node_output(shape, 0), "Gather") : NULL;
+            const struct value *read = size ? node_output(size, 0) : NULL;
+
+            for (uint32_t k = 0; read && k < read->n_uses; k++)
+                if (!node_is(read->uses[k].node, "Unsqueeze"))
+                    return TRUTH_YES;
+        }
+    return TRUTH_NO;
+}
+
+static bool is_dequantised(struct judge *judge, const struct value *value, bool is_weight)
+{
+    const struct node *node = made_by(value, "DequantizeLinear");
+    const struct tensor *zero = node ? value_tensor(node_input(node, 2)) : NULL;
+
+    if (!zero || value->n_uses != 1 || !value_tensor(node_input(node, 1)))
+        return false;
+    if (!is_weight)
+        return zero->dtype == DTYPE_INT8 || zero->dtype == DTYPE_UINT8;
+
+    struct tensor_stats stats = weights_stats(judge->weights, zero);
+    return zero->dtype == DTYPE_INT8 && value_tensor(node_input(node, 0)) && stats.has_range &&
+           stats.lowest == 0 && stats.highest == 0;
+}
+
+/* It is the bias of a Gemm between quantised tensors, which OpenCV 5 fuses before it folds. */
+enum truth has_quantised_gemm(struct judge *judge, const struct value *value)
+{
+    const struct node *gemm = only_reader(value, "Gemm");
+    const struct node *after = gemm ? only_reader(node_output(gemm, 0), "QuantizeLinear") : NULL;
+
+    return truth_of(after && value->uses->slot == 2 && value_tensor(node_input(after, 2)) &&
+                    !node_attr_int(gemm, "transA", 0) &&
+                    is_dequantised(judge, node_input(gemm, 0), false) &&
+                    is_dequantised(judge, node_input(gemm, 1), true));
+}

@@ -1,0 +1,13 @@
+/* The patterns that OpenCV replaces before it imports or runs a model. */
+#pragma once
+
+#include "model/model.h"
+
+/* A Cast that it drops, after a Gather or a Mul by a Constant node. */
+bool opencv_drops_cast(const struct node *cast);
+/* An Add that becomes the bias of the MatMul before it. */
+bool opencv_fuses_bias(const struct node *add);
+/* The Mul or the Add that ends a layer normalisation which is spelt out, and may be fused. */
+bool opencv_may_fuse_norm(const struct node *node);
+/* The operand whose arithmetic on shapes it may drop, as that of an old Upsample; or NULL. */
+const struct value *opencv_dropped_sizes(const struct node *node);
