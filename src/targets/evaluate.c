@@ -1,6 +1,15 @@
 #include "targets/evaluate.h"
 
 #include "targets/kernels.h"
+#include "targets/quirks.h"
+
+/* What holds for all the nodes that share `op`. */
+struct operator_verdict {
+    const struct node_op *op;
+    enum outcome outcome; /* OUTCOME_UNKNOWN also for an operator that the target has. */
+    bool is_unjudged;
+    uint32_t breach; /* See record. */
+};
 
 struct evaluator {
     struct judge *judge;
@@ -8,6 +17,7 @@ struct evaluator {
     const struct target_facts *facts;
     struct evaluation *result;
     bool *is_seen; /* By graph id. */
+    struct operator_verdict *operators; /* By the chain of an operator's nodes. */
 };
 
 static bool expands_calls(const struct target_facts *facts)
@@ -55,28 +65,36 @@ uint64_t target_releases_with(const struct target_facts *facts, const struct nod
                                    node->op->opset, true);
 }
 
-/* OUTCOME_UNKNOWN also for an operator that the target has. */
-static enum outcome operator_outcome(struct evaluator *evaluator, const struct node *node)
+static struct operator_verdict judge_operator(const struct target_facts *facts, const struct node *node)
 {
-    const struct target_facts *facts = evaluator->facts;
+    const struct node_op *op = node->op;
     uint64_t surveyed = facts->release->surveyed;
+    struct operator_verdict verdict = {.op = op};
 
     /* Kernels are judged apart, but no release has any for a custom domain. */
-    if (facts->has_kernels && node->op->status == NODE_CUSTOM) {
-        if (op_domain_from_name(node->op->domain->text) == DOMAIN_CUSTOM)
-            return OUTCOME_NEEDS_PLUGIN;
-        evaluator->result->is_unjudged[node->id] = true;
-        return OUTCOME_UNKNOWN;
+    if (facts->has_kernels && op->status == NODE_CUSTOM) {
+        verdict.is_unjudged = op_domain_from_name(op->domain->text) != DOMAIN_CUSTOM;
+        verdict.outcome = verdict.is_unjudged ? OUTCOME_UNKNOWN : OUTCOME_NEEDS_PLUGIN;
+    } else if ((!facts->has_kernels || facts->has_device) && !(target_releases_with(facts, node) & surveyed)) {
+        uint64_t lacking = target_releases_listing(facts, op->domain->text, op->type->text, op->opset, false);
+
+        verdict.outcome = surveyed & ~lacking ? facts->unlisted : OUTCOME_REFUSED;
+        verdict.is_unjudged = !verdict.outcome;
     }
-    if (facts->has_kernels && !facts->has_device)
-        return OUTCOME_UNKNOWN;
-    if (target_releases_with(facts, node) & surveyed)
-        return OUTCOME_UNKNOWN;
-    if (!(surveyed & ~target_releases_listing(facts, node->op->domain->text, node->op->type->text,
-                                              node->op->opset, false)))
-        return OUTCOME_REFUSED;
-    evaluator->result->is_unjudged[node->id] |= !facts->unlisted;
-    return facts->unlisted;
+    return verdict;
+}
+
+static struct operator_verdict *verdict_on(struct evaluator *evaluator, const struct node *node)
+{
+    struct operator_verdict *verdict = &evaluator->operators[node->op->chain];
+
+    if (verdict->op != node->op) {
+        uint32_t breach = verdict->op && verdict->op->domain == node->op->domain ? verdict->breach : 0;
+
+        *verdict = judge_operator(evaluator->facts, node);
+        verdict->breach = breach;
+    }
+    return verdict;
 }
 
 /* A limit that refuses every node of an operator gives a better reason than that it is not listed.
@@ -116,32 +134,26 @@ static enum placement placement_after_optimising(struct judge *judge, const stru
     return PLACED_ON_TARGET;
 }
 
-static enum placement place_node(struct evaluator *evaluator, const struct node *node,
-                                 uint32_t *breach_of_op)
+static enum placement place_node(struct evaluator *evaluator, const struct node *node)
 {
     const struct target_facts *facts = evaluator->facts;
     enum placement placement = facts->unlisted == OUTCOME_FALLBACK
                                    ? placement_after_optimising(evaluator->judge, node)
                                    : PLACED_ON_TARGET;
 
-    if (facts->folds_badly && !node_is(node, "Constant") && node_output(node, 0) &&
-        is_fed(evaluator->judge, node->outputs[0]) == TRUTH_NO)
-        evaluator->result->is_unjudged[node->id] = true;
+    if (facts->folds_badly)
+        evaluator->result->is_unjudged[node->id] = import_faults_of(evaluator->judge)->by_node[node->id] == IMPORT_UNKNOWN;
     if (facts->drops_dead_nodes && !node->is_live)
         return PLACED_FOLDED;
     if (node->op->callee && expands_calls(facts))
         return PLACED_MERGED;
 
-    enum outcome outcome = operator_outcome(evaluator, node);
-    if (placement != PLACED_ON_TARGET || !outcome || is_explained(evaluator, node) ||
+    struct operator_verdict *verdict = verdict_on(evaluator, node);
+    evaluator->result->is_unjudged[node->id] |= verdict->is_unjudged;
+    if (placement != PLACED_ON_TARGET || !verdict->outcome || is_explained(evaluator, node) ||
         !node->op->type->length)
         return placement;
-
-    uint32_t *joined = &breach_of_op[node->op->type->id];
-    if (*joined &&
-        evaluator->result->breaches[*joined - 1].subject.node->op->domain != node->op->domain)
-        *joined = 0;
-    record(evaluator, (struct breach){.outcome = outcome, .subject.node = node}, joined);
+    record(evaluator, (struct breach){.outcome = verdict->outcome, .subject.node = node}, &verdict->breach);
     return PLACED_ELSEWHERE;
 }
 
@@ -149,7 +161,6 @@ static void check_operators(struct evaluator *evaluator)
 {
     struct evaluation *result = evaluator->result;
     const struct model *model = evaluator->model;
-    uint32_t *breach_of_op = NEW_ARRAY(evaluator->judge->arena, uint32_t, model->n_linked_names);
 
     see_graph(evaluator, model->graph);
     for (size_t g = 0; g < result->n_graphs; g++) {
@@ -160,7 +171,7 @@ static void check_operators(struct evaluator *evaluator)
 
             if (node->is_live || !evaluator->facts->drops_dead_nodes)
                 see_graphs_of(evaluator, node);
-            result->placements[node->id] = (uint8_t)place_node(evaluator, node, breach_of_op);
+            result->placements[node->id] = (uint8_t)place_node(evaluator, node);
         }
     }
 }
@@ -200,6 +211,18 @@ static bool binds(const struct evaluation *evaluation, const struct target_limit
            (evaluation->facts->has_kernels && limit->outcome == OUTCOME_REFUSED);
 }
 
+/* Without one, each such node needs an edit of its own, and gets a finding of its own. */
+static bool has_common_remedy(struct judge *judge, const struct target_limit *limit,
+                              struct subject subject)
+{
+    const struct predicate *demand = limit->demand;
+    bool wants_stored = demand->test == TEST_CONSTANT || demand->test == TEST_FOLDABLE;
+
+    return limit->help || limit->outcome == OUTCOME_FALLBACK ||
+           (wants_stored && !demand->is_negated &&
+            is_fed(judge, operand_of(demand, subject).value) == TRUTH_NO);
+}
+
 static void check_node(struct evaluator *evaluator, const struct target_limit *limit,
                        const struct node *node, uint32_t *joined)
 {
@@ -223,9 +246,8 @@ static void check_node(struct evaluator *evaluator, const struct target_limit *l
         return;
     if (limit->outcome == OUTCOME_FALLBACK)
         *placement = limit->demand->test == TEST_STATIC ? PLACED_IF_STATIC : PLACED_ELSEWHERE;
-    else if (!limit->help)
-        *joined = 0; /* Without a common remedy, each such node needs an edit of its own. */
-    record(evaluator, (struct breach){limit, limit->outcome, subject, 0}, joined);
+    record(evaluator, (struct breach){limit, limit->outcome, subject, 0},
+           has_common_remedy(evaluator->judge, limit, subject) ? joined : &(uint32_t){0});
 }
 
 static void check_nodes(struct evaluator *evaluator, const struct target_limit *limit)
@@ -305,6 +327,9 @@ static void check_limits(struct evaluator *evaluator, bool on_static_shapes)
         const struct target_limit *limit = &evaluator->facts->limits[i];
 
         arena_poll(evaluator->judge->arena);
+        if (limit->demand->test == TEST_QUIRK && limit->demand->is_negated &&
+            !quirk_may_hold(evaluator->judge, limit->demand->mask))
+            continue;
         if ((limit->demand->test == TEST_STATIC) == on_static_shapes)
             (limit->scope == SCOPE_NODE || limit->ops ? check_nodes : check_values)(evaluator,
                                                                                     limit);
@@ -321,6 +346,7 @@ const struct evaluation *target_evaluate(struct judge *judge, const struct targe
         .model = model,
         .facts = target_facts(arena, release, model),
         .result = result,
+        .operators = NEW_ARRAY(arena, struct operator_verdict, model->n_op_types + 1),
         .is_seen = NEW_ARRAY(arena, bool, model->n_graphs),
     };
 

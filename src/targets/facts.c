@@ -13,6 +13,7 @@ struct reader {
     struct target_facts *facts;
     uint64_t surveyed;
     bool is_of_cpu;
+    struct name_filter operators; /* The model's. */
     uint64_t unlisted[OUTCOME_COUNT]; /* The releases for which each outcome is stated. */
 };
 
@@ -80,6 +81,8 @@ static bool is_wanted(const struct reader *reader, struct word op_type)
 {
     const struct model *model = reader->model;
 
+    if (model && !filter_passes(&reader->operators, *op_type.start, op_type.length))
+        return false;
     for (uint32_t i = 0; model && i < model->n_op_types; i++)
         if (model->op_types[i]->length == op_type.length &&
             word_is(op_type, model->op_types[i]->text))
@@ -91,14 +94,19 @@ static void read_operators(struct reader *reader, bool is_supported)
 {
     struct statements *in = &reader->in;
     struct target_facts *facts = reader->facts;
-    uint64_t releases = statement_releases(in);
-    const char *domain = word_text(in->arena, statement_word(in));
+    struct word domain_word = statement_word(in);
+    const char *domain = NULL;
+    uint64_t releases = 0;
 
     for (struct word opsets; (opsets = statement_word(in)).length;) {
         struct word name = word_cut(&opsets, ':');
 
         if (!is_wanted(reader, name))
             continue;
+        if (!domain) {
+            domain = word_text(in->arena, domain_word);
+            releases = statement_releases(in);
+        }
 
         uint32_t id = names_intern(&facts->op_names, name.start, name.length)->id;
         const struct listed_op **list = ITEM_FOR_ID(in->arena, facts->ops, facts->n_ops, id);
@@ -128,10 +136,13 @@ static void read_limit(struct reader *reader)
 
 static void read_kernel(struct reader *reader)
 {
-    struct statements in = reader->in;
+    struct statements *in = &reader->in;
+    const char *start = in->at;
+    bool matters = is_wanted(reader, statement_word(in));
 
-    if (is_wanted(reader, statement_word(&reader->in)))
-        *PUSH(in.arena, reader->facts->kernels, reader->facts->n_kernels) = in;
+    in->at = start;
+    if (matters)
+        *PUSH(in->arena, reader->facts->kernels, reader->facts->n_kernels) = *in;
 }
 
 static void read_verdict(struct statements *in, struct target_facts *facts)
@@ -204,6 +215,9 @@ const struct target_facts *target_facts(struct arena *arena, const struct target
                             .facts = new_facts(arena, release),
                             .surveyed = release->surveyed};
 
+    for (uint32_t i = 0; model && i < model->n_op_types; i++)
+        filter_add(&reader.operators, *model->op_types[i]->text, model->op_types[i]->length);
+    reader.in.operators = model ? &reader.operators : NULL;
     while (statement_next(&reader.in))
         read_statement(&reader);
     reader.facts->unlisted = unlisted_outcome(&reader);

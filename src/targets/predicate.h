@@ -12,7 +12,7 @@ struct judge {
     struct weights *weights;
     bool lists_each;              /* Each breach stands for one subject. */
     const uint8_t *bases;         /* See find_bases. */
-    const uint8_t *import_faults; /* See opencv_import_faults. */
+    const struct import_faults *import_faults;
 };
 
 /* What a limit is applied to: a node, or a value in the other scopes. */

@@ -1,7 +1,5 @@
 #include "targets/quirks.h"
 
-#include "targets/opencv/import.h"
-
 static const struct {
     char name[23];
     bool needs_producer;
@@ -46,7 +44,7 @@ static const struct {
 };
 
 /* These are numbered on from the others. */
-static const char import_faults[][16] = {
+static const char fault_names[][16] = {
     [IMPORT_UNSET_SIZE] = "unset-size",   [IMPORT_MISFIT] = "misfit",
     [IMPORT_NO_INPUT] = "no-input",       [IMPORT_NOT_FOLDED] = "not-folded",
     [IMPORT_NO_RANK] = "no-rank",         [IMPORT_SECOND_LAYER] = "second-layer",
@@ -59,19 +57,22 @@ int quirk_named(struct word name)
     for (size_t i = 0; i < ARRAY_LEN(quirks); i++)
         if (*name.start == *quirks[i].name && word_is(name, quirks[i].name))
             return (int)i;
-    for (size_t i = IMPORT_UNSET_SIZE; i < ARRAY_LEN(import_faults); i++)
-        if (word_is(name, import_faults[i]))
+    for (size_t i = IMPORT_UNSET_SIZE; i < ARRAY_LEN(fault_names); i++)
+        if (word_is(name, fault_names[i]))
             return (int)(ARRAY_LEN(quirks) + i);
     return -1;
 }
 
-static enum truth has_import_fault(struct judge *judge, const struct node *node, size_t fault)
+const struct import_faults *import_faults_of(struct judge *judge)
 {
     if (!judge->import_faults)
         judge->import_faults = opencv_import_faults(judge->inference);
-    return judge->import_faults[node->id] == IMPORT_UNKNOWN
-               ? TRUTH_UNDECIDED
-               : truth_of(judge->import_faults[node->id] == fault);
+    return judge->import_faults;
+}
+
+bool quirk_may_hold(struct judge *judge, size_t quirk)
+{
+    return quirk < ARRAY_LEN(quirks) || import_faults_of(judge)->met >> (quirk - ARRAY_LEN(quirks)) & 1;
 }
 
 enum truth quirk_holds(struct judge *judge, size_t quirk, const struct value *value)
@@ -82,6 +83,6 @@ enum truth quirk_holds(struct judge *judge, size_t quirk, const struct value *va
         return TRUTH_UNDECIDED;
     if (!value->producer && (is_fault || quirks[quirk].needs_producer))
         return TRUTH_NO;
-    return is_fault ? has_import_fault(judge, value->producer, quirk - ARRAY_LEN(quirks))
+    return is_fault ? truth_of(import_faults_of(judge)->by_node[value->producer->id] == quirk - ARRAY_LEN(quirks))
                     : quirks[quirk].test(judge, value);
 }

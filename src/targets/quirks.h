@@ -1,11 +1,15 @@
 /* Properties that take a model of one runtime's reasoning. A limit names one after `has`. */
 #pragma once
 
+#include "targets/opencv/import.h"
 #include "targets/predicate.h"
 
 /* -1 for an unknown name. */
 int quirk_named(struct word name);
 enum truth quirk_holds(struct judge *judge, size_t quirk, const struct value *value);
+/* False if it holds of no value in the model. */
+bool quirk_may_hold(struct judge *judge, size_t quirk);
+const struct import_faults *import_faults_of(struct judge *judge);
 
 typedef enum truth quirk_test(struct judge *judge, const struct value *value);
 

@@ -9,17 +9,23 @@
 
 struct embedded {
     char name[24];
-    uint32_t offset;
+    uint32_t offset, first_entry;
 };
 
 #include "target_texts.inc"
 
-const char *target_text(const char *name, size_t length)
+static struct text_place first_statement(const struct embedded *target)
+{
+    return (struct text_place){(const char *)embedded_text + target->offset,
+                               &embedded_entries[target->first_entry]};
+}
+
+struct text_place target_statements(const char *name, size_t length)
 {
     for (size_t i = 0; i < ARRAY_LEN(embedded); i++)
         if (word_is((struct word){name, length}, embedded[i].name))
-            return (const char *)embedded_text + embedded[i].offset;
-    return NULL;
+            return first_statement(&embedded[i]);
+    return (struct text_place){0};
 }
 
 static void read_versions(struct statements *in, struct target *target)
@@ -41,7 +47,7 @@ static void read_header(struct arena *arena, const struct embedded *entry, struc
     struct statements usual = {0}; /* It may come before the releases, which `like` brings in. */
 
     *target = (struct target){
-        .name = entry->name, .versions = none, .text = (const char *)embedded_text + entry->offset};
+        .name = entry->name, .versions = none, .statements = first_statement(entry)};
     for (struct statements in = statements_of(arena, target); statement_next(&in);) {
         if (word_is(in.keyword, "label"))
             target->label = in.depth ? target->label : statement_prose(&in, NULL);

@@ -5,6 +5,19 @@
 
 enum { MOST_RELEASES = 64 };
 
+/* It lets a statement about one operator be passed over unread. */
+struct statement_entry {
+    uint16_t length; /* 0 after a target's last. */
+    char initial;    /* Of the operator's name; 0 for any other statement. */
+    uint8_t name_length;
+};
+
+/* The start of a statement. */
+struct text_place {
+    const char *text;
+    const struct statement_entry *entry;
+};
+
 struct target {
     const char *name;
     const char *description;
@@ -12,7 +25,7 @@ struct target {
     const char *const *versions; /* The surveyed releases, oldest first; NULL ends them. */
     size_t n_versions, default_index;
     bool is_final;    /* No release will follow the last. */
-    const char *text; /* Its statements. */
+    struct text_place statements;
 };
 
 /* One version of a target. Two are the same if their labels are. */
@@ -26,8 +39,8 @@ struct target_release {
     const char *stand_in;
 };
 
-/* The statements of the target of that name, or NULL. */
-const char *target_text(const char *name, size_t length);
+/* The first statement of the target of that name; zeroed if there is none. */
+struct text_place target_statements(const char *name, size_t length);
 /* Sorted by name. */
 const struct target *target_list(struct arena *arena, size_t *count);
 const struct target_release *target_release_at(struct arena *arena, const struct target *target,

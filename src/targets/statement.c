@@ -30,13 +30,14 @@ void statement_refuse(const struct statements *in, struct word word)
 
 struct word statement_word(struct statements *in)
 {
-    while (in->at < in->end && (*in->at == ' ' || *in->at == '\n'))
-        in->at++;
+    const char *start = in->at, *end;
 
-    const char *start = in->at;
-    while (in->at < in->end && *in->at != ' ' && *in->at != '\n')
-        in->at++;
-    return (struct word){start, (size_t)(in->at - start)};
+    while (start < in->end && *start <= ' ')
+        start++;
+    for (end = start; start < in->end && *end > ' ';)
+        end++;
+    in->at = end;
+    return (struct word){start, (size_t)(end - start)};
 }
 
 bool statement_takes(struct statements *in, const char *word)
@@ -49,27 +50,23 @@ bool statement_takes(struct statements *in, const char *word)
     return false;
 }
 
-static const char *next_line(const char *text)
-{
-    const char *end = strchr(text, '\n');
-
-    return end ? end + 1 : text + strlen(text);
-}
-
 static bool read_next(struct statements *in)
 {
-    while (*in->end == '\n' || *in->end == '#')
-        in->end = next_line(in->end);
-    if (!*in->end)
+    const char *text = in->next.text;
+    const struct statement_entry *entry = in->next.entry;
+
+    while (entry->initial && in->operators &&
+           !filter_passes(in->operators, entry->initial, entry->name_length))
+        text += entry++->length;
+    if (!entry->length)
         return false;
-    in->start = in->at = in->end;
-    do
-        in->end = next_line(in->end);
-    while (*in->end == ' ');
+    in->start = in->at = text;
+    in->end = text + entry->length;
+    in->next = (struct text_place){in->end, entry + 1};
     in->releases = (struct word){in->at, 0};
     if (*in->at == '@') {
-        in->at++;
-        in->releases = statement_word(in);
+        in->at = strchr(in->start, ' ');
+        in->releases = (struct word){in->start + 1, (size_t)(in->at - in->start - 1)};
     }
     in->keyword = statement_word(in);
     return true;
@@ -81,15 +78,15 @@ bool statement_next(struct statements *in)
         if (!read_next(in)) {
             if (!in->depth)
                 return false;
-            in->end = in->resume[--in->depth];
+            in->next = in->resume[--in->depth];
         } else if (word_is(in->keyword, "like")) {
             struct word name = statement_word(in);
-            const char *text = target_text(name.start, name.length);
+            struct text_place other = target_statements(name.start, name.length);
 
-            if (!text || in->depth == MOST_NESTED_TEXTS)
+            if (!other.text || in->depth == MOST_NESTED_TEXTS)
                 statement_refuse(in, name);
-            in->resume[in->depth++] = in->end;
-            in->end = text;
+            in->resume[in->depth++] = in->next;
+            in->next = other;
         } else {
             return true;
         }

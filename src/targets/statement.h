@@ -9,6 +9,21 @@ struct word {
     size_t length;
 };
 
+/* Names, by their first letter and their length alone. */
+struct name_filter {
+    uint32_t lengths[32];
+};
+
+static inline void filter_add(struct name_filter *filter, char initial, size_t length)
+{
+    filter->lengths[initial & 31] |= 1U << (length & 31);
+}
+
+static inline bool filter_passes(const struct name_filter *filter, char initial, size_t length)
+{
+    return filter->lengths[initial & 31] >> (length & 31) & 1;
+}
+
 enum { MOST_NESTED_TEXTS = 2 };
 
 struct statements {
@@ -17,13 +32,15 @@ struct statements {
     const char *start, *at, *end; /* Of the statement in hand. */
     struct word releases;         /* What follows its "@". */
     struct word keyword;
-    const char *resume[MOST_NESTED_TEXTS]; /* What follows each `like` that is being read. */
+    const struct name_filter *operators; /* NULL, or those whose statements are wanted. */
+    struct text_place next;
+    struct text_place resume[MOST_NESTED_TEXTS]; /* What follows each `like` that is being read. */
     size_t depth;
 };
 
 static inline struct statements statements_of(struct arena *arena, const struct target *target)
 {
-    return (struct statements){.arena = arena, .target = target, .end = target->text};
+    return (struct statements){.arena = arena, .target = target, .next = target->statements};
 }
 
 /* Moves to the next statement, and reads up to its keyword. False at the end. */
@@ -43,7 +60,12 @@ _Noreturn void statement_refuse(const struct statements *in, struct word word);
 
 static inline bool word_is(struct word word, const char *text)
 {
-    return strncmp(word.start, text, word.length) == 0 && !text[word.length];
+    size_t same = 0;
+
+    /* Most words differ in the first letter, which is quicker to see than a call. */
+    while (same < word.length && word.start[same] == text[same])
+        same++;
+    return same == word.length && !text[same];
 }
 
 /* Returns what comes before the first `separator`, and leaves in `word` what comes after it. */

@@ -241,17 +241,16 @@ static const struct {
     {"opencv-dnn",
      {0,
       "<ir_version: 7, opset_import: [\"\" : 13]> g (float[N] x) => (float[N] y) { s = Shape(x) y "
-      "= ConstantOfShape(s) }",
+      "= Expand(x, s) }",
       "error[target-limit] OpenCV 4.13 refuses Shape (output 's'): it needs each shape when it "
-      "reads the model, and an input leaves this one free\nnote[target-unjudged] 2 of 2 nodes "
-      "could not be judged for OpenCV 4.13: 'Shape' and 'ConstantOfShape'",
+      "reads the model, and an input leaves this one free",
       NULL}},
     {"opencv-dnn",
      {0,
       "<ir_version: 7, opset_import: [\"\" : 13]> g (float[2] x) => (float[2] y) { s = Shape(x) y "
       "= ConstantOfShape(s) }",
-      "note[target-unjudged] 2 of 2 nodes could not be judged for OpenCV 4.13: 'Shape' and "
-      "'ConstantOfShape'",
+      "warning[target-limit] OpenCV 4.13 does not fully support output 'y': it works this output "
+      "out as it reads the model, and then does not give it",
       NULL}},
 };
 

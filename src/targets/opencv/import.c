@@ -515,14 +515,15 @@ static enum import_fault import_node(struct importer *importer)
                              : doubt(importer);
 }
 
-const uint8_t *opencv_import_faults(const struct inference *inference)
+const struct import_faults *opencv_import_faults(const struct inference *inference)
 {
     const struct model *model = inference->model;
     struct importer importer = {.inference = inference,
                                 .blobs = NEW_ARRAY(inference->arena, struct blob, model->n_values)};
-    uint8_t *faults = NEW_ARRAY(inference->arena, uint8_t, model->n_nodes);
+    struct import_faults *faults = NEW(inference->arena, struct import_faults);
     uint8_t *parser_of_op = NEW_ARRAY(inference->arena, uint8_t, model->n_op_types + 1);
 
+    faults->by_node = NEW_ARRAY(inference->arena, uint8_t, model->n_nodes);
     take_sources(&importer, model->graph);
     mark_dropped_sizes(&importer);
     for (uint32_t i = 0; i < model->graph->n_nodes; i++) {
@@ -535,7 +536,8 @@ const uint8_t *opencv_import_faults(const struct inference *inference)
         uint8_t *parser = &parser_of_op[node->op->chain];
         *parser = *parser ? *parser : (uint8_t)parser_of(node);
         importer.parser = *parser;
-        faults[node->id] = (uint8_t)import_node(&importer);
+        faults->by_node[node->id] = (uint8_t)import_node(&importer);
+        faults->met |= 1U << faults->by_node[node->id];
     }
     return faults;
 }

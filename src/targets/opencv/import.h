@@ -21,5 +21,9 @@ enum import_fault {
     IMPORT_FIXED_BATCH,  /* A layer is set up for a batch of 1. */
 };
 
-/* An `enum import_fault` for each node, by id. */
-const uint8_t *opencv_import_faults(const struct inference *inference);
+struct import_faults {
+    uint32_t met;     /* A bit for each that some node has. */
+    uint8_t *by_node; /* By id. */
+};
+
+const struct import_faults *opencv_import_faults(const struct inference *inference);
