@@ -16,7 +16,9 @@ struct evaluator {
     const struct model *model;
     const struct target_facts *facts;
     struct evaluation *result;
-    bool *is_seen; /* By graph id. */
+    bool *is_seen;       /* By graph id. */
+    struct value **ends; /* See list_ends. */
+    size_t n_ends;
     struct operator_verdict *operators; /* By the chain of an operator's nodes. */
 };
 
@@ -65,7 +67,8 @@ uint64_t target_releases_with(const struct target_facts *facts, const struct nod
                                    node->op->opset, true);
 }
 
-static struct operator_verdict judge_operator(const struct target_facts *facts, const struct node *node)
+static struct operator_verdict judge_operator(const struct target_facts *facts,
+                                              const struct node *node)
 {
     const struct node_op *op = node->op;
     uint64_t surveyed = facts->release->surveyed;
@@ -75,8 +78,10 @@ static struct operator_verdict judge_operator(const struct target_facts *facts, 
     if (facts->has_kernels && op->status == NODE_CUSTOM) {
         verdict.is_unjudged = op_domain_from_name(op->domain->text) != DOMAIN_CUSTOM;
         verdict.outcome = verdict.is_unjudged ? OUTCOME_UNKNOWN : OUTCOME_NEEDS_PLUGIN;
-    } else if ((!facts->has_kernels || facts->has_device) && !(target_releases_with(facts, node) & surveyed)) {
-        uint64_t lacking = target_releases_listing(facts, op->domain->text, op->type->text, op->opset, false);
+    } else if ((!facts->has_kernels || facts->has_device) &&
+               !(target_releases_with(facts, node) & surveyed)) {
+        uint64_t lacking =
+            target_releases_listing(facts, op->domain->text, op->type->text, op->opset, false);
 
         verdict.outcome = surveyed & ~lacking ? facts->unlisted : OUTCOME_REFUSED;
         verdict.is_unjudged = !verdict.outcome;
@@ -89,7 +94,8 @@ static struct operator_verdict *verdict_on(struct evaluator *evaluator, const st
     struct operator_verdict *verdict = &evaluator->operators[node->op->chain];
 
     if (verdict->op != node->op) {
-        uint32_t breach = verdict->op && verdict->op->domain == node->op->domain ? verdict->breach : 0;
+        uint32_t breach =
+            verdict->op && verdict->op->domain == node->op->domain ? verdict->breach : 0;
 
         *verdict = judge_operator(evaluator->facts, node);
         verdict->breach = breach;
@@ -142,7 +148,8 @@ static enum placement place_node(struct evaluator *evaluator, const struct node 
                                    : PLACED_ON_TARGET;
 
     if (facts->folds_badly)
-        evaluator->result->is_unjudged[node->id] = import_faults_of(evaluator->judge)->by_node[node->id] == IMPORT_UNKNOWN;
+        evaluator->result->is_unjudged[node->id] =
+            import_faults_of(evaluator->judge)->by_node[node->id] == IMPORT_UNKNOWN;
     if (facts->drops_dead_nodes && !node->is_live)
         return PLACED_FOLDED;
     if (node->op->callee && expands_calls(facts))
@@ -153,7 +160,8 @@ static enum placement place_node(struct evaluator *evaluator, const struct node 
     if (placement != PLACED_ON_TARGET || !verdict->outcome || is_explained(evaluator, node) ||
         !node->op->type->length)
         return placement;
-    record(evaluator, (struct breach){.outcome = verdict->outcome, .subject.node = node}, &verdict->breach);
+    record(evaluator, (struct breach){.outcome = verdict->outcome, .subject.node = node},
+           &verdict->breach);
     return PLACED_ELSEWHERE;
 }
 
@@ -269,23 +277,38 @@ static bool is_in_scope(const struct model *model, const struct value *value,
 {
     bool is_main = value->graph == model->graph;
     bool is_input = is_main && value->extra->input && !value_is_stored(value);
+    bool is_output = is_main && value->extra->output;
 
     switch (scope) {
     case SCOPE_INTERFACE:
-        return is_input || (is_main && value->extra->output);
+        return is_input || is_output;
     case SCOPE_INITIALIZER:
         return value->extra->initializer;
     case SCOPE_GRAPH_INPUT:
         return is_input;
     case SCOPE_GRAPH_OUTPUT:
-        return is_main && value->extra->output;
+        return is_output;
     case SCOPE_INTERMEDIATE:
-        return value->producer && !(is_main && value->extra->output);
+        return value->producer && !is_output;
     case SCOPE_CONSUMED:
         return value->n_uses;
     default:
         return true;
     }
+}
+
+/* The initializers, inputs and outputs: a small part of the values. */
+static void list_ends(struct evaluator *evaluator)
+{
+    const struct evaluation *result = evaluator->result;
+
+    for (size_t g = 0; g < result->n_graphs; g++)
+        for (uint32_t i = 0; i < result->graphs[g]->n_values; i++) {
+            struct value *value = result->graphs[g]->values[i];
+
+            if (!value->producer || value->is_returned)
+                *PUSH(evaluator->judge->arena, evaluator->ends, evaluator->n_ends) = value;
+        }
 }
 
 /* Types, shapes and storage run through a whole model, so their breaches have one cause. */
@@ -297,28 +320,42 @@ static bool has_one_cause(const struct target_limit *limit)
            limit->scope != SCOPE_INTERFACE;
 }
 
+static void check_listed(struct evaluator *evaluator, const struct target_limit *limit,
+                         struct value *const *values, size_t count, uint32_t *joined)
+{
+    bool is_of_self = limit->demand->operand == OPERAND_SELF;
+
+    for (size_t i = 0; i < count; i++) {
+        struct subject subject = {.value = values[i]};
+
+        if ((is_of_self && plainly_meets(evaluator->judge, limit->demand, subject.value)) ||
+            !is_in_scope(evaluator->model, subject.value, limit->scope))
+            continue;
+
+        enum truth is_broken = limit_is_broken(evaluator->judge, limit, &subject);
+        if (is_broken == TRUTH_UNDECIDED && subject.value->producer)
+            evaluator->result->is_unjudged[subject.value->producer->id] = true;
+        if (is_broken == TRUTH_YES)
+            record(evaluator, (struct breach){limit, limit->outcome, subject, 0},
+                   has_one_cause(limit) ? joined : &(uint32_t){0});
+    }
+}
+
 static void check_values(struct evaluator *evaluator, const struct target_limit *limit)
 {
     const struct evaluation *result = evaluator->result;
     uint32_t joined = 0;
 
-    for (size_t g = 0; g < result->n_graphs; g++) {
-        for (uint32_t i = 0; i < result->graphs[g]->n_values; i++) {
-            struct subject subject = {.value = result->graphs[g]->values[i]};
-
-            if (!is_in_scope(evaluator->model, subject.value, limit->scope))
-                continue;
-
-            enum truth is_broken = limit_is_broken(evaluator->judge, limit, &subject);
-            if (is_broken == TRUTH_UNDECIDED && subject.value->producer)
-                result->is_unjudged[subject.value->producer->id] = true;
-            if (is_broken != TRUTH_YES)
-                continue;
-            if (!has_one_cause(limit))
-                joined = 0;
-            record(evaluator, (struct breach){limit, limit->outcome, subject, 0}, &joined);
-        }
+    if (limit->scope != SCOPE_INTERMEDIATE && limit->scope != SCOPE_CONSUMED &&
+        limit->scope != SCOPE_VALUE) {
+        if (!evaluator->ends)
+            list_ends(evaluator);
+        check_listed(evaluator, limit, evaluator->ends, evaluator->n_ends, &joined);
+        return;
     }
+    for (size_t g = 0; g < result->n_graphs; g++)
+        check_listed(evaluator, limit, result->graphs[g]->values, result->graphs[g]->n_values,
+                     &joined);
 }
 
 static void check_limits(struct evaluator *evaluator, bool on_static_shapes)

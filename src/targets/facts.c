@@ -13,7 +13,7 @@ struct reader {
     struct target_facts *facts;
     uint64_t surveyed;
     bool is_of_cpu;
-    struct name_filter operators; /* The model's. */
+    struct name_filter operators;     /* The model's. */
     uint64_t unlisted[OUTCOME_COUNT]; /* The releases for which each outcome is stated. */
 };
 
@@ -162,6 +162,8 @@ static void read_statement(struct reader *reader)
 
     if (word_is(keyword, "kernel"))
         read_kernel(reader);
+    else if (limit_keyword(keyword))
+        read_limit(reader);
     else if (word_is(keyword, "cpu"))
         facts->has_kernels = reader->is_of_cpu = true;
     else if (word_is(keyword, "device"))
@@ -181,7 +183,7 @@ static void read_statement(struct reader *reader)
     else if (word_is(keyword, "pays"))
         read_verdict(in, facts);
     else if (!read_version_statement(in, facts))
-        read_limit(reader);
+        statement_refuse(in, keyword);
 }
 
 /* The mildest that is stated, if one is stated for each of the releases. */

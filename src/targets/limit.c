@@ -4,11 +4,19 @@
 
 #include <math.h>
 
+enum outcome limit_keyword(struct word word)
+{
+    return (enum outcome)(OUTCOME_REFUSED + word_find(word, WORDS("refuses", "plugin", "wrong",
+                                                                  "changes", "fallback")));
+}
+
 enum outcome limit_outcome(const struct statements *in, struct word word)
 {
-    return (enum outcome)(
-        OUTCOME_REFUSED +
-        statement_choice(in, word, WORDS("refuses", "plugin", "wrong", "changes", "fallback")));
+    enum outcome outcome = limit_keyword(word);
+
+    if (!outcome)
+        statement_refuse(in, word);
+    return outcome;
 }
 
 enum limit_scope limit_scope(struct word subjects)
@@ -88,10 +96,11 @@ uint32_t limit_dtypes(const struct statements *in, struct word list)
 
     while (list.length) {
         struct word name = word_cut(&list, ',');
-        enum dtype dtype = dtype_from_name(word_text(in->arena, name));
+        enum dtype dtype = 1;
 
-        if (!dtype)
-            statement_refuse(in, name);
+        while (*name.start != *dtype_table[dtype].name || !word_is(name, dtype_table[dtype].name))
+            if (++dtype == DTYPE_COUNT)
+                statement_refuse(in, name);
         bits |= 1U << dtype;
     }
     return bits;

@@ -92,6 +92,8 @@ struct target_limit {
     const char *mend; /* What `fix` does about it; NULL where that follows from the demand. */
 };
 
+/* OUTCOME_UNKNOWN for a word that names none, which the next refuses. */
+enum outcome limit_keyword(struct word word);
 enum outcome limit_outcome(const struct statements *in, struct word word);
 /* A list of element types, as bits. */
 uint32_t limit_dtypes(const struct statements *in, struct word list);

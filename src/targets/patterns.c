@@ -130,3 +130,12 @@ enum truth has_pytorch_origin(struct judge *judge, const struct value *value)
     (void)value;
     return truth_of(name_is(judge->inference->model->producer_name, "pytorch"));
 }
+
+/* NNEF-Tools writes such a Constant to a file that is named after the node. */
+enum truth has_own_file(struct judge *judge, const struct value *value)
+{
+    const struct tensor *tensor = value_tensor(value);
+
+    (void)judge;
+    return truth_of(tensor && (tensor->rank >= 2 || tensor->count > 10));
+}

@@ -81,14 +81,7 @@ static int64_t operand_count(struct judge *judge, const struct predicate *predic
 
     struct dim count =
         fact_count(judge->inference->pool, inference_fact(judge->inference, operand.value));
-    int64_t lowest = -1, highest;
-
-    if (dim_is_const(count))
-        return count.constant;
-    /* Against a least count alone, the least that it can be will do. */
-    if (dim_is_known(count) && !predicate->n_numbers && isinf(predicate->max))
-        dim_bounds(judge->inference->pool, count, &lowest, &highest);
-    return (double)lowest >= predicate->min ? lowest : -1;
+    return dim_is_const(count) ? count.constant : -1;
 }
 
 static bool number_fits(const struct predicate *predicate, double number)
@@ -339,6 +332,11 @@ enum truth limit_is_broken(struct judge *judge, const struct target_limit *limit
         end = 32 - (uint32_t)__builtin_clz(demand->slots);
     for (; subject->slot < end; subject->slot++) {
         if (!(demand->slots >> MIN(subject->slot, LAST_SLOT) & 1))
+            continue;
+
+        const struct value *value = (demand->operand == OPERAND_INPUT ? node_input : node_output)(
+            subject->node, subject->slot);
+        if (value ? plainly_meets(judge, demand, value) : demand->test != TEST_PRESENT)
             continue;
 
         enum truth here = is_broken_at(judge, limit, *subject);

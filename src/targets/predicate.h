@@ -5,13 +5,15 @@
 #include "targets/limit.h"
 #include "weights/weights.h"
 
+#include <math.h>
+
 /* What is known of a model, for any number of targets. Start with the first four. */
 struct judge {
     struct arena *arena;
     const struct inference *inference;
     struct weights *weights;
-    bool lists_each;              /* Each breach stands for one subject. */
-    const uint8_t *bases;         /* See find_bases. */
+    bool lists_each;      /* Each breach stands for one subject. */
+    const uint8_t *bases; /* See find_bases. */
     const struct import_faults *import_faults;
 };
 
@@ -44,3 +46,36 @@ enum truth is_fed(struct judge *judge, const struct value *value);
 /* Looks from `subject->slot` on, and leaves that at the first slot that breaks the limit. */
 enum truth limit_is_broken(struct judge *judge, const struct target_limit *limit,
                            struct subject *subject);
+
+static inline bool is_never_empty(const struct fact *fact)
+{
+    for (int axis = 0; axis < fact->rank; axis++)
+        if (!dim_is_known(fact->dims[axis]) || dim_is(fact->dims[axis], 0))
+            return false;
+    return fact->rank >= 0;
+}
+
+/* A short cut for the demands that are made of every value. False where it cannot tell. */
+static inline bool plainly_meets(const struct judge *judge, const struct predicate *demand,
+                                 const struct value *value)
+{
+    const struct fact *fact = &judge->inference->facts[value->id];
+    bool is_range = !demand->is_negated && !demand->n_numbers;
+
+    switch (demand->test) {
+    case TEST_DTYPE:
+        return fact->kind == TYPE_TENSOR && fact->dtype &&
+               (demand->mask >> fact->dtype & 1) != demand->is_negated;
+    case TEST_RANK:
+        return is_range && fact->rank >= 0 && fact->rank >= demand->min &&
+               fact->rank <= demand->max;
+    case TEST_COUNT:
+        return is_range && demand->min == 1 && isinf(demand->max) && is_never_empty(fact);
+    case TEST_STATIC:
+        return is_range && is_static(judge->inference, value, (int)demand->min) == TRUTH_YES;
+    case TEST_CONSTANT:
+        return !demand->is_negated && value_tensor(value);
+    default:
+        return false;
+    }
+}

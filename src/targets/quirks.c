@@ -29,6 +29,7 @@ static const struct {
     {"other-factor", true, has_other_factor},
     {"outer-axes", true, has_outer_axes},
     {"outer-weight", true, has_outer_weight},
+    {"own-file", true, has_own_file},
     {"pads-below-kernel", true, has_pads_below_kernel},
     {"pads-below-size", true, has_pads_below_size},
     {"place-in-result", false, has_place_in_result},
@@ -72,7 +73,8 @@ const struct import_faults *import_faults_of(struct judge *judge)
 
 bool quirk_may_hold(struct judge *judge, size_t quirk)
 {
-    return quirk < ARRAY_LEN(quirks) || import_faults_of(judge)->met >> (quirk - ARRAY_LEN(quirks)) & 1;
+    return quirk < ARRAY_LEN(quirks) ||
+           import_faults_of(judge)->met >> (quirk - ARRAY_LEN(quirks)) & 1;
 }
 
 enum truth quirk_holds(struct judge *judge, size_t quirk, const struct value *value)
@@ -83,6 +85,7 @@ enum truth quirk_holds(struct judge *judge, size_t quirk, const struct value *va
         return TRUTH_UNDECIDED;
     if (!value->producer && (is_fault || quirks[quirk].needs_producer))
         return TRUTH_NO;
-    return is_fault ? truth_of(import_faults_of(judge)->by_node[value->producer->id] == quirk - ARRAY_LEN(quirks))
+    return is_fault ? truth_of(import_faults_of(judge)->by_node[value->producer->id] ==
+                               quirk - ARRAY_LEN(quirks))
                     : quirks[quirk].test(judge, value);
 }

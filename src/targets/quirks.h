@@ -16,6 +16,7 @@ typedef enum truth quirk_test(struct judge *judge, const struct value *value);
 /* In patterns.c. */
 quirk_test has_fraction, has_free_size, has_loop_state, has_minus_one, has_outer_weight;
 quirk_test has_pytorch_origin, has_readers, has_two_ranks;
+quirk_test has_own_file;
 /* In relations.c. */
 quirk_test has_axis_past_end, has_count_for_each_length, has_every_axis, has_image_axes;
 quirk_test has_mask_for_each_key, has_mask_for_each_query, has_no_empty_part, has_odd_size;

@@ -31,13 +31,16 @@ struct text_place target_statements(const char *name, size_t length)
 static void read_versions(struct statements *in, struct target *target)
 {
     const char **versions = NEW_ARRAY(in->arena, const char *, MOST_RELEASES + 1);
+    uint64_t *keys = NEW_ARRAY(in->arena, uint64_t, MOST_RELEASES);
 
     for (struct word word; (word = statement_word(in)).length;) {
         if (target->n_versions == MOST_RELEASES)
             statement_refuse(in, word);
+        keys[target->n_versions] = word_key(word);
         versions[target->n_versions++] = word_text(in->arena, word);
     }
     target->versions = versions;
+    target->version_keys = keys;
     target->default_index = target->n_versions - 1;
 }
 

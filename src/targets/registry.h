@@ -21,10 +21,11 @@ struct text_place {
 struct target {
     const char *name;
     const char *description;
-    const char *label;           /* With "{}" for the version. */
-    const char *const *versions; /* The surveyed releases, oldest first; NULL ends them. */
+    const char *label;            /* With "{}" for the version. */
+    const char *const *versions;  /* The surveyed releases, oldest first; NULL ends them. */
+    const uint64_t *version_keys; /* See word_key. */
     size_t n_versions, default_index;
-    bool is_final;    /* No release will follow the last. */
+    bool is_final; /* No release will follow the last. */
     struct text_place statements;
 };
 

@@ -8,10 +8,12 @@
 
 struct word word_cut(struct word *word, char separator)
 {
-    const char *found = memchr(word->start, separator, word->length);
-    struct word head = {word->start, found ? (size_t)(found - word->start) : word->length};
-    size_t skipped = head.length + (found != NULL);
+    struct word head = {word->start, 0};
 
+    while (head.length < word->length && head.start[head.length] != separator)
+        head.length++;
+
+    size_t skipped = head.length + (head.length < word->length);
     *word = (struct word){word->start + skipped, word->length - skipped};
     return head;
 }
@@ -34,7 +36,7 @@ struct word statement_word(struct statements *in)
 
     while (start < in->end && *start <= ' ')
         start++;
-    for (end = start; start < in->end && *end > ' ';)
+    for (end = start; start<in->end && * end> ' ';)
         end++;
     in->at = end;
     return (struct word){start, (size_t)(end - start)};
@@ -96,7 +98,7 @@ bool statement_next(struct statements *in)
 int word_find(struct word word, const char *const *choices)
 {
     for (int i = 0; choices[i]; i++)
-        if (word_is(word, choices[i]))
+        if (*word.start == *choices[i] && word_is(word, choices[i]))
             return i;
     return -1;
 }
@@ -122,8 +124,9 @@ const char *statement_prose(struct statements *in, const char *const *stops)
             in->at = before;
             return buffer_text(&text);
         }
+        in->at = strchr(word.start, '\n');
         buffer_append(&text, " ", text.length > 0);
-        buffer_append(&text, word.start, word.length);
+        buffer_append(&text, word.start, (size_t)(in->at - word.start));
     }
 }
 
@@ -139,16 +142,34 @@ static void split_range(struct word word, struct word *first, struct word *last)
     }
 }
 
+uint64_t word_key(struct word word)
+{
+    uint64_t key = 0;
+
+    for (size_t i = 0; i < word.length; i++)
+        key = key << 8 | (uint8_t)word.start[i];
+    return key;
+}
+
+static int release_named(const struct statements *in, struct word word, int from)
+{
+    uint64_t key = word_key(word);
+
+    for (int i = from; i < (int)in->target->n_versions; i++)
+        if (in->target->version_keys[i] == key)
+            return i;
+    statement_refuse(in, word);
+}
+
 uint64_t statement_releases(const struct statements *in)
 {
-    const struct target *target = in->target;
     uint64_t releases = in->releases.length ? 0 : UINT64_MAX;
 
     for (struct word list = in->releases, first, last; list.length;) {
         split_range(word_cut(&list, ','), &first, &last);
 
-        int from = first.length ? statement_choice(in, first, target->versions) : 0;
-        int to = last.length ? statement_choice(in, last, target->versions) : MOST_RELEASES - 1;
+        int from = first.length ? release_named(in, first, 0) : 0;
+        int to = last.length ? release_named(in, last, from) : MOST_RELEASES - 1;
         releases |= UINT64_MAX << from & UINT64_MAX >> (MOST_RELEASES - 1 - to);
     }
     return releases;
@@ -157,18 +178,20 @@ uint64_t statement_releases(const struct statements *in)
 /* Not strtod, which follows the locale of a program that embeds the library. */
 static double read_number(const struct statements *in, struct word word)
 {
+    size_t n_digits = 0;
+    double integer = 0;
+
+    for (; n_digits < word.length && word.start[n_digits] >= '0' && word.start[n_digits] <= '9';
+         n_digits++)
+        integer = integer * 10 + (word.start[n_digits] - '0');
+    if (n_digits == word.length && n_digits < 16)
+        return integer;
+
     struct word exponent = word, fraction = word_cut(&exponent, 'e');
     struct word whole = word_cut(&fraction, '.');
     char digits[64], *end;
     long power = (exponent.length ? strtol(exponent.start, NULL, 10) : 0) - (long)fraction.length;
 
-    if (whole.length == word.length && word.length < 16) {
-        long long integer = strtoll(word.start, &end, 10);
-
-        if (end != word.start + word.length)
-            statement_refuse(in, word);
-        return (double)integer;
-    }
     snprintf(digits, sizeof digits, "%.*s%.*se%ld", (int)whole.length, whole.start,
              (int)fraction.length, fraction.start, power);
 

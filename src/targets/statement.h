@@ -71,5 +71,7 @@ static inline bool word_is(struct word word, const char *text)
 /* Returns what comes before the first `separator`, and leaves in `word` what comes after it. */
 struct word word_cut(struct word *word, char separator);
 const char *word_text(struct arena *arena, struct word word);
+/* Its last eight letters, as a number that is quick to compare. */
+uint64_t word_key(struct word word);
 /* Its position in a list that NULL ends, or -1. */
 int word_find(struct word word, const char *const *choices);

@@ -90,11 +90,15 @@ START_TEST(each_limit_finds_its_examples)
     const struct target *target = target_find(arena, "onnxruntime")->target;
     size_t count = 0;
 
-    for (const char *at = target->text; (at = strstr(at, "\n#> ")); count++) {
+    for (const char *at =
+             read_file(SOURCE_DIR "/src/targets/data/onnxruntime.limits.txt", &(size_t){0});
+         (at = strstr(at, "\n#> ")); count++) {
         at += strlen("\n#> ");
 
         int n_imports = (int)strcspn(at, " "), length = (int)strcspn(at, "\n");
-        struct statements in = {.arena = arena, .target = target, .end = at + length};
+        const char *limit = strstr(at, "\n@") + 1;
+        struct statement_entry entry = {.length = (uint16_t)strcspn(limit, "\n")};
+        struct statements in = {.arena = arena, .target = target, .next = {limit, &entry}};
         const char *text = formatted("<ir_version: 7, opset_import: [%.*s]> g%.*s", n_imports, at,
                                      length - n_imports, at + n_imports);
 

@@ -16,7 +16,7 @@
 #define BIASED(name) name "0 = MatMul(x, w) " name "1 = Add(" name "0, b) "
 #define HEADS(name, order)                                                                         \
     name "2 = Reshape(" name "1, heads) " name " = Transpose<perm = [0, 2, " order "]>(" name "2)" \
-                                                                                              " "
+         " "
 #define ATTENTION(project, tail)                                                                   \
     "g (float[1,3,2] x) => (float[?,?,?] y) <float[2,2] w = {1, 2, 3, 4}, float[2] b = {1, 2}, "   \
     "float r = {2}, int64 i = {2}, int64[1] a = {0}, int64[2] head = {1, 3}, int64[4] heads = "    \
