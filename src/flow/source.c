@@ -200,7 +200,7 @@ static bool pass_regrouping(struct tracer *t, const struct spot *spot, int axis)
     struct dim_pool *pool = t->thawer->pool;
     const struct fact *data = spot_input(spot, 0);
 
-    if (data->rank < 0)
+    if (!spot->node->inputs[0] || data->rank < 0)
         return false;
     if (dim_is_const(t->size) && sizes_overlap(pool, fact_count(pool, data), t->meeting.size) &&
         example_learn(&t->thawer->example, pool, t->meeting.size, t->size.constant))
