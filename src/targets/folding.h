@@ -24,3 +24,11 @@ const uint8_t *find_bases(const struct inference *inference);
 enum truth follows_from(uint8_t bases, enum basis basis);
 /* Exporters write "to the end" as the largest integer, and any large one does as well. */
 bool is_only_a_slice_bound(const struct value *value);
+
+/* What an attribute such as `strides` says of one axis. */
+static inline int64_t attr_item(const struct attr *attr, int index, int64_t fallback)
+{
+    return attr_holds(attr, ATTR_INTS) && !attr_is_in_file(attr) && index < (int)attr->count
+               ? attr->ints[index]
+               : fallback;
+}

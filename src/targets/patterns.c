@@ -139,3 +139,16 @@ enum truth has_own_file(struct judge *judge, const struct value *value)
     (void)judge;
     return truth_of(tensor && (tensor->rank >= 2 || tensor->count > 10));
 }
+
+/* Of a Loop: its body returns one of the values that are carried, as it got it. */
+enum truth has_untouched_state(struct judge *judge, const struct value *value)
+{
+    const struct attr *attr = node_attr(value->producer, "body");
+    const struct graph *body = attr_holds(attr, ATTR_GRAPH) ? attr->graphs[0] : NULL;
+
+    (void)judge;
+    for (uint32_t i = 2; body && i < body->n_inputs && i <= body->n_outputs; i++)
+        if (body->inputs[i].value == body->outputs[i - 1].value)
+            return TRUTH_YES;
+    return TRUTH_NO;
+}

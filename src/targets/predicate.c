@@ -223,6 +223,11 @@ static enum truth rests_on(struct judge *judge, const struct value *value, enum 
     return follows_from(judge->bases[value->id], basis);
 }
 
+enum truth is_derived(struct judge *judge, const struct value *value)
+{
+    return rests_on(judge, value, BASIS_NOTHING);
+}
+
 enum truth is_foldable(struct judge *judge, const struct value *value)
 {
     return rests_on(judge, value, BASIS_FIXED_SHAPES);
@@ -260,7 +265,7 @@ static enum truth run_test(struct judge *judge, const struct predicate *predicat
     case TEST_CONSTANT:
         return operand.value ? is_constant(operand.value) : TRUTH_UNDECIDED;
     case TEST_DERIVED:
-        return operand.value ? rests_on(judge, operand.value, BASIS_NOTHING) : TRUTH_UNDECIDED;
+        return operand.value ? is_derived(judge, operand.value) : TRUTH_UNDECIDED;
     case TEST_FOLDABLE:
         return operand.value ? is_foldable(judge, operand.value) : TRUTH_UNDECIDED;
     case TEST_FED:

@@ -39,7 +39,8 @@ struct operand operand_of(const struct predicate *predicate, struct subject subj
 enum truth operand_numbers_fit(struct judge *judge, const struct predicate *predicate,
                                struct operand operand, double *outlier);
 
-/* Whether the value follows from constants and fixed shapes alone. */
+/* Whether the value follows from constants alone; or from those and fixed shapes. */
+enum truth is_derived(struct judge *judge, const struct value *value);
 enum truth is_foldable(struct judge *judge, const struct value *value);
 /* Whether it depends on the elements of an input. */
 enum truth is_fed(struct judge *judge, const struct value *value);

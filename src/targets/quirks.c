@@ -36,11 +36,14 @@ static const struct {
     {"pytorch-origin", false, has_pytorch_origin},
     {"quantised-gemm", true, has_quantised_gemm},
     {"readers", false, has_readers},
+    {"shared-attention", true, has_shared_attention},
     {"skipped-axis", true, has_skipped_axis},
     {"trailing-axes", true, has_trailing_axes},
     {"two-ranks", true, has_two_ranks},
     {"unbiased-attention", true, has_unbiased_attention},
     {"uneven-pads", true, has_uneven_pads},
+    {"uneven-residual", true, has_uneven_residual},
+    {"untouched-state", true, has_untouched_state},
     {"whole-factors", true, has_whole_factors},
 };
 

@@ -35,6 +35,11 @@ static const struct {
      "b = {1.0, 2.0, 3.0, 4.0}"},
 
     /* Operands. */
+    {"openvino", 13,
+     "g (float[1] x) => (float[1] y) <int64 n = {3}, bool t = {1}> { y, z = Loop(n, t, x, x)<body "
+     "= b (int64 i, bool c, float[1] u, float[1] p) => (bool d, float[1] v, float[1] p) { d = "
+     "Identity(c) v = Add(u, p) }> }",
+     "= Identity (p"},
     {"tensorrt@7.0", 11,
      IMAGE
      "<float[0] roi = {}, float[4] s = {1, 1, 2, 2}> { y = Resize<coordinate_transformation_mode = "

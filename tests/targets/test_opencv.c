@@ -34,6 +34,9 @@
     "2, -1}, float[2] one = {1, 1}, float[2] zero = {0, 0}, float[4,1] w = {1, 2, 3, 4}> { " start \
     " g = Reshape(f, groups) n = InstanceNormalization(g, one, zero) r = Reshape(n, flat) m = "    \
     "Mul(r, w) a = Add(m, w) y = Transpose<perm = [0, 2, 1]>(a) }"
+#define WIDENED(attributes)                                                                        \
+    "g (float[1,1,2,2] x) => (float[?,?,?,?] y) <float[1,1,3,3] w = {1, 2, 3, 4, 5, 6, 7, 8, 9}> " \
+    "{ y = ConvTranspose<strides = [2, 2], " attributes ">(x, w) }"
 #define SCALED_BY_SIZE "s = Shape(x) g = Gather(s, i) c = Cast<to = 1>(g) y = Mul(x, c) }"
 
 static const struct {
@@ -50,6 +53,16 @@ static const struct {
      "Concat<axis = 0>(n, m) r = Reshape(x, s) y = Transpose<perm = [1, 0]>(r) }",
      "refuses Transpose"},
     {CV4, CUBE "{ s = Shape<start = 1>(x) y = Expand(x, s) }", NULL},
+    {CV4, ROWS "<int64[1] m = {-1}, int64[1] e = {-9}> { y = Slice(x, m, e, m, m) }",
+     "a step of -1"},
+    {CV4,
+     ROWS "<int64[1] m = {-1}, int64[1] e = {0}, int64[1] s = {2}, int64[1] t = {-2}> { y = "
+          "Slice(x, s, e, m, t) }",
+     NULL},
+    {CV4, WIDENED("pads = [1, 1, 1, 1], output_padding = [1, 1]"), NULL},
+    {CV4, WIDENED("auto_pad = \"VALID\", output_shape = [6, 6]"), "in output_shape"},
+    {CV5, WIDENED("auto_pad = \"SAME_UPPER\", output_shape = [4, 4]"), "in output_shape"},
+    {CV5, WIDENED("auto_pad = \"SAME_LOWER\", output_shape = [4, 4]"), "in output_shape"},
 
     /* Constants. */
     {CV4, ROWS "<float[1,3] b = {1, 2, 3}> { c = Neg(b) y = Add(x, c) }", "to a constant"},

@@ -51,6 +51,14 @@ static const struct {
      "g (float[1,1,4] x) => (float[1,1,4] y) <float[1,1,1] w = {2}, float[1] s = {1}> { c = "
      "Conv(x, w) y = InstanceNormalization(c, s, s) }",
      "is an image"},
+    {CV5, 17,
+     MAPS
+     "<float[2,2,1,1] w = {1, 2, 3, 4}> { p = GlobalAveragePool(x) c = Conv(x, w) y = Add(c, p) }",
+     "cannot broadcast"},
+    {CV5, 17,
+     MAPS
+     "<float[2,2,1,1] w = {1, 2, 3, 4}> { c = Conv(x, w) p = GlobalAveragePool(x) y = Add(c, p) }",
+     NULL},
     {CV5, 11, MAPS "{ y = Softmax<axis = 1>(x) }", "along one axis"},
     {CV5, 11, MAPS "{ y = Softmax<axis = -1>(x) }", NULL},
     {"openvino", 17, BRANCHES("Squeeze"), "different ranks"},

@@ -50,6 +50,7 @@ static const struct {
     {"RotaryEmbedding", lower_rotary_embedding, 7},
     {"Shape", lower_shape, 7},
     {"Size", lower_size, 7},
+    {"Slice", lower_slice, 10},
     {"Softmax", lower_softmax, 7},
     {"Split", lower_split, 7},
     {"Squeeze", lower_view, 7},

@@ -27,7 +27,7 @@ lowering lower_group_norm, lower_layer_norm, lower_lp_norm, lower_reduction;
 lowering lower_attention, lower_recurrent, lower_rotary_embedding;
 lowering lower_affine, lower_crop, lower_matmul, lower_one_hot, lower_pad, lower_window;
 lowering lower_average_pool, lower_div, lower_gemm, lower_resize, lower_softmax;
-lowering lower_tile;
+lowering lower_slice, lower_tile;
 lowering lower_arg, lower_shape, lower_size, lower_split, lower_trilu, lower_view;
 
 #define SPELL(s, op_type, ...) edit_op((s)->edit, (s)->node, op_type, VALUES(__VA_ARGS__))

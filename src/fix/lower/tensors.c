@@ -114,3 +114,29 @@ const struct value *lower_tile(struct speller *s)
     }
     return y;
 }
+
+/* One that steps backwards along one axis, as a Gather. */
+const struct value *lower_slice(struct speller *s)
+{
+    enum { MOST_INDICES = 1 << 16 };
+    size_t n_starts, n_axes, n_steps;
+    const int64_t *start = speller_list(s, 1, "starts", &n_starts);
+    const int64_t *axes = speller_list(s, 3, "axes", &n_axes);
+    const int64_t *step = speller_list(s, 4, "steps", &n_steps);
+
+    if (!start || !axes || !step || n_starts != 1 || n_steps != 1 || *step >= 0 ||
+        *step < -MOST_INDICES || (n_axes && (*axes < -s->in->rank || *axes >= s->in->rank)))
+        return NULL;
+
+    int axis = n_axes ? (int)*axes : 0;
+    int64_t size = fixed_size(s->in, axis), count = fixed_size(s->out, axis);
+    if (size < 1 || count < 1 || count > MOST_INDICES)
+        return NULL;
+
+    int64_t first = MAX(MIN(*start < 0 ? *start + size : *start, size - 1), 0);
+    int64_t *indices = NEW_ARRAY(s->arena, int64_t, count);
+    for (int64_t i = 0; i < count; i++)
+        indices[i] = first + i * *step;
+    return spell_with(s, SPELL(s, "Gather", s->x, spell_ints(s, indices, (size_t)count)), "axis",
+                      axis);
+}

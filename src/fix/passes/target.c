@@ -70,10 +70,12 @@ static const struct {
     char name[16];
     target_mend *mend;
 } named_mends[] = {
-    {"clamp", clamp_bounds},  {"fill", fill_empty},         {"fold", store_dequantised},
-    {"copy", copy_constants}, {"separate", separate_input}, {"inside", store_operands_inside},
-    {"omit", omit_attribute}, {"rename", rename_node},      {"stage", reduce_in_stages},
-    {"unlist", unlist_axes},
+    {"clamp", clamp_bounds},      {"fill", fill_empty},
+    {"pads", state_pads},         {"return", return_copies},
+    {"fold", store_dequantised},  {"copy", copy_constants},
+    {"separate", separate_input}, {"inside", store_operands_inside},
+    {"omit", omit_attribute},     {"rename", rename_node},
+    {"stage", reduce_in_stages},  {"unlist", unlist_axes},
 };
 
 static bool adapt(struct fixer *fixer, const struct breach *breach)

@@ -30,6 +30,10 @@ target_mend store_operands_inside;
 target_mend copy_constants;
 /* Puts an Identity before an input, so that the node is no longer part of a pattern. */
 target_mend separate_input;
+/* Puts numbers in the place of auto_pad and output_shape. */
+target_mend state_pads;
+/* Has a Loop's body return a copy of each input that it returned as it was. */
+target_mend return_copies;
 /* Returns the scores that a ZipMap was given. */
 target_mend remove_zipmap;
 

@@ -287,3 +287,21 @@ bool remove_zipmap(struct fixer *fixer, const struct breach *breach)
     fixer_assume(fixer, "the caller takes a column for each class, in the order of the labels");
     return true;
 }
+
+bool return_copies(struct fixer *fixer, const struct breach *breach)
+{
+    const struct graph *body = node_attr(breach->subject.node, "body")->graphs[0];
+
+    if (!body->n_nodes)
+        return false;
+    for (uint32_t i = 2; i < body->n_inputs && i <= body->n_outputs; i++) {
+        const struct declaration *output = &body->outputs[i - 1];
+
+        if (output->value == body->inputs[i].value)
+            edit_redirect(fixer->edit, output,
+                          edit_op(fixer->edit, body->nodes[0], "Identity", VALUES(output->value)));
+    }
+    fixer_log(fixer, "had the body of %s return copies of its inputs",
+              node_label(fixer->arena, breach->subject.node));
+    return true;
+}

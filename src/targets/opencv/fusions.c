@@ -234,6 +234,28 @@ enum truth has_lost_reshape(struct judge *judge, const struct value *value)
     return truth_of(from >= 0 && to >= 0 && from != to && only_reader(norm.y, "Transpose"));
 }
 
+/* Of an Add that becomes part of the Conv before it, though it broadcasts. */
+enum truth has_uneven_residual(struct judge *judge, const struct value *value)
+{
+    const struct node *add = value->producer;
+    const struct value *a = node_input(add, 0), *b = node_input(add, 1);
+
+    if (!a || !b || !a->producer || !b->producer || a->graph != b->graph)
+        return TRUTH_NO;
+
+    const struct value *later = a->producer->index > b->producer->index ? a : b;
+    const struct fact *x = inference_fact(judge->inference, a),
+                      *y = inference_fact(judge->inference, b);
+    bool differs = false;
+
+    if (later->n_uses != 1 || !made_by(later, "Conv") || x->rank != y->rank)
+        return TRUTH_NO;
+    for (int axis = 0; axis < x->rank; axis++)
+        differs |= dim_is_const(x->dims[axis]) && dim_is_const(y->dims[axis]) &&
+                   !dim_same(x->dims[axis], y->dims[axis]);
+    return differs ? MIN(is_fed(judge, a), is_fed(judge, b)) : TRUTH_NO;
+}
+
 /* The result of the product that a Reshape and a Transpose cut into heads; else NULL. */
 static const struct value *projection(const struct value *heads)
 {
@@ -326,6 +348,24 @@ enum truth has_measured_attention(struct judge *judge, const struct value *value
                 if (!node_is(read->uses[k].node, "Unsqueeze"))
                     return TRUTH_YES;
         }
+    return TRUTH_NO;
+}
+
+/* The fusion takes away the Concat that gives the heads' sizes, though another node reads it. */
+enum truth has_shared_attention(struct judge *judge, const struct value *value)
+{
+    const struct value *parts[PROJECTIONS], *sizes = NULL;
+
+    if (!fuses_attention(value, parts))
+        return TRUTH_NO;
+    for (uint32_t i = 0; i < parts[QUERY]->n_uses && !sizes; i++)
+        sizes = node_input(parts[QUERY]->uses[i].node, 1);
+    for (uint32_t i = 0; made_by(sizes, "Concat") && i < sizes->n_uses; i++) {
+        const struct value *cut = node_input(sizes->uses[i].node, 0);
+
+        if (cut != parts[QUERY] && cut != parts[KEY] && cut != parts[VALUE])
+            return TRUTH_YES - is_derived(judge, sizes);
+    }
     return TRUTH_NO;
 }
 

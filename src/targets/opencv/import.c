@@ -20,6 +20,7 @@ static const struct {
     {"Expand", PARSER_EXPAND},
     {"Flatten", PARSER_FLATTEN},
     {"Gather", PARSER_GATHER},
+    {"GatherElements", PARSER_GATHER_ELEMENTS},
     {"Gemm", PARSER_GEMM},
     {"GlobalAveragePool", PARSER_GLOBAL_POOL},
     {"GlobalMaxPool", PARSER_GLOBAL_POOL},
@@ -199,6 +200,7 @@ static enum holding holding_of_result(struct importer *importer, enum import_fau
         return by_elements(importer, 1);
     case PARSER_CHANNEL_NORM:
     case PARSER_GATHER:
+    case PARSER_GATHER_ELEMENTS:
         return by_elements(importer, importer->node->n_inputs);
     case PARSER_ACTIVATION:
     case PARSER_IDENTITY:
@@ -258,6 +260,7 @@ static enum import_fault take_constant(struct importer *importer, uint32_t slot,
         blob->is_layer = true;
         return IMPORT_FINE;
     case PARSER_CONCAT:
+    case PARSER_GATHER_ELEMENTS:
     case PARSER_MATMUL:
         if (importer->parser == PARSER_MATMUL && slot)
             return IMPORT_FINE;
@@ -451,6 +454,16 @@ static void fold(struct importer *importer, const struct value *output, struct b
         result->elements = untrue_elements(importer);
 }
 
+/* An input has one axis while the model is read, and comes as a matrix. */
+static bool is_column(struct importer *importer, const struct value *value)
+{
+    const struct blob *blob = blob_of(importer, value);
+
+    return blob->is_layer && blob->extent.at[0] > 1 &&
+           (blob->is_constant ? blob->extent.rank == 2 : !value->producer) &&
+           inference_fact(importer->inference, value)->rank == 1;
+}
+
 /* Of a layer that is accepted. */
 static enum import_fault doubt(struct importer *importer)
 {
@@ -464,11 +477,8 @@ static enum import_fault doubt(struct importer *importer)
     }
     for (uint32_t slot = 0; importer->parser == PARSER_ARITHMETIC && slot < node->n_inputs;
          slot++) {
-        const struct blob *blob = input_blob(importer, slot);
-
-        if (blob->is_constant && blob->is_layer && blob->extent.rank == 2 &&
-            blob->extent.at[0] > 1 &&
-            inference_fact(importer->inference, node->inputs[slot])->rank == 1)
+        if (node->inputs[slot] && is_column(importer, node->inputs[slot]) &&
+            inference_fact(importer->inference, node->outputs[0])->rank > 1)
             return IMPORT_COLUMN;
     }
     return IMPORT_FINE;

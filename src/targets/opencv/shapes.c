@@ -1,4 +1,5 @@
 /* The shapes that OpenCV 4 works out, wherever they can differ from ONNX's. */
+#include "targets/folding.h"
 #include "targets/opencv/blob.h"
 #include "targets/opencv/fusions.h"
 
@@ -324,13 +325,11 @@ static bool fits_scale(struct importer *importer, const struct extent *in)
            scale->at[1] != 1 || !differ(in->at[in->rank - 1], scale->at[0]);
 }
 
-static int64_t attr_item(const struct node *node, const char *name, int index, int64_t fallback)
+static int64_t window_item(const struct node *node, const char *name, int index, int64_t fallback)
 {
-    const struct attr *attr = node_attr(node, name);
+    int64_t item = attr_item(node_attr(node, name), index, fallback);
 
-    return attr_holds(attr, ATTR_INTS) && index < (int)attr->count
-               ? MAX(MIN(attr->ints[index], INT16_MAX), 0)
-               : fallback;
+    return MAX(MIN(item, INT16_MAX), 0);
 }
 
 /* The 0 of a free size goes through the formula like any other, in unsigned arithmetic. */
@@ -345,11 +344,11 @@ static int32_t convolved(struct importer *importer, const struct extent *in, int
         !same_text(node_attr_text(node, "auto_pad", "NOTSET"), "NOTSET"))
         return SIZE_UNKNOWN;
 
-    int64_t room = in->at[axis] + attr_item(node, "pads", step, 0) +
-                   attr_item(node, "pads", step + in->rank - 2, 0) -
-                   attr_item(node, "dilations", step, 1) * MIN(weights->at[axis] - 1, INT16_MAX) -
+    int64_t room = in->at[axis] + window_item(node, "pads", step, 0) +
+                   window_item(node, "pads", step + in->rank - 2, 0) -
+                   window_item(node, "dilations", step, 1) * MIN(weights->at[axis] - 1, INT16_MAX) -
                    1;
-    return (int32_t)((uint64_t)room / (uint64_t)MAX(attr_item(node, "strides", step, 1), 1) + 1);
+    return (int32_t)((uint64_t)room / (uint64_t)MAX(window_item(node, "strides", step, 1), 1) + 1);
 }
 
 static bool has_true_operands(struct importer *importer)
@@ -436,6 +435,9 @@ static bool make_extent(struct importer *importer, const struct value *output, s
         return concat(importer, out);
     case PARSER_FILL:
         *out = input_elements(importer, 0);
+        return true;
+    case PARSER_GATHER_ELEMENTS:
+        *out = *input_extent(importer, 1);
         return true;
     case PARSER_RANGE:
         if (input_blob(importer, 0)->is_true && has_true_operands(importer))
