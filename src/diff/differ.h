@@ -75,6 +75,9 @@ bool only_serves_conversion(const struct value *value);
 /* Whether two values correspond once such nodes are passed over. */
 bool differ_by_conversion(const struct differ *differ, const struct value *a,
                           const struct value *b);
+/* The node of the other model that does the same, one of the two with its weight in blocks. */
+const struct node *blocked_counterpart(const struct differ *differ, const struct node *node,
+                                       bool is_in_b);
 /* For a weight with no counterpart: gives its error if the other model has it quantised. */
 bool diff_quantised(struct differ *differ, struct subject subject, const struct value *weight,
                     bool is_in_b);

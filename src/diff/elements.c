@@ -73,6 +73,28 @@ static void dequantise(const struct quantisation *q, double *values, uint64_t st
     }
 }
 
+static void unpack(const struct packing *p, double *values, uint64_t start, size_t count)
+{
+    uint64_t along = start / p->n_rows, row = start % p->n_rows, block = along / p->block;
+
+    for (size_t i = 0; i < count; i++) {
+        uint64_t at = row * p->n_blocks + block;
+        double zero = p->zeros ? p->zeros[at] : 1 << (p->bits - 1);
+
+        values[i] = (packed_at(p->bytes, row * p->n_blocks * p->block + along, p->bits) - zero) *
+                    p->scales[at];
+        if (++row == p->n_rows) {
+            row = 0;
+            block = ++along / p->block;
+        }
+    }
+}
+
+static const struct packing *packing_of(const struct slice *slice)
+{
+    return slice->quantisation ? slice->quantisation->packing : NULL;
+}
+
 static void compare_one_by_one(struct slice *slice, struct numbers a, struct numbers b,
                                uint64_t start, size_t count)
 {
@@ -82,8 +104,11 @@ static void compare_one_by_one(struct slice *slice, struct numbers a, struct num
     double first[STRETCH], second[STRETCH], difference = 0, norm = 0;
 
     elements_as_reals(a.dtype, a.bytes, count, first);
-    elements_as_reals(b.dtype, b.bytes, count, second);
-    if (slice->quantisation)
+    if (packing_of(slice))
+        unpack(packing_of(slice), second, start, count);
+    else
+        elements_as_reals(b.dtype, b.bytes, count, second);
+    if (slice->quantisation && !packing_of(slice))
         dequantise(slice->quantisation, second, start, count);
     for (size_t i = 0; i < count; i++) {
         double x = first[i], y = second[i], gap = fabs(x - y);
@@ -149,12 +174,14 @@ static bool read_slice(struct arena *arena, struct slice *slice, uint8_t *room, 
                        bool measures)
 {
     struct stream a = open_stream(arena, slice->a, slice->start, room);
-    struct stream b = open_stream(arena, slice->b, slice->start, room + half);
+    struct stream b =
+        packing_of(slice) ? a : open_stream(arena, slice->b, slice->start, room + half);
 
     for (uint64_t start = slice->start; start < slice->end; start += READING) {
         size_t count = MIN(slice->end - start, READING), size = read_on(&a);
 
-        read_on(&b);
+        if (!packing_of(slice))
+            read_on(&b);
         if (!measures && memcmp(a.bytes, b.bytes, size) != 0)
             return false;
         for (size_t i = 0; measures && i < count; i += STRETCH)

@@ -28,11 +28,27 @@ struct tensor_pair {
 };
 void compare_pairs(struct arena *arena, int threads, struct tensor_pair *pairs, size_t count);
 
+/* A matrix as MatMulNBits keeps it: each column is a row of whole blocks, low bits first. */
+struct packing {
+    const uint8_t *bytes;
+    const double *scales, *zeros; /* One for each block. Without `zeros`, the middle value. */
+    uint64_t n_rows, n_blocks, block;
+    int bits;
+};
+
+static inline int packed_at(const uint8_t *bytes, uint64_t index, int bits)
+{
+    uint64_t bit = index * (uint64_t)bits;
+
+    return bytes[bit / 8] >> bit % 8 & ((1 << bits) - 1);
+}
+
 /* The scale of an element goes by its place along one axis, which has `size` steps of `run`. */
 struct quantisation {
     const double *scales, *zeros; /* `zeros` may be NULL. */
     uint64_t size, run;
     uint64_t block; /* If not 0, each so many steps have their own, at each place on other axes. */
+    const struct packing *packing; /* If set, in place of all that and of the tensor. */
 };
 /* The same, with the second's elements standing for what `q` says, if given. Resets nothing. */
 struct element_changes compare_quantised(struct arena *scratch, const struct tensor *a,

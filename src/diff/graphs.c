@@ -162,9 +162,14 @@ void diff_graphs(struct differ *differ, const struct graph *a, const struct grap
         if (other)
             diff_nodes(differ, node, other);
         else
-            diff_add(differ, node_subject(node), CHANGE_REMOVED, NULL, NULL, NULL);
+            diff_add(differ,
+                     of_precision_if(blocked_counterpart(differ, node, false), node_subject(node)),
+                     CHANGE_REMOVED, NULL, NULL, NULL);
     }
     for (uint32_t i = 0; i < b->n_nodes; i++)
         if (!matching->node_in_a[b->nodes[i]->id])
-            diff_add(differ, node_subject(b->nodes[i]), CHANGE_ADDED, NULL, NULL, NULL);
+            diff_add(differ,
+                     of_precision_if(blocked_counterpart(differ, b->nodes[i], true),
+                                     node_subject(b->nodes[i])),
+                     CHANGE_ADDED, NULL, NULL, NULL);
 }
