@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "client/piped.h"
 #include "service/delegate.h"
+#include "service/heap.h"
 
 /* Once the daemon has failed one thread, the others need not each wait to learn it. */
 static atomic_bool is_daemon_useless;
@@ -66,6 +67,23 @@ static cJSON *params_for_daemon(struct asker *asker, const char *path)
     return params;
 }
 
+/* Where one file has no configuration, those beside it have none, so a walk asks once for them. */
+static bool is_excluded(struct asker *asker, const char *path)
+{
+    const char *directory = path_directory(&asker->arena, path);
+
+    if (asker->bare_directory && same_text(directory, asker->bare_directory))
+        return false;
+
+    cJSON *settings =
+        json_owned(&asker->arena, engine_settings(asker->lint, asker->call->params, path));
+    if (settings && !json_get_bool(settings, "configured")) {
+        free(asker->bare_directory);
+        asker->bare_directory = must(strdup(directory));
+    }
+    return json_get_bool(settings, "excluded");
+}
+
 /* False if the work is to be done here. With --socket, the daemon's failure is ours. */
 static bool ask_daemon(struct asker *asker, const char *method, const char *path,
                        const char **failure)
@@ -76,10 +94,10 @@ static bool ask_daemon(struct asker *asker, const char *method, const char *path
     *failure = asker->remote.problem;
     if (!reach_daemon(asker))
         return call->socket;
-    /* Not left to the daemon, which would no longer know the question for one that it watches. */
-    if (asker->skips_excluded && engine_excludes(asker->lint, call->params, path))
-        return false;
     arena_reset(&asker->arena);
+    /* Not left to the daemon, which would no longer know the question for one that it watches. */
+    if (asker->skips_excluded && is_excluded(asker, path))
+        return false;
 
     cJSON *reply =
         remote_call_for_text(&asker->remote, method, params_for_daemon(asker, path), &result);
@@ -96,22 +114,12 @@ static bool ask_daemon(struct asker *asker, const char *method, const char *path
                              result);
 }
 
-/* Among many files, a small one is checked in less time than the trip to the daemon takes. */
-static bool is_worth_the_trip(struct asker *asker, const char *path)
-{
-    enum { FEW_FILES = 16, SMALL_FILE = 256 << 10 };
-
-    return asker->call->socket || asker->daemon != DAEMON_CONNECTED ||
-           asker->remote.last_id < FEW_FILES || stamp_of_path(path).size > SMALL_FILE;
-}
-
 const char *ask(struct asker *asker, const char *method, const char *path)
 {
     /* One that a directory walk came upon may never be written to. */
     bool is_piped = !asker->skips_excluded && path_is_piped(path);
     const char *failure = is_piped ? piped_read(path) : NULL;
-    bool may_delegate = !asker->call->no_daemon && !is_piped && rpc_is_analysis(method) &&
-                        is_worth_the_trip(asker, path);
+    bool may_delegate = !asker->call->no_daemon && !is_piped && rpc_is_analysis(method);
 
     if (failure || (may_delegate && ask_daemon(asker, method, path, &failure)))
         return failure;
@@ -124,6 +132,7 @@ void asker_close(struct asker *asker)
     if (asker->daemon == DAEMON_CONNECTED)
         remote_close(&asker->remote);
     arena_free(&asker->arena);
+    free(asker->bare_directory);
 }
 
 void ask_catalogue(const struct invocation *call, const char *method, const cJSON *params)

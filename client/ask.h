@@ -11,6 +11,7 @@ struct asker {
     struct progress_hearer progress; /* Optional. */
     bool skips_excluded;             /* The result for an excluded path is {"excluded": true}. */
     struct arena arena;              /* Reset by each question. */
+    char *bare_directory;            /* The latest to which no configuration applied. */
     struct remote remote;
     enum { DAEMON_UNTRIED, DAEMON_CONNECTED, DAEMON_LOST } daemon;
 };

@@ -10,7 +10,6 @@ static bool take_expectation(struct call *call, cJSON *params, struct expectatio
     cJSON *expect = cJSON_DetachItemFromObjectCaseSensitive(params, "expect");
     const char *version = json_get_text(expect, "version");
     const char *groups = json_get_text(expect, "groups");
-    char *own_groups = groups ? groups_text() : NULL;
     bool has_data = json_get_bool(expect, "data");
     int64_t device = 0, inode = 0;
     bool has_file = json_as_int(json_get(expect, "device"), &device) &&
@@ -19,7 +18,7 @@ static bool take_expectation(struct call *call, cJSON *params, struct expectatio
                                 cJSON_GetArraySize(expect) ==
                                     (version != NULL) + (groups != NULL) + 2 * has_file + has_data);
     bool is_ours = !version || same_text(version, ONNXLINT_VERSION);
-    bool is_alike = !groups || same_text(groups, own_groups);
+    bool is_alike = !groups || same_text(groups, groups_text());
 
     /* Another version may know more keys, so that comes first. */
     if (!is_ours)
@@ -30,8 +29,8 @@ static bool take_expectation(struct call *call, cJSON *params, struct expectatio
                   "'expect' takes strings 'version' and 'groups', integers 'device' and 'inode', "
                   "and true for 'data'");
     else if (!is_alike)
-        call_fail(call, RPC_MISMATCH, "the daemon is in the groups %s, not %s", own_groups, groups);
-    free(own_groups);
+        call_fail(call, RPC_MISMATCH, "the daemon is in the groups %s, not %s", groups_text(),
+                  groups);
     *expected = (struct expectation){has_file, has_data, (uint64_t)device, (uint64_t)inode};
     cJSON_Delete(expect);
     return is_ours && is_valid && is_alike;

@@ -5,6 +5,7 @@
 #include "service/protocol.h"
 #include "service/remote.h"
 
+#include <pthread.h>
 #include <unistd.h>
 
 static int compare_groups(const void *a, const void *b)
@@ -14,7 +15,9 @@ static int compare_groups(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-char *groups_text(void)
+static char *own_groups;
+
+static void find_groups(void)
 {
     struct arena arena = {0};
     struct buffer text = {.arena = &arena};
@@ -28,20 +31,25 @@ char *groups_text(void)
         if (!i || groups[i] != groups[i - 1])
             buffer_printf(&text, "%s%u", i ? "," : "", groups[i]);
 
-    char *copy = must(strdup(buffer_text(&text)));
+    own_groups = must(strdup(buffer_text(&text)));
     arena_free(&arena);
-    return copy;
+}
+
+const char *groups_text(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, find_groups);
+    return own_groups;
 }
 
 void delegate_expect(cJSON *params, const char *path, bool is_strict)
 {
     cJSON *expect = remote_expect(params, path);
-    char *groups = is_strict ? groups_text() : NULL;
 
     json_add_text(expect, "version", ONNXLINT_VERSION);
-    json_add_text(expect, "groups", groups);
+    json_add_text(expect, "groups", is_strict ? groups_text() : NULL);
     json_add_bool(expect, "data", true);
-    free(groups);
 }
 
 bool delegate_is_doubtful(const cJSON *reply)

@@ -6,8 +6,8 @@
 
 #include "base/json.h"
 
-/* This process's groups, in order: "4,100". The caller frees it. */
-char *groups_text(void);
+/* This process's groups, in order: "4,100". */
+const char *groups_text(void);
 
 /*
  * Has the daemon decline if it is another version, sees another file at `path` or cannot read its

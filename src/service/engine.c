@@ -45,7 +45,7 @@ cJSON *engine_outline(onnxlint *lint)
     return parsed(onnxlint_text(lint, "{\"format\":\"outline\"}"));
 }
 
-bool engine_excludes(onnxlint *lint, const cJSON *params, const char *path)
+cJSON *engine_settings(onnxlint *lint, const cJSON *params, const char *path)
 {
     cJSON *choice = must(cJSON_CreateObject());
 
@@ -53,9 +53,16 @@ bool engine_excludes(onnxlint *lint, const cJSON *params, const char *path)
         json_add(choice, "config", must(cJSON_Duplicate(json_get(params, "config"), true)));
 
     cJSON *settings = engine_call(lint, "settings", path, choice) ? NULL : engine_result(lint);
-    bool is_excluded = json_get_bool(settings, "excluded");
-    cJSON_Delete(settings);
     cJSON_Delete(choice);
+    return settings;
+}
+
+bool engine_excludes(onnxlint *lint, const cJSON *params, const char *path)
+{
+    cJSON *settings = engine_settings(lint, params, path);
+    bool is_excluded = json_get_bool(settings, "excluded");
+
+    cJSON_Delete(settings);
     return is_excluded;
 }
 

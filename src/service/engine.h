@@ -17,9 +17,12 @@ cJSON *engine_result(onnxlint *lint);
 /* The result's numbers, flags and texts, with each list as its length. */
 cJSON *engine_outline(onnxlint *lint);
 
+/* The result of `settings`, by the `config` alone of `params`, which may be NULL. NULL on failure.
+ */
+cJSON *engine_settings(onnxlint *lint, const cJSON *params, const char *path);
 /*
  * Whether the configuration leaves the path out of directory walks and watching. One that cannot
- * be read excludes nothing: checking the model reports it. `params` may be NULL, or have `config`.
+ * be read excludes nothing: checking the model reports it.
  */
 bool engine_excludes(onnxlint *lint, const cJSON *params, const char *path);
 

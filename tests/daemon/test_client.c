@@ -90,17 +90,19 @@ START_TEST(long_lists_come_from_the_daemon_unchanged)
 }
 END_TEST
 
-START_TEST(most_of_a_batch_of_small_files_is_checked_alone)
+START_TEST(a_batch_goes_to_the_daemon_but_for_what_is_excluded)
 {
     struct peer *peer = serve("");
 
     for (int i = 0; i < 40; i++)
         write_model(formatted("d/%d.onnx", i), i % 7 ? GOOD : BROKEN);
 
-    struct run alone = run_shell(ASKING "onnxlint-client check -j1 d");
-    ck_assert_int_eq(requests_served(peer), 16);
-    assert_same_run(run_shell("onnxlint-client check -j1 d --socket sock"), alone);
-    ck_assert_int_eq(requests_served(peer), 16 + 40);
+    write_model("d/later/a.onnx", BROKEN);
+    write_model("d/later/old.onnx", BROKEN);
+    write_text("d/later/.onnxlint.json", "{\"exclude\": [\"old.onnx\"]}");
+    assert_same_run(run_shell(ASKING "onnxlint-client check -j1 d"),
+                    run_shell("onnxlint-client check d --no-daemon"));
+    ck_assert_int_eq(requests_served(peer), 41);
 }
 END_TEST
 
@@ -327,7 +329,7 @@ SUITE(client)
 {
     use_daemons(tc);
     tcase_add_test(tc, the_output_is_the_same_either_way);
-    tcase_add_test(tc, most_of_a_batch_of_small_files_is_checked_alone);
+    tcase_add_test(tc, a_batch_goes_to_the_daemon_but_for_what_is_excluded);
     tcase_add_test(tc, long_lists_come_from_the_daemon_unchanged);
     ADD_TABLE(it_works_alone_when_the_daemon_will_not, letdowns);
     tcase_add_test(tc, it_works_alone_when_the_daemon_hangs_or_is_gone);

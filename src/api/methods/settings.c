@@ -22,6 +22,7 @@ static void run(struct job *job)
         job_read_config(job);
     request_apply(&job->settings, &(struct entry){.arena = job->arena, .item = job->params},
                   rule_table);
+    json_add_bool(job->result, "configured", job->config.root.item);
     json_add_bool(job->result, "excluded", path && job->settings.is_excluded);
     if (job_flag(job, "list_rules"))
         add_rules_off(job);
