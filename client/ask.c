@@ -59,7 +59,7 @@ static cJSON *params_for_daemon(struct asker *asker, const char *path)
     cJSON *params = json_owned(&asker->arena, cJSON_CreateObject());
 
     /* In the watcher's order, so that the daemon knows the question for one it has answered. */
-    cJSON_AddStringToObject(params, "path", path_for_daemon(&asker->arena, path));
+    json_add_path(params, "path", path_for_daemon(&asker->arena, path));
     json_add_members(params, asker->call->params);
     if (!asker->call->socket)
         json_add_bool(params, "wait", false);

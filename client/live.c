@@ -47,13 +47,11 @@ static void print_summary(struct live *live, const char *path, const cJSON *file
     struct arena *arena = &live->arena;
     const char *failure = json_get_text(file, "failure");
     int64_t errors = json_get_int(file, "errors", 0), warnings = json_get_int(file, "warnings", 0);
-    const char *outcome = counts_text(arena, errors, warnings, json_get_int(file, "notes", 0));
+    const char *outcome = verdict_text(arena, file);
     enum colour colour = errors || failure ? RED : warnings ? YELLOW : GREEN;
     time_t now = time(NULL);
     struct tm local = {0};
 
-    if (failure)
-        outcome = arena_printf(arena, "could not be checked: %s", failure);
     if (json_get(file, "removed")) {
         outcome = "removed";
         colour = FAINT;

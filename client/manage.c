@@ -50,7 +50,7 @@ cJSON *manage_params(struct invocation *call, const char *directory, const cJSON
     cJSON *params = options ? cJSON_Duplicate(options, true) : cJSON_CreateObject();
 
     json_owned(call->arena, params);
-    cJSON_AddStringToObject(params, "path", manage_root(call, directory));
+    json_add_path(params, "path", manage_root(call, directory));
     if (options) /* `unwatch` must work on a directory that has gone. */
         remote_expect(params, directory);
     return params;

@@ -165,7 +165,7 @@ static void add_config(struct invocation *call)
         return;
 
     /* Absolute, for the daemon. */
-    cJSON_AddStringToObject(call->params, "config", *file ? path_absolute(call->arena, file) : "");
+    json_add_path(call->params, "config", *file ? path_absolute(call->arena, file) : "");
 }
 
 static bool wants_colour(const struct invocation *call)
@@ -196,15 +196,13 @@ static void check_operands(const struct invocation *call)
 
 void options_settle(struct invocation *call)
 {
-    static const enum severity thresholds[] = {SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE,
-                                               SEVERITY_DEFAULT};
+    const char *const *thresholds = WORDS("error", "warning", "note", "never");
     const char *const *formats = call->command->formats;
 
     call->operands = call->line.operands;
     check_operands(call);
     call->format = formats ? formats[line_choice(&call->line, "format", formats)] : "text";
-    call->fail_on =
-        thresholds[line_choice(&call->line, "fail-on", WORDS("error", "warning", "note", "never"))];
+    call->fail_on = severity_from_name(thresholds[line_choice(&call->line, "fail-on", thresholds)]);
     call->colour = wants_colour(call);
     call->socket = option_value(call, "socket");
     call->no_daemon = option_given(call, "no-daemon");
@@ -223,8 +221,8 @@ void options_settle(struct invocation *call)
     add_named(call, "input-range", "input_ranges", read_real_range,
               "NAME=0..255, with the lowest value first");
     if (option_given(call, "ranges"))
-        cJSON_AddStringToObject(call->params, "ranges",
-                                path_absolute(call->arena, option_value(call, "ranges")));
+        json_add_path(call->params, "ranges",
+                      path_absolute(call->arena, option_value(call, "ranges")));
     option_pass_words(call, "target", "targets");
     option_pass_words(call, "select", "select");
     option_pass_words(call, "ignore", "ignore");

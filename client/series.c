@@ -9,20 +9,6 @@ struct latest {
     cJSON *diagnostics;
 };
 
-/* "runs/step-#/loss-#.#.onnx" */
-static const char *pattern_of(struct arena *arena, const char *path)
-{
-    struct buffer pattern = {.arena = arena};
-
-    while (*path) {
-        size_t n_digits = strspn(path, "0123456789");
-
-        buffer_append(&pattern, n_digits ? "#" : path, 1);
-        path += MAX(n_digits, 1);
-    }
-    return buffer_text(&pattern);
-}
-
 static const char *words_of(struct arena *arena, const cJSON *diagnostic)
 {
     return arena_printf(arena, "%s %s", json_get_text(diagnostic, "fingerprint"),
@@ -55,7 +41,7 @@ static void compare(struct change *change, struct arena *arena, const cJSON *bef
 struct change series_compare(struct map *series, struct arena *arena, const char *path,
                              const cJSON *verdict)
 {
-    const char *pattern = pattern_of(arena, path);
+    const char *pattern = text_without_numbers(arena, path);
     struct latest *latest = map_find(series, pattern);
     struct change change = {.previous = latest ? arena_strdup(arena, latest->path) : NULL};
 

@@ -41,7 +41,7 @@ static cJSON *read_watches(const struct command_line *line)
             line_refuse(line, "--watch '%s': %s", directories.items[i], strerror(-error));
 
         char *path = path_normalised(directories.items[i]);
-        cJSON_AddStringToObject(json_add_object(watches, NULL), "path", path);
+        json_add_path(json_add_object(watches, NULL), "path", path);
         free(path);
     }
     return watches;

@@ -1,19 +1,16 @@
 #include "base/files.h"
 #include "client/check/output.h"
+#include "os/directory.h"
 #include "results/source_file.h"
-
-#include <limits.h>
-#include <stdlib.h>
 
 /* NULL for a file that lies outside the working directory, links followed or not. */
 static const char *in_workspace(struct arena *arena, const char *path)
 {
     const char *here = path_absolute(arena, ".");
-    char resolved[PATH_MAX];
-    const char *within = realpath(path, resolved) ? path_within(here, resolved) : NULL;
+    const char *resolved = path_resolved(arena, path);
+    const char *within = resolved ? path_within(here, resolved) : NULL;
 
-    return within ? arena_printf(arena, "%s", within)
-                  : path_within(here, path_absolute(arena, path));
+    return within ? within : path_within(here, path_absolute(arena, path));
 }
 
 struct location location_of(struct source_files *sources, const char *path, const cJSON *diagnostic)

@@ -59,14 +59,9 @@ static FILE *open_list(const struct invocation *call, const char *name)
 
 static int status_of(const struct totals *totals, enum severity fail_on)
 {
-    enum severity gravest = totals->errors     ? SEVERITY_ERROR
-                            : totals->warnings ? SEVERITY_WARNING
-                            : totals->notes    ? SEVERITY_NOTE
-                                               : SEVERITY_DEFAULT;
-
     if (totals->failures)
         return STATUS_TROUBLE;
-    return fail_on && gravest >= fail_on ? STATUS_FINDINGS : STATUS_CLEAN;
+    return totals_reach(totals, fail_on) ? STATUS_FINDINGS : STATUS_CLEAN;
 }
 
 static void write_baseline(const struct invocation *call, struct baseline *baseline)

@@ -14,8 +14,7 @@ static bool compare(struct invocation *call)
         complain("%s: %s", second, failure);
         return false;
     }
-    /* Not json_add_text: a path must keep its bytes, valid UTF-8 or not. */
-    cJSON_AddStringToObject(call->params, "other", second);
+    json_add_path(call->params, "other", second);
     failure = ask(&asker, "diff", first);
     if (failure && starts_with(failure, arena_printf(call->arena, "%s: ", second)))
         complain("%s", failure);

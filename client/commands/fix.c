@@ -31,9 +31,8 @@ static int run(struct invocation *call)
         usage_error(call, "fix needs either -o FILE or --in-place");
     if (output && same_text(output, "-"))
         usage_error(call, "fix writes to a file, not to standard output");
-    /* Not json_add_text: a path must keep its bytes, valid UTF-8 or not. */
     if (output)
-        cJSON_AddStringToObject(params, "output", output);
+        json_add_path(params, "output", output);
     json_add_bool(params, "in_place", is_in_place);
     json_add_bool(params, "dry_run", option_given(call, "dry-run"));
     json_add_bool(params, "infer_shapes", option_given(call, "infer-shapes"));

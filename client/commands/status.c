@@ -20,13 +20,9 @@ static const char *duration_text(struct arena *arena, int64_t seconds)
     return arena_printf(arena, "%" PRId64 " days", seconds / DAY);
 }
 
-static const char *verdict_text(struct arena *arena, const cJSON *model)
+static const char *state_text(struct arena *arena, const cJSON *model)
 {
-    const char *failure = json_get_text(model, "failure");
-    const char *verdict =
-        failure ? arena_printf(arena, "could not be checked: %s", failure)
-                : counts_text(arena, json_get_int(model, "errors", 0),
-                              json_get_int(model, "warnings", 0), json_get_int(model, "notes", 0));
+    const char *verdict = verdict_text(arena, model);
 
     if (json_get_bool(model, "settled"))
         return verdict;
@@ -63,7 +59,7 @@ static void print_root(struct invocation *call, const cJSON *root, const cJSON *
                   checked_at
                       ? arena_printf(arena, "%s ago", duration_text(arena, time(NULL) - checked_at))
                       : NULL,
-                  verdict_text(arena, model));
+                  state_text(arena, model));
     }
     printf("\n%s: %s model%s", painted(arena, call->colour, BOLD, root->valuestring),
            text_of_count(arena, n_models), plural(n_models));

@@ -4,8 +4,7 @@ cJSON *document_params(const struct document *document)
 {
     cJSON *params = cJSON_CreateObject();
 
-    /* Not json_add_text, which would alter a name that is not UTF-8. */
-    cJSON_AddStringToObject(params, "path", document->path);
+    json_add_path(params, "path", document->path);
 
     const cJSON *text = must(cJSON_AddStringToObject(params, "text", document->lines.text));
     /* To an editor, a lone CR ends a line wherever it is. */

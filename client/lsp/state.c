@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "client/uri.h"
+#include "os/directory.h"
 
-#include <limits.h>
 #include <signal.h>
 
 enum { MESSAGE_WARNING = 2, MESSAGE_INFO = 3 };
@@ -104,11 +104,9 @@ const char *lsp_path(const struct lsp *lsp, struct arena *arena, const char *uri
 
 const char *file_key(struct arena *arena, const char *path)
 {
-    char real[PATH_MAX];
+    const char *real = path_resolved(arena, path_directory(arena, path));
 
-    if (!realpath(path_directory(arena, path), real))
-        return path;
-    return path_join(arena, real, basename(path));
+    return real ? path_join(arena, real, basename(path)) : path;
 }
 
 const char *lsp_root_of(const struct lsp *lsp, const char *path)

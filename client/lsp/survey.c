@@ -40,7 +40,7 @@ static void start_survey(struct known_model *model)
         return;
 
     cJSON *params = cJSON_CreateObject();
-    cJSON_AddStringToObject(params, "path", model->path);
+    json_add_path(params, "path", model->path);
     model->survey = backend_ask(model->lsp->backend, "origins", params, on_origins, model);
 }
 

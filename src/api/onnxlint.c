@@ -180,8 +180,7 @@ static void keep_question(onnxlint *lint, const struct step *step)
     lint->params = object_from(step->arena, "params", step->params);
     if (step->path) {
         cJSON_DeleteItemFromObjectCaseSensitive(lint->params, "path");
-        /* Not json_add_text: a path must keep its bytes, valid UTF-8 or not. */
-        json_add(lint->params, "path", cJSON_CreateString(step->path));
+        json_add_path(lint->params, "path", step->path);
     }
     lint->path = json_get_text(lint->params, "path");
 }

@@ -53,17 +53,25 @@ cJSON *json_add_value(cJSON *array, struct dim_printer *printer, const struct in
     return object;
 }
 
-void json_add_inputs(cJSON *object, struct dim_printer *printer, const struct inference *inference)
+void json_add_inputs_with(cJSON *object, struct dim_printer *printer,
+                          const struct inference *inference, input_describer *describe, void *data)
 {
     const struct graph *graph = inference->model->graph;
     cJSON *inputs = json_add_array(object, "inputs");
 
     for (uint32_t i = 0; i < graph->n_inputs; i++) {
-        const struct value *value = graph->inputs[i].value;
+        if (!input_must_be_fed(&graph->inputs[i]))
+            continue;
 
-        if (value && !value->extra->initializer && !value->extra->sparse_initializer)
-            json_add_value(inputs, printer, inference, value);
+        cJSON *input = json_add_value(inputs, printer, inference, graph->inputs[i].value);
+        if (describe)
+            describe(input, graph->inputs[i].value, data);
     }
+}
+
+void json_add_inputs(cJSON *object, struct dim_printer *printer, const struct inference *inference)
+{
+    json_add_inputs_with(object, printer, inference, NULL, NULL);
 }
 
 static void fill_symbol(cJSON *object, struct dim_printer *printer, const struct dim_symbol *symbol)

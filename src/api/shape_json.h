@@ -14,6 +14,10 @@ cJSON *json_add_value(cJSON *array, struct dim_printer *printer, const struct in
                       const struct value *value);
 /* Adds `inputs`: those that a caller feeds. */
 void json_add_inputs(cJSON *object, struct dim_printer *printer, const struct inference *inference);
+/* The same, and `describe` adds more to each. */
+typedef void input_describer(cJSON *input, const struct value *value, void *data);
+void json_add_inputs_with(cJSON *object, struct dim_printer *printer,
+                          const struct inference *inference, input_describer *describe, void *data);
 /*
  * Fills an array with the input symbols, in the pool's order, then the other symbols and the
  * abbreviations that were printed. Call it last.

@@ -67,6 +67,19 @@ const char *text_joined(struct arena *arena, const char *const *parts)
     return text;
 }
 
+const char *text_without_numbers(struct arena *arena, const char *text)
+{
+    struct buffer pattern = {.arena = arena};
+
+    while (*text) {
+        size_t n_digits = strspn(text, "0123456789");
+
+        buffer_append(&pattern, n_digits ? "#" : text, 1);
+        text += MAX(n_digits, 1);
+    }
+    return buffer_text(&pattern);
+}
+
 const char *text_of_real(struct arena *arena, double value, bool is_single)
 {
     char digits[REAL_TEXT_BYTES];

@@ -41,6 +41,8 @@ const char *buffer_text(const struct buffer *buffer);
 
 /* From a list that NULL ends. Several times as fast as arena_printf. */
 const char *text_joined(struct arena *arena, const char *const *parts);
+/* "runs/step-#/loss-#.#.onnx". */
+const char *text_without_numbers(struct arena *arena, const char *text);
 /* real_text, in the arena. */
 const char *text_of_real(struct arena *arena, double value, bool is_single);
 /* "[1,3,224,224]"; a long list ends in "...". */

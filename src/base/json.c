@@ -162,6 +162,11 @@ void json_add_text(cJSON *parent, const char *key, const char *text)
         json_add(parent, key, json_string(text));
 }
 
+char *json_add_path(cJSON *object, const char *key, const char *path)
+{
+    return cJSON_GetStringValue(json_add(object, key, cJSON_CreateString(path)));
+}
+
 /* cJSON_IsObject and the like, without a call into a shared library. */
 static bool has_type(const cJSON *item, int type)
 {
@@ -195,6 +200,13 @@ int64_t json_get_int(const cJSON *object, const char *key, int64_t fallback)
 bool json_get_bool(const cJSON *object, const char *key)
 {
     return has_type(json_get(object, key), cJSON_True);
+}
+
+double json_as_real(const cJSON *item, double fallback)
+{
+    if (has_type(item, cJSON_Raw | cJSON_String))
+        return strtod(item->valuestring, NULL);
+    return has_type(item, cJSON_Number) ? item->valuedouble : fallback;
 }
 
 bool json_as_int(const cJSON *item, int64_t *value)

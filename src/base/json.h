@@ -23,7 +23,11 @@ void json_add_bool(cJSON *parent, const char *key, bool value);
 void json_add_null(cJSON *parent, const char *key);
 /* Invalid bytes become U+FFFD. A NULL text adds nothing. */
 void json_add_text(cJSON *parent, const char *key, const char *text);
+/* A path in a request keeps its bytes, valid UTF-8 or not. Returns the copy. */
+char *json_add_path(cJSON *object, const char *key, const char *path);
 cJSON *json_int(int64_t value);
+/* With U+FFFD for invalid bytes. NULL without memory. */
+cJSON *json_string(const char *text);
 
 /*
  * From now on, what this thread adds to trees counts towards `most` bytes, and passing that refuses
@@ -38,6 +42,8 @@ cJSON *json_get(const cJSON *object, const char *key);
 const char *json_get_text(const cJSON *object, const char *key);
 int64_t json_get_int(const cJSON *object, const char *key, int64_t fallback);
 bool json_get_bool(const cJSON *object, const char *key);
+/* A number, a long integer, or what json_add_real makes of the others; else `fallback`. */
+double json_as_real(const cJSON *item, double fallback);
 /* False unless the item is a whole number. */
 bool json_as_int(const cJSON *item, int64_t *value);
 

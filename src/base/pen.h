@@ -32,7 +32,5 @@ void pen_write_int(cJSON *handle, const char *key, int64_t value);
 void pen_write_real(cJSON *handle, const char *key, double value);
 void pen_write_text(cJSON *handle, const char *key, const char *text);
 
-/* With U+FFFD for invalid bytes. NULL without memory. */
-cJSON *json_string(const char *text);
 /* Counts bytes of the result towards json_limit_size. */
 void json_count_bytes(size_t bytes);

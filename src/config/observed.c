@@ -1,21 +1,12 @@
 #include "config/observed.h"
 
-#include <stdlib.h>
-
 enum { OBSERVED_FORMAT = 1, MOST_OBSERVED_BYTES = 128 << 20 };
 
 static double entry_real(const struct entry *entry, double fallback)
 {
-    int64_t whole;
-
-    if (!entry->item)
-        return fallback;
-    if (json_as_int(entry->item, &whole))
-        return (double)whole;
-    if (!cJSON_IsNumber(entry->item) && !cJSON_IsRaw(entry->item))
+    if (entry->item && !cJSON_IsNumber(entry->item) && !cJSON_IsRaw(entry->item))
         entry_refuse(entry, "expected a number");
-    return cJSON_IsRaw(entry->item) ? strtod(entry->item->valuestring, NULL)
-                                    : entry->item->valuedouble;
+    return json_as_real(entry->item, fallback);
 }
 
 void read_input_ranges(struct stated *stated, const struct entry *object)

@@ -1,6 +1,7 @@
 #include "base/replace.h"
 
 #include "base/files.h"
+#include "os/directory.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -156,9 +157,8 @@ int replacement_publish(struct replacement *file)
 
 int file_replace(struct arena *arena, const char *path, const void *bytes, size_t length)
 {
-    char target[PATH_MAX];
-    struct replacement *file =
-        replacement_open(arena, realpath(path, target) ? arena_printf(arena, "%s", target) : path);
+    const char *target = path_resolved(arena, path);
+    struct replacement *file = replacement_open(arena, target ? target : path);
 
     int error = file->fd < 0 ? file->fd : file_write_all(file->fd, bytes, length);
     return error ? error : replacement_publish(file);

@@ -230,17 +230,9 @@ static void add_boxes(const struct overview *o)
 
 static struct box_id add_port(struct overview *o, const char *kind, const struct value *value)
 {
-    struct buffer pattern = {.arena = o->arena};
-
-    for (const char *at = value->name->text; *at;) {
-        size_t digits = strspn(at, "0123456789");
-
-        buffer_append(&pattern, digits ? "*" : at, 1);
-        at += MAX(digits, 1);
-    }
-
-    const char *key = arena_printf(o->arena, "%s %s %s", kind, buffer_text(&pattern),
-                                   inference_text(o->picture->inference, value));
+    const char *key =
+        arena_printf(o->arena, "%s %s %s", kind, text_without_numbers(o->arena, value->name->text),
+                     inference_text(o->picture->inference, value));
     uint32_t id = names_intern_text(&o->port_names, key)->id;
     struct port *port = ITEM_FOR_ID(o->arena, o->ports, o->n_ports, id);
     if (!port->count++) {

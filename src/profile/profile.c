@@ -193,31 +193,6 @@ struct profile *profile_run(struct model *model, const struct inference_options 
     return profile;
 }
 
-/* Whether every amount is a formula of the inputs' sizes alone, with no branch or loop behind it.
- */
-static bool is_complete(const struct profile *profile)
-{
-    const struct inference *inference = profile->inference;
-    const struct model *model = inference->model;
-
-    for (size_t i = 0; i < dim_symbol_count(profile->pool); i++)
-        if (dim_symbol_at(profile->pool, i)->kind != SYMBOL_INPUT)
-            return false;
-    for (size_t i = 0; i < profile->n_rows; i++)
-        if (profile->rows[i].omission || profile->rows[i].rank < 0)
-            return false;
-    return !inference->faults.count && !inference->incomplete_at && !inference->options.unshares &&
-           model->n_graphs == 1 + model->n_functions && memory_is_known(profile->memory);
-}
-
-bool profile_evaluate(struct profile *profile, const int64_t *values)
-{
-    if (!is_complete(profile) || !amounts_evaluate(&profile->amounts, profile->pool, values))
-        return false;
-    profile->values = values;
-    return true;
-}
-
 struct dim profile_dim(const struct profile *profile, struct dim dim)
 {
     int64_t value;

@@ -47,7 +47,7 @@ struct profile {
     size_t n_rows, room;
     struct memory *memory;
     struct amounts amounts;
-    const int64_t *values; /* Of the symbols, after profile_evaluate. */
+    const int64_t *values; /* Of the symbols, where the amounts are those of an example. */
     struct dim peak_bytes;
     const struct profile_row *peak_row; /* At the probe sizes; NULL if there are no rows. */
     bool is_peak_exact;                 /* Otherwise it is a lower bound. */
@@ -58,12 +58,7 @@ struct profile {
 };
 
 struct profile *profile_run(struct model *model, const struct inference_options *options);
-/*
- * Turns the formulas into numbers for those values of the input symbols, which work. False, with
- * nothing changed, where inference at those sizes could tell more.
- */
-bool profile_evaluate(struct profile *profile, const int64_t *values);
-/* One of the inference's dims, at those values if there are any. */
+/* One of the inference's dims, at `values` if there are any. */
 struct dim profile_dim(const struct profile *profile, struct dim dim);
 /* Fills in `live_bytes` and the peak. */
 void profile_find_peak(struct profile *profile);

@@ -40,9 +40,7 @@ static const char *value_text(struct arena *arena, const cJSON *change, const ch
 
 static double real_of(const cJSON *change, const char *key)
 {
-    const cJSON *item = json_get(change, key);
-
-    return cJSON_IsNumber(item) ? item->valuedouble : item ? strtod(item->valuestring, NULL) : 0;
+    return json_as_real(json_get(change, key), 0);
 }
 
 static void describe_elements(struct buffer *text, const cJSON *change)

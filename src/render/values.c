@@ -2,8 +2,6 @@
 
 #include "base/buffer.h"
 
-#include <stdlib.h>
-
 static const char *size_in(char digits[static INT_TEXT_BYTES], const cJSON *size)
 {
     int64_t number;
@@ -129,9 +127,7 @@ static const char *element_text(struct arena *arena, const cJSON *element)
 
     if (json_as_int(element, &whole) || !(cJSON_IsNumber(element) || cJSON_IsRaw(element)))
         return size_text(arena, element);
-    return arena_printf(arena, "%.4g",
-                        cJSON_IsRaw(element) ? strtod(element->valuestring, NULL)
-                                             : element->valuedouble);
+    return arena_printf(arena, "%.4g", json_as_real(element, 0));
 }
 
 static void add_ends(struct buffer *text, const cJSON *ends)

@@ -35,6 +35,16 @@ void totals_add(struct totals *totals, const cJSON *file)
         totals->fixable += json_get_bool(item, "fixable");
 }
 
+bool totals_reach(const struct totals *totals, enum severity severity)
+{
+    enum severity gravest = totals->errors     ? SEVERITY_ERROR
+                            : totals->warnings ? SEVERITY_WARNING
+                            : totals->notes    ? SEVERITY_NOTE
+                                               : SEVERITY_DEFAULT;
+
+    return severity && gravest >= severity;
+}
+
 static const char *summary_of(struct arena *arena, const struct totals *totals, const char *path)
 {
     struct buffer text = {.arena = arena};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "results/severity.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -16,6 +17,8 @@ struct totals {
 };
 
 void totals_add(struct totals *totals, const cJSON *file);
+/* Whether there is a finding at least so grave. Never for SEVERITY_DEFAULT. */
+bool totals_reach(const struct totals *totals, enum severity severity);
 /* A line that names the configuration, if it left something out or was passed over. */
 void totals_print_omissions(struct arena *arena, FILE *out, bool has_colour,
                             const struct totals *totals);

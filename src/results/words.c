@@ -19,6 +19,15 @@ const char *counts_text(struct arena *arena, int64_t errors, int64_t warnings, i
     return text.length ? buffer_text(&text) : "no findings";
 }
 
+const char *verdict_text(struct arena *arena, const cJSON *file)
+{
+    const char *failure = json_get_text(file, "failure");
+
+    return failure ? arena_printf(arena, "could not be checked: %s", failure)
+                   : counts_text(arena, json_get_int(file, "errors", 0),
+                                 json_get_int(file, "warnings", 0), json_get_int(file, "notes", 0));
+}
+
 const char *node_text(struct arena *arena, const cJSON *node)
 {
     const char *name = json_get_text(node, "name"), *graph = json_get_text(node, "graph");

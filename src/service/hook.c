@@ -1,5 +1,6 @@
 #include "service/hook.h"
 
+#include "results/totals.h"
 #include "service/bounds.h"
 #include "service/heap.h"
 
@@ -27,8 +28,6 @@ struct hooks {
     size_t n_waiting, n_running;
     cJSON *failures; /* By program: the latest, and how many there were. */
 };
-
-#define SEVERITY_NAMES WORDS("error", "warning", "note")
 
 /* A mistyped program would otherwise show only when the first alert is lost. */
 static const char *program_fault(const char *program)
@@ -58,7 +57,7 @@ const char *hook_parse(const char *command, cJSON *hook)
     json_add(hook, "exec",
              cJSON_CreateStringArray((const char *const *)words.we_wordv, (int)words.we_wordc));
     if (directory)
-        cJSON_AddStringToObject(hook, "exec_directory", directory);
+        json_add_path(hook, "exec_directory", directory);
     free(directory);
 
     const char *fault = words.we_wordc ? program_fault(words.we_wordv[0]) : "it is empty";
@@ -79,7 +78,7 @@ const char *hook_fault(const cJSON *hook)
         return "'exec' must be a list of strings: a program and its first arguments";
     if (json_get(hook, "exec_directory") && (!directory || directory[0] != '/'))
         return "'exec_directory' must be an absolute path";
-    if (json_get(hook, "fail_on") && (!fail_on || word_index(SEVERITY_NAMES, fail_on) < 0))
+    if (json_get(hook, "fail_on") && (!fail_on || !severity_from_name(fail_on)))
         return "'fail_on' must be error, warning or note";
     return NULL;
 }
@@ -96,13 +95,12 @@ bool hook_equal(const cJSON *a, const cJSON *b)
 static bool fails(const char *verdict, const char *fail_on)
 {
     cJSON *file = json_parse(verdict, strlen(verdict), NULL);
-    int lowest = fail_on ? word_index(SEVERITY_NAMES, fail_on) : 0;
-    bool has_failed = json_get(file, "failure") || json_get_int(file, "errors", 0) > 0 ||
-                      (lowest >= 1 && json_get_int(file, "warnings", 0) > 0) ||
-                      (lowest >= 2 && json_get_int(file, "notes", 0) > 0);
+    struct totals totals = {0};
 
+    totals_add(&totals, file);
     cJSON_Delete(file);
-    return has_failed;
+    return totals.failures ||
+           totals_reach(&totals, fail_on ? severity_from_name(fail_on) : SEVERITY_ERROR);
 }
 
 static void note_failure(struct hooks *hooks, const char *program, const char *text)

@@ -7,11 +7,10 @@ char *rpc_id_text(const cJSON *id)
     char *text = NULL;
 
     if (cJSON_IsString(id)) {
-        cJSON *list = cJSON_CreateArray();
+        cJSON *valid = must(json_string(id->valuestring));
 
-        json_add_text(list, NULL, cJSON_GetStringValue(id)); /* For valid UTF-8. */
-        text = must(cJSON_PrintUnformatted(list->child));
-        cJSON_Delete(list);
+        text = must(cJSON_PrintUnformatted(valid));
+        cJSON_Delete(valid);
     } else if (cJSON_IsNumber(id) || cJSON_IsRaw(id) || cJSON_IsNull(id)) {
         text = must(cJSON_PrintUnformatted(id));
     }

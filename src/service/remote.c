@@ -218,11 +218,6 @@ cJSON *remote_expect(cJSON *params, const char *path)
 
 void remote_respell(cJSON *result, const char *path)
 {
-    cJSON *holder = cJSON_CreateArray();
-
-    json_add_text(holder, NULL, path);
     if (json_get(result, "path"))
-        cJSON_ReplaceItemInObjectCaseSensitive(result, "path",
-                                               cJSON_DetachItemFromArray(holder, 0));
-    cJSON_Delete(holder);
+        cJSON_ReplaceItemInObjectCaseSensitive(result, "path", must(json_string(path)));
 }

@@ -48,25 +48,15 @@ static void add_header(cJSON *result, const struct model *model)
     }
 }
 
-static void add_valid_indices(cJSON *inputs, const struct inference *inference)
+static void add_valid_indices(cJSON *input, const struct value *value, void *ranges)
 {
-    struct ranges *ranges = ranges_open(inference, NULL, &(struct stated){0}, false);
-    const struct graph *graph = inference->model->graph;
-    cJSON *input = inputs->child;
     struct extent valid;
 
-    for (uint32_t i = 0; i < graph->n_inputs; i++) {
-        const struct value *value = graph->inputs[i].value;
+    if (ranges_valid_indices(ranges, value, &valid)) {
+        cJSON *range = json_add_array(input, "range");
 
-        if (!value || value_is_stored(value))
-            continue;
-        if (ranges_valid_indices(ranges, value, &valid)) {
-            cJSON *range = json_add_array(input, "range");
-
-            json_add_int(range, NULL, (int64_t)valid.lo);
-            json_add_int(range, NULL, (int64_t)valid.hi);
-        }
-        input = input->next;
+        json_add_int(range, NULL, (int64_t)valid.lo);
+        json_add_int(range, NULL, (int64_t)valid.hi);
     }
 }
 
@@ -85,8 +75,8 @@ static void add_interface(cJSON *result, const struct inference *inference)
     const struct graph *graph = inference->model->graph;
     struct dim_printer *printer = dim_printer_new(inference->pool);
 
-    json_add_inputs(result, printer, inference);
-    add_valid_indices(json_get(result, "inputs"), inference);
+    json_add_inputs_with(result, printer, inference, add_valid_indices,
+                         ranges_open(inference, NULL, &(struct stated){0}, false));
 
     cJSON *defaults = json_add_array(result, "inputs_with_initializers");
     for (uint32_t i = 0; i < graph->n_inputs; i++) {

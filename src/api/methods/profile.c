@@ -3,7 +3,7 @@
 #include "api/job.h"
 #include "api/shape_json.h"
 #include "base/rows.h"
-#include "sizes/search.h"
+#include "profile/example.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -220,80 +220,21 @@ static void add_uncounted(struct sheet *sheet, cJSON *array)
     }
 }
 
-/* Inference anew, with the sizes as more requests. NULL if they fail after all. */
-static struct profile *profile_again(struct job *job, const struct sizes *sizes,
-                                     const int64_t *values)
-{
-    struct inference_options options = job->settings.sizes;
-    struct dim_request *dims =
-        NEW_ARRAY(job->arena, struct dim_request, options.n_dims + sizes->n_symbols);
-
-    for (size_t i = 0; i < options.n_dims; i++)
-        dims[i] = options.dims[i];
-    for (size_t i = 0; i < sizes->n_symbols; i++)
-        dims[options.n_dims++] = (struct dim_request){sizes->symbols[i].name, values[i], values[i]};
-    options.dims = dims;
-
-    struct profile *profile = profile_run(job->model, &options);
-    return inference_first_failure(profile->inference) ? NULL : profile;
-}
-
-static void add_formulas(cJSON *example, struct dim_pool *pool, const struct profile_group *total)
+/* The sizes, and the totals as formulas where those are short. */
+static void add_example(cJSON *object, const struct example *example)
 {
     enum { LONGEST_FORMULA = 80 };
+    cJSON *dims = json_add_object(object, "dims");
 
-    for (int metric = 0; metric < METRIC_COUNT && !total->is_partial; metric++) {
-        struct dim cost = total->costs[metric];
+    for (size_t i = 0; i < example->n_dims; i++)
+        json_add_named(dims, example->dims[i].name, json_int(example->dims[i].lowest));
+    for (int metric = 0; metric < METRIC_COUNT && !example->total.is_partial; metric++) {
+        struct dim cost = example->total.costs[metric];
         const char *text =
-            dim_is_known(cost) && !dim_is_const(cost) ? dim_whole_text(pool, cost) : NULL;
+            dim_is_known(cost) && !dim_is_const(cost) ? dim_whole_text(example->pool, cost) : NULL;
 
         if (text && strlen(text) <= LONGEST_FORMULA)
-            json_add_text(example, metric_keys[metric], text);
-    }
-}
-
-/* The same at sizes that work, if there are any, with the totals as formulas where those are short.
- */
-static struct profile *at_example(struct job *job, struct profile *symbolic)
-{
-    const struct inference *inference = symbolic->inference;
-    struct sizes *sizes = inference_first_failure(inference) ? NULL : sizes_solve(inference);
-    const int64_t *values = sizes && sizes->n_symbols ? sizes_example(sizes) : NULL;
-
-    if (!values)
-        return symbolic;
-
-    struct profile_group total = profile_total(symbolic);
-    struct profile *profile =
-        profile_evaluate(symbolic, values) ? symbolic : profile_again(job, sizes, values);
-    if (!profile)
-        return symbolic;
-    if (profile != symbolic)
-        profile_release(symbolic);
-
-    cJSON *example = json_add_object(job->result, "example"),
-          *dims = json_add_object(example, "dims");
-    for (size_t i = 0; i < sizes->n_symbols; i++)
-        json_add_named(dims, sizes->symbols[i].name, json_int(values[i]));
-    add_formulas(example, symbolic->pool, &total);
-    return profile;
-}
-
-/* The inputs are shown at the sizes that were counted at. */
-static void evaluate_inputs(struct profile *profile)
-{
-    const struct graph *graph = profile->inference->model->graph;
-
-    for (uint32_t i = 0; i < graph->n_inputs; i++) {
-        struct fact *fact =
-            graph->inputs[i].value ? &profile->inference->facts[graph->inputs[i].value->id] : NULL;
-        struct dim *dims =
-            fact && fact->rank > 0 ? NEW_ARRAY(profile->arena, struct dim, fact->rank) : NULL;
-
-        for (int axis = 0; dims && axis < fact->rank; axis++)
-            dims[axis] = profile_dim(profile, fact->dims[axis]);
-        if (dims)
-            fact->dims = dims;
+            json_add_text(object, metric_keys[metric], text);
     }
 }
 
@@ -324,12 +265,12 @@ static void run_profile(struct job *job)
     json_add_int(job->result, "version", 1);
 
     struct profile *profile = profile_run(job->model, &job->settings.sizes);
-    if (job_flag(job, "example"))
-        profile = at_example(job, profile);
+    struct example example;
+    if (job_flag(job, "example") && profile_example(profile, &job->settings.sizes, &example)) {
+        add_example(json_add_object(job->result, "example"), &example);
+        profile = example.profile;
+    }
     profile_find_peak(profile);
-
-    if (profile->values)
-        evaluate_inputs(profile);
 
     struct sheet *sheet = new_sheet(profile);
     json_add_inputs(job->result, sheet->printer, profile->inference);

@@ -15,14 +15,17 @@ static void add_because(cJSON *object, const struct demand *const *demands, size
             json_add_text(names, NULL, node_name_or_output(demands[i]->origin->node)->text);
 }
 
+static void add_highest(cJSON *object, int64_t highest)
+{
+    json_add(object, "max", highest == INT64_MAX ? cJSON_CreateNull() : json_int(highest));
+}
+
 static void add_stretch(cJSON *allowed, const struct stretch *stretch)
 {
     cJSON *object = json_add_object(allowed, NULL);
 
     json_add_int(object, "min", stretch->range.lowest);
-    json_add(object, "max",
-             stretch->range.highest == INT64_MAX ? cJSON_CreateNull()
-                                                 : json_int(stretch->range.highest));
+    add_highest(object, stretch->range.highest);
     if (stretch->period == 1)
         return;
     json_add_int(object, "period", stretch->period);
@@ -40,8 +43,7 @@ static void add_simple_rule(cJSON *object, struct sizes *sizes, uint32_t index)
 
     json_add_int(enough, "multiple_of", rule.step);
     json_add_int(enough, "min", rule.range.lowest);
-    json_add(enough, "max",
-             rule.range.highest == INT64_MAX ? cJSON_CreateNull() : json_int(rule.range.highest));
+    add_highest(enough, rule.range.highest);
     json_add_text(enough, "rule", symbol_words(sizes, index).rule);
 }
 

@@ -1,20 +1,20 @@
 #include "service/watch/visit.h"
 
 #include "base/files.h"
+#include "os/directory.h"
 #include "service/heap.h"
 #include "service/paths.h"
 #include "service/watch/siblings.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <limits.h>
 #include <sys/stat.h>
 
 static const char *resolved(struct visit *visit, const char *path)
 {
-    char real[PATH_MAX];
+    const char *real = path_resolved(&visit->arena, path);
 
-    return realpath(path, real) ? arena_strdup(&visit->arena, real) : path;
+    return real ? real : path;
 }
 
 /* A configuration in any directory above may come to exclude the path, or cease to. */
@@ -90,13 +90,6 @@ static bool is_arriving(struct visit *visit, const char *missing)
     return false;
 }
 
-static bool has_other_names(const char *path)
-{
-    struct stat status;
-
-    return stat(path, &status) == 0 && status.st_nlink > 1;
-}
-
 static void check_model(struct visit *visit, onnxlint *lint)
 {
     enum { MOST_SEARCHES = 8, FEW_FILES = 4 };
@@ -114,7 +107,8 @@ static void check_model(struct visit *visit, onnxlint *lint)
         route_follow(&visit->route, file->path, false);
         /* A write through a hard link is an event of the file, and of no directory of ours. */
         if ((file->role == DEPENDENCY_MODEL || file->role == DEPENDENCY_DATA) &&
-            file->stamp.inode && (n_followed++ < FEW_FILES || has_other_names(file->path)))
+            file->stamp.inode &&
+            (n_followed++ < FEW_FILES || status_of_target(file->path).has_other_names))
             route_add(&visit->route, file->path, NULL);
         if (file->role == DEPENDENCY_DATA && !file->stamp.inode && searches++ < MOST_SEARCHES)
             visit->awaits_data |= is_arriving(visit, file->path);
@@ -178,9 +172,7 @@ struct visit *visit_new(const char *path, const char *root, const cJSON *params)
     visit->route.arena = &visit->arena;
     visit->root = must(strdup(root));
     visit->params = must(cJSON_CreateObject());
-    /* Not json_add_text, which would alter a name that is not UTF-8. */
-    const cJSON *copy = must(cJSON_AddStringToObject(visit->params, "path", path));
-    visit->path = copy->valuestring;
+    visit->path = must(json_add_path(visit->params, "path", path));
     json_add_members(visit->params, params);
     return visit;
 }
