@@ -2,20 +2,24 @@
 
 enum { OVERVIEW_NODES = 10, OVERVIEW_DEPTH = 2 };
 
+enum { BY_NODE, BY_OP, BY_MODULE };
+
 static int run(struct invocation *call)
 {
-    bool is_of_groups = line_choice(&call->line, "by", WORDS("node", "op", "module")) > 0;
+    int by = line_choice(&call->line, "by", WORDS("node", "op", "module"));
     bool is_overview = !option_given(call, "by") && same_text(call->format, "text");
     int64_t top = option_int(call, "top", is_overview ? OVERVIEW_NODES : -1, 0, INT32_MAX);
     int64_t depth = option_int(call, "depth", is_overview ? OVERVIEW_DEPTH : 0, 1, INT32_MAX);
 
-    if (is_of_groups && top >= 0)
+    if (by != BY_NODE && top >= 0)
         usage_error(call, "--top chooses nodes, so it does not go with --by %s",
                     option_value(call, "by"));
-    if (is_of_groups || top >= 0)
+    if (by != BY_NODE || top >= 0)
         json_add_int(call->params, "top", MAX(top, 0));
     if (same_text(call->format, "text") && !option_given(call, "formulas"))
         json_add_bool(call->params, "example", true);
+    if (!is_overview && by != BY_MODULE && !same_text(call->format, "json"))
+        json_add_bool(call->params, "skip_modules", true);
     if (depth)
         json_add_int(call->params, "depth", depth);
     return report(call, "profile");

@@ -2,8 +2,17 @@
 
 #include "base/unicode.h"
 
-static void print_cell(FILE *out, const char *text)
+static void print_cell(struct arena *arena, FILE *out, const char *text)
 {
+    /* Most cells are counts. */
+    for (const char *at = text; *at >= '0' && *at <= '9';) {
+        if (!*++at) {
+            fwrite_unlocked(text, 1, (size_t)(at - text), out);
+            return;
+        }
+    }
+    text = text_inert(arena, text);
+
     /* Some spreadsheets split at semicolons too. */
     bool is_quoted = strpbrk(text, ",;\"");
     char first = text[strspn(text, " ")];
@@ -25,7 +34,7 @@ void csv_row(const struct page *page, const char *const *cells, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         if (cells[i])
-            print_cell(page->out, text_inert(page->arena, cells[i]));
+            print_cell(page->arena, page->out, cells[i]);
         putc_unlocked(i + 1 < count ? ',' : '\n', page->out);
     }
 }

@@ -9,8 +9,10 @@ enum { LINE_WIDTH = 56, LONGEST_TEXT = 240, MOST_FINDINGS = 3 };
 
 static void put_all(const struct page *page, const char *const *texts)
 {
+    /* They are a few characters each. */
     for (; *texts; texts++)
-        fputs_unlocked(*texts, page->out);
+        for (const char *at = *texts; *at; at++)
+            putc_unlocked(*at, page->out);
 }
 
 /* Within a quoted label, wrapped, with `end` (\n centres, \l aligns left) after each line. */
@@ -19,8 +21,13 @@ static void put_lines(const struct page *page, const char *text, const char *end
     size_t length = strlen(text);
     int column = 0;
 
-    if (length <= LINE_WIDTH * 3 / 4 && text_is_plain(text, length) && !strchr(text, '&')) {
-        put_all(page, WORDS(text, length ? end : ""));
+    /* Most need no escape, and break nowhere or only where a line is full. */
+    if (length <= LONGEST_TEXT && text_is_plain(text, length) &&
+        !strpbrk(text, length <= LINE_WIDTH * 3 / 4 ? "&" : "& ")) {
+        for (size_t done = 0; done < length; done += LINE_WIDTH) {
+            fwrite_unlocked(text + done, 1, MIN(length - done, LINE_WIDTH), page->out);
+            put_all(page, WORDS(end));
+        }
         return;
     }
     text = text_inert(page->arena, text_shortened(page->arena, text, LONGEST_TEXT));

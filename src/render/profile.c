@@ -27,7 +27,7 @@ static const char *amount_text(struct arena *arena, const cJSON *object, const c
 
     if (!json_as_int(amount, &value))
         return size_text(arena, amount);
-    return (strstr(key, "bytes") ? text_of_bytes : text_of_count)(arena, (uint64_t)value);
+    return (ends_with(key, "bytes") ? text_of_bytes : text_of_count)(arena, (uint64_t)value);
 }
 
 static const char *share_text(struct arena *arena, const cJSON *object)

@@ -5,7 +5,7 @@
 #include "render/values.h"
 
 static const char *csv_cell(struct arena *arena, const struct expansion *expansion,
-                            const cJSON *item)
+                            const cJSON *item, bool is_name)
 {
     if (cJSON_IsArray(item))
         return expansion_apply(arena, expansion, shape_text(arena, item));
@@ -15,9 +15,7 @@ static const char *csv_cell(struct arena *arena, const struct expansion *expansi
         return size_text(arena, item);
     if (!cJSON_IsString(item))
         return json_print(arena, item);
-    return word_index(WORDS("name", "op", "output", "graph", "module"), item->string) >= 0
-               ? item->valuestring
-               : expansion_apply(arena, expansion, item->valuestring);
+    return is_name ? item->valuestring : expansion_apply(arena, expansion, item->valuestring);
 }
 
 void render_profile_csv(const struct page *page, const cJSON *result)
@@ -33,6 +31,8 @@ void render_profile_csv(const struct page *page, const cJSON *result)
     size_t count =
         view == VIEW_NODE ? ARRAY_LEN(node_columns) : ARRAY_LEN(group_columns) - (view == VIEW_OP);
     const char *key = view == VIEW_NODE ? "nodes" : view == VIEW_OP ? "operators" : "modules";
+    size_t n_names =
+        view == VIEW_NODE ? 5 : 1; /* The columns that come first, and hold no formula. */
     struct rows rows = rows_of(page->arena, json_get(result, key));
     struct expansion expansion = expansion_of(page, json_get(result, "symbols"));
 
@@ -41,7 +41,7 @@ void render_profile_csv(const struct page *page, const cJSON *result)
         const char *cells[ARRAY_LEN(node_columns)];
 
         for (size_t i = 0; i < count; i++)
-            cells[i] = csv_cell(rows.scratch, &expansion, json_get(item, columns[i]));
+            cells[i] = csv_cell(rows.scratch, &expansion, json_get(item, columns[i]), i < n_names);
         csv_row(page, cells, count);
     }
 }

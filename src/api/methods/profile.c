@@ -106,6 +106,10 @@ static void add_node(struct sheet *sheet, cJSON *array, const struct profile_row
     if (is_worded)
         json_add_text(object, "module", profile_module_of(&sheet->finder, sheet->scratch, row));
 
+    /* Formulas are printed even so, since the symbols that they use come before the rows. */
+    if (!is_worded && !profile_boosted_count(profile))
+        return;
+
     cJSON *shape = json_add_shape(object, row->rank);
     for (int i = 0; i < row->rank; i++)
         json_add_dim(shape, NULL, sheet->printer, profile_dim(profile, row->dims[i]));
@@ -278,7 +282,10 @@ static void run_profile(struct job *job)
     add_group(sheet, json_add_object(job->result, "total"), &sheet->total);
     add_peak(sheet, json_add_object(job->result, "peak"));
     add_operators(sheet, json_add_array(job->result, "operators"));
-    add_modules(sheet, json_add_array(job->result, "modules"), (int)MIN(depth, MOST_MODULE_DEPTH));
+
+    cJSON *modules = json_add_array(job->result, "modules");
+    if (!job_flag(job, "skip_modules"))
+        add_modules(sheet, modules, (int)MIN(depth, MOST_MODULE_DEPTH));
     add_nodes(job, sheet, top);
     add_uncounted(sheet, json_add_array(job->result, "uncounted"));
     if (!profile->values)
@@ -289,5 +296,5 @@ static void run_profile(struct job *job)
 const struct method method_profile = {
     .name = "profile",
     .run = run_profile,
-    .params = WORDS("top", "depth", "example"),
+    .params = WORDS("top", "depth", "example", "skip_modules"),
 };
