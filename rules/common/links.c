@@ -5,19 +5,6 @@
 
 enum { MOST_COMPARISONS = 300000 };
 
-static void *find_broken_links(struct lint *lint)
-{
-    bool *answer = NEW(lint->arena, bool);
-
-    *answer = model_has_broken_links(lint->model);
-    return answer;
-}
-
-bool lint_has_broken_links(struct lint *lint)
-{
-    return *(const bool *)lint_shared(lint, find_broken_links);
-}
-
 static void *start_count(struct lint *lint)
 {
     return NEW(lint->arena, size_t);

@@ -3,9 +3,6 @@
 
 #include "lint/rule.h"
 
-/* model_has_broken_links, asked once a check. */
-bool lint_has_broken_links(struct lint *lint);
-
 /*
  * The value in sight of `graph` that an undefined name was probably meant to be, or NULL. Those
  * that nothing reads come first. A model with very many such names gets answers for the first.

@@ -1,7 +1,7 @@
 #include "fix/repairs.h"
 #include "model/unused.h"
 #include "rules/common/group.h"
-#include "rules/common/links.h"
+#include "lint/rule.h"
 
 /* The dead nodes that lead to one last node. */
 struct chain {
@@ -68,7 +68,7 @@ static void check_graph(struct lint *lint, const struct graph *graph)
 
         if (!is_dead_node(node))
             continue;
-        if (lint_has_broken_links(lint))
+        if (lint->model->has_broken_links)
             return;
         if (!chains)
             chains = NEW_ARRAY(lint->arena, struct chain, graph->n_nodes);

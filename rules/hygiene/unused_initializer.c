@@ -61,7 +61,7 @@ static void check_graph(struct lint *lint, const struct graph *graph)
         group_add(&unused, in_graph(graph, at_value(value)));
         bytes += stored_bytes(value);
     }
-    if (!unused.count || lint_has_broken_links(lint))
+    if (!unused.count || lint->model->has_broken_links)
         return;
 
     struct finding *finding = group_attach(

@@ -1,7 +1,7 @@
 #include "fix/repairs.h"
 #include "model/unused.h"
 #include "rules/common/declarations.h"
-#include "rules/common/links.h"
+#include "lint/rule.h"
 
 static void check_model(struct lint *lint)
 {
@@ -11,7 +11,7 @@ static void check_model(struct lint *lint)
         const struct declaration *input = &graph->inputs[i];
 
         if (input->name->length && value_is_unread(input->value) &&
-            !value_is_stored(input->value) && !lint_has_broken_links(lint))
+            !value_is_stored(input->value) && !lint->model->has_broken_links)
             lint_report(lint, at_declaration(graph, input), "input '%s' is never read",
                         input->name->text);
     }

@@ -37,7 +37,7 @@ static void report(struct lint *lint, const struct value *value)
 
 static void check_graph(struct lint *lint, const struct graph *graph)
 {
-    for (uint32_t i = 0; i < graph->n_values; i++) {
+    for (uint32_t i = 0; lint->model->has_redefinitions && i < graph->n_values; i++) {
         const struct value *value = graph->values[i];
 
         if (value->extra->redefines && value->name->length &&

@@ -58,7 +58,7 @@ static void report(struct lint *lint, const struct value *value)
 
 static void check_graph(struct lint *lint, const struct graph *graph)
 {
-    if (!lint_has_broken_links(lint))
+    if (!lint->model->has_broken_links)
         return;
     for (uint32_t i = 0; i < graph->n_values; i++)
         if (graph->values[i]->is_undefined && graph->values[i]->n_uses)

@@ -19,7 +19,7 @@ static const struct value *unconverted(const struct value *value)
 static bool is_quantised(const struct model *model)
 {
     for (uint32_t i = 0; i < model->n_op_types; i++)
-        if (op_traits(model->op_types[i]->text) & OP_QUANTISED ||
+        if (model->op_type_traits[i] & OP_QUANTISED ||
             name_is(model->op_types[i], "DynamicQuantizeLinear"))
             return true;
     return false;

@@ -3,6 +3,18 @@
 
 static void narrow(struct dim_pool *pool, struct dim a, struct range range);
 
+/* News of a height leaves all that is known of the width as it was. */
+static void note_change(struct dim_pool *pool, uint64_t symbol_bits)
+{
+    if (symbol_bits & (symbol_bits - 1))
+        pool->related |= symbol_bits;
+    if (symbol_bits & pool->related)
+        symbol_bits |= pool->related;
+    pool->epoch++;
+    for (; symbol_bits; symbol_bits &= symbol_bits - 1)
+        pool->changed_at[__builtin_ctzll(symbol_bits)] = pool->epoch;
+}
+
 /* Each term is the whole less the others. */
 static void narrow_terms(struct dim_pool *pool, struct dim whole, struct range range)
 {
@@ -65,7 +77,7 @@ static void narrow(struct dim_pool *pool, struct dim a, struct range range)
         (range.lowest == before.lowest && range.highest == before.highest))
         return;
     expr_at(pool, primitive.expr)->assumed = range;
-    pool->epoch++;
+    note_change(pool, dim_symbol_bits(pool, primitive));
     pool_enter(pool);
     narrow_operands(pool, primitive, range);
     pool_leave(pool);
@@ -144,7 +156,7 @@ static void assume(struct dim_pool *pool, struct dim condition)
     } else if (expr->kind == KIND_NE && dim_range(pool, operand).highest == 0) {
         narrow(pool, operand, (struct range){INT64_MIN, -1});
     }
-    pool->epoch++;
+    note_change(pool, expr->symbol_bits);
 }
 
 void dim_assume(struct dim_pool *pool, struct dim condition)
@@ -164,13 +176,14 @@ void dim_forget_assumptions(struct dim_pool *pool)
         pool->exprs[i]->replacement = DIM_UNKNOWN;
     }
     pool->n_assumptions = 0;
-    pool->epoch++;
+    note_change(pool, UINT64_MAX);
+    pool->related = 0;
 }
 
 void dim_confine(struct dim_pool *pool, uint32_t symbol, struct range range)
 {
     expr_at(pool, pool->symbols[symbol]->dim.expr)->assumed = range;
-    pool->epoch++;
+    note_change(pool, dim_symbol_bits(pool, pool->symbols[symbol]->dim));
 }
 
 static struct dim resolve_operand(struct dim_pool *pool, struct dim a, void *unused)
@@ -185,7 +198,7 @@ struct dim dim_resolve(struct dim_pool *pool, struct dim a)
         return a;
 
     struct expr *expr = expr_at(pool, a.expr);
-    if (expr->resolved_epoch != pool->epoch) {
+    if (!pool_holds(pool, expr->resolved_epoch, expr->symbol_bits)) {
         if (!pool_may_try(pool))
             return a;
         pool_enter(pool);

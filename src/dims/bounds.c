@@ -29,8 +29,9 @@ static struct range without_division(struct dim_pool *pool, const struct sum *su
     const struct expr *quotient = expr_at(pool, term.atom);
     int64_t divisor = expr_divisor(quotient);
     int64_t common = gcd(divisor, term.times);
-    struct sum linear = *sum;
+    struct sum linear;
 
+    sum_copy(&linear, sum);
     sum_add(pool, &linear, dim_of(term.atom), -term.times);
     sum_scale(&linear, divisor / common);
     sum_add(pool, &linear, quotient->operands[0], term.times / common);
@@ -59,8 +60,9 @@ static struct dim multiplied_out(struct dim_pool *pool, const struct sum *sum, s
     for (int i = 0; i < product->count; i++) {
         struct dim factor = product->operands[i];
         struct sum parts;
-        struct sum whole = *sum;
+        struct sum whole;
 
+        sum_copy(&whole, sum);
         sum_start(pool, &parts, factor);
         if (parts.count == 1 && parts.constant == 0)
             continue;
@@ -202,7 +204,7 @@ struct range dim_range(struct dim_pool *pool, struct dim a)
         return dim_is_const(a) ? range_of(a.constant) : RANGE_ALL;
 
     struct expr *expr = expr_at(pool, a.expr);
-    if (expr->range_epoch != pool->epoch) {
+    if (!pool_holds(pool, expr->range_epoch, expr->symbol_bits)) {
         pool_enter(pool);
         expr->range = range_meet(interval(pool, expr), expr->assumed);
         /* Stamped before refining, which may come back to this very sum. */

@@ -47,7 +47,7 @@ struct expr {
     uint64_t symbol_bits; /* Bit i % 64 for each symbol i that it, or a symbol's bound, mentions. */
     struct range assumed;
     struct dim replacement; /* What it was assumed to equal. */
-    /* Each of these stands while its stamp is the pool's. */
+    /* Each of these stands while its stamp does: see pool_holds. */
     struct range range;
     struct dim resolved;
     int64_t value;
@@ -69,7 +69,9 @@ struct dim_pool {
     struct memo *memos;
     struct dim recalled[MAX_RECALLED];
     size_t n_assumptions;
-    uint32_t epoch; /* Changes whenever what is assumed does. */
+    uint32_t epoch;          /* Changes whenever what is assumed does. */
+    uint32_t changed_at[64]; /* By symbol bit: the epoch of the latest news of that symbol. */
+    uint64_t related;        /* Bits of the symbols that an assumption ties to others. */
     uint64_t round; /* Of evaluation. */
     int nesting;
     int64_t fuel, fuel_left; /* For the operation at hand, and for all. */
@@ -129,6 +131,15 @@ static inline struct dim dim_plus(struct dim a, int64_t amount)
     return dim_is_known(a) && checked_add(a.constant, amount, &a.constant) ? a : DIM_UNKNOWN;
 }
 
+/* Whether what was worked out at that epoch, from those symbols, is still the best known. */
+static inline bool pool_holds(const struct dim_pool *pool, uint32_t epoch, uint64_t symbol_bits)
+{
+    for (uint64_t rest = epoch == pool->epoch ? 0 : symbol_bits; rest; rest &= rest - 1)
+        if (pool->changed_at[__builtin_ctzll(rest)] > epoch)
+            return false;
+    return epoch;
+}
+
 /* pool.c */
 
 /* As given, with no simplification. Unknown if an operand is, or past a limit. */
@@ -161,6 +172,8 @@ struct sum {
     struct term terms[MAX_OPERANDS]; /* Sorted by atom; no coefficient is 0 or INT64_MIN. */
 };
 
+/* Plain assignment would copy all the room for terms. */
+void sum_copy(struct sum *to, const struct sum *from);
 void sum_start(const struct dim_pool *pool, struct sum *sum, struct dim a);
 void sum_add(const struct dim_pool *pool, struct sum *sum, struct dim a, int64_t times);
 struct dim sum_finish(struct dim_pool *pool, const struct sum *sum);

@@ -152,7 +152,7 @@ struct dim pool_apply(struct dim_pool *pool, dim_operation *operation, struct di
     struct memo *set = memo_set(pool, a, b);
     for (const struct memo *memo = set; memo < set + 4; memo++)
         if (memo->operation == operation && dim_same(memo->a, a) && dim_same(memo->b, b) &&
-            memo->epoch == pool->epoch)
+            pool_holds(pool, memo->epoch, dim_symbol_bits(pool, a) | dim_symbol_bits(pool, b)))
             return memo->result;
 
     pool_enter(pool);

@@ -24,8 +24,9 @@ static bool is_small(int64_t value)
 static int64_t take_base(const struct dim_pool *pool, struct sum *sum, struct dim base)
 {
     struct sum terms;
-    struct sum rest = *sum;
+    struct sum rest;
 
+    sum_copy(&rest, sum);
     sum_start(pool, &terms, base);
 
     int64_t times = sum_times(sum, terms.terms[0].atom) / terms.terms[0].times;
@@ -113,9 +114,10 @@ bool sum_merge_quotients(struct dim_pool *pool, struct sum *sum)
             continue;
 
         struct dim base = dim_of(quotient->operands[0].expr);
-        struct sum rest = *sum;
+        struct sum rest;
         struct stairs stairs;
 
+        sum_copy(&rest, sum);
         take_stairs(pool, &rest, base, &stairs);
         if (stairs.count + (stairs.slope != 0) < 2)
             continue;

@@ -50,6 +50,15 @@ void sum_start(const struct dim_pool *pool, struct sum *sum, struct dim a)
     sum_add(pool, sum, a, 1);
 }
 
+void sum_copy(struct sum *to, const struct sum *from)
+{
+    to->is_unknown = from->is_unknown;
+    to->count = from->count;
+    to->constant = from->constant;
+    for (int i = 0; i < from->count; i++)
+        to->terms[i] = from->terms[i];
+}
+
 static bool has_factor(const struct dim_pool *pool, uint32_t atom, struct dim factor)
 {
     const struct expr *expr = expr_at(pool, atom);
@@ -153,8 +162,9 @@ void sum_scale(struct sum *sum, int64_t times)
 
 struct dim sum_with(struct dim_pool *pool, const struct sum *sum, int index, struct dim value)
 {
-    struct sum changed = *sum;
+    struct sum changed;
 
+    sum_copy(&changed, sum);
     sum_add(pool, &changed, dim_of(sum->terms[index].atom), -sum->terms[index].times);
     sum_add(pool, &changed, value, sum->terms[index].times);
     return sum_finish(pool, &changed);
@@ -176,8 +186,9 @@ int64_t sum_as_quotient(const struct dim_pool *pool, struct sum *sum)
 
     const struct expr *quotient = expr_at(pool, found.atom);
     int64_t divisor = expr_divisor(quotient);
-    struct sum top = *sum;
+    struct sum top;
 
+    sum_copy(&top, sum);
     sum_add(pool, &top, dim_of(found.atom), -found.times);
     sum_scale(&top, divisor);
     sum_add(pool, &top, quotient->operands[0], found.times);

@@ -2,7 +2,38 @@
 
 #include <errno.h>
 
-uint32_t entries_count_packed(struct window *window, const struct wire_field *field)
+/*
+ * Lists are mostly written a number at a time, each after the same tag. This takes up to `most`
+ * such fields, as far as they follow one another in the window. `out` may be NULL.
+ */
+__attribute__((always_inline)) static inline size_t take_run(struct wire *wire, enum wire_type type,
+                                                             char *out, size_t most)
+{
+    const struct window *window = wire->window;
+    uint32_t tag = WIRE_TAG(type == WIRE_VARINT ? ATTRIBUTE_INTS : ATTRIBUTE_FLOATS, type);
+    size_t size = type == WIRE_VARINT ? sizeof(int64_t) : sizeof(float), count = 0;
+    size_t at = wire->at - window->start, end = at + (wire->end - wire->at);
+    const uint8_t *bytes = window->bytes;
+
+    for (size_t heads = window->heads; count < most && at < heads && bytes[at] == tag; count++) {
+        uint64_t value = bytes[at + 1];
+        size_t length = type == WIRE_VARINT ? 1 : size;
+
+        if (type != WIRE_VARINT)
+            memcpy(&value, bytes + at + 1, size);
+        else if (value >= 0x80)
+            length = wire_varint(bytes + at + 1, VARINT_BYTES, &value);
+        if (!length || at + 1 + length > end)
+            break;
+        if (out)
+            memcpy(out + count * size, &value, size);
+        at += 1 + length;
+    }
+    wire->at = window->start + (uint32_t)at;
+    return count;
+}
+
+static uint32_t count_packed(struct window *window, const struct wire_field *field)
 {
     enum { CHUNK = 32 << 10 };
     uint32_t count = 0, unended = 0;
@@ -24,6 +55,15 @@ uint32_t entries_count_packed(struct window *window, const struct wire_field *fi
     if (unended)
         window_damage(window, DAMAGE_PACKED, field->start);
     return count;
+}
+
+uint32_t entries_count(struct wire *wire, const struct wire_field *field)
+{
+    if (field_type(field) == WIRE_VARINT)
+        return 1 + (uint32_t)take_run(wire, WIRE_VARINT, NULL, SIZE_MAX);
+    if (field_type(field) == WIRE_FIXED32)
+        return 1 + (uint32_t)take_run(wire, WIRE_FIXED32, NULL, SIZE_MAX);
+    return field_number(field) == ATTRIBUTE_STRINGS ? 1 : count_packed(wire->window, field);
 }
 
 static size_t entry_size(const struct attr *attr)
@@ -62,6 +102,8 @@ __attribute__((always_inline)) static inline void read_numbers(struct entries_re
         }
         memcpy(out, &field.value, size);
         out += size;
+        if (!reader->packed.length)
+            out += size * take_run(&reader->fields, type, out, (size_t)(end - out) / size);
     }
 }
 

@@ -50,15 +50,7 @@ static inline enum attr_type list_of_field(const struct wire_field *field)
     }
 }
 
-/* Checks them too. */
-uint32_t entries_count_packed(struct window *window, const struct wire_field *field);
-
-static inline uint32_t entries_in_field(struct window *window, const struct wire_field *field)
-{
-    bool is_packed = field_type(field) == WIRE_BYTES && field_number(field) != ATTRIBUTE_STRINGS;
-
-    return is_packed ? entries_count_packed(window, field) : 1;
-}
-
-/* Reads the list for good, given its span and count. */
+/* Checks and counts those of a list's field, and of any like it that it takes off the wire. */
+uint32_t entries_count(struct wire *wire, const struct wire_field *field);
+/* Reads into memory the list of an attribute whose type, count and span are set. */
 void entries_fetch(struct model *model, struct attr *attr);

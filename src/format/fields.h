@@ -52,6 +52,9 @@ enum {
     NODE_METADATA_PROPS = 9,
 
     ATTRIBUTE_NAME = 1,
+    ATTRIBUTE_F = 2,
+    ATTRIBUTE_I = 3,
+    ATTRIBUTE_S = 4,
     ATTRIBUTE_T = 5,
     ATTRIBUTE_G = 6,
     ATTRIBUTE_FLOATS = 7,

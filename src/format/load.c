@@ -93,9 +93,7 @@ static struct loader *start_loader(struct model *model, struct dependencies *dep
     loader->window = model->window = window_open(arena, model->source);
     loader->decoder = (struct decoder){loader->window, arena_scratch(arena), {.arena = arena}, 0};
     loader->types.keys.arena = loader->attrs.keys.arena = loader->tensor_headers.keys.arena = arena;
-    loader->whole_attrs.keys.arena = arena;
     loader->input_stack.arena = loader->output_stack.arena = loader->attr_stack.arena = arena;
-    loader->attr_parts.others.arena = arena;
     loader->empty = model->domain;
     return loader;
 }

@@ -112,7 +112,7 @@ static void run_checks(struct lint *lint)
     for (const char *const *op = rule->ops; op && *op; op++)
         check_nodes(lint, *op);
     for (uint32_t i = 0; rule->traits && i < model->n_op_types; i++)
-        if (op_traits(model->op_types[i]->text) & rule->traits)
+        if (model->op_type_traits[i] & rule->traits)
             check_nodes(lint, model->op_types[i]->text);
 }
 

@@ -43,6 +43,13 @@ static bool precedes(const struct scope *scope, const struct value *value)
     return !value->producer || !scope->current || value->producer->index < scope->current->index;
 }
 
+static void redefine(struct linker *linker, struct value *value, struct value *earlier)
+{
+    value_own_extra(linker->arena, value)->redefines = earlier;
+    value->is_ambiguous = linker->model->has_redefinitions = true;
+    linker->model->has_broken_links |= value->producer != NULL;
+}
+
 /* A subgraph's inputs and initializers may hide an outer name; its node outputs may not. */
 static struct value *define(struct linker *linker, struct scope *scope, const struct name *name,
                             struct node *producer)
@@ -54,16 +61,14 @@ static struct value *define(struct linker *linker, struct scope *scope, const st
     value->producer = producer;
     graph->values[graph->n_values++] = value;
     if (earlier && earlier->graph == graph) {
-        value_own_extra(linker->arena, value)->redefines = earlier;
-        value->is_ambiguous = earlier->is_ambiguous = true;
+        redefine(linker, value, earlier);
+        earlier->is_ambiguous = true;
         return value;
     }
     if (earlier) {
         *PUSH(linker->arena, scope->hidden, scope->n_hidden) = earlier;
-        if (producer && !earlier->is_undefined && precedes(scope_of(scope, earlier), earlier)) {
-            value_own_extra(linker->arena, value)->redefines = earlier;
-            value->is_ambiguous = true;
-        }
+        if (producer && !earlier->is_undefined && precedes(scope_of(scope, earlier), earlier))
+            redefine(linker, value, earlier);
     }
     linker->bindings[name->id] = value;
     return value;
@@ -143,7 +148,7 @@ static struct value *read_name(struct linker *linker, struct scope *scope, const
 
     if (!value) {
         value = linker->bindings[name->id] = new_value(linker, scope->graph, name);
-        value->is_undefined = true;
+        value->is_undefined = linker->model->has_broken_links = true;
         *PUSH(linker->arena, scope->undefined, scope->n_undefined) = value;
     }
     if (!value->producer || value->is_ambiguous)
@@ -320,6 +325,9 @@ static void chain_by_op_type(struct model *model)
             *first = node;
         }
     }
+    model->op_type_traits = NEW_ARRAY(model->arena, uint32_t, model->n_op_types);
+    for (uint32_t i = 0; i < model->n_op_types; i++)
+        model->op_type_traits[i] = op_traits(model->op_types[i]->text);
 }
 
 void model_link(struct model *model)

@@ -230,8 +230,15 @@ struct model {
     struct value **main_values;   /* See model_find_value. */
     const struct name **op_types; /* Each that some node has, once. */
     struct names op_index;        /* The same, in that order. */
+    uint32_t *op_type_traits;     /* Likewise. */
     struct node **first_of_op;    /* Likewise. */
     uint32_t n_linked_names, n_op_types;
+    bool has_redefinitions; /* Some value redefines another. */
+    /*
+     * Some name is read but undefined, is a node's output and defined before, or lies on a cycle.
+     * What then looks unused may be just what the broken reference was meant to reach.
+     */
+    bool has_broken_links;
 };
 
 /* Resolves names to values and operators to signatures, and sorts. Needs a graph. */

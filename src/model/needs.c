@@ -54,7 +54,8 @@ struct ir_need model_ir_need(const struct model *model)
     struct search search = {.arena = model->arena, .need = {.version = 1, .feature = ""}};
 
     for (uint32_t i = 0; i < model->n_tensors; i++)
-        note_dtype(&search, model->tensors[i]->dtype, at_tensor(model->tensors[i]));
+        if (dtype_table[model->tensors[i]->dtype].since_ir > search.need.version)
+            note_dtype(&search, model->tensors[i]->dtype, at_tensor(model->tensors[i]));
     for (uint32_t i = 0; i < model->n_functions; i++)
         note_function(&search, model->functions[i]);
     for (uint32_t i = 0; i < model->n_graphs; i++) {

@@ -58,6 +58,7 @@ static void place_component(struct sorter *sorter, const struct node *root)
         node = sorter->pending[--sorter->n_pending];
         node->in_cycle |= is_cycle;
         sorter->number[node->index] = sorter->lowest[node->index] = PLACED;
+        sorter->graph->model->has_broken_links |= node->in_cycle;
         sorter->graph->order[sorter->n_placed++] = node;
     } while (node != root);
 }

@@ -3,12 +3,6 @@
 
 #include "model/model.h"
 
-/*
- * Whether some name is read but undefined, defined twice, or on a cycle. What then looks unused may
- * be just what the broken reference was meant to reach. One pass over the values.
- */
-bool model_has_broken_links(const struct model *model);
-
 static inline bool value_is_unread(const struct value *value)
 {
     return !value->n_uses && !value->is_returned && !value->is_ambiguous &&

@@ -1,5 +1,5 @@
 /*
- * What the parts of the loader share. Names, nesting, lists and payloads are taken straight from
+ * What the parts of the loader share. Names, nesting, attributes and payloads are taken straight from
  * the walk; protobuf-c decodes everything else.
  */
 #pragma once
@@ -22,12 +22,6 @@ struct pending_tensor {
     struct external_entries external;
 };
 
-/* The attribute being read. */
-struct attr_parts {
-    uint32_t entries[ATTR_TYPES + 1]; /* Of its lists of numbers and strings, by type. */
-    struct buffer others;             /* The spans of the fields that are left for protobuf-c. */
-};
-
 enum { RECENT_OPERATIONS = 128 };
 
 struct loader {
@@ -36,11 +30,10 @@ struct loader {
     struct dependencies *dependencies;
     struct window *window;
     struct decoder decoder;
-    struct memo types, attrs, whole_attrs, tensor_headers;
+    struct memo types, attrs, tensor_headers;
     const struct name *empty;
     struct buffer input_stack, output_stack, attr_stack; /* Of the nodes being read. */
     const struct node_op *operations[RECENT_OPERATIONS]; /* By a hash of their names. */
-    struct attr_parts attr_parts;
     struct pending_tensor *pending;
     size_t n_pending;
     int depth; /* Of graphs. */

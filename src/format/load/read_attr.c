@@ -3,72 +3,89 @@
 #include "format/load/loader.h"
 #include "model/constant.h"
 
-/* The values that are messages, which stay out of protobuf-c's way. */
+/* The values that are messages. */
 static const uint32_t nested_fields =
     FIELD_BIT(ATTRIBUTE_T) | FIELD_BIT(ATTRIBUTE_G) | FIELD_BIT(ATTRIBUTE_TENSORS) |
     FIELD_BIT(ATTRIBUTE_GRAPHS) | FIELD_BIT(ATTRIBUTE_TP) | FIELD_BIT(ATTRIBUTE_TYPE_PROTOS) |
     FIELD_BIT(ATTRIBUTE_SPARSE_TENSOR) | FIELD_BIT(ATTRIBUTE_SPARSE_TENSORS);
 
-static void copy_list(struct loader *loader, struct attr *attr, struct wire message)
+/* An attribute while its fields come in. Of a single field, the last one counts. */
+struct reading {
+    struct wire_field name, reference, type, f, i, s; /* With the tag 0 if absent. */
+    uint32_t entries[ATTR_TYPES + 1];                 /* Of its lists, by type. */
+    uint32_t nested, n_nested;                        /* Bits of nested_fields, and how many came. */
+    struct wire_field last_nested;
+};
+
+static void note_field(struct reading *reading, struct wire *wire, const struct wire_field *field)
 {
-    attr->count = loader->attr_parts.entries[attr->type];
-    attr->span = wire_span(message);
-    if (attr->span.length > LONG_ATTRIBUTE && attr->count)
-        loader->has_long_lists = true;
-    else
-        entries_fetch(loader->model, attr);
+    switch (field->tag) {
+    case BYTES_TAG(ATTRIBUTE_NAME):
+        reading->name = *field;
+        break;
+    case BYTES_TAG(ATTRIBUTE_REF_ATTR_NAME):
+        reading->reference = *field;
+        break;
+    case WIRE_TAG(ATTRIBUTE_TYPE, WIRE_VARINT):
+        reading->type = *field;
+        break;
+    case WIRE_TAG(ATTRIBUTE_F, WIRE_FIXED32):
+        reading->f = *field;
+        break;
+    case WIRE_TAG(ATTRIBUTE_I, WIRE_VARINT):
+        reading->i = *field;
+        break;
+    case BYTES_TAG(ATTRIBUTE_S):
+        reading->s = *field;
+        break;
+    default:
+        if (list_of_field(field)) {
+            reading->entries[list_of_field(field)] += entries_count(wire, field);
+        } else if (field_type(field) == WIRE_BYTES && field_is_among(field, nested_fields)) {
+            reading->nested |= FIELD_BIT(field_number(field));
+            reading->n_nested++;
+            reading->last_nested = *field;
+        }
+    }
 }
 
-static void copy_single(struct loader *loader, struct attr *attr, const Onnx__AttributeProto *from)
+static uint16_t fields_present(const struct reading *reading)
+{
+    int fields = (reading->f.tag != 0) << ATTR_FLOAT | (reading->i.tag != 0) << ATTR_INT |
+                 (reading->s.tag != 0) << ATTR_STRING;
+
+    for (enum attr_type type = ATTR_FLOAT; type <= ATTR_TYPES; type++)
+        if (reading->entries[type] || (reading->nested && reading->nested & FIELD_BIT(field_of_attr(type))))
+            fields |= 1 << type;
+    return (uint16_t)fields;
+}
+
+static const struct name *name_in(struct loader *loader, const struct wire_field *field)
+{
+    return field->body.length ? read_name(loader, field) : loader->empty;
+}
+
+static void take_single(struct loader *loader, struct attr *attr, const struct reading *reading)
 {
     attr->count = 1;
     if (attr->type == ATTR_FLOAT) {
-        attr->floats = arena_copy(loader->arena, &from->f, 1, sizeof from->f);
+        attr->floats = arena_copy(loader->arena, &reading->f.value, 1, sizeof(float));
     } else if (attr->type == ATTR_INT) {
-        attr->ints = arena_copy(loader->arena, &from->i, 1, sizeof from->i);
+        attr->ints = arena_copy(loader->arena, &reading->i.value, 1, sizeof(int64_t));
     } else {
-        const struct name *name = decoded_name(loader, from->s);
+        const struct name *name = name_in(loader, &reading->s);
 
         attr->strings = arena_copy(loader->arena, &name, 1, sizeof name);
     }
 }
 
-static uint16_t fields_present(const Onnx__AttributeProto *from, const struct attr_parts *parts,
-                               uint32_t nested)
+static void take_list(struct loader *loader, struct attr *attr, const struct reading *reading)
 {
-    int fields = (from->has_f != 0) << ATTR_FLOAT | (from->has_i != 0) << ATTR_INT |
-                 (from->has_s != 0) << ATTR_STRING;
-
-    for (enum attr_type type = ATTR_FLOAT; type <= ATTR_TYPES; type++)
-        if (parts->entries[type] || nested & FIELD_BIT(field_of_attr(type)))
-            fields |= 1 << type;
-    return (uint16_t)fields;
-}
-
-/* All but the nested messages, whose fields are those in `nested`. */
-static const struct attr *decode_attr(struct loader *loader, struct wire message, uint32_t nested)
-{
-    const struct attr_parts *parts = &loader->attr_parts;
-    struct wire others = {.window = loader->window,
-                          .rest = (const void *)parts->others.data,
-                          .n_rest = (uint32_t)(parts->others.length / sizeof(struct span))};
-    const Onnx__AttributeProto *from =
-        decode_message(&loader->decoder, &onnx__attribute_proto__descriptor, others, nested_fields);
-    struct attr *attr = NEW(loader->arena, struct attr);
-
-    attr->name = decoded_name(loader, from->name);
-    if (from->ref_attr_name.len)
-        attr->reference = decoded_name(loader, from->ref_attr_name);
-    if ((uint32_t)from->type <= ATTR_TYPES)
-        attr->type = attr->declared_type = (enum attr_type)from->type;
-    attr->fields = fields_present(from, parts, nested);
-    if (!attr->type && attr->fields)
-        attr->type = (enum attr_type)__builtin_ctz(attr->fields);
-    if (attr->type == ATTR_FLOAT || attr->type == ATTR_INT || attr->type == ATTR_STRING)
-        copy_single(loader, attr, from);
-    else if (attr->type == ATTR_FLOATS || attr->type == ATTR_INTS || attr->type == ATTR_STRINGS)
-        copy_list(loader, attr, message);
-    return attr;
+    attr->count = reading->entries[attr->type];
+    if (attr->span.length > LONG_ATTRIBUTE && attr->count)
+        loader->has_long_lists = true;
+    else
+        entries_fetch(loader->model, attr);
 }
 
 static void read_value(struct loader *loader, struct attr *attr, struct wire message)
@@ -112,41 +129,29 @@ static void read_nested(struct loader *loader, struct attr *attr, struct wire me
 
 static struct attr read_fields(struct loader *loader, struct wire message)
 {
-    struct attr_parts *parts = &loader->attr_parts;
-    struct wire wire = message, only = message;
-    uint32_t nested = 0, n_nested = 0;
-    struct memo_key key;
+    struct reading reading = {0};
+    struct wire wire = message;
 
-    key.length = 0;
-    parts->others.length = 0;
-    memset(parts->entries, 0, sizeof parts->entries);
-    for (struct wire_field field; wire_next(&wire, &field);) {
-        if (field_type(&field) == WIRE_BYTES && field_is_among(&field, nested_fields)) {
-            nested |= FIELD_BIT(field_number(&field));
-            n_nested++;
-            only = wire_into(loader, &field);
-        } else if (field.tag != BYTES_TAG(ATTRIBUTE_DOC_STRING)) {
-            struct span whole = field_span(&field);
-            enum attr_type list = list_of_field(&field);
+    for (struct wire_field field; wire_next(&wire, &field);)
+        note_field(&reading, &wire, &field);
 
-            memo_key_add_span(&key, loader->window, whole);
-            if (list)
-                parts->entries[list] += entries_in_field(loader->window, &field);
-            else
-                buffer_append(&parts->others, &whole, sizeof whole);
-        }
-    }
-    memo_key_add(&key, &nested, sizeof nested);
+    struct attr attr = {.name = name_in(loader, &reading.name),
+                        .fields = fields_present(&reading),
+                        .span = wire_span(message)};
+    if (reading.reference.body.length)
+        attr.reference = read_name(loader, &reading.reference);
+    if ((uint32_t)reading.type.value <= ATTR_TYPES)
+        attr.type = attr.declared_type = (enum attr_type)(uint32_t)reading.type.value;
+    if (!attr.type && attr.fields)
+        attr.type = (enum attr_type)__builtin_ctz(attr.fields);
 
-    const void **slot = memo_slot(&loader->attrs, key.bytes, key.length);
-    if (!*slot)
-        *slot = decode_attr(loader, message, nested);
-
-    struct attr attr = *(const struct attr *)*slot;
-    attr.span = wire_span(message);
-    if (n_nested == 1 && nested == FIELD_BIT(field_of_attr(attr.type)))
-        read_value(loader, &attr, only);
-    else if (n_nested)
+    if (attr.type == ATTR_FLOAT || attr.type == ATTR_INT || attr.type == ATTR_STRING)
+        take_single(loader, &attr, &reading);
+    else if (attr.type == ATTR_FLOATS || attr.type == ATTR_INTS || attr.type == ATTR_STRINGS)
+        take_list(loader, &attr, &reading);
+    if (reading.n_nested == 1 && reading.nested == FIELD_BIT(field_of_attr(attr.type)))
+        read_value(loader, &attr, wire_into(loader, &reading.last_nested));
+    else if (reading.n_nested)
         read_nested(loader, &attr, message);
     return attr;
 }
@@ -170,11 +175,11 @@ struct attr read_attr(struct loader *loader, struct wire message)
         return read_fields(loader, message);
 
     const struct attr *earlier =
-        *memo_slot(&loader->whole_attrs, window_bytes(loader->window, span), span.length);
+        *memo_slot(&loader->attrs, window_bytes(loader->window, span), span.length);
     struct attr attr = earlier ? *earlier : read_fields(loader, message);
 
     if (!earlier && can_be_repeated(&attr))
-        *memo_slot(&loader->whole_attrs, window_bytes(loader->window, span), span.length) =
+        *memo_slot(&loader->attrs, window_bytes(loader->window, span), span.length) =
             arena_copy(loader->arena, &attr, 1, sizeof attr);
     if (earlier && attr.type == ATTR_TENSOR) {
         attr.tensors = arena_take(loader->arena, sizeof *attr.tensors);

@@ -93,7 +93,7 @@ static bool is_sound(const struct model *model)
         if (!graph->is_sorted)
             return false;
     }
-    return !model_has_broken_links(model);
+    return !model->has_broken_links;
 }
 
 static bool has_same_outputs(const struct graph *a, const struct graph *b)
