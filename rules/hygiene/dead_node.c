@@ -1,7 +1,7 @@
 #include "fix/repairs.h"
+#include "lint/rule.h"
 #include "model/unused.h"
 #include "rules/common/group.h"
-#include "lint/rule.h"
 
 /* The dead nodes that lead to one last node. */
 struct chain {

@@ -1,7 +1,7 @@
 #include "fix/repairs.h"
+#include "lint/rule.h"
 #include "model/unused.h"
 #include "rules/common/declarations.h"
-#include "lint/rule.h"
 
 static void check_model(struct lint *lint)
 {

@@ -132,6 +132,14 @@ static void replace_one_term(struct dim_pool *pool, struct dim zero)
     narrow(pool, value, range);
 }
 
+static bool is_bound_of_symbol(struct dim_pool *pool, const struct expr *condition)
+{
+    int64_t scale;
+
+    return condition->kind == KIND_GE &&
+           expr_kind(pool, dim_primitive(pool, condition->operands[0], &scale)) == KIND_SYMBOL;
+}
+
 static void assume(struct dim_pool *pool, struct dim condition)
 {
     struct expr *expr = expr_at(pool, condition.expr);
@@ -145,6 +153,8 @@ static void assume(struct dim_pool *pool, struct dim condition)
         assume(pool, expr->operands[1]);
         return;
     }
+    if (!is_bound_of_symbol(pool, expr))
+        pool->intricate |= expr->symbol_bits;
     pool->recalled[pool->n_assumptions++ % MAX_RECALLED] = condition;
     if (expr->kind == KIND_GE) {
         narrow(pool, operand, (struct range){0, INT64_MAX});
@@ -177,7 +187,7 @@ void dim_forget_assumptions(struct dim_pool *pool)
     }
     pool->n_assumptions = 0;
     note_change(pool, UINT64_MAX);
-    pool->related = 0;
+    pool->related = pool->intricate = 0;
 }
 
 void dim_confine(struct dim_pool *pool, uint32_t symbol, struct range range)

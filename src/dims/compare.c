@@ -115,14 +115,9 @@ static int remoteness(struct dim a)
     return (a.constant >= FAR) - (a.constant <= -FAR);
 }
 
-static bool is_ordinary(struct dim a)
-{
-    return a.constant > INT32_MIN && a.constant < INT32_MAX;
-}
-
 static struct dim at_most(struct dim_pool *pool, struct dim a, struct dim b)
 {
-    if (remoteness(a) != remoteness(b) && (is_ordinary(a) || is_ordinary(b)))
+    if (remoteness(a) != remoteness(b) && (dim_is_ordinary(a) || dim_is_ordinary(b)))
         return dim_const(remoteness(a) < remoteness(b));
 
     struct dim excess = difference(pool, b, a);

@@ -72,7 +72,8 @@ struct dim_pool {
     uint32_t epoch;          /* Changes whenever what is assumed does. */
     uint32_t changed_at[64]; /* By symbol bit: the epoch of the latest news of that symbol. */
     uint64_t related;        /* Bits of the symbols that an assumption ties to others. */
-    uint64_t round; /* Of evaluation. */
+    uint64_t intricate;      /* Those of which more than a bound is assumed. */
+    uint64_t round;          /* Of evaluation. */
     int nesting;
     int64_t fuel, fuel_left; /* For the operation at hand, and for all. */
 };
@@ -82,6 +83,12 @@ enum { FIRST_EXPR = EXPR_CONSTANT + 1 };
 static inline bool dim_is_symbolic(struct dim a)
 {
     return a.expr >= FIRST_EXPR;
+}
+
+/* Its constant is not one of those near the limits of int64, which stand for "to the end". */
+static inline bool dim_is_ordinary(struct dim a)
+{
+    return a.constant > INT32_MIN && a.constant < INT32_MAX;
 }
 
 static inline struct dim dim_of(uint32_t expr)

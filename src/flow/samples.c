@@ -355,5 +355,6 @@ struct samples flow_samples(const struct inference *inference, size_t symbol)
     place_inputs(&t, model->graph);
     tour_run(&t.tour);
     find_outputs(&t, model->graph);
+    arena_give_back(inference->arena, t.positions, model->n_values * sizeof *t.positions);
     return t.result;
 }

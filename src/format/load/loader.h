@@ -1,6 +1,6 @@
 /*
- * What the parts of the loader share. Names, nesting, attributes and payloads are taken straight from
- * the walk; protobuf-c decodes everything else.
+ * What the parts of the loader share. Names, nesting, attributes and payloads are taken straight
+ * from the walk; protobuf-c decodes everything else.
  */
 #pragma once
 

@@ -13,7 +13,7 @@ static const uint32_t nested_fields =
 struct reading {
     struct wire_field name, reference, type, f, i, s; /* With the tag 0 if absent. */
     uint32_t entries[ATTR_TYPES + 1];                 /* Of its lists, by type. */
-    uint32_t nested, n_nested;                        /* Bits of nested_fields, and how many came. */
+    uint32_t nested, n_nested; /* Bits of nested_fields, and how many came. */
     struct wire_field last_nested;
 };
 
@@ -55,7 +55,8 @@ static uint16_t fields_present(const struct reading *reading)
                  (reading->s.tag != 0) << ATTR_STRING;
 
     for (enum attr_type type = ATTR_FLOAT; type <= ATTR_TYPES; type++)
-        if (reading->entries[type] || (reading->nested && reading->nested & FIELD_BIT(field_of_attr(type))))
+        if (reading->entries[type] ||
+            (reading->nested && reading->nested & FIELD_BIT(field_of_attr(type))))
             fields |= 1 << type;
     return (uint16_t)fields;
 }
