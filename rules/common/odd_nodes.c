@@ -7,14 +7,13 @@ static void *find_odd_nodes(struct lint *lint)
 {
     struct node_list *odd = NEW(lint->arena, struct node_list);
 
-    for (uint32_t i = 0; i < lint->model->n_graphs; i++) {
+    for (uint32_t i = 0; lint->model->has_odd_nodes && i < lint->model->n_graphs; i++) {
         const struct graph *graph = lint->model->graphs[i];
 
         for (uint32_t k = 0; k < graph->n_nodes; k++) {
             const struct node *node = graph->nodes[k];
 
-            if (node->is_misfit || node->op->status != NODE_OPERATOR ||
-                node->op->signature->is_runtime_only)
+            if (node_is_odd(node))
                 *PUSH(lint->arena, odd->items, odd->count) = node;
         }
     }

@@ -63,13 +63,13 @@ static void check_graph(struct lint *lint, const struct graph *graph)
 {
     struct chain *chains = NULL;
 
+    if (!graph->has_dead_nodes || lint->model->has_broken_links)
+        return;
     for (uint32_t i = graph->n_nodes; i--;) {
         const struct node *node = graph->order[i];
 
         if (!is_dead_node(node))
             continue;
-        if (lint->model->has_broken_links)
-            return;
         if (!chains)
             chains = NEW_ARRAY(lint->arena, struct chain, graph->n_nodes);
 

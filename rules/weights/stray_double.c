@@ -26,13 +26,23 @@ static bool computes_in_double(const struct lint *lint, const struct node *node)
            !node_is(node, "Constant");
 }
 
+/* The facts lie side by side, so this costs a fraction of a pass over the nodes. */
+static bool has_any_double(const struct inference *inference)
+{
+    for (uint32_t id = 0; id < inference->model->n_values; id++)
+        if (inference->facts[id].dtype == DTYPE_DOUBLE)
+            return true;
+    return false;
+}
+
 static void check_model(struct lint *lint)
 {
     const struct model *model = lint->model;
     const struct node *first = NULL;
     size_t count = 0;
 
-    if (has_double(lint, model->graph->inputs, model->graph->n_inputs) ||
+    if (!has_any_double(lint->inference) ||
+        has_double(lint, model->graph->inputs, model->graph->n_inputs) ||
         has_double(lint, model->graph->outputs, model->graph->n_outputs))
         return;
     for (uint32_t i = 0; i < model->n_graphs; i++) {

@@ -23,7 +23,8 @@ static bool is_staircase(const struct dim_pool *pool, struct dim a)
 static bool is_at_most(struct dim_pool *pool, struct dim a, struct dim b)
 {
     /* Every window of a CNN asks this, and bounds then tell all that there is to tell. */
-    if (dim_is_const(a) != dim_is_const(b) && dim_is_ordinary(a) && dim_is_ordinary(b) && is_staircase(pool, dim_is_const(a) ? b : a))
+    if (dim_is_const(a) != dim_is_const(b) && dim_is_ordinary(a) && dim_is_ordinary(b) &&
+        is_staircase(pool, dim_is_const(a) ? b : a))
         return dim_range(pool, a).highest <= dim_range(pool, b).lowest;
     return dim_is(dim_le(pool, a, b), 1);
 }

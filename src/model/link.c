@@ -101,10 +101,9 @@ static void define_outputs(struct linker *linker, struct scope *scope, struct no
 static void define_all(struct linker *linker, struct scope *scope)
 {
     struct graph *graph = scope->graph;
-    size_t most = (size_t)graph->n_inputs + graph->n_initializers + graph->n_sparse_initializers;
+    size_t most = (size_t)graph->n_inputs + graph->n_initializers + graph->n_sparse_initializers +
+                  graph->n_node_outputs;
 
-    for (uint32_t i = 0; i < graph->n_nodes; i++)
-        most += graph->nodes[i]->n_outputs;
     graph->values = NEW_ARRAY(linker->arena, struct value *, most);
 
     for (uint32_t i = 0; i < graph->n_inputs; i++) {
@@ -276,27 +275,16 @@ static void link_graph(struct linker *linker, struct graph *graph, struct scope 
         leave(linker, &scope);
 }
 
-static void list_uses(struct linker *linker)
+/* Nodes come last to first, so each list is filled from its end. */
+static void add_uses(struct node *node, struct use **room)
 {
-    struct model *model = linker->model;
-    struct use *room = arena_take(linker->arena, linker->n_uses * sizeof *room);
+    for (uint32_t slot = node->n_inputs; slot-- > 0;) {
+        struct value *value = node->inputs[slot];
 
-    for (uint32_t g = 0; g < model->n_graphs; g++) {
-        for (uint32_t i = 0; i < model->graphs[g]->n_nodes; i++) {
-            struct node *node = model->graphs[g]->nodes[i];
-
-            for (uint32_t slot = 0; slot < node->n_inputs; slot++) {
-                struct value *value = node->inputs[slot];
-
-                if (value && !value->uses) {
-                    value->uses = room;
-                    room += value->n_uses;
-                    value->n_uses = 0;
-                }
-                if (value)
-                    value->uses[value->n_uses++] = (struct use){node, slot};
-            }
-        }
+        if (value && !value->uses)
+            value->uses = *room += value->n_uses;
+        if (value)
+            *--value->uses = (struct use){node, slot};
     }
 }
 
@@ -313,8 +301,11 @@ static struct node **chain_of(struct model *model, struct node_op *op)
     return &model->first_of_op[op->chain - 1];
 }
 
-static void chain_by_op_type(struct model *model)
+/* Lists the uses of each value, and the nodes of each op_type. */
+static void index_nodes(struct model *model, size_t n_uses)
 {
+    struct use *room = arena_take(model->arena, n_uses * sizeof *room);
+
     model->op_index.arena = model->arena;
     for (uint32_t g = model->n_graphs; g-- > 0;) {
         for (uint32_t i = model->graphs[g]->n_nodes; i-- > 0;) {
@@ -323,6 +314,7 @@ static void chain_by_op_type(struct model *model)
 
             node->next_of_op = *first;
             *first = node;
+            add_uses(node, &room);
         }
     }
     model->op_type_traits = NEW_ARRAY(model->arena, uint32_t, model->n_op_types);
@@ -348,8 +340,7 @@ void model_link(struct model *model)
     if (model->n_functions)
         arena_give_back(model->arena, linker.bindings,
                         model->n_linked_names * sizeof *linker.bindings);
-    list_uses(&linker);
     model_resolve_operators(model);
-    chain_by_op_type(model);
+    index_nodes(model, linker.n_uses);
     link_constants(model);
 }

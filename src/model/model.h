@@ -163,6 +163,7 @@ struct graph {
     struct tensor **initializers;
     struct sparse_tensor **sparse_initializers;
     uint32_t n_nodes, n_inputs, n_outputs, n_value_infos, n_initializers, n_sparse_initializers;
+    uint32_t n_node_outputs; /* Of all its nodes. */
     struct span span;
 
     /* Linked. */
@@ -173,7 +174,8 @@ struct graph {
     struct value **values;     /* Inputs, initializers, node outputs, then undefined names. */
     uint32_t n_values;
     uint32_t id;
-    bool is_sorted; /* `nodes` is already in that order. */
+    bool has_dead_nodes; /* Some node is not live. */
+    bool is_sorted;      /* `nodes` is already in that order. */
 };
 
 struct opset_import {
@@ -233,6 +235,7 @@ struct model {
     uint32_t *op_type_traits;     /* Likewise. */
     struct node **first_of_op;    /* Likewise. */
     uint32_t n_linked_names, n_op_types;
+    bool has_odd_nodes;     /* See node_is_odd. */
     bool has_redefinitions; /* Some value redefines another. */
     /*
      * Some name is read but undefined, is a node's output and defined before, or lies on a cycle.
@@ -321,6 +324,13 @@ bool node_has_subgraph(const struct node *node);
 static inline bool node_is(const struct node *node, const char *op_type)
 {
     return name_is(node->op->type, op_type) && op_is_of_default_domain(node->op);
+}
+
+/* Whether it is a misfit, or anything but an operator that ONNX defines. */
+static inline bool node_is_odd(const struct node *node)
+{
+    return node->is_misfit || node->op->status != NODE_OPERATOR ||
+           node->op->signature->is_runtime_only;
 }
 
 /* Whether it has any of those bits of enum op_trait. */

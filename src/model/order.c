@@ -123,8 +123,10 @@ static void mark_live(struct graph *graph, struct capture *const *captures)
     for (uint32_t i = graph->n_nodes; i-- > 0;) {
         struct node *node = graph->order[i];
 
-        if (!node->is_live && !node->in_cycle && !gives_a_result(node))
+        if (!node->is_live && !node->in_cycle && !gives_a_result(node)) {
+            graph->has_dead_nodes = true;
             continue;
+        }
         node->is_live = true;
 
         struct sources sources = sources_of(node, captures);

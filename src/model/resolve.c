@@ -255,8 +255,10 @@ void model_resolve_operators(struct model *model)
             scope = graph->function;
             set_imports(&resolver, scope, true);
         }
-        for (uint32_t k = 0; k < graph->n_nodes; k++)
+        for (uint32_t k = 0; k < graph->n_nodes; k++) {
             resolve_node(&resolver, graph->nodes[k], caller);
+            model->has_odd_nodes |= node_is_odd(graph->nodes[k]);
+        }
     }
     mark_recursion(model, resolver.callers);
     arena_give_back(model->arena, resolver.opset_of, model->names.count * sizeof(int32_t));
