@@ -280,7 +280,9 @@ static enum truth run_test(struct judge *judge, const struct predicate *predicat
     case TEST_RANK:
         return is_within(predicate, operand.tensor ? operand.tensor->rank : fact->rank);
     case TEST_COUNT:
-        return is_within(predicate, operand_count(judge, predicate, subject));
+        return is_never_empty(predicate, fact)
+                   ? TRUTH_YES
+                   : is_within(predicate, operand_count(judge, predicate, subject));
     case TEST_STATIC:
         return is_static(judge->inference, operand.value, (int)predicate->min);
     case TEST_NAMED:

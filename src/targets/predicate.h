@@ -48,8 +48,11 @@ enum truth is_fed(struct judge *judge, const struct value *value);
 enum truth limit_is_broken(struct judge *judge, const struct target_limit *limit,
                            struct subject *subject);
 
-static inline bool is_never_empty(const struct fact *fact)
+/* Whether `count 1..` holds, with a free size taken to be at least 1. */
+static inline bool is_never_empty(const struct predicate *count, const struct fact *fact)
 {
+    if (count->n_numbers || count->min != 1 || !isinf(count->max))
+        return false;
     for (int axis = 0; axis < fact->rank; axis++)
         if (!dim_is_known(fact->dims[axis]) || dim_is(fact->dims[axis], 0))
             return false;
@@ -71,7 +74,7 @@ static inline bool plainly_meets(const struct judge *judge, const struct predica
         return is_range && fact->rank >= 0 && fact->rank >= demand->min &&
                fact->rank <= demand->max;
     case TEST_COUNT:
-        return is_range && demand->min == 1 && isinf(demand->max) && is_never_empty(fact);
+        return is_range && is_never_empty(demand, fact);
     case TEST_STATIC:
         return is_range && is_static(judge->inference, value, (int)demand->min) == TRUTH_YES;
     case TEST_CONSTANT:

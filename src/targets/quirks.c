@@ -36,6 +36,8 @@ static const struct {
     {"pytorch-origin", false, has_pytorch_origin},
     {"quantised-gemm", true, has_quantised_gemm},
     {"readers", false, has_readers},
+    {"scan-outputs", true, has_scan_outputs},
+    {"scan-state", true, has_scan_state},
     {"shared-attention", true, has_shared_attention},
     {"skipped-axis", true, has_skipped_axis},
     {"trailing-axes", true, has_trailing_axes},

@@ -22,7 +22,7 @@ quirk_test has_axis_past_end, has_count_for_each_length, has_every_axis, has_ima
 quirk_test has_mask_for_each_key, has_mask_for_each_query, has_no_empty_part, has_odd_size;
 quirk_test has_ordered_bounds, has_outer_axes, has_pads_below_kernel, has_pads_below_size;
 quirk_test has_skipped_axis, has_trailing_axes, has_uneven_pads, has_whole_factors;
-quirk_test has_early_end;
+quirk_test has_early_end, has_scan_outputs, has_scan_state;
 /* In opencv/fusions.c. */
 quirk_test has_shared_attention, has_uneven_residual, has_lost_axis, has_lost_reshape,
     has_place_in_result;

@@ -272,3 +272,20 @@ enum truth has_early_end(struct judge *judge, const struct value *value)
     return rank < 0 && end >= 0 && end < LIMIT_RANK ? TRUTH_UNDECIDED
                                                     : truth_of(end < MAX(rank, 0));
 }
+
+/* Of a Loop: it gives more than the values that are carried. */
+enum truth has_scan_outputs(struct judge *judge, const struct value *value)
+{
+    (void)judge;
+    return truth_of(value->producer->n_outputs + 2 > MAX(value->producer->n_inputs, 2));
+}
+
+/* Of a Scan: some of its inputs are carried, and not scanned. */
+enum truth has_scan_state(struct judge *judge, const struct value *value)
+{
+    const struct node *node = value->producer;
+
+    (void)judge;
+    return truth_of(node->n_inputs - (node->op->opset < 9) >
+                    node_attr_int(node, "num_scan_inputs", 0));
+}

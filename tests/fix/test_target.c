@@ -35,6 +35,7 @@ static const struct {
      "b = {1.0, 2.0, 3.0, 4.0}"},
 
     /* Operands. */
+    {"tensorrt", 14, ROWS "{ y = Trilu(x) }", "Trilu <upper = 1>"},
     {"openvino", 13,
      "g (float[1] x) => (float[1] y) <int64 n = {3}, bool t = {1}> { y, z = Loop(n, t, x, x)<body "
      "= b (int64 i, bool c, float[1] u, float[1] p) => (bool d, float[1] v, float[1] p) { d = "

@@ -88,29 +88,29 @@ static const struct {
      {0,
       "<ir_version: 7, opset_import: [\"\" : 13]> g (int16[2] x) => (int32[2] y) { y = Cast<to = "
       "6>(x) }",
-      "error[target-limit] TensorRT 10.15 refuses input 'x': it must be float, uint8, int8, int32, "
+      "error[target-limit] TensorRT 11.4 refuses input 'x': it must be float, uint8, int8, int32, "
       "int64, bool, float16, double, bfloat16, float8e4m3fn, int4 or float4e2m1",
       NULL}},
     {"tensorrt",
      {0,
       "<ir_version: 7, opset_import: [\"\" : 13]> g (float[1,1,1,1,1,1,1,1,2] x) => "
       "(float[1,1,1,1,1,1,1,1,2] y) { y = Relu(x) }",
-      "error[target-limit] TensorRT 10.15 refuses input 'x' and 1 more: it must be of rank at most "
+      "error[target-limit] TensorRT 11.4 refuses input 'x' and 1 more: it must be of rank at most "
       "8",
       NULL}},
     {"tensorrt",
      {0, "<ir_version: 7, opset_import: [\"\" : 13]> g (float[2,2] x) => (float y) { y = Det(x) }",
-      "error[target-operator] TensorRT 10.15 has no operator Det", "plugin"}},
+      "error[target-operator] TensorRT 11.4 has no operator Det", "plugin"}},
     {"tensorrt",
      {0,
       "<ir_version: 7, opset_import: [\"\" : 13, \"acme\" : 1]> g (float[2] x) => (float[2] y) { y "
       "= acme.Blur(x) }",
-      "warning[target-operator] TensorRT 10.15 has no operator acme.Blur", NULL}},
+      "warning[target-operator] TensorRT 11.4 has no operator acme.Blur", NULL}},
     {"tensorrt",
      {0,
       "<ir_version: 7, opset_import: [\"\" : 13]> g (float[2] x) => (float[2] y) { y = "
       "Einsum<equation = \"I->I\">(x) }",
-      "error[target-limit] TensorRT 10.15 refuses Einsum (output 'y'): the subscripts must be "
+      "error[target-limit] TensorRT 11.4 refuses Einsum (output 'y'): the subscripts must be "
       "lower-case letters",
       NULL}},
     {"tensorrt@8.6",
@@ -141,7 +141,7 @@ static const struct {
       "<ir_version: 8, opset_import: [\"\" : 17, \"local\" : 1]> g (float[2] x) => (float[2] y) "
       "<int64 k = {0}> { y = local.f(x, k) } <domain: \"local\", opset_import: [\"\" : 17]> f (a, "
       "axis) => (b) { b = CumSum(a, axis) } ",
-      "note[target-unjudged] 1 of 2 nodes could not be judged for TensorRT 10.15: 'CumSum'", NULL}},
+      "note[target-unjudged] 1 of 2 nodes could not be judged for TensorRT 11.4: 'CumSum'", NULL}},
 
     /* NNEF. */
     {"nnef",

@@ -14,6 +14,12 @@
 #define QUANTISED(type, zero)                                                                      \
     "g (" type "[2] x) => (float[2] y) <float s = {1}, " type " z = {" zero                        \
     "}> { y = DequantizeLinear(x, s, z) }"
+#define SAMPLED(mode)                                                                              \
+    "g (float[1,1,2,2] x, float[1,2,2,2] g) => (float[1,1,2,2] y) { y = GridSample<" mode          \
+    ">(x, g) }"
+#define COLLECTED(trips)                                                                           \
+    "g (float[2] x, int64 n, bool t) => (float[?,2] y) { y = Loop(" trips                          \
+    ", t)<body = b (int64 i, bool c) => (bool d, float[2] v) { d = Not(c) v = Neg(x) }> }"
 
 static const struct {
     const char *target;
@@ -74,6 +80,17 @@ static const struct {
     {"tensorrt@10.7", 13, QUANTISED("int8", "0"), NULL},
     {"tensorrt@11.4", 13, "g (float[2] x) => (uint8[2] y) { y, s, z = DynamicQuantizeLinear(x) }",
      "QDQ form"},
+    {"tensorrt@10.15", 24, "g (float[2] x) => (float[2] y) { y = Swish(x) }",
+     "has no operator Swish"},
+    {"tensorrt@11.0", 24, "g (float[2] x) => (float[2] y) { y = Swish(x) }", NULL},
+    {"tensorrt@11.1", 20, SAMPLED("mode = \"linear\""), "old names"},
+    {"tensorrt@11.1", 16, SAMPLED("mode = \"bilinear\""), NULL},
+    {"tensorrt@11.0", 16, COLLECTED("\"\""), "needs a trip count"},
+    {"tensorrt@11.0", 16, COLLECTED("n"), NULL},
+    {"tensorrt", 16,
+     "g (float[2,2] x) => (float[2,2] y) { y = Scan<num_scan_inputs = 1, body = b (float[2] u) => "
+     "(float[2] v) { v = Neg(u) }>(x) }",
+     "carried from step"},
     {"tensorrt@10.6", 13, "g (float[2] x, int64[1] a) => (float[?,?] y) { y = Unsqueeze(x, a) }",
      "input 1 (axes) must be a stored constant"},
 };

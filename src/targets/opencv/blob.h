@@ -79,7 +79,8 @@ struct importer {
     struct blob absent;
     /* A named size stops it from putting 1 for a free batch, and some layers from working. */
     bool has_dynamic_shapes;
-    const int64_t *ones; /* For each symbol, if every free size stands as 1; else NULL. */
+    bool has_vector_input; /* It gains an axis when the model is run. */
+    const int64_t *ones;   /* For each symbol, if every free size stands as 1; else NULL. */
 
     const struct node *node;
     enum parser parser;

@@ -110,6 +110,7 @@ static bool take_input(struct importer *importer, const struct declaration *inpu
             extent.at[axis] = 0;
         has_ones &= extent.at[axis] == 1;
     }
+    importer->has_vector_input |= extent.rank < 2;
     *blob = (struct blob){.is_layer = true, .is_fed = true, .extent = extent};
     return has_ones && extent.rank >= 0;
 }
@@ -180,15 +181,15 @@ static enum holding by_layers(struct importer *importer, uint32_t n_operands)
 
         if (blob->is_layer)
             return HELD_AS_LAYER;
-        holding = blob->is_constant && !blob->may_be_layer ? holding : HELD_UNKNOWN;
+        holding = blob == &importer->absent || (blob->is_constant && !blob->may_be_layer)
+                      ? holding
+                      : HELD_UNKNOWN;
     }
     return holding;
 }
 
 static enum holding holding_of_result(struct importer *importer, enum import_fault *fault)
 {
-    enum holding holding;
-
     switch (importer->parser) {
     case PARSER_CAST:
     case PARSER_EXPAND:
@@ -219,10 +220,9 @@ static enum holding holding_of_result(struct importer *importer, enum import_fau
     case PARSER_OTHER:
         return by_elements(importer, 1) == HELD_AS_LAYER ? HELD_AS_LAYER : HELD_UNKNOWN;
     default:
-        holding = by_layers(importer, 1);
-        if (holding == HELD_AS_CONSTANT)
+        if (by_layers(importer, importer->node->n_inputs) == HELD_AS_CONSTANT)
             *fault = IMPORT_NO_INPUT;
-        return holding == HELD_AS_LAYER ? holding : HELD_UNKNOWN;
+        return by_layers(importer, 1) == HELD_AS_LAYER ? HELD_AS_LAYER : HELD_UNKNOWN;
     }
 }
 

@@ -279,7 +279,7 @@ static bool gather(struct importer *importer, const struct extent *in, struct ex
                : i < axis + indices.rank ? indices.at[i - axis]
                                          : data.at[i - indices.rank + 1]);
     /* A layer cannot give a scalar. */
-    return out->rank;
+    return out->rank || importer->has_vector_input;
 }
 
 static bool matmul(struct importer *importer, const struct extent *a, struct extent *out)
