@@ -116,8 +116,7 @@ static bool ask_daemon(struct asker *asker, const char *method, const char *path
 
 const char *ask(struct asker *asker, const char *method, const char *path)
 {
-    /* One that a directory walk came upon may never be written to. */
-    bool is_piped = !asker->skips_excluded && path_is_piped(path);
+    bool is_piped = !asker->has_no_pipe && path_is_piped(path);
     const char *failure = is_piped ? piped_read(path) : NULL;
     bool may_delegate = !asker->call->no_daemon && !is_piped && rpc_is_analysis(method);
 

@@ -10,6 +10,7 @@ struct asker {
     onnxlint *lint;                  /* Gets the result, whoever works it out. */
     struct progress_hearer progress; /* Optional. */
     bool skips_excluded;             /* The result for an excluded path is {"excluded": true}. */
+    bool has_no_pipe;                /* The path is not to be read as one. */
     struct arena arena;              /* Reset by each question. */
     char *bare_directory;            /* The latest to which no configuration applied. */
     struct remote remote;

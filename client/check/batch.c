@@ -1,5 +1,6 @@
 #include "client/check/batch.h"
 
+#include "base/machine.h"
 #include "client/ask.h"
 #include "client/progress.h"
 #include "os/threads.h"
@@ -27,7 +28,7 @@ struct batch {
     struct paths *paths;
     size_t n_taken;
     struct thread *threads;
-    int n_threads, most_threads;
+    int n_threads, most_threads, n_processors;
 
     pthread_mutex_t output_lock;
     pthread_cond_t has_room;
@@ -44,6 +45,8 @@ struct worker {
 static cJSON *check_file(struct asker *asker, const struct path *path)
 {
     asker->skips_excluded = path->is_found;
+    asker->has_no_pipe =
+        path->is_found || path->is_regular; /* A found one may never be written to. */
 
     const char *failure = path->failure ? path->failure : ask(asker, "check", path->text);
     cJSON *file = failure ? NULL : engine_result(asker->lint);
@@ -115,6 +118,7 @@ static void *work(void *data)
     struct worker worker = {batch, 0};
     struct asker asker = {batch->call, engine_new(), .progress = {show_progress, &worker}};
 
+    onnxlint_set_threads(asker.lint, batch->n_processors);
     for (struct path path; take_file(&worker, &path);)
         hand_in(batch, worker.number, (struct outcome){true, path.text, check_file(&asker, &path)});
     asker_close(&asker);
@@ -125,14 +129,16 @@ static void *work(void *data)
 void batch_run(const struct invocation *call, struct paths *paths, int n_threads,
                bool (*deliver)(void *data, const char *path, cJSON *file), void *data)
 {
+    int n_processors = processor_count(), most_threads = n_threads ? n_threads : n_processors;
     struct batch batch = {
         .call = call,
         .deliver = deliver,
         .data = data,
         .input_lock = PTHREAD_MUTEX_INITIALIZER,
         .paths = paths,
-        .threads = NEW_ARRAY(call->arena, struct thread, n_threads),
-        .most_threads = n_threads,
+        .threads = NEW_ARRAY(call->arena, struct thread, most_threads),
+        .most_threads = most_threads,
+        .n_processors = n_processors,
         .output_lock = PTHREAD_MUTEX_INITIALIZER,
         .has_room = PTHREAD_COND_INITIALIZER,
     };

@@ -6,7 +6,7 @@
 
 /*
  * `deliver` gets each element of `files`, one call at a time, and may change it. It returns false
- * to stop the run. Memory does not grow with the number of files.
+ * to stop the run. Memory does not grow with the number of files. 0 threads is one a processor.
  */
 void batch_run(const struct invocation *call, struct paths *paths, int n_threads,
                bool (*deliver)(void *data, const char *path, cJSON *file), void *data);

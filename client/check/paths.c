@@ -84,6 +84,7 @@ static bool take(struct paths *paths, const char *text, const struct dirent *ent
     bool is_directory = !is_file && exists && S_ISDIR(status.st_mode);
 
     *path = (struct path){.text = strdup(text), .is_found = entry != NULL};
+    path->is_regular = !entry && exists && S_ISREG(status.st_mode) && !same_text(text, "-");
     if (!is_directory && (!entry || entry_is_model(text)))
         return true;
     /* A link to a volume that is not there hides its models. */

@@ -20,6 +20,7 @@ struct paths {
 struct path {
     char *text;          /* The caller frees it. */
     const char *failure; /* For a directory that could not be listed. */
+    bool is_regular;     /* Known to be neither a pipe nor "-". */
     bool is_found;       /* By walking a directory, so the configuration may exclude it. */
 };
 

@@ -1,4 +1,3 @@
-#include "base/machine.h"
 #include "client/check/baseline.h"
 #include "client/check/batch.h"
 #include "client/check/changed.h"
@@ -77,7 +76,7 @@ static int run(struct invocation *call)
     enum { MOST_JOBS = 1024 };
     const char *list = option_value(call, "files-from"), *baseline = option_value(call, "baseline");
     bool writes_baseline = option_given(call, "write-baseline");
-    int n_jobs = (int)option_int(call, "jobs", processor_count(), 1, MOST_JOBS);
+    int n_jobs = (int)option_int(call, "jobs", 0, 1, MOST_JOBS);
     bool is_of_changes = option_given(call, "changed");
     struct check check = {.output.call = call, .format = format_named(call->format)};
 

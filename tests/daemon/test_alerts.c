@@ -101,6 +101,20 @@ START_TEST(status_lists_what_cannot_be_watched)
 }
 END_TEST
 
+START_TEST(a_daemon_that_cannot_read_the_data_declines_if_asked_to)
+{
+    struct peer *peer = serve("");
+
+    write_model("a.onnx",
+                model_at(17, "g () => (float[2] w) <float[2] w = [\"location\": \"w.bin\"]> {}"));
+    ck_assert_int_eq(
+        error_code(exchange(peer, "check", "'path':'@/a.onnx','expect':{'data':true}")),
+        ONNXLINT_UNREADABLE);
+    assert_contains(json_line(exchange(peer, "check", "'path':'@/a.onnx'")),
+                    "external-data-missing");
+}
+END_TEST
+
 START_TEST(a_daemon_in_other_groups_declines)
 {
     write_model("a.onnx", GOOD);
@@ -161,6 +175,7 @@ SUITE(alerts)
     tcase_add_test(tc, an_editor_does_not_override_a_later_watch);
     tcase_add_test(tc, a_hook_outlives_its_directory_or_status_says_why_not);
     tcase_add_test(tc, status_lists_what_cannot_be_watched);
+    tcase_add_test(tc, a_daemon_that_cannot_read_the_data_declines_if_asked_to);
     tcase_add_test(tc, a_daemon_in_other_groups_declines);
     tcase_add_test(tc, watch_shows_what_changed_between_checkpoints);
     tcase_add_test(tc, stop_starts_no_daemon);

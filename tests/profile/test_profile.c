@@ -252,6 +252,28 @@ START_TEST(the_overview_reads_well)
 }
 END_TEST
 
+/* The first's formulas are evaluated; the second's branch takes inference anew. */
+static const char *const dynamic_graphs[] = {
+    "g (float[N,3,H,H] x) => (y) <float[1,3,1,1] w = {1, 2, 3}> { c = Conv(x, w) "
+    "p = MaxPool<kernel_shape = [8, 8], strides = [2, 2]>(c) y = Concat<axis = 0>(p, p) }",
+    "g (float[N,4] x) => (y) <int64 four = {4}> { n = Size(x) few = LessOrEqual(n, four) "
+    "y = If<then_branch = a () => (r) { r = Relu(x) }, "
+    "else_branch = b () => (s) { s = Softmax(x) }>(few) }",
+};
+
+START_TEST(an_example_counts_as_its_sizes_would)
+{
+    const cJSON *example = profile(dynamic_graphs[_i], "'example': true");
+    const cJSON *fixed =
+        profile(dynamic_graphs[_i], formatted("'dims': %s", field(example, "example", "dims")));
+
+    ck_assert_int_gt(json_get_int(json_get(example, "total"), "element_ops", 0), 0);
+    for (const char *const *key = WORDS("inputs", "symbols", "total", "peak", "operators", "nodes");
+         *key; key++)
+        ck_assert_str_eq(json_line(json_get(example, *key)), json_line(json_get(fixed, *key)));
+}
+END_TEST
+
 START_TEST(csv_is_safe_in_a_spreadsheet)
 {
     write_model("m.onnx",
@@ -301,6 +323,7 @@ SUITE(profile)
     tcase_add_test(tc, what_is_not_counted_is_listed);
     tcase_add_test(tc, axes_that_only_share_a_name_are_told_apart);
     tcase_add_test(tc, the_overview_reads_well);
+    ADD_TABLE(an_example_counts_as_its_sizes_would, dynamic_graphs);
     tcase_add_test(tc, csv_is_safe_in_a_spreadsheet);
     tcase_add_test(tc, csv_writes_abbreviations_out);
 }
