@@ -12,8 +12,9 @@ static const struct fact *input_fact(const struct judge *judge, const struct val
 /* Counts from the end if negative. */
 static struct dim size_of(const struct fact *fact, int64_t axis)
 {
-    axis += axis < 0 ? fact->rank : 0;
-    return axis >= 0 && axis < fact->rank ? fact->dims[axis] : DIM_UNKNOWN;
+    if (axis < -fact->rank || axis >= fact->rank)
+        return DIM_UNKNOWN;
+    return fact->dims[axis < 0 ? axis + fact->rank : axis];
 }
 
 static enum truth proved(struct dim holds)

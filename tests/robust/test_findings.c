@@ -9,6 +9,8 @@ static const struct {
     {21, "g (float[-1,3] x) => (float[] y) { y = Relu(x) }"},
     /* At the sizes that profile tries, the window is longer than the signal. */
     {17, "g (float[N,L,1] x, float[400] w) => (y) <int64 s = {160}> { y = STFT(x, s, w) }"},
+    /* The rank is not known, and counting from the end would overflow. */
+    {18, "g (float[] x) => (y) { y, z = Split<axis = -9223372036854775808, num_outputs = 2>(x) }"},
 };
 
 START_TEST(what_fuzzing_found_stays_mended)
