@@ -12,7 +12,7 @@ static struct tensor_stats computed_stats(struct arena *arena, const struct fact
 {
     struct tensor_stats stats = {0};
     size_t count = 0;
-    const struct dim *elements = fact_elements(arena, fact, &count);
+    const struct dim *elements = fact_elements(fact, &count);
     const double *reals = elements ? NULL : fact_reals(arena, fact, &count);
 
     for (size_t i = 0; i < count; i++) {

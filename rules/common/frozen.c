@@ -11,7 +11,7 @@ static void describe_entry(struct lint *lint, struct finding *finding, const str
     int index = frozen->index;
     const struct value *source = entry_source(plain, list, &index);
     size_t count;
-    const struct dim *entries = fact_elements(lint->arena, inference_fact(plain, list), &count);
+    const struct dim *entries = fact_elements(inference_fact(plain, list), &count);
 
     finding_tensor(finding, source->name);
     finding_tensor(finding, list->name);

@@ -40,7 +40,7 @@ static bool add_elements(cJSON *object, struct dim_printer *printer, struct aren
                          const struct fact *fact)
 {
     size_t count;
-    const struct dim *dims = fact_elements(arena, fact, &count);
+    const struct dim *dims = fact_elements(fact, &count);
     const double *reals = dims ? NULL : fact_reals(arena, fact, &count);
 
     if ((!dims && !reals) || count > MOST_ELEMENTS)

@@ -1,5 +1,6 @@
 /* Compares what lies around the graphs: the header, imports, metadata and functions. */
 #include "diff/differ.h"
+#include "model/describe.h"
 
 static const char *number_text(struct differ *differ, int64_t number)
 {

@@ -1,5 +1,6 @@
 /* Compares two graphs, once their nodes and values are paired. */
 #include "diff/differ.h"
+#include "model/describe.h"
 
 /* Whether the second is the first's counterpart, whatever they are called. */
 static bool corresponds(const struct differ *differ, const struct value *a, const struct value *b)

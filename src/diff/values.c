@@ -3,6 +3,7 @@
 #include "format/compare.h"
 #include "format/entries.h"
 #include "format/payload.h"
+#include "model/describe.h"
 
 #include <math.h>
 

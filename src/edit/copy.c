@@ -88,11 +88,9 @@ static void copy_or_bind_attr(struct copier copier, const struct node *node,
         return;
     }
 
-    const struct function *callee = copier.call->op->callee;
     const struct attr *bound = node_attr(copier.call, attr->reference->text);
-    for (uint32_t i = 0; !bound && i < callee->n_attrs; i++)
-        if (callee->attrs[i].name == attr->reference && callee->attrs[i].type)
-            bound = &callee->attrs[i];
+    if (!bound)
+        bound = function_default(copier.call->op->callee, attr->reference);
     copier.call = NULL;
     if (bound)
         copy_attr(copier, node, attr->name, bound);

@@ -34,8 +34,7 @@ static void add_indices(struct cuts *cuts, const struct spot *spot, struct dim s
 
     if (dim_is_const(size))
         return;
-    fact_extremes(spot->inference->arena, spot->inference->pool, spot_input(spot, 1), &least,
-                  &greatest);
+    fact_extremes(spot->inference->pool, spot_input(spot, 1), &least, &greatest);
     if (dim_is_const(least) && dim_is_const(greatest) && least.constant >= 0 &&
         greatest.constant < FAR_END)
         add_cut(cuts, spot, size,

@@ -188,7 +188,7 @@ static const char *doubt_along(const struct judge *j, const struct spot *spot, i
                    ? NULL
                    : "a bound";
     if ((node_is(node, "Gather") || node_is(node, "TopK")) && own == axis) {
-        fact_extremes(j->arena, j->pool, spot_input(spot, 1), &least, &greatest);
+        fact_extremes(j->pool, spot_input(spot, 1), &least, &greatest);
         if (node_is(node, "TopK"))
             return dim_is(greatest, length) ? "k" : NULL;
         return (dim_is_const(greatest) && greatest.constant > 0) ||

@@ -34,7 +34,7 @@ void spot_numbers(const struct spot *spot, uint32_t slot, const char *name, stru
     } else if (node_input(spot->node, slot)) {
         const struct fact *fact = spot_input(spot, slot);
 
-        items = fact_elements(spot->inference->arena, fact, &count);
+        items = fact_elements(fact, &count);
         if (!items && !(fact->rank == 1 && dim_is(fact->dims[0], 0)))
             count = SIZE_MAX;
     }

@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "format/wire.h"
+#include "model/describe.h"
 
 enum { VARINT_CHUNK = 32 << 10 };
 

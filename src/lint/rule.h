@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "lint/settings.h"
+#include "model/describe.h"
 #include "shapes/inference.h"
 #include "weights/weights.h"
 

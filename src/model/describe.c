@@ -1,6 +1,6 @@
-/* Words for the parts of a model. */
+#include "model/describe.h"
+
 #include "base/buffer.h"
-#include "model/model.h"
 
 const char *node_label(struct arena *arena, const struct node *node)
 {
@@ -16,7 +16,7 @@ const char *node_label(struct arena *arena, const struct node *node)
 
 const char *operator_text(struct arena *arena, const struct node *node)
 {
-    if (op_domain_from_name(node->op->domain->text) == DOMAIN_ONNX)
+    if (op_is_of_default_domain(node->op))
         return node->op->type->text;
     return arena_printf(arena, "%s.%s", node->op->domain->text, node->op->type->text);
 }

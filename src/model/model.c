@@ -137,6 +137,17 @@ const char *node_attr_text(const struct node *node, const char *name, const char
     return attr_as_text(node_attr(node, name), fallback);
 }
 
+const struct attr *function_default(const struct function *function, const struct name *parameter)
+{
+    for (uint32_t i = 0; i < function->n_attrs; i++) {
+        const struct attr *attr = &function->attrs[i];
+
+        if (attr->name == parameter && attr->type != ATTR_NONE && !attr->reference)
+            return attr;
+    }
+    return NULL;
+}
+
 bool op_is_of_default_domain(const struct node_op *op)
 {
     return !op->domain->length || name_is(op->domain, "ai.onnx");
@@ -152,8 +163,7 @@ bool node_has_subgraph(const struct node *node)
 
 bool declares_zero_size(const struct declaration *input)
 {
-    if (!input->type || !input->value || input->value->extra->initializer ||
-        input->value->extra->sparse_initializer)
+    if (!input->type || !input_must_be_fed(input))
         return false;
     for (int axis = 0; axis < input->type->rank; axis++)
         if (input->type->dims[axis].has_value && !input->type->dims[axis].value)

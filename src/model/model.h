@@ -4,44 +4,8 @@
  */
 #pragma once
 
-#include "base/names.h"
-#include "findings/finding.h"
-#include "model/tensor.h"
-#include "ops/dtype.h"
-#include "ops/signature.h"
+#include "model/attr.h"
 #include "ops/traits.h"
-
-enum type_kind {
-    TYPE_UNKNOWN,
-    TYPE_TENSOR,
-    TYPE_SEQUENCE,
-    TYPE_MAP,
-    TYPE_OPTIONAL,
-    TYPE_SPARSE,
-    TYPE_OPAQUE
-};
-
-struct declared_dim {
-    bool has_value;
-    int64_t value;            /* As written, so it may be negative. */
-    const struct name *param; /* Empty when there is none. */
-};
-
-static inline bool declared_is_fixed(const struct declared_dim *declared)
-{
-    return declared->has_value && declared->value >= 0;
-}
-
-/* A TypeProto. */
-struct type {
-    enum type_kind kind;
-    enum dtype dtype;     /* Of the elements, or of a map's keys. */
-    int32_t dtype_number; /* As written. */
-    int rank;             /* -1 without a shape. */
-    const struct declared_dim *dims;
-    const struct type *element; /* In a sequence or an optional, or a map's values; may be NULL. */
-    const struct name *domain, *name; /* Of an opaque type; else NULL. */
-};
 
 /* A ValueInfoProto: an input, an output or a value_info entry. */
 struct declaration {
@@ -49,25 +13,6 @@ struct declaration {
     const struct type *type; /* NULL when absent. */
     struct span span;
     struct value *value; /* Linked. NULL for value_info about a name that no scope defines. */
-};
-
-struct attr {
-    const struct name *name;
-    const struct name *reference;     /* ref_attr_name; NULL when absent. */
-    enum attr_type declared_type : 8; /* The `type` field; ATTR_NONE when absent or out of range. */
-    enum attr_type type : 8; /* What the union holds: declared_type, else the field present. */
-    uint16_t fields;         /* Bit 1 << type for each value field that is present. */
-    uint32_t count;          /* Entries below: 1 for a single value, unless a message is absent. */
-    union { /* A single value is a list of one. NULL for a long one: see attr_is_in_file. */
-        const int64_t *ints;
-        const float *floats;
-        const struct name *const *strings;
-        struct tensor **tensors;
-        struct sparse_tensor **sparse_tensors;
-        struct graph **graphs;
-        const struct type **types;
-    };
-    struct span span;
 };
 
 /* What a node's domain and op_type turned out to mean. */
@@ -272,6 +217,13 @@ const struct name *node_output_name(const struct node *node, uint32_t slot);
 
 /* NULL when absent or omitted. */
 const struct attr *node_attr(const struct node *node, const char *name);
+int64_t node_attr_int(const struct node *node, const char *name, int64_t fallback);
+float node_attr_float(const struct node *node, const char *name, float fallback);
+const char *node_attr_text(const struct node *node, const char *name, const char *fallback);
+bool node_has_subgraph(const struct node *node);
+
+/* What a reference to that parameter stands for in a call that omits it; NULL for nothing. */
+const struct attr *function_default(const struct function *function, const struct name *parameter);
 
 static inline struct value *node_input(const struct node *node, uint32_t slot)
 {
@@ -283,42 +235,17 @@ static inline struct value *node_output(const struct node *node, uint32_t slot)
     return slot < node->n_outputs ? node->outputs[slot] : NULL;
 }
 
-/*
- * The long lists of an ai.onnx.ml operator are its weights, and like those they stay in the file.
- * format/entries.h reads them. No other node has such an attribute, nor does one that is a misfit.
- */
-static inline bool attr_is_in_file(const struct attr *attr)
+static inline struct value *graph_input(const struct graph *graph, uint32_t slot)
 {
-    return attr->count && !attr->ints;
+    return slot < graph->n_inputs ? graph->inputs[slot].value : NULL;
 }
 
-/* Whether it is present, of that type, and has a value that is its own and in memory. */
-static inline bool attr_holds(const struct attr *attr, enum attr_type type)
+static inline struct value *graph_output(const struct graph *graph, uint32_t slot)
 {
-    return attr && attr->type == type && attr->count && attr->ints && !attr->reference;
-}
-
-/* The fallback stands in for NULL, for an attribute of another type and for a reference. */
-static inline int64_t attr_as_int(const struct attr *attr, int64_t fallback)
-{
-    return attr_holds(attr, ATTR_INT) ? attr->ints[0] : fallback;
-}
-
-static inline float attr_as_float(const struct attr *attr, float fallback)
-{
-    return attr_holds(attr, ATTR_FLOAT) ? attr->floats[0] : fallback;
-}
-
-static inline const char *attr_as_text(const struct attr *attr, const char *fallback)
-{
-    return attr_holds(attr, ATTR_STRING) ? attr->strings[0]->text : fallback;
+    return slot < graph->n_outputs ? graph->outputs[slot].value : NULL;
 }
 
 bool op_is_of_default_domain(const struct node_op *op);
-int64_t node_attr_int(const struct node *node, const char *name, int64_t fallback);
-float node_attr_float(const struct node *node, const char *name, float fallback);
-const char *node_attr_text(const struct node *node, const char *name, const char *fallback);
-bool node_has_subgraph(const struct node *node);
 
 /* Whether it is that operator of the default domain. */
 static inline bool node_is(const struct node *node, const char *op_type)
@@ -373,22 +300,3 @@ static inline const struct node *enclosing_node(const struct graph *graph, const
 
 /* Whether it is an input without an initializer that only an empty tensor fits. */
 bool declares_zero_size(const struct declaration *input);
-
-/* For messages: "Conv '/stem/Conv'", or "Conv (output 'y')" for an unnamed node. */
-const char *node_label(struct arena *arena, const struct node *node);
-/* "Conv", or "com.microsoft.Gelu" outside the default domain. */
-const char *operator_text(struct arena *arena, const struct node *node);
-/* "output of Conv '/stem/Conv'", "initializer" or "graph input". */
-const char *value_origin(struct arena *arena, const struct value *value);
-/* "" for the main graph; else such as "/loop/Loop.body" or "my.domain:Block". */
-const char *graph_path(struct arena *arena, const struct graph *graph);
-/* In the text syntax: "float[N,3]", "seq(float[?])". NULL gives "?". */
-const char *type_text(struct arena *arena, const struct type *type);
-/* "the graph", "the body of Loop 'l'" or "function 'my.domain:Block'". */
-const char *scope_label(struct arena *arena, const struct graph *graph);
-/* "float, int32 or int64", from a set of bits 1 << dtype. */
-const char *dtype_choices_text(struct arena *arena, uint32_t dtypes);
-/* "seq(float)", from FORM_SEQUENCE and "float". */
-const char *form_text(struct arena *arena, enum type_form form, const char *element);
-/* All that it allows: "float or double; seq(float or double)". */
-const char *constraint_text(struct arena *arena, const struct op_constraint *constraint);

@@ -127,7 +127,7 @@ static const char *constant_text(const struct drawing *drawing, const struct val
     size_t count = 0;
     bool is_small = fact->rank == 0 || (fact->rank == 1 && dim_is_const(fact->dims[0]) &&
                                         fact->dims[0].constant <= MOST_ELEMENTS);
-    const struct dim *integers = is_small ? fact_elements(drawing->arena, fact, &count) : NULL;
+    const struct dim *integers = is_small ? fact_elements(fact, &count) : NULL;
     const double *reals = is_small && !integers ? fact_reals(drawing->arena, fact, &count) : NULL;
 
     if (!integers && (!reals || count > MOST_REALS))

@@ -1,5 +1,6 @@
 /* The model, its graphs, functions and nodes, in ONNX's text syntax. */
 #include "format/text/syntax.h"
+#include "model/describe.h"
 #include "print/comments.h"
 #include "print/printer.h"
 

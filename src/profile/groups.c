@@ -2,6 +2,7 @@
 #include "profile/profile.h"
 
 #include "format/origin.h"
+#include "model/describe.h"
 
 /* The rows of a group, while they are gathered. */
 struct members {

@@ -120,10 +120,6 @@ const struct attr *frame_attr(const struct frame *frame, const struct node *node
     if (!attr || !attr->reference || !frame->call)
         return attr;
 
-    const struct function *function = frame->call->op->callee;
     const struct attr *given = frame_attr(frame->caller, frame->call, attr->reference->text);
-    for (uint32_t i = 0; !given && i < function->n_attrs; i++)
-        if (function->attrs[i].name == attr->reference && function->attrs[i].type != ATTR_NONE)
-            given = &function->attrs[i];
-    return given;
+    return given ? given : function_default(frame->call->op->callee, attr->reference);
 }

@@ -3,11 +3,6 @@
 
 #include "ranges/follow.h"
 
-static const struct value *graph_output(const struct graph *graph, uint32_t slot)
-{
-    return graph && slot < graph->n_outputs ? graph->outputs[slot].value : NULL;
-}
-
 static void pass_on(struct step *step, const struct frame *frame, const struct value *value)
 {
     const struct range *range = step_need(step, frame, value);

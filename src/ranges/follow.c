@@ -36,11 +36,6 @@ static void go_on(struct search *search, struct reading from, const struct frame
         *PUSH(search->seen.arena, search->queue, search->count) = from;
 }
 
-static const struct value *graph_input(const struct graph *graph, uint32_t slot)
-{
-    return slot < graph->n_inputs ? graph->inputs[slot].value : NULL;
-}
-
 /* From output `slot` of a subgraph or a function to the node that runs it. */
 static void leave(struct search *search, struct reading from, const struct graph *graph,
                   uint32_t slot)

@@ -250,7 +250,7 @@ bool step_contents(struct step *step)
     }
     if (dtype_is_float(step->fact->dtype))
         return false;
-    fact_extremes(inference->arena, inference->pool, step->fact, &least, &greatest);
+    fact_extremes(inference->pool, step->fact, &least, &greatest);
     if (!dim_is_known(least) || !dim_is_known(greatest))
         return false;
 

@@ -9,16 +9,7 @@ const struct attr *call_resolve(const struct frame *frame, const struct attr *at
     const struct attr *given = node_attr(frame->site->node, attr->reference->text);
     if (given && given->reference)
         given = call_resolve(frame->outer, given);
-    if (given)
-        return given;
-
-    for (uint32_t i = 0; i < frame->function->n_attrs; i++) {
-        const struct attr *parameter = &frame->function->attrs[i];
-
-        if (parameter->name == attr->reference)
-            return parameter->type == ATTR_NONE || parameter->reference ? NULL : parameter;
-    }
-    return NULL;
+    return given ? given : function_default(frame->function, attr->reference);
 }
 
 static bool check_reference(struct infer *in, const struct attr *attr)

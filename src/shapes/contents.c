@@ -153,11 +153,10 @@ const struct tensor *fact_tensor(const struct fact *fact)
     return fact->contents ? fact->contents->tensor : NULL;
 }
 
-const struct dim *fact_elements(struct arena *arena, const struct fact *fact, size_t *count)
+const struct dim *fact_elements(const struct fact *fact, size_t *count)
 {
     const struct contents *contents = dtype_is_float(fact->dtype) ? NULL : listed(fact);
 
-    (void)arena;
     *count = contents ? contents->count : 0;
     return contents ? (const struct dim *)contents->elements : NULL;
 }
@@ -287,12 +286,11 @@ const struct spread *fact_columns(struct dim_pool *pool, const struct fact *fact
     return contents && contents->width == width ? contents->columns : NULL;
 }
 
-void fact_extremes(struct arena *arena, struct dim_pool *pool, const struct fact *fact,
-                   struct dim *least, struct dim *greatest)
+void fact_extremes(struct dim_pool *pool, const struct fact *fact, struct dim *least,
+                   struct dim *greatest)
 {
     struct spread spread = fact_spread(pool, fact);
 
-    (void)arena;
     *least = spread.least;
     *greatest = spread.greatest;
 }
@@ -302,10 +300,9 @@ static bool element_is_known(bool is_real, union element a)
     return is_real ? a.real.kind != REAL_UNKNOWN : dim_is_known(a.integer);
 }
 
-const struct contents *contents_join(struct arena *arena, struct dim_pool *pool,
-                                     const struct fact *a, const struct fact *b)
+const struct contents *contents_join(struct arena *arena, const struct fact *a,
+                                     const struct fact *b)
 {
-    (void)pool;
     if (a->contents == b->contents || (fact_tensor(a) && fact_tensor(a) == fact_tensor(b)))
         return a->contents;
 

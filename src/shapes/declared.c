@@ -1,4 +1,5 @@
 /* Declared outputs and value_info are claims: checked against inference, and seldom trusted. */
+#include "model/describe.h"
 #include "shapes/walk.h"
 
 /*

@@ -273,7 +273,7 @@ bool expect_elements(struct infer *in, uint32_t slot, uint32_t source, struct di
         return true;
 
     struct dim least, greatest, outside;
-    fact_extremes(in->arena, in->pool, fact, &least, &greatest);
+    fact_extremes(in->pool, fact, &least, &greatest);
     struct dim empty = dim_eq(in->pool, count_of(in, slot), dim_const(0));
     if (dim_is_known(least) &&
         !infer_require(in, dim_or(in->pool, empty, dim_le(in->pool, lowest, least))))

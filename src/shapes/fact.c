@@ -72,8 +72,8 @@ static struct dim join_dim(struct dim a, struct dim b)
     return dim_same(a, b) ? a : DIM_UNKNOWN;
 }
 
-static const struct container *join_containers(struct arena *arena, struct dim_pool *pool,
-                                               const struct container *a, const struct container *b)
+static const struct container *join_containers(struct arena *arena, const struct container *a,
+                                               const struct container *b)
 {
     if (a == b)
         return a;
@@ -84,20 +84,19 @@ static const struct container *join_containers(struct arena *arena, struct dim_p
     if (dim_is(a->length, 0) != dim_is(b->length, 0))
         joined->element = dim_is(a->length, 0) ? b->element : a->element;
     else
-        joined->element = fact_join(arena, pool, &a->element, &b->element);
+        joined->element = fact_join(arena, &a->element, &b->element);
 
     if (a->items && b->items && dim_is_const(joined->length)) {
         struct fact *items = NEW_ARRAY(arena, struct fact, joined->length.constant);
 
         for (int64_t i = 0; i < joined->length.constant; i++)
-            items[i] = fact_join(arena, pool, &a->items[i], &b->items[i]);
+            items[i] = fact_join(arena, &a->items[i], &b->items[i]);
         joined->items = items;
     }
     return joined;
 }
 
-struct fact fact_join(struct arena *arena, struct dim_pool *pool, const struct fact *a,
-                      const struct fact *b)
+struct fact fact_join(struct arena *arena, const struct fact *a, const struct fact *b)
 {
     struct fact joined = {.rank = -1, .is_tainted = a->is_tainted || b->is_tainted};
 
@@ -108,7 +107,7 @@ struct fact fact_join(struct arena *arena, struct dim_pool *pool, const struct f
     joined.kind = a->kind;
     joined.dtype = a->dtype == b->dtype ? a->dtype : DTYPE_UNKNOWN;
     if (a->container && b->container)
-        joined.container = join_containers(arena, pool, a->container, b->container);
+        joined.container = join_containers(arena, a->container, b->container);
     if (a->rank < 0 || a->rank != b->rank)
         return joined;
 
@@ -129,8 +128,7 @@ struct fact fact_join(struct arena *arena, struct dim_pool *pool, const struct f
         joined.dims = dims;
     }
     if (same_shape && joined.dtype && a->contents && b->contents)
-        joined.contents =
-            a->contents == b->contents ? a->contents : contents_join(arena, pool, a, b);
+        joined.contents = a->contents == b->contents ? a->contents : contents_join(arena, a, b);
     return joined;
 }
 

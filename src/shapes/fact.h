@@ -64,8 +64,7 @@ bool fact_types_differ(const struct fact *a, const struct fact *b);
 /* Whether both are known, and are one at any sizes. */
 bool fact_shapes_are_same(const struct fact *a, const struct fact *b);
 /* What is true of both. */
-struct fact fact_join(struct arena *arena, struct dim_pool *pool, const struct fact *a,
-                      const struct fact *b);
+struct fact fact_join(struct arena *arena, const struct fact *a, const struct fact *b);
 /* The number of elements. */
 struct dim fact_count(struct dim_pool *pool, const struct fact *fact);
 /* Whether some size of its shape depends on the symbol. */

@@ -44,7 +44,7 @@ const struct dim *infer_input_list(struct infer *in, uint32_t slot, int *count)
         return NULL;
     *count = (int)length.constant;
 
-    const struct dim *elements = fact_elements(in->arena, input, &found);
+    const struct dim *elements = fact_elements(input, &found);
     return elements && found == (size_t)*count ? elements : unknown;
 }
 

@@ -2,6 +2,7 @@
  * Runs the walk, and runs it again where a finding needs a second opinion: with shared dimension
  * names taken apart, or without the sizes that were asked for. A healthy model takes one walk.
  */
+#include "model/describe.h"
 #include "model/order.h"
 #include "shapes/walk.h"
 

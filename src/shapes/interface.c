@@ -1,5 +1,6 @@
 /* Sizes in the declared outputs that are legal, but tell callers something untrue. */
 #include "dims/expr.h"
+#include "model/describe.h"
 #include "shapes/walk.h"
 
 static const int64_t samples[] = {64, 448, 3840};

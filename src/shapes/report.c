@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "dims/expr.h"
+#include "model/describe.h"
 
 enum key_kind { KEY_CONDITION, KEY_CALL, KEY_MESSAGE };
 

@@ -2,6 +2,7 @@
 #include "shapes/walk.h"
 
 #include "base/suggest.h"
+#include "model/describe.h"
 
 enum { MOST_LISTED = 8 };
 

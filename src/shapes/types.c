@@ -1,4 +1,5 @@
 /* Checks a node's types against its signature, and derives those of its outputs. */
+#include "model/describe.h"
 #include "model/fit.h"
 #include "shapes/walk.h"
 

@@ -234,8 +234,7 @@ static void keep_facts(struct walk *walk, const struct graph *graph)
     for (uint32_t i = 0; i < graph->n_values; i++) {
         const struct fact *fact = &walk->facts[graph->values[i]->id];
 
-        state->kept[i] =
-            is_first ? *fact : fact_join(walk->arena, walk->pool, &state->kept[i], fact);
+        state->kept[i] = is_first ? *fact : fact_join(walk->arena, &state->kept[i], fact);
     }
 }
 
@@ -350,14 +349,13 @@ struct attempt walk_try(struct infer *in, uint32_t position)
 
 void walk_bind(struct walk *walk, const struct graph *graph, uint32_t slot, const struct fact *fact)
 {
-    if (slot < graph->n_inputs && graph->inputs[slot].value)
-        walk->facts[graph->inputs[slot].value->id] = *fact;
+    if (graph_input(graph, slot))
+        walk->facts[graph_input(graph, slot)->id] = *fact;
 }
 
 const struct fact *walk_result(const struct walk *walk, const struct graph *graph, uint32_t slot)
 {
-    return inference_fact(walk->result,
-                          slot < graph->n_outputs ? graph->outputs[slot].value : NULL);
+    return inference_fact(walk->result, graph_output(graph, slot));
 }
 
 const struct graph *walk_subgraph(const struct infer *in, const char *name)

@@ -83,8 +83,7 @@ enum truth has_pads_below_size(struct judge *judge, const struct value *value)
     const struct fact *x = input_fact(judge, value, 0);
     size_t count = 0;
     const int64_t *stored = ints(value, "pads", &count);
-    const struct dim *given =
-        stored ? NULL : fact_elements(judge->arena, input_fact(judge, value, 1), &count);
+    const struct dim *given = stored ? NULL : fact_elements(input_fact(judge, value, 1), &count);
     enum truth truth = TRUTH_YES;
 
     if ((!stored && !given) || x->rank < 1 || count != 2 * (size_t)x->rank ||

@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "format/payload.h"
+#include "model/describe.h"
 
 #include <math.h>
 

@@ -33,7 +33,7 @@ const int64_t *speller_list(const struct speller *s, uint32_t slot, const char *
         return attr->ints;
     }
 
-    const struct dim *elements = fact_elements(s->arena, operand_fact(s, slot), count);
+    const struct dim *elements = fact_elements(operand_fact(s, slot), count);
     if (!elements)
         return node_input(s->node, slot) ? NULL : NEW(s->arena, int64_t);
 

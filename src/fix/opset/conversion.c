@@ -73,7 +73,7 @@ const int64_t *known_ints(struct conversion *c, uint32_t slot, size_t *count)
         return *count ? payload_ints(c->fixer->arena, tensor, LONGEST_LIST) : none;
     }
 
-    const struct dim *elements = fact ? fact_elements(c->fixer->arena, fact, count) : NULL;
+    const struct dim *elements = fact ? fact_elements(fact, count) : NULL;
     int64_t *values = elements ? NEW_ARRAY(c->fixer->arena, int64_t, *count + 1) : NULL;
     for (size_t i = 0; values && i < *count; i++) {
         if (!dim_is_const(elements[i]))

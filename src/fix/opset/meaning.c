@@ -110,7 +110,7 @@ static bool may_copy_wrongly(struct conversion *c, const struct inference *infer
     const struct fact *y = inference_fact(inference, node_output(c->node, 0));
     size_t count = 0;
     const struct dim *shape =
-        fact_elements(c->fixer->arena, inference_fact(inference, node_input(c->node, 1)), &count);
+        fact_elements(inference_fact(inference, node_input(c->node, 1)), &count);
 
     /* With allowzero, a shape that has a -1 may have no 0. */
     for (size_t i = 0; shape && i < count; i++)

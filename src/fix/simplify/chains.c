@@ -26,7 +26,7 @@ static bool is_view(struct simplifier *s, const struct node *node)
 static bool copies_no_size(struct simplifier *s, const struct node *node)
 {
     size_t count;
-    const struct dim *shape = fact_elements(s->arena, fact_of(s, node->inputs[1]), &count);
+    const struct dim *shape = fact_elements(fact_of(s, node->inputs[1]), &count);
 
     if (node_attr_int(node, "allowzero", 0))
         return true;

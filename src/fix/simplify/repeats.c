@@ -81,8 +81,7 @@ bool reuse_equal_elements(struct simplifier *s, const struct node *node)
     const struct value *value = node->outputs[0];
     const struct fact *fact = fact_of(s, value);
     size_t count;
-    const struct dim *elements =
-        node->n_outputs == 1 ? fact_elements(s->arena, fact, &count) : NULL;
+    const struct dim *elements = node->n_outputs == 1 ? fact_elements(fact, &count) : NULL;
 
     if (!elements || value->is_returned)
         return false;

@@ -47,7 +47,7 @@ static bool survives(struct lint *lint, const struct value *value, enum dtype to
         return stats.is_known && stats.int_lowest >= room.lowest &&
                stats.int_highest < room.highest;
     }
-    fact_extremes(lint->arena, lint->pool, fact, &least, &greatest);
+    fact_extremes(lint->pool, fact, &least, &greatest);
     dim_bounds(lint->pool, least, &own.lowest, &unused);
     dim_bounds(lint->pool, greatest, &unused, &own.highest);
     return own.lowest >= room.lowest && own.highest < room.highest;

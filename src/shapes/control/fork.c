@@ -41,7 +41,7 @@ static struct dim lasting(struct dim_pool *pool, struct dim size)
 static struct fact either_shape(struct infer *in, struct dim condition, const struct fact *a,
                                 const struct fact *b)
 {
-    struct fact joined = fact_join(in->arena, in->pool, a, b);
+    struct fact joined = fact_join(in->arena, a, b);
 
     if (joined.rank < 0)
         return joined;

@@ -25,7 +25,7 @@ static bool is_counter(const struct fact *fact)
            (fact->rank == 0 || (fact->rank == 1 && dim_is(fact->dims[0], 1)));
 }
 
-static void measure(struct arena *arena, const struct fact *fact, struct measures *measures)
+static void measure(const struct fact *fact, struct measures *measures)
 {
     measures->count = 0;
     if (fact->container)
@@ -34,7 +34,7 @@ static void measure(struct arena *arena, const struct fact *fact, struct measure
         measures->of[measures->count++] = fact->dims[i];
     if (is_counter(fact)) {
         size_t count = 0;
-        const struct dim *elements = fact_elements(arena, fact, &count);
+        const struct dim *elements = fact_elements(fact, &count);
 
         measures->of[measures->count++] = elements && count == 1 ? elements[0] : DIM_UNKNOWN;
     }
@@ -79,7 +79,7 @@ static bool same_fact(const struct fact *a, const struct fact *b)
 /* A join that gives up on elements and items at their first change, so that it soon settles. */
 static struct fact widen(struct infer *in, const struct fact *steady, const struct fact *next)
 {
-    struct fact joined = fact_join(in->arena, in->pool, steady, next);
+    struct fact joined = fact_join(in->arena, steady, next);
 
     if (joined.contents != steady->contents)
         joined.contents = NULL;
@@ -178,7 +178,7 @@ static struct fact stand_in(struct infer *in, const struct fact *steady)
     struct fact fact = *steady;
     struct measures measures;
 
-    measure(in->arena, steady, &measures);
+    measure(steady, &measures);
     for (int i = 0; i < measures.count; i++)
         if (!dim_is_known(measures.of[i]))
             fact = with_measure(
@@ -191,8 +191,8 @@ static void find_steps(struct infer *in, struct carried *carried, const struct f
 {
     struct measures before, after;
 
-    measure(in->arena, &carried->bound, &before);
-    measure(in->arena, next, &after);
+    measure(&carried->bound, &before);
+    measure(next, &after);
     carried->steps = NEW_ARRAY(in->arena, struct dim, before.count);
     for (int i = 0; i < MIN(before.count, after.count); i++) {
         struct dim step = dim_sub(in->pool, after.of[i], before.of[i]);
@@ -249,8 +249,8 @@ static struct fact advance(struct infer *in, const struct carried *carried, stru
 
     if (!carried->steps || fact.kind != carried->steady.kind || fact.rank != carried->steady.rank)
         return fact;
-    measure(in->arena, &carried->steady, &steady);
-    measure(in->arena, &carried->initial, &initial);
+    measure(&carried->steady, &steady);
+    measure(&carried->initial, &initial);
     for (int i = 0; i < MIN(steady.count, initial.count); i++) {
         struct dim value =
             dim_add(in->pool, initial.of[i], dim_mul(in->pool, carried->steps[i], count));
@@ -267,8 +267,8 @@ bool iteration_is_linear(const struct iteration *loop)
         const struct carried *carried = &loop->carried[i];
         struct measures steady, initial;
 
-        measure(loop->in->arena, &carried->steady, &steady);
-        measure(loop->in->arena, &carried->initial, &initial);
+        measure(&carried->steady, &steady);
+        measure(&carried->initial, &initial);
         if (!carried->steps || carried->steady.rank != carried->initial.rank)
             return false;
         for (int j = 0; j < MIN(steady.count, initial.count); j++)

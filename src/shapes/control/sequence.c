@@ -32,7 +32,7 @@ struct fact sequence_of_items(struct infer *in, const struct fact *items, size_t
 
     element.contents = NULL;
     for (size_t i = 1; i < count; i++)
-        element = fact_join(in->arena, in->pool, &element, &items[i]);
+        element = fact_join(in->arena, &element, &items[i]);
     /* The items have one type, so any may tell it. */
     for (size_t i = 0; i < count && !element.dtype && !element.container; i++) {
         element.kind = TYPE_TENSOR;

@@ -1,5 +1,7 @@
 #include "shapes/control/subgraph.h"
 
+#include "model/describe.h"
+
 static bool check_list(struct infer *in, const char *attribute, const char *noun, uint32_t count,
                        struct subgraph_list expected)
 {
@@ -40,7 +42,7 @@ const struct graph *subgraph_expect(struct infer *in, const char *attribute,
 struct dim subgraph_truth(struct infer *in, const struct fact *fact)
 {
     size_t count = 0;
-    const struct dim *elements = fact_elements(in->arena, fact, &count);
+    const struct dim *elements = fact_elements(fact, &count);
 
     return elements && count == 1 ? dim_ne(in->pool, elements[0], dim_const(0)) : DIM_UNKNOWN;
 }

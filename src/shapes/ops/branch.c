@@ -1,4 +1,5 @@
 /* If. */
+#include "model/describe.h"
 #include "shapes/control/fork.h"
 #include "shapes/control/subgraph.h"
 #include "shapes/expect.h"
@@ -123,8 +124,8 @@ static const struct contents *choose_elements(struct infer *in, struct dim condi
                                               const struct fact *a, const struct fact *b)
 {
     size_t count = 0, other_count = 0;
-    const struct dim *first = fact_elements(in->arena, a, &count);
-    const struct dim *second = fact_elements(in->arena, b, &other_count);
+    const struct dim *first = fact_elements(a, &count);
+    const struct dim *second = fact_elements(b, &other_count);
 
     if (!first || !second || count != other_count)
         return NULL;
@@ -139,7 +140,7 @@ static const struct contents *choose_elements(struct infer *in, struct dim condi
 static struct fact choose(struct infer *in, struct dim condition, const struct fact *a,
                           const struct fact *b)
 {
-    struct fact chosen = fact_join(in->arena, in->pool, a, b);
+    struct fact chosen = fact_join(in->arena, a, b);
 
     if (chosen.container && !dim_is_known(chosen.container->length)) {
         struct container *container = arena_copy(in->arena, chosen.container, 1, sizeof *container);

@@ -63,7 +63,7 @@ static void binary(struct infer *in, enum operation operation)
 static bool holds_zero(struct infer *in, const struct fact *fact)
 {
     size_t count = 0;
-    const struct dim *elements = fact_elements(in->arena, fact, &count);
+    const struct dim *elements = fact_elements(fact, &count);
 
     for (size_t i = 0; elements && i < count; i++)
         if (dim_is(elements[i], 0))

@@ -89,7 +89,7 @@ static void infer_sequence_insert(struct infer *in)
     struct fact element = *item;
     element.contents = NULL;
     if (!dim_is(sequence->length, 0))
-        element = fact_join(in->arena, in->pool, &element, &sequence->element);
+        element = fact_join(in->arena, &element, &sequence->element);
     element.kind = TYPE_TENSOR;
     element.dtype = item->dtype ? item->dtype : sequence->element.dtype;
 

@@ -34,10 +34,10 @@ static void check_label_values(struct infer *in)
     const struct fact *labels = infer_input(in, LABELS);
     struct dim extremes[2];
     size_t count = 0;
-    const struct dim *values = fact_elements(in->arena, labels, &count);
+    const struct dim *values = fact_elements(labels, &count);
 
     if (!values && labels->contents) {
-        fact_extremes(in->arena, in->pool, labels, &extremes[0], &extremes[1]);
+        fact_extremes(in->pool, labels, &extremes[0], &extremes[1]);
         values = extremes;
         count = 2;
     }

@@ -214,7 +214,7 @@ bool check_indices(struct infer *in, uint32_t indices, uint32_t data, int axis)
     if (!fact->contents)
         return true;
 
-    const struct dim *listed = fact_elements(in->arena, fact, &count);
+    const struct dim *listed = fact_elements(fact, &count);
     if (listed)
         return check_listed_indices(in, indices, data, axis, listed, count);
 

@@ -69,8 +69,8 @@ struct extent input_elements(struct importer *importer, uint32_t slot)
     if (!blob->is_true)
         return blob->elements ? *blob->elements : unknown;
 
-    const struct dim *elements = fact_elements(
-        inference->arena, inference_fact(inference, importer->node->inputs[slot]), &count);
+    const struct dim *elements =
+        fact_elements(inference_fact(inference, importer->node->inputs[slot]), &count);
     return elements ? true_list(importer, elements, count) : unknown;
 }
 
