@@ -63,7 +63,7 @@ void workers_run(struct arena *arena, const struct work_list *list)
     size_t allowed = (size_t)MAX(MIN(list->threads, MOST_THREADS), 1);
     size_t earned = list->bytes / BYTES_FOR_A_THREAD + (list->first.run ? 1 : 0);
     size_t wanted = MAX(MIN(earned, allowed), 1), started = 1;
-    size_t room = (list->count ? wanted * list->buffer_size : 0) + CACHE_LINE;
+    size_t room = wanted * list->buffer_size + CACHE_LINE;
     uint8_t *block = arena_take(arena, room), *buffers = block + -(uintptr_t)block % CACHE_LINE;
 
     for (size_t i = 0; i < wanted; i++)

@@ -16,7 +16,7 @@ struct scan {
     struct arena *arena;
     const struct scan_options *options;
     struct slice *slices;
-    size_t n_slices;
+    size_t n_slices, buffer_size;
     uint64_t total;
     _Atomic uint64_t done;
 };
@@ -39,8 +39,8 @@ static void scan_by_position(struct scan *scan, struct worker *worker, struct sl
     const struct tensor *tensor = slice->tensor;
     uint64_t offset = tensor->offset + slice->summary.start;
 
-    for (uint64_t at = 0; at < slice->size; at += SCAN_BUFFER) {
-        size_t size = MIN(slice->size - at, SCAN_BUFFER);
+    for (uint64_t at = 0; at < slice->size; at += scan->buffer_size) {
+        size_t size = MIN(slice->size - at, scan->buffer_size);
 
         source_read(&worker->arena, tensor->source, offset + at, worker->buffer, size);
         summary_add(&slice->summary, tensor, worker->buffer, size);
@@ -53,7 +53,7 @@ static void scan_in_order(struct scan *scan, struct worker *worker, struct slice
 {
     struct payload_reader *reader = payload_open(&worker->arena, slice->tensor);
 
-    for (size_t size; (size = payload_next(reader, worker->buffer, SCAN_BUFFER));) {
+    for (size_t size; (size = payload_next(reader, worker->buffer, scan->buffer_size));) {
         summary_add(&slice->summary, slice->tensor, worker->buffer, size);
         advance(scan, worker->is_caller, size);
     }
@@ -84,6 +84,7 @@ static void cut_slices(struct scan *scan, const struct tensor *const *tensors, s
             scan->slices[scan->n_slices++] =
                 (struct slice){tensors[i], MIN(size - at, step), {.start = at}};
         scan->total += size;
+        scan->buffer_size = MAX(scan->buffer_size, MIN((size + 63) / 64 * 64, SCAN_BUFFER));
     }
 }
 
@@ -96,7 +97,7 @@ struct tensor_stats *scan_tensors(struct arena *arena, const struct scan_options
 
     cut_slices(&scan, tensors, count);
     workers_run(arena, &(struct work_list){scan_slice, &scan, scan.n_slices, scan.total,
-                                           SCAN_BUFFER, options->threads, meanwhile});
+                                           scan.buffer_size, options->threads, meanwhile});
     advance(&scan, true, 0);
     for (size_t i = 0, slice = 0; i < count; i++) {
         struct summary whole = {0};
