@@ -53,7 +53,7 @@ struct word_list {
 static inline int word_index(const char *const *words, const char *word)
 {
     for (int i = 0; words[i]; i++)
-        if (same_text(words[i], word))
+        if (words[i][0] == word[0] && same_text(words[i], word))
             return i;
     return -1;
 }

@@ -24,8 +24,12 @@ void window_move(struct window *window, uint32_t offset, uint32_t length)
     arena_poll(window->arena);
     if (offset > size || length > size - offset)
         source_refuse(window->arena, -ENODATA);
-    if (window->bytes)
+    if (window->bytes && size <= LARGEST_READ) { /* One read serves for a small file. */
+        offset = 0;
+        length = size;
+    } else if (window->bytes) {
         length = MAX(length, MIN(MAX(usual, FIRST_READ), size - offset));
+    }
     if (!window->bytes || length > window->capacity) {
         window->capacity = MAX(length, MIN(size, MAX(2 * window->capacity, LARGEST_READ)));
         window->bytes = arena_take(window->arena, (size_t)window->capacity + FIELD_HEAD_BYTES);

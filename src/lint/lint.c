@@ -99,6 +99,12 @@ static void check_nodes(struct lint *lint, const char *op_type)
             lint->rule->check_node(lint, node);
 }
 
+/* Most rules only name a kind of fault. */
+static bool has_checks(const struct rule *rule)
+{
+    return rule->check_model || rule->check_graph || rule->check_node;
+}
+
 static void run_checks(struct lint *lint)
 {
     const struct rule *rule = lint->rule;
@@ -268,7 +274,7 @@ void lint_run(struct lint *lint, const struct rule *const *rules)
 
         if (lint->rule->fault)
             outlets[lint->rule->fault] = (struct outlet){lint->rule, setting, !is_loaded};
-        if (is_loaded && !setting.is_off)
+        if (is_loaded && !setting.is_off && has_checks(lint->rule))
             run_rule(lint, setting);
     }
     /* What could not be read must not pass for clean because of the choice of rules. */

@@ -6,28 +6,28 @@
  * The mask and the shift pick out one of several elements in a byte. It takes an element from each
  * half at once, which halves the chain of steps that wait for one another.
  */
-#define DEFINE_EXTREMES(bits) \
-    INLINE void extremes_##bits(const uint8_t *bytes, size_t size, uint##bits##_t mask, \
-                                unsigned shift, uint64_t found[EXTREMES]) \
-    { \
-        int##bits##_t least = INT##bits##_MAX, greatest = INT##bits##_MIN; \
-        uint##bits##_t lowest = UINT##bits##_MAX, highest = 0, a, b; \
-        size_t count = size / sizeof a, half = count / 2; \
- \
-        for (size_t i = 0; i < count - half; i++) { \
-            memcpy(&a, bytes + i * sizeof a, sizeof a); \
-            memcpy(&b, bytes + (half + i) * sizeof b, sizeof b); \
-            a = (uint##bits##_t)((a & mask) << shift); \
-            b = (uint##bits##_t)((b & mask) << shift); \
-            least = (int##bits##_t)MIN(least, MIN((int##bits##_t)a, (int##bits##_t)b)); \
-            greatest = (int##bits##_t)MAX(greatest, MAX((int##bits##_t)a, (int##bits##_t)b)); \
-            lowest = (uint##bits##_t)MIN(lowest, MIN(a, b)); \
-            highest = (uint##bits##_t)MAX(highest, MAX(a, b)); \
-        } \
-        found[0] = (uint##bits##_t)least; \
-        found[1] = (uint##bits##_t)greatest; \
-        found[2] = lowest; \
-        found[3] = highest; \
+#define DEFINE_EXTREMES(bits)                                                                      \
+    INLINE void extremes_##bits(const uint8_t *bytes, size_t size, uint##bits##_t mask,            \
+                                unsigned shift, uint64_t found[EXTREMES])                          \
+    {                                                                                              \
+        int##bits##_t least = INT##bits##_MAX, greatest = INT##bits##_MIN;                         \
+        uint##bits##_t lowest = UINT##bits##_MAX, highest = 0, a, b;                               \
+        size_t count = size / sizeof a, half = count / 2;                                          \
+                                                                                                   \
+        for (size_t i = 0; i < count - half; i++) {                                                \
+            memcpy(&a, bytes + i * sizeof a, sizeof a);                                            \
+            memcpy(&b, bytes + (half + i) * sizeof b, sizeof b);                                   \
+            a = (uint##bits##_t)((a & mask) << shift);                                             \
+            b = (uint##bits##_t)((b & mask) << shift);                                             \
+            least = (int##bits##_t)MIN(least, MIN((int##bits##_t)a, (int##bits##_t)b));            \
+            greatest = (int##bits##_t)MAX(greatest, MAX((int##bits##_t)a, (int##bits##_t)b));      \
+            lowest = (uint##bits##_t)MIN(lowest, MIN(a, b));                                       \
+            highest = (uint##bits##_t)MAX(highest, MAX(a, b));                                     \
+        }                                                                                          \
+        found[0] = (uint##bits##_t)least;                                                          \
+        found[1] = (uint##bits##_t)greatest;                                                       \
+        found[2] = lowest;                                                                         \
+        found[3] = highest;                                                                        \
     }
 
 DEFINE_EXTREMES(8)
