@@ -1,50 +1,17 @@
-/* The public functions: api_call and the renderers, made safe to call from any program. */
+/* The public functions that ask and tell: api_call and the renderers, made safe to call from any
+ * program. */
 #include "onnxlint.h"
 
-#include "api/api.h"
+#include "api/handle.h"
 #include "api/text.h"
 #include "base/json_text.h"
 #include "base/limits.h"
 #include "base/machine.h"
 #include "base/rows.h"
-#include "format/encoding.h"
 #include "os/host.h"
-#include "os/memory_stream.h"
 #include "render/render.h"
 
 #include <errno.h>
-#include <stdlib.h>
-
-enum {
-    POLL_MS = 50,
-    POLLS_FOR_A_LOOK = 16
-}; /* A look at the clock takes longer than most rules. */
-
-_Static_assert(ONNXLINT_HEAD_BYTES == ENCODING_HEAD_BYTES, "the header states it");
-
-struct onnxlint {
-    struct api_request request; /* Holds the settings and the buffers. */
-    FILE *stream;
-    atomic_bool is_cancelled;
-    int (*should_stop)(void *data);
-    void *stop_data;
-    int64_t polled_ms;
-    unsigned n_polls;
-
-    struct arena lasting;  /* Until a reset. */
-    struct arena analysis; /* For the length of a call, or for as long as its rows are lazy. */
-    struct arena answer;   /* Until the next call. */
-    const char *method, *path;
-    cJSON *params, *result;
-    const char *json;
-    struct onnxlint_file *files;
-    size_t n_files;
-    struct dependencies *awaited; /* With lazy rows: the files that they are made from. */
-    struct memory_stream output, text, printed;
-
-    enum onnxlint_status status;
-    const char *error;
-};
 
 struct step {
     void (*run)(onnxlint *lint, const struct step *step);
@@ -93,55 +60,6 @@ static enum onnxlint_status take_step(onnxlint *lint, struct arena *arena, struc
         lint->error = "out of memory";
     }
     return lint->status;
-}
-
-static void forget_result(onnxlint *lint)
-{
-    arena_reset(&lint->answer);
-    arena_reset(&lint->analysis);
-    memory_stream_free(&lint->output);
-    memory_stream_free(&lint->text);
-    memory_stream_free(&lint->printed);
-    lint->params = lint->result = NULL;
-    lint->json = NULL;
-    lint->n_files = 0;
-    lint->awaited = NULL;
-}
-
-const char *onnxlint_version(void)
-{
-    return ONNXLINT_VERSION;
-}
-
-onnxlint *onnxlint_new(void)
-{
-    onnxlint *lint = calloc(1, sizeof *lint);
-
-    if (lint) {
-        lint->request.cancel = &lint->is_cancelled;
-        lint->error = "";
-    }
-    return lint;
-}
-
-void onnxlint_reset(onnxlint *lint)
-{
-    forget_result(lint);
-    arena_reset(&lint->lasting);
-    lint->request.held = NULL;
-    lint->is_cancelled = false;
-    lint->error = "";
-}
-
-void onnxlint_free(onnxlint *lint)
-{
-    if (!lint)
-        return;
-    forget_result(lint);
-    arena_free(&lint->lasting);
-    arena_free(&lint->analysis);
-    arena_free(&lint->answer);
-    free(lint);
 }
 
 static void add_buffer(onnxlint *lint, const struct step *step)
@@ -235,7 +153,7 @@ static void call(onnxlint *lint, const struct step *step)
 enum onnxlint_status onnxlint_call(onnxlint *lint, const char *method, const char *path,
                                    const char *params)
 {
-    forget_result(lint);
+    handle_forget_result(lint);
     if (take_step(lint, &lint->answer,
                   (struct step){call, .method = method, .path = path, .params = params}))
         memory_stream_free(&lint->output);
@@ -257,7 +175,7 @@ static void restore(onnxlint *lint, const struct step *step)
 enum onnxlint_status onnxlint_restore(onnxlint *lint, const char *method, const char *path,
                                       const char *params, const char *json)
 {
-    forget_result(lint);
+    handle_forget_result(lint);
     return take_step(
         lint, &lint->answer,
         (struct step){restore, .method = method, .path = path, .params = params, .json = json});
@@ -348,76 +266,4 @@ enum onnxlint_status onnxlint_write(onnxlint *lint, const char *options, FILE *o
     if (error)
         errno = error;
     return lint->status;
-}
-
-unsigned onnxlint_classify(const char *path, const void *head, size_t size)
-{
-    bool is_named_so = path_may_be_model(path);
-
-    if (!encoding_of_name(path))
-        return is_named_so ? ONNXLINT_KIND_MODEL : 0;
-    if (encoding_of_file(path, head ? head : "", head ? size : 0))
-        return ONNXLINT_KIND_TEXT | ONNXLINT_KIND_MODEL;
-    return ONNXLINT_KIND_TEXT | (is_named_so && !head ? ONNXLINT_KIND_UNSURE : 0);
-}
-
-void onnxlint_cancel(onnxlint *lint)
-{
-    lint->is_cancelled = true;
-}
-
-void onnxlint_set_threads(onnxlint *lint, int count)
-{
-    lint->request.scan.threads = MAX(count, 0);
-}
-
-void onnxlint_set_memory_limit(onnxlint *lint, size_t bytes)
-{
-    lint->request.memory = bytes;
-}
-
-void onnxlint_set_lazy(onnxlint *lint, int is_lazy)
-{
-    lint->request.is_lazy = is_lazy;
-}
-
-void onnxlint_set_stream(onnxlint *lint, FILE *stream)
-{
-    lint->stream = stream;
-}
-
-void onnxlint_on_progress(onnxlint *lint, void (*tell)(void *data, uint64_t done, uint64_t total),
-                          void *data)
-{
-    lint->request.scan.progress = tell;
-    lint->request.scan.progress_data = data;
-}
-
-void onnxlint_on_open(onnxlint *lint, void (*see)(void *data, int fd), void *data)
-{
-    lint->request.opened = see;
-    lint->request.opened_data = data;
-}
-
-static bool ask_whether_to_stop(void *data)
-{
-    onnxlint *lint = data;
-
-    if (++lint->n_polls % POLLS_FOR_A_LOOK)
-        return false;
-
-    int64_t now = now_ms();
-    if (!lint->polled_ms)
-        lint->polled_ms = now;
-    if (now - lint->polled_ms < POLL_MS)
-        return false;
-    lint->polled_ms = now;
-    return lint->should_stop(lint->stop_data) != 0;
-}
-
-void onnxlint_on_poll(onnxlint *lint, int (*should_stop)(void *data), void *data)
-{
-    lint->should_stop = should_stop;
-    lint->stop_data = data;
-    lint->analysis.poller = (struct poller){should_stop ? ask_whether_to_stop : NULL, lint};
 }
