@@ -11,6 +11,7 @@ static const struct {
     {17, "g (float[N,L,1] x, float[400] w) => (y) <int64 s = {160}> { y = STFT(x, s, w) }"},
     /* The rank is not known, and counting from the end would overflow. */
     {18, "g (float[] x) => (y) { y, z = Split<axis = -9223372036854775808, num_outputs = 2>(x) }"},
+    {18, "g (float[] x) => (float[] y) { t = Concat<axis = -9223372036854775808>(x) y = Neg(t) }"},
 };
 
 START_TEST(what_fuzzing_found_stays_mended)

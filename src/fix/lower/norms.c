@@ -23,7 +23,7 @@ const struct value *lower_layer_norm(struct speller *s)
     const struct node *node = s->node;
     int64_t axis = node_attr_int(node, "axis", -1);
 
-    axis += axis < 0 ? s->in->rank : 0;
+    axis += axis < 0 ? MAX(s->in->rank, 0) : 0;
     if (!speller_has_reals(s) || !s->out->dtype || axis < 0 || axis >= s->in->rank ||
         node_attr_int(node, "stash_type", DTYPE_FLOAT) != DTYPE_FLOAT)
         return NULL;

@@ -19,7 +19,7 @@ const struct value *lower_split(struct speller *s)
     int64_t axis = node_attr_int(s->node, "axis", 0), start = 0;
     const struct value *first = NULL;
 
-    axis += axis < 0 ? s->in->rank : 0;
+    axis += axis < 0 ? MAX(s->in->rank, 0) : 0;
     for (uint32_t i = 0; i < s->node->n_outputs; i++)
         if (axis < 0 || axis >= s->in->rank ||
             fixed_size(lint_fact(s->fixer->lint, s->node->outputs[i]), (int)axis) < 0)

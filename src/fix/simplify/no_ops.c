@@ -96,7 +96,7 @@ static const struct value *if_only_part(struct simplifier *s, const struct node 
     int64_t axis = node_attr_int(node, "axis", 0);
 
     (void)unused;
-    axis += axis < 0 ? rank : 0;
+    axis += axis < 0 ? MAX(rank, 0) : 0;
     for (uint32_t i = 0; i < node->n_inputs; i++) {
         const struct fact *fact = fact_of(s, node->inputs[i]);
 
