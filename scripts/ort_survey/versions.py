@@ -11,9 +11,10 @@ FAR_AHEAD = 40
 
 
 def model(ir_version: int, imports: dict[str, int]) -> bytes:
+    """Neg has not changed since opset 13; a release may take an opset before it has its kernels."""
     listed = ", ".join(f'"{d}": {v}' for d, v in ({"": 13} | imports).items())
     text = f"""<ir_version: {ir_version}, opset_import: [{listed}]>
-        g (float[1] x) => (float[1] y) {{ y = Identity(x) }}"""
+        g (float[1] x) => (float[1] y) {{ y = Neg(x) }}"""
     return bytes(parser.parse_model(text).SerializeToString())
 
 
