@@ -18,11 +18,11 @@ static const char *first_remedy(struct judge *judge, const struct node *node)
     const struct value *output = node_output(node, 0);
 
     if (node->op->callee)
-        return "Inline the model's functions (onnx.inliner)";
+        return "Inline the model's functions (`fix --inline`)";
     if (output && is_foldable(judge, output) == TRUTH_YES)
-        return "Fold constants (onnxsim, polygraphy surgeon), which removes it";
+        return "Fold constants (`fix --simplify`), which removes it";
     if (node_is(node, "Shape") || node_is(node, "Size"))
-        return "Fix the input sizes and fold constants (onnxsim, polygraphy surgeon)";
+        return "Fix the input sizes and fold constants (`fix --input-shape --simplify`)";
     return "Write the step in other operators";
 }
 

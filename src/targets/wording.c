@@ -213,7 +213,7 @@ const char *breach_remedy(struct judge *judge, const struct breach *breach)
                    : arena_printf(
                          arena,
                          "Make %s an initializer. If it is computed from shapes, fix the input "
-                         "sizes and fold constants (onnxsim, polygraphy surgeon).",
+                         "sizes and fold constants (`fix --input-shape --simplify`).",
                          label);
     case TEST_FED:
         return arena_printf(arena, "Store %s in the model, or write the step in other operators.",

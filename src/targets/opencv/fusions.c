@@ -3,32 +3,12 @@
 
 #include "targets/quirks.h"
 
-static const struct node *made_by(const struct value *value, const char *op_type)
-{
-    return value && value->producer && node_is(value->producer, op_type) ? value->producer : NULL;
-}
-
 /* The producer of either of two operands, if it is that operator. */
 static const struct node *operand_made_by(const struct node *node, const char *op_type)
 {
     const struct node *first = node ? made_by(node_input(node, 0), op_type) : NULL;
 
     return first || !node ? first : made_by(node_input(node, 1), op_type);
-}
-
-/* Goes up through input 0, past one node of each operator in turn. NULL where there is another. */
-static const struct value *before(const struct value *value, const char *const *op_types)
-{
-    for (; value && *op_types; op_types++)
-        value = made_by(value, *op_types) ? node_input(value->producer, 0) : NULL;
-    return value;
-}
-
-/* The one node that reads the value, if it is that operator; else NULL. */
-static const struct node *only_reader(const struct value *value, const char *op_type)
-{
-    return value && value->n_uses == 1 && node_is(value->uses->node, op_type) ? value->uses->node
-                                                                              : NULL;
 }
 
 static const struct value *other_operand(const struct value *value)
@@ -45,7 +25,7 @@ bool opencv_drops_cast(const struct node *cast)
     return operand_made_by(made_by(x, "Mul"), "Constant");
 }
 
-static const struct node *stored_product(const struct value *value)
+const struct node *stored_product(const struct value *value)
 {
     const struct node *node = made_by(value, "MatMul");
 
@@ -53,17 +33,12 @@ static const struct node *stored_product(const struct value *value)
                                                                                            : NULL;
 }
 
-static const struct node *biased_product(const struct node *add)
+const struct node *biased_product(const struct node *add)
 {
     for (uint32_t slot = 0; add->n_inputs == 2 && slot < 2; slot++)
         if (value_tensor(add->inputs[slot]) && stored_product(add->inputs[!slot]))
             return node_is(add, "Add") ? add->inputs[!slot]->producer : NULL;
     return NULL;
-}
-
-bool opencv_fuses_bias(const struct node *add)
-{
-    return biased_product(add);
 }
 
 bool opencv_may_fuse_norm(const struct node *node)
@@ -254,119 +229,6 @@ enum truth has_uneven_residual(struct judge *judge, const struct value *value)
         differs |= dim_is_const(x->dims[axis]) && dim_is_const(y->dims[axis]) &&
                    !dim_same(x->dims[axis], y->dims[axis]);
     return differs ? MIN(is_fed(judge, a), is_fed(judge, b)) : TRUTH_NO;
-}
-
-/* The result of the product that a Reshape and a Transpose cut into heads; else NULL. */
-static const struct value *projection(const struct value *heads)
-{
-    const struct value *result = before(heads, WORDS("Transpose", "Reshape"));
-    const struct value *cut = result ? heads->producer->inputs[0] : NULL;
-    const struct value *sizes = cut && cut->n_uses == 1 ? node_input(cut->producer, 1) : NULL;
-    const struct node *list = made_by(sizes, "Concat");
-    const struct value *count = list && list->n_inputs == 4 ? list->inputs[2] : NULL;
-
-    if (!value_tensor(made_by(count, "Unsqueeze") ? node_input(count->producer, 0) : count) &&
-        !(value_tensor(sizes) && value_tensor(sizes)->count == 4))
-        return NULL;
-    for (uint32_t i = 0; i < result->n_uses; i++)
-        if (result->uses[i].node != cut->producer && !node_is(result->uses[i].node, "Shape"))
-            return NULL;
-    return result;
-}
-
-static const struct value *projected(const struct value *result)
-{
-    const struct node *product = stored_product(result);
-
-    if (!product && result && result->producer)
-        product = biased_product(result->producer);
-    return product ? product->inputs[0] : NULL;
-}
-
-static bool is_one_number(const struct value *value)
-{
-    return value_tensor(value) && value_tensor(value)->count == 1;
-}
-
-/* What is multiplied by a number, or by the root of 1 / Sqrt(size) that PyTorch computes. */
-static const struct value *unscaled(const struct value *value)
-{
-    const struct node *mul = value && value->n_uses == 1 ? made_by(value, "Mul") : NULL;
-    const struct value *factor = mul ? node_input(mul, 1) : NULL;
-    const struct node *div = made_by(before(factor, WORDS("Sqrt", "Cast")), "Div");
-
-    return is_one_number(factor) ||
-                   (div && before(node_input(div, 1), WORDS("Sqrt", "Cast", "Slice", "Shape")))
-               ? mul->inputs[0]
-               : NULL;
-}
-
-enum { QUERY, KEY, VALUE, PROJECTIONS };
-
-/* Whether OpenCV 5 makes one layer of the unmasked self-attention round a Softmax. */
-static bool fuses_attention(const struct value *weights, const struct value *parts[PROJECTIONS])
-{
-    const struct value *scores = node_input(weights->producer, 0);
-    const struct node *mix = only_reader(weights, "MatMul"), *div = made_by(scores, "Div");
-    const struct node *product = made_by(div ? node_input(div, 0) : scores, "MatMul");
-    const struct node *back = mix ? only_reader(node_output(mix, 0), "Transpose") : NULL;
-
-    if (!product || !back || scores->n_uses != 1 || !only_reader(node_output(back, 0), "Reshape") ||
-        (div && !is_one_number(node_input(div, 1))))
-        return false;
-
-    const struct value *keys = div ? node_input(product, 1) : unscaled(node_input(product, 1));
-    parts[QUERY] = projection(div ? node_input(product, 0) : unscaled(node_input(product, 0)));
-    parts[KEY] = projection(keys);
-    parts[VALUE] = projection(node_input(mix, 1));
-    return projected(parts[QUERY]) && projected(parts[QUERY]) == projected(parts[KEY]) &&
-           projected(parts[QUERY]) == projected(parts[VALUE]) && keys->n_uses == 1;
-}
-
-enum truth has_unbiased_attention(struct judge *judge, const struct value *value)
-{
-    const struct value *parts[PROJECTIONS];
-
-    (void)judge;
-    return truth_of(fuses_attention(value, parts) && stored_product(parts[QUERY]));
-}
-
-/* The fusion drops each Shape of a projection, but not arithmetic on one of its sizes. */
-enum truth has_measured_attention(struct judge *judge, const struct value *value)
-{
-    const struct value *parts[PROJECTIONS];
-
-    (void)judge;
-    for (int part = fuses_attention(value, parts) ? QUERY : PROJECTIONS; part < PROJECTIONS; part++)
-        for (uint32_t i = 0; i < parts[part]->n_uses; i++) {
-            const struct node *shape = parts[part]->uses[i].node;
-            const struct node *size =
-                node_is(shape, "Shape") ? only_reader(node_output(shape, 0), "Gather") : NULL;
-            const struct value *read = size ? node_output(size, 0) : NULL;
-
-            for (uint32_t k = 0; read && k < read->n_uses; k++)
-                if (!node_is(read->uses[k].node, "Unsqueeze"))
-                    return TRUTH_YES;
-        }
-    return TRUTH_NO;
-}
-
-/* The fusion takes away the Concat that gives the heads' sizes, though another node reads it. */
-enum truth has_shared_attention(struct judge *judge, const struct value *value)
-{
-    const struct value *parts[PROJECTIONS], *sizes = NULL;
-
-    if (!fuses_attention(value, parts))
-        return TRUTH_NO;
-    for (uint32_t i = 0; i < parts[QUERY]->n_uses && !sizes; i++)
-        sizes = node_input(parts[QUERY]->uses[i].node, 1);
-    for (uint32_t i = 0; made_by(sizes, "Concat") && i < sizes->n_uses; i++) {
-        const struct value *cut = node_input(sizes->uses[i].node, 0);
-
-        if (cut != parts[QUERY] && cut != parts[KEY] && cut != parts[VALUE])
-            return TRUTH_YES - is_derived(judge, sizes);
-    }
-    return TRUTH_NO;
 }
 
 static bool is_dequantised(struct judge *judge, const struct value *value, bool is_weight)
