@@ -18,7 +18,7 @@ static const char *first_remedy(struct judge *judge, const struct node *node)
     const struct value *output = node_output(node, 0);
 
     if (node->op->callee)
-        return "Inline the model's functions (`fix --inline`)";
+        return "Inline the model's functions (`fix --simplify`)";
     if (output && is_foldable(judge, output) == TRUTH_YES)
         return "Fold constants (`fix --simplify`), which removes it";
     if (node_is(node, "Shape") || node_is(node, "Size"))

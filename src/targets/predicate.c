@@ -334,8 +334,9 @@ enum truth limit_is_broken(struct judge *judge, const struct target_limit *limit
         const struct attr *attr = node_attr(subject->node, demand->attribute);
 
         /* Most nodes are settled by whether the attribute is there. */
-        if (demand->test == TEST_PRESENT ? (attr != NULL) != demand->is_negated && !(attr && attr->reference)
-                                         : !attr && !demand->absent_value)
+        if (demand->test == TEST_PRESENT
+                ? (attr != NULL) != demand->is_negated && !(attr && attr->reference)
+                : !attr && !demand->absent_value)
             return TRUTH_NO;
     }
     if (!demand->slots)

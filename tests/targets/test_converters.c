@@ -129,7 +129,7 @@ static const struct {
       "<ir_version: 8, opset_import: [\"\" : 17, \"local\" : 1]> g (float[2] x) => (float[2] y) { "
       "y = local.f(x) } <domain: \"local\", opset_import: [\"\" : 17]> f (a) => (b) { b = Relu(a) "
       "} ",
-      "error[target-operator] TensorRT 8.6 has no operator local.f", "onnx.inliner"}},
+      "error[target-operator] TensorRT 8.6 has no operator local.f", "Inline the"}},
     {"tensorrt",
      {0,
       "<ir_version: 8, opset_import: [\"\" : 17, \"local\" : 1]> g (float[2] x) => (float[2] y) { "

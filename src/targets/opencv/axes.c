@@ -75,8 +75,8 @@ static int32_t untrue_size(struct importer *importer, const struct extent *in, i
 }
 
 /* For operators that keep the rank, and that OpenCV gets right on the true sizes. */
-bool axis_by_axis(struct importer *importer, const struct extent *in,
-                         const struct value *output, struct extent *out)
+bool axis_by_axis(struct importer *importer, const struct extent *in, const struct value *output,
+                  struct extent *out)
 {
     const struct fact *x = inference_fact(importer->inference, importer->node->inputs[0]);
     const struct fact *y = inference_fact(importer->inference, output);

@@ -110,7 +110,7 @@ struct extent input_elements(struct importer *importer, uint32_t slot);
 struct extent listed_operand(struct importer *importer, const char *name);
 
 /* In constants.c. */
-void store_constant(struct importer *importer, const struct value *value);
+void take_stored_constant(struct importer *importer, const struct value *value);
 /* Of input 0: it notes no shape for an initializer, unless that is an input too or a layer. */
 bool lacks_shape(struct importer *importer);
 enum import_fault fold_shape(struct importer *importer, struct blob *result);
@@ -119,7 +119,8 @@ void fold_constant(struct importer *importer, const struct value *output, struct
 
 /* In axes.c. Whether each input after the first is a constant with the elements that ONNX gives. */
 bool has_true_operands(struct importer *importer);
-bool axis_by_axis(struct importer *importer, const struct extent *in, const struct value *output, struct extent *out);
+bool axis_by_axis(struct importer *importer, const struct extent *in, const struct value *output,
+                  struct extent *out);
 
 /* In shapes.c. False if the operands do not fit. `extent` starts out unknown. */
 bool work_out_extent(struct importer *importer, const struct value *output, struct extent *extent);

@@ -9,7 +9,7 @@ static enum depth depth_of(int64_t dtype)
     return dtype == DTYPE_FLOAT ? DEPTH_FLOAT : DEPTH_UNKNOWN;
 }
 
-void store_constant(struct importer *importer, const struct value *value)
+void take_stored_constant(struct importer *importer, const struct value *value)
 {
     const struct tensor *tensor = value_tensor(value);
     struct blob *blob = blob_of(importer, value);

@@ -96,7 +96,7 @@ static void take_sources(struct importer *importer, const struct graph *graph)
 
     for (uint32_t i = 0; i < graph->n_values; i++)
         if (!graph->values[i]->producer)
-            store_constant(importer, graph->values[i]);
+            take_stored_constant(importer, graph->values[i]);
     for (uint32_t i = 0; i < graph->n_inputs; i++)
         if (input_must_be_fed(&graph->inputs[i]))
             has_ones &= take_input(importer, &graph->inputs[i]);
@@ -352,7 +352,7 @@ static enum import_fault import_node(struct importer *importer)
     enum import_fault fault = IMPORT_FINE;
 
     if (importer->parser == PARSER_CONSTANT) {
-        store_constant(importer, node->outputs[0]);
+        take_stored_constant(importer, node->outputs[0]);
         return fault;
     }
     if (blob_of(importer, node->outputs[0])->is_fused)
