@@ -23,9 +23,8 @@ _LISTS = ("targets", "select", "ignore", "tensors", "expose", "inputs", "outputs
 
 
 class Options(TypedDict, total=False):
-    path: (
-        Path | None
-    )  # Where a model in memory is taken to lie: its name, configuration and external data.
+    # Where a model in memory is taken to lie: its name, configuration and external data.
+    path: Path | None
     external_data: Mapping[str, Bytes] | None  # In place of files, by location.
     config: Path | Mapping[str, Any] | bool | None
     input_shapes: Mapping[str, Sequence[int | str]] | None

@@ -55,29 +55,13 @@ static struct range between(struct dim_pool *pool, const struct sum *sum, int in
 /* With one factor that is a sum multiplied out; unknown if there is none. */
 static struct dim multiplied_out(struct dim_pool *pool, const struct sum *sum, struct term term)
 {
-    const struct expr *product = expr_at(pool, term.atom);
+    struct sum whole;
 
-    for (int i = 0; i < product->count; i++) {
-        struct dim factor = product->operands[i];
-        struct sum parts;
-        struct sum whole;
-
-        sum_copy(&whole, sum);
-        sum_start(pool, &parts, factor);
-        if (parts.count == 1 && parts.constant == 0)
-            continue;
-
-        struct dim rest = dim_exact_quotient(pool, dim_of(term.atom), factor);
-        sum_scale(&parts, term.times);
-        whole.is_unknown |= parts.is_unknown;
-        sum_add(pool, &whole, dim_of(term.atom), -term.times);
-        sum_add(pool, &whole, rest, parts.constant);
-        for (int j = 0; j < parts.count; j++)
-            sum_add(pool, &whole, dim_mul(pool, rest, dim_of(parts.terms[j].atom)),
-                    parts.terms[j].times);
-        return sum_finish(pool, &whole);
-    }
-    return DIM_UNKNOWN;
+    sum_copy(&whole, sum);
+    sum_add(pool, &whole, dim_of(term.atom), -term.times);
+    return sum_add_distributed(pool, &whole, dim_of(term.atom), term.times)
+               ? sum_finish(pool, &whole)
+               : DIM_UNKNOWN;
 }
 
 /* Bounds the sum by taking one of its atoms apart. False if that atom has no parts. */

@@ -1,8 +1,7 @@
 /* Results that are one of two operands: min, max, broadcast and select. */
 #include "dims/expr.h"
 
-/* Whether it is an input's size, known by bounds alone, and scaled, divided or limited by numbers.
- */
+/* Whether it is an input's size, known by bounds alone, scaled, divided or limited by numbers. */
 static bool is_staircase(const struct dim_pool *pool, struct dim a)
 {
     while (dim_is_symbolic(a)) {
@@ -153,18 +152,6 @@ struct dim dim_can_broadcast(struct dim_pool *pool, struct dim a, struct dim b)
 static bool is_truth(const struct dim_pool *pool, struct dim a)
 {
     return dim_is(a, 0) || dim_is(a, 1) || expr_kind(pool, a) >= KIND_GE;
-}
-
-bool dim_has_kind(const struct dim_pool *pool, struct dim a, enum expr_kind first,
-                  enum expr_kind last)
-{
-    const struct expr *expr = dim_is_symbolic(a) ? expr_at(pool, a.expr) : NULL;
-
-    for (int i = 0; expr && i < expr->count; i++)
-        if ((expr->kind >= first && expr->kind <= last) ||
-            dim_has_kind(pool, expr->operands[i], first, last))
-            return true;
-    return false;
 }
 
 /* The select as something simpler, or unknown. */

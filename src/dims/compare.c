@@ -57,31 +57,6 @@ static struct dim conclude(struct dim_pool *pool, enum expr_kind kind, const str
     return truth_recall(pool, plain);
 }
 
-/* Adds times*product, with its first factor that is a sum multiplied out. */
-static void add_distributed(struct dim_pool *pool, struct sum *sum, struct dim product,
-                            int64_t times)
-{
-    const struct expr *expr = expr_at(pool, product.expr);
-
-    for (int i = 0; expr->kind == KIND_PRODUCT && i < expr->count; i++) {
-        struct sum factor;
-
-        sum_start(pool, &factor, expr->operands[i]);
-        if (factor.count == 1 && !factor.constant)
-            continue;
-
-        struct dim rest = dim_exact_quotient(pool, product, expr->operands[i]);
-        sum_add(pool, sum, dim_mul(pool, rest, dim_const(factor.constant)), times);
-        for (int j = 0; j < factor.count; j++) {
-            struct dim part = dim_mul(pool, rest, dim_of(factor.terms[j].atom));
-
-            sum_add(pool, sum, dim_mul(pool, part, dim_const(factor.terms[j].times)), times);
-        }
-        return;
-    }
-    sum_add(pool, sum, product, times);
-}
-
 /* Flat indices give b*n - (b-1)*n, which is n once it is multiplied out. */
 static void cancel_products(struct dim_pool *pool, struct sum *sum)
 {
@@ -94,7 +69,7 @@ static void cancel_products(struct dim_pool *pool, struct sum *sum)
         return;
     sum_start(pool, &expanded, dim_const(sum->constant));
     for (int i = 0; i < sum->count; i++)
-        add_distributed(pool, &expanded, dim_of(sum->terms[i].atom), sum->terms[i].times);
+        sum_add_distributed(pool, &expanded, dim_of(sum->terms[i].atom), sum->terms[i].times);
     if (!expanded.is_unknown && expanded.count < sum->count)
         *sum = expanded;
 }

@@ -119,8 +119,7 @@ void dim_forget_assumptions(struct dim_pool *pool);
 void dim_bounds(struct dim_pool *pool, struct dim a, int64_t *lowest, int64_t *highest);
 /* With one value for each symbol, by index. False if unknown, on overflow or on division by 0. */
 bool dim_evaluate(struct dim_pool *pool, struct dim a, const int64_t *values, int64_t *result);
-/* The same, but shared parts are computed once over many calls. Zero `*round` when values change.
- */
+/* The same, with shared parts computed once over many calls. Zero `*round` when values change. */
 bool dim_evaluate_more(struct dim_pool *pool, struct dim a, const int64_t *values, uint64_t *round,
                        int64_t *result);
 

@@ -83,8 +83,7 @@ static struct dim cancel(struct dim_pool *pool, struct dim *a, struct dim *b)
     return product_finish(pool, &common);
 }
 
-/* Brings a/b to its lowest terms, by way of the assumptions if need be; gives what was taken out.
- */
+/* Brings a/b to its lowest terms, by the assumptions if need be; gives what was taken out. */
 static struct dim reduce(struct dim_pool *pool, struct dim *a, struct dim *b)
 {
     struct dim common = cancel(pool, a, b);

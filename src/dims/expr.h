@@ -154,6 +154,9 @@ struct dim expr_intern(struct dim_pool *pool, enum expr_kind kind, const struct 
                        int count);
 struct dim expr_pair(struct dim_pool *pool, enum expr_kind kind, struct dim a, struct dim b);
 bool expr_mentions(const struct dim_pool *pool, struct dim a, uint32_t atom);
+/* Whether any part is of a kind from `first` to `last`. */
+bool dim_has_kind(const struct dim_pool *pool, struct dim a, enum expr_kind first,
+                  enum expr_kind last);
 /* The canonical order: by expression, then by constant. */
 void dims_sort(struct dim *dims, int count);
 
@@ -227,6 +230,8 @@ bool product_remove(struct product *product, struct dim factor);
 void product_cancel(struct product *a, struct product *b, struct product *common);
 /* a/b if b is plainly a factor of a, else unknown. */
 struct dim dim_exact_quotient(struct dim_pool *pool, struct dim a, struct dim b);
+/* Adds times*atom, with a product's first factor that is a sum multiplied out. False for none. */
+bool sum_add_distributed(struct dim_pool *pool, struct sum *sum, struct dim atom, int64_t times);
 
 /* chain.c: the associative, commutative and idempotent kinds, kept as sorted chains of pairs. */
 
@@ -246,9 +251,6 @@ struct dim chain_finish(struct dim_pool *pool, enum expr_kind kind, struct chain
 
 /* choice.c: the truth value under which a choice is its first operand. */
 struct dim choice_condition(struct dim_pool *pool, const struct expr *choice);
-/* Whether any part is of a kind from `first` to `last`. */
-bool dim_has_kind(const struct dim_pool *pool, struct dim a, enum expr_kind first,
-                  enum expr_kind last);
 
 /* logic.c */
 

@@ -77,8 +77,7 @@ static const char *nearest(const struct speller *s, const char *a, const char *u
     return arena_printf(s->arena, "(2*%s+%s-1+%s//%s%%2)//(2*%s)", a, unit, a, unit, unit);
 }
 
-/* Rounds to a significand of that many bits. `rest` is not 0 if a fraction of a unit was cut off.
- */
+/* Rounds to a significand of that many bits. `rest` is not 0 if part of a unit was cut off. */
 static const char *to_bits(const struct speller *s, const char *units, const char *rest, int bits)
 {
     const char *halves = STEP(s, "2*(%s)+(0 if %s == 0 else 1)", units, rest);

@@ -96,6 +96,18 @@ bool expr_mentions(const struct dim_pool *pool, struct dim a, uint32_t atom)
     return false;
 }
 
+bool dim_has_kind(const struct dim_pool *pool, struct dim a, enum expr_kind first,
+                  enum expr_kind last)
+{
+    const struct expr *expr = dim_is_symbolic(a) ? expr_at(pool, a.expr) : NULL;
+
+    for (int i = 0; expr && i < expr->count; i++)
+        if ((expr->kind >= first && expr->kind <= last) ||
+            dim_has_kind(pool, expr->operands[i], first, last))
+            return true;
+    return false;
+}
+
 static bool comes_before(struct dim a, struct dim b)
 {
     return a.expr != b.expr ? a.expr < b.expr : a.constant < b.constant;

@@ -1,5 +1,4 @@
-/* Prints many dims in full, abbreviating what they share so that output never grows exponentially.
- */
+/* Prints many dims in full, abbreviating what they share so that output cannot blow up. */
 #pragma once
 
 #include "dims/dim.h"

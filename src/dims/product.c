@@ -106,6 +106,30 @@ struct dim dim_exact_quotient(struct dim_pool *pool, struct dim a, struct dim b)
     return product_finish(pool, &top);
 }
 
+bool sum_add_distributed(struct dim_pool *pool, struct sum *sum, struct dim atom, int64_t times)
+{
+    const struct expr *expr = expr_at(pool, atom.expr);
+
+    for (int i = 0; expr->kind == KIND_PRODUCT && i < expr->count; i++) {
+        struct sum factor;
+
+        sum_start(pool, &factor, expr->operands[i]);
+        if (factor.count == 1 && !factor.constant)
+            continue;
+
+        struct dim rest = dim_exact_quotient(pool, atom, expr->operands[i]);
+        sum_add(pool, sum, dim_mul(pool, rest, dim_const(factor.constant)), times);
+        for (int j = 0; j < factor.count; j++) {
+            struct dim part = dim_mul(pool, rest, dim_of(factor.terms[j].atom));
+
+            sum_add(pool, sum, dim_mul(pool, part, dim_const(factor.terms[j].times)), times);
+        }
+        return true;
+    }
+    sum_add(pool, sum, atom, times);
+    return false;
+}
+
 /* (x//y)*y is x once y is known to divide x. Unknown if no factor is like that. */
 static struct dim undo_division(struct dim_pool *pool, const struct product *product,
                                 struct dim whole)

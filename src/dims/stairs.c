@@ -74,8 +74,7 @@ static int64_t rise_at(const struct stairs *stairs, int64_t x)
     return rise;
 }
 
-/* Adds them as one term if they rise evenly. They are 0 at 0, as each offset is below its divisor.
- */
+/* Adds them as one term if they rise evenly. They are 0 at 0: each offset is below its divisor. */
 static bool add_even_stairs(struct dim_pool *pool, struct sum *sum, struct dim base,
                             const struct stairs *stairs)
 {

@@ -3,7 +3,6 @@
 #include "base/limits.h"
 #include "model/fit.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 
 struct lint_shared {
@@ -42,55 +41,6 @@ void *lint_shared(struct lint *lint, void *(*compute)(struct lint *lint))
     return entry->result;
 }
 
-static bool matches(const char *glob, const char *text)
-{
-    /* Names such as "out[0]" are meant literally. */
-    return !glob || same_text(glob, text) || fnmatch(glob, text, 0) == 0;
-}
-
-/* The sizes were not applied, so the model was not analysed as asked. */
-static bool is_of_request(enum fault fault)
-{
-    return fault == FAULT_UNKNOWN_INPUT || fault == FAULT_INPUT_SHAPE_MISMATCH;
-}
-
-/* What the settings make of a rule. A fault of the request goes off only by its own name. */
-static struct rule_setting setting_for(const struct settings *settings, const struct rule *rule)
-{
-    bool is_vital = is_of_request(rule->fault);
-    struct rule_setting result = {.is_off = settings->select.count && !is_vital};
-
-    for (size_t i = 0; i < settings->select.count; i++)
-        if (matches(settings->select.items[i], rule->name))
-            result.is_off = false;
-
-    bool is_selected = !result.is_off;
-    for (size_t i = 0; is_selected && i < settings->n_rules; i++) {
-        const struct rule_setting *entry = &settings->rules[i];
-
-        if (is_vital ? !same_text(entry->rule, rule->name) : !matches(entry->rule, rule->name))
-            continue;
-        result.is_off = entry->is_off;
-        if (entry->severity)
-            result.severity = entry->severity;
-    }
-    return result;
-}
-
-bool lint_is_off(const struct settings *settings, const struct rule *rule)
-{
-    return setting_for(settings, rule).is_off;
-}
-
-size_t lint_count_off(const struct settings *settings, const struct rule *const *rules)
-{
-    size_t count = 0;
-
-    for (; settings->n_rules && *rules; rules++)
-        count += lint_is_off(settings, *rules);
-    return count;
-}
-
 static void check_nodes(struct lint *lint, const char *op_type)
 {
     for (const struct node *node = model_nodes_of(lint->model, op_type); node;
@@ -120,27 +70,6 @@ static void run_checks(struct lint *lint)
     for (uint32_t i = 0; rule->traits && i < model->n_op_types; i++)
         if (model->op_type_traits[i] & rule->traits)
             check_nodes(lint, model->op_types[i]->text);
-}
-
-static bool suppresses(const struct suppression *suppression, const struct finding *finding)
-{
-    if (!matches(suppression->rule, finding->rule->name))
-        return false;
-    if (suppression->node &&
-        (!finding->node || !matches(suppression->node, node_name(finding->node)->text)))
-        return false;
-    for (size_t i = 0; i < finding->n_tensors; i++)
-        if (matches(suppression->tensor, finding->tensors[i]->text))
-            return true;
-    return !suppression->tensor;
-}
-
-static bool is_suppressed(const struct settings *settings, const struct finding *finding)
-{
-    for (size_t i = 0; i < settings->n_suppressions; i++)
-        if (suppresses(&settings->suppressions[i], finding))
-            return true;
-    return false;
 }
 
 static enum severity own_severity(const struct finding *finding)
@@ -181,7 +110,7 @@ static void sort_findings(struct findings *findings)
 /* Gives a finding its severity, and says whether it stays. */
 static bool admit(struct lint *lint, struct finding *finding, struct rule_setting setting)
 {
-    bool is_dropped = is_suppressed(lint->settings, finding);
+    bool is_dropped = lint_is_suppressed(lint->settings, finding);
 
     finding->severity = setting.severity ? setting.severity : own_severity(finding);
     lint->n_suppressed += is_dropped;
@@ -270,7 +199,7 @@ void lint_run(struct lint *lint, const struct rule *const *rules)
 
     lint->findings.arena = lint->arena;
     for (; (lint->rule = *rules); rules++) {
-        struct rule_setting setting = setting_for(lint->settings, lint->rule);
+        struct rule_setting setting = lint_setting(lint->settings, lint->rule);
 
         if (lint->rule->fault)
             outlets[lint->rule->fault] = (struct outlet){lint->rule, setting, !is_loaded};

@@ -9,9 +9,12 @@ const struct rule *rule_named(const struct rule *const *rules, const char *name)
 const char *rule_unknown_text(struct arena *arena, const struct rule *const *rules,
                               const char *pattern);
 
+/* What the settings make of a rule. A fault of the request goes off only by its own name. */
+struct rule_setting lint_setting(const struct settings *settings, const struct rule *rule);
 bool lint_is_off(const struct settings *settings, const struct rule *rule);
 /* How many of the rules the settings turn off by name or glob. */
 size_t lint_count_off(const struct settings *settings, const struct rule *const *rules);
+bool lint_is_suppressed(const struct settings *settings, const struct finding *finding);
 
 /*
  * Fills lint->findings: what the settings select and do not suppress, each with its rule and

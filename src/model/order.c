@@ -1,5 +1,7 @@
 #include "model/order.h"
 
+#include "model/components.h"
+
 /* Steps through the nodes of the same graph that one node waits for. */
 struct sources {
     struct node *node;
@@ -30,79 +32,24 @@ static struct node *next_source(struct sources *sources)
     return capture->value->producer;
 }
 
-/* Tarjan's algorithm, on explicit stacks because a chain of nodes can be very long. */
-struct sorter {
-    struct graph *graph;
-    struct capture *const *captures;
-    uint32_t *number, *lowest; /* By node index. 0 is unvisited, and PLACED is in the order. */
-    struct sources *path;
-    struct node **pending;
-    uint32_t n_numbered, n_path, n_pending, n_placed;
-};
-
-#define PLACED UINT32_MAX
-
-static void enter(struct sorter *sorter, struct node *node)
-{
-    sorter->number[node->index] = sorter->lowest[node->index] = ++sorter->n_numbered;
-    sorter->path[sorter->n_path++] = sources_of(node, sorter->captures);
-    sorter->pending[sorter->n_pending++] = node;
-}
-
-static void place_component(struct sorter *sorter, const struct node *root)
-{
-    bool is_cycle = sorter->pending[sorter->n_pending - 1] != root;
-    struct node *node;
-
-    do {
-        node = sorter->pending[--sorter->n_pending];
-        node->in_cycle |= is_cycle;
-        sorter->number[node->index] = sorter->lowest[node->index] = PLACED;
-        sorter->graph->model->has_broken_links |= node->in_cycle;
-        sorter->graph->order[sorter->n_placed++] = node;
-    } while (node != root);
-}
-
-static void sort_from(struct sorter *sorter, struct node *start)
-{
-    uint32_t *number = sorter->number, *lowest = sorter->lowest;
-
-    for (enter(sorter, start); sorter->n_path;) {
-        struct sources *top = &sorter->path[sorter->n_path - 1];
-        struct node *node = top->node, *source = next_source(top);
-
-        if (source && !number[source->index]) {
-            enter(sorter, source);
-        } else if (source) {
-            node->in_cycle |= source == node;
-            lowest[node->index] = MIN(lowest[node->index], number[source->index]);
-        } else {
-            if (lowest[node->index] == number[node->index])
-                place_component(sorter, node);
-            if (--sorter->n_path) {
-                uint32_t reader = sorter->path[sorter->n_path - 1].node->index;
-
-                lowest[reader] = MIN(lowest[reader], lowest[node->index]);
-            }
-        }
-    }
-}
-
 static void sort(struct arena *arena, struct graph *graph, struct capture *const *captures)
 {
-    struct sorter sorter = {
-        .graph = graph,
-        .captures = captures,
-        .number = NEW_ARRAY(arena, uint32_t, graph->n_nodes),
-        .lowest = NEW_ARRAY(arena, uint32_t, graph->n_nodes),
-        .path = NEW_ARRAY(arena, struct sources, graph->n_nodes),
-        .pending = NEW_ARRAY(arena, struct node *, graph->n_nodes),
-    };
+    struct vertex *vertices = NEW_ARRAY(arena, struct vertex, graph->n_nodes);
 
+    for (uint32_t i = 0; i < graph->n_nodes; i++) {
+        struct sources sources = sources_of(graph->nodes[i], captures);
+
+        for (const struct node *source; (source = next_source(&sources));)
+            *PUSH(arena, vertices[i].successors, vertices[i].n_successors) = source->index;
+    }
+
+    const uint32_t *order = components_find(arena, vertices, graph->n_nodes);
     graph->order = NEW_ARRAY(arena, struct node *, graph->n_nodes);
-    for (uint32_t i = 0; i < graph->n_nodes; i++)
-        if (!sorter.number[i])
-            sort_from(&sorter, graph->nodes[i]);
+    for (uint32_t i = 0; i < graph->n_nodes; i++) {
+        graph->order[i] = graph->nodes[order[i]];
+        graph->nodes[i]->in_cycle = vertices[i].in_cycle;
+        graph->model->has_broken_links |= vertices[i].in_cycle;
+    }
 }
 
 /* Nobody can say which definition of an ambiguous name is read, so all are taken to be. */

@@ -1,19 +1,12 @@
 #include "model/resolve.h"
 
+#include "model/components.h"
 #include "model/fit.h"
 
 #include <stdlib.h>
 
 struct function_key {
     uint32_t domain, name, overload, index;
-};
-
-/* A function's place in the search for cycles of calls. */
-struct caller {
-    uint32_t *callees;
-    uint32_t n_callees, next_callee;
-    uint32_t reached, lowest; /* Visiting order, from 1. */
-    bool is_settled;
 };
 
 enum { BAD_OPSET = -1 };
@@ -23,7 +16,7 @@ struct resolver {
     const struct name *default_domain; /* "ai.onnx", or NULL if the model never spells it. */
     int32_t *opset_of;                 /* By domain_id, for the imports in force. */
     struct function_key *keys;         /* Sorted. */
-    struct caller *callers;            /* As model->functions. */
+    struct vertex *callers;            /* As model->functions. */
 };
 
 /* Both spellings of the default domain are 0. */
@@ -70,7 +63,7 @@ static void index_functions(struct resolver *resolver)
     const struct model *model = resolver->model;
 
     resolver->keys = NEW_ARRAY(model->arena, struct function_key, model->n_functions);
-    resolver->callers = NEW_ARRAY(model->arena, struct caller, model->n_functions);
+    resolver->callers = NEW_ARRAY(model->arena, struct vertex, model->n_functions);
     for (uint32_t i = 0; i < model->n_functions; i++) {
         const struct function *function = model->functions[i];
 
@@ -95,7 +88,7 @@ static const struct function_key *find_function(const struct resolver *resolver,
 
 /* An operator that ONNX defines goes before a function of its name, and that before a vendor's. */
 static enum node_status look_up(const struct resolver *resolver, struct node_op *op, int32_t opset,
-                                struct caller *caller)
+                                struct vertex *caller)
 {
     if (!opset)
         return NODE_NOT_IMPORTED;
@@ -113,7 +106,8 @@ static enum node_status look_up(const struct resolver *resolver, struct node_op 
             return NODE_CUSTOM;
         op->callee = resolver->model->functions[function->index];
         if (caller)
-            *PUSH(resolver->model->arena, caller->callees, caller->n_callees) = function->index;
+            *PUSH(resolver->model->arena, caller->successors, caller->n_successors) =
+                function->index;
         return NODE_CALL;
     }
     if (opset == BAD_OPSET || (newest && opset > newest + OP_OPSETS_AHEAD))
@@ -128,7 +122,7 @@ static enum node_status look_up(const struct resolver *resolver, struct node_op 
 }
 
 /* The loader shares an operation only within one function, or among the graphs outside any. */
-static void resolve_operation(struct resolver *resolver, struct node_op *op, struct caller *caller)
+static void resolve_operation(struct resolver *resolver, struct node_op *op, struct vertex *caller)
 {
     int32_t opset = resolver->opset_of[domain_id(resolver, op->domain)];
 
@@ -156,7 +150,7 @@ static bool is_built_alike(const struct node *a, const struct node *b)
 }
 
 /* `caller` is NULL outside functions. */
-static void resolve_node(struct resolver *resolver, struct node *node, struct caller *caller)
+static void resolve_node(struct resolver *resolver, struct node *node, struct vertex *caller)
 {
     struct node_op *op = (struct node_op *)node->op;
 
@@ -176,56 +170,21 @@ static void resolve_node(struct resolver *resolver, struct node *node, struct ca
         node->op = unknown;
         node->is_misfit = !node_fits(node, NULL);
     }
-    if (!op->callee)
-        return;
-    node->is_misfit |= node->n_inputs > op->callee->body->n_inputs ||
-                       node->n_outputs > op->callee->body->n_outputs;
-    op->callee->is_recursive |= op->callee == node->graph->function;
+    if (op->callee)
+        node->is_misfit |= node->n_inputs > op->callee->body->n_inputs ||
+                           node->n_outputs > op->callee->body->n_outputs;
 }
 
-/* Tarjan's strongly connected components, on explicit stacks because a chain may be long. */
-static void mark_recursion(const struct model *model, struct caller *callers)
+static void mark_recursion(const struct model *model, struct vertex *callers)
 {
-    uint32_t *path = NEW_ARRAY(model->arena, uint32_t, model->n_functions);
-    uint32_t *open = NEW_ARRAY(model->arena, uint32_t, model->n_functions);
-    uint32_t depth = 0, n_open = 0, n_reached = 0;
-
-    for (uint32_t root = 0; root < model->n_functions; root++) {
-        if (!callers[root].reached)
-            path[depth++] = root;
-        while (depth) {
-            uint32_t index = path[depth - 1];
-            struct caller *caller = &callers[index];
-
-            if (!caller->reached) {
-                caller->reached = caller->lowest = ++n_reached;
-                open[n_open++] = index;
-            }
-            if (caller->next_callee < caller->n_callees) {
-                uint32_t callee = caller->callees[caller->next_callee];
-
-                if (!callers[callee].reached) {
-                    path[depth++] = callee;
-                    continue;
-                }
-                if (!callers[callee].is_settled)
-                    caller->lowest = MIN(caller->lowest, callers[callee].lowest);
-                caller->next_callee++;
-                continue;
-            }
-            depth--;
-
-            bool is_cycle = open[n_open - 1] != index;
-            while (caller->lowest == caller->reached && !caller->is_settled) {
-                callers[open[--n_open]].is_settled = true;
-                model->functions[open[n_open]]->is_recursive |= is_cycle;
-                model->functions[open[n_open]]->cycle = index;
-            }
-        }
+    components_find(model->arena, callers, model->n_functions);
+    for (uint32_t i = 0; i < model->n_functions; i++) {
+        model->functions[i]->is_recursive = callers[i].in_cycle;
+        model->functions[i]->cycle = callers[i].component;
     }
 }
 
-static struct caller *caller_of(const struct resolver *resolver, const struct function *function)
+static struct vertex *caller_of(const struct resolver *resolver, const struct function *function)
 {
     if (!function)
         return NULL;
@@ -248,7 +207,7 @@ void model_resolve_operators(struct model *model)
     set_imports(&resolver, scope, true);
     for (uint32_t i = 0; i < model->n_graphs; i++) {
         const struct graph *graph = model->graphs[i];
-        struct caller *caller = caller_of(&resolver, graph->function);
+        struct vertex *caller = caller_of(&resolver, graph->function);
 
         if (graph->function != scope) {
             set_imports(&resolver, scope, false);

@@ -3,7 +3,7 @@
 #include "model/model.h"
 
 /*
- * The last step of model_link, once graphs, values and model_nodes_of stand: sets each node's
- * opset, status, signature, callee and is_misfit, and the linked fields of functions.
+ * Part of model_link, once graphs and values stand: sets what each node's operation means, whether
+ * the node is a misfit, and the linked fields of functions.
  */
 void model_resolve_operators(struct model *model);

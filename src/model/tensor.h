@@ -11,8 +11,7 @@ struct source {
     int fd;               /* -1 unless open. */
     const uint8_t *bytes; /* Memory only. */
     uint64_t size;
-    /* For bytes that are put together on demand. It is called as source_try_read is, within range.
-     */
+    /* For bytes that are put together on demand. Called as source_try_read is, within range. */
     int (*read)(const struct source *source, uint64_t offset, void *out, size_t length);
     /* External data that comes with a model's source, and is not looked for on the disk. */
     const struct attachment *attachments;

@@ -18,8 +18,7 @@ static struct extent apply(const struct lifting *lifting, const struct extent *o
                               : operation_apply(&lifting->operation, operands);
 }
 
-/* Operand `slot` takes its extent `own`, as do those that are the same tensor; the rest `others`.
- */
+/* Operand `slot` takes its extent `own`, as does the same tensor elsewhere; the rest `others`. */
 static struct extent combine(const struct lifting *lifting, uint32_t slot, int own, int others)
 {
     struct extent extents[MOST_OPERANDS] = {0};
@@ -156,16 +155,6 @@ static bool gives_whole(const struct lifting *lifting)
     }
 }
 
-static bool has_own_shape(const struct step *step, uint32_t slot)
-{
-    const struct fact *operand = step_fact(step, slot);
-
-    for (int axis = 0; operand->rank == step->fact->rank && axis < operand->rank; axis++)
-        if (!dim_same(operand->dims[axis], step->fact->dims[axis]))
-            return false;
-    return operand->rank >= 0 && operand->rank == step->fact->rank;
-}
-
 static void pass_source(struct step *step, const struct range *operand)
 {
     enum dtype from = step_fact(step, 0)->dtype, to = step->fact->dtype;
@@ -239,8 +228,8 @@ bool step_elementwise(struct step *step)
     if (operation.code == DO_Where)
         offer_fills(&lifting);
     out->is_fixed = !n_varying;
-    out->is_free =
-        n_varying == 1 && lifting.operands[varying]->is_free && has_own_shape(step, varying);
+    out->is_free = n_varying == 1 && lifting.operands[varying]->is_free &&
+                   fact_shapes_are_same(step_fact(step, varying), step->fact);
     out->is_whole = gives_whole(&lifting);
     if (operation.code == DO_Cast || operation.code == DO_Dropout)
         pass_source(step, lifting.operands[0]);

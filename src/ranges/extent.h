@@ -14,8 +14,7 @@ struct extent {
 /* The start of a hull. */
 #define EXTENT_EMPTY ((struct extent){INFINITY, -INFINITY})
 
-/* float16's greatest number, the magnitude that rounds to infinity, and the one that rounds to 0.
- */
+/* float16's greatest number, and the magnitudes that round to infinity and to 0. */
 #define FP16_MAX 65504.0
 #define FP16_OVERFLOW 65520.0
 #define FP16_VANISH 0x1p-25

@@ -31,6 +31,5 @@ static inline bool slot_passes_elements(const struct node *node, uint32_t slot)
     return slot_moves_elements(node, slot) || (slot == 0 && node_has(node, OP_CAST));
 }
 
-/* The body of a Loop or a Scan, whose state and slices are in the order of its inputs; else NULL.
- */
+/* The body of a Loop or a Scan, whose state and slices come in the inputs' order; else NULL. */
 const struct graph *iterated_body(const struct node *node);

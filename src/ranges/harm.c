@@ -51,6 +51,11 @@ struct extent reading_apply(struct ranges *ranges, const struct operation *opera
     return operation_apply(operation, operands);
 }
 
+static bool is_test(const struct node *node)
+{
+    return node_has(node, OP_COMPARISON) || node_is(node, "IsNaN") || node_is(node, "IsInf");
+}
+
 static enum verdict judge_nan(struct reading *reading, void *unused)
 {
     const struct node *node = reading->node;
@@ -58,8 +63,7 @@ static enum verdict judge_nan(struct reading *reading, void *unused)
     (void)unused;
     if (!node)
         return FOLLOW_FOUND;
-    if (reading_is_blind(reading) || node_is(node, "Where") || node_has(node, OP_COMPARISON) ||
-        node_is(node, "IsNaN") || node_is(node, "IsInf"))
+    if (reading_is_blind(reading) || node_is(node, "Where") || is_test(node))
         return FOLLOW_STOP;
     return node_has(node, OP_ELEMENTWISE) || slot_passes_elements(node, reading->slot)
                ? FOLLOW_ON
@@ -121,10 +125,10 @@ static enum verdict judge_infinity(struct reading *reading, void *data)
     /* A computed branch may well overflow just where the other one is chosen. */
     if (operation.code == DO_Where)
         return search->is_fill ? FOLLOW_ON : FOLLOW_STOP;
-    if (operation.code == DO_NOTHING)
-        return node_is(node, "IsInf") || node_is(node, "IsNaN") ? FOLLOW_STOP : FOLLOW_FOUND;
-    if (node_has(node, OP_COMPARISON) || operation.code == DO_QuantizeLinear)
+    if (is_test(node) || operation.code == DO_QuantizeLinear)
         return FOLLOW_STOP;
+    if (operation.code == DO_NOTHING)
+        return FOLLOW_FOUND;
 
     struct extent actual =
         reading_apply(search->ranges, &operation, reading, reading->carried[ACTUAL]);
@@ -137,8 +141,7 @@ static enum verdict judge_infinity(struct reading *reading, void *data)
         return FOLLOW_ON;
     }
 
-    bool is_bound =
-        operation.code == DO_Clip || operation.code == DO_Min || operation.code == DO_Max;
+    bool is_bound = operation_is_bound(operation.code);
     bool is_periodic = operation.code == DO_Sin || operation.code == DO_Cos;
     if (!is_periodic && extent_peak(actual) <= FP16_MAX &&
         (is_bound ||
@@ -236,8 +239,7 @@ struct guard guard_before(struct ranges *ranges, struct site site, bool is_lost)
 {
     for (const struct node *node; site.value && (node = site.value->producer) && !node->in_cycle;) {
         enum operation_code code = operation_of(site.frame, node, DTYPE_UNKNOWN).code;
-        bool may_guard =
-            code == DO_Add || code == DO_Sum || code == DO_Max || code == DO_Min || code == DO_Clip;
+        bool may_guard = code == DO_Add || code == DO_Sum || operation_is_bound(code);
 
         site.value = varying_operand(ranges, VIEW_WHOLE, site.frame, node);
         for (uint32_t i = 0; may_guard && site.value && i < node->n_inputs; i++) {

@@ -29,6 +29,11 @@ struct operation {
     double alpha, beta;       /* Its attributes. */
 };
 
+static inline bool operation_is_bound(enum operation_code code)
+{
+    return code == DO_Clip || code == DO_Min || code == DO_Max;
+}
+
 struct operation operation_of(const struct frame *frame, const struct node *node, enum dtype dtype);
 /* What an operand that is left out stands for. */
 double operation_default(const struct operation *operation, uint32_t slot);

@@ -5,6 +5,7 @@
 #include "ranges/precision.h"
 
 #include "ranges/harm.h"
+#include "ranges/learnt.h"
 
 /* Below this float16 loses digits, and beyond that it no longer resolves an angle to 1%. */
 #define FP16_LEAST_NORMAL 0x1p-14
@@ -16,7 +17,7 @@ struct planner {
     struct ranges *ranges;
     const struct model *model;
     struct precision_plan *plan;
-    bool *is_learnt;  /* By value id: it comes after a layer of weights. */
+    const bool *is_learnt;
     struct names met; /* Sites that a search of each kind has been through. */
     struct site *stack;
     size_t depth;
@@ -38,11 +39,6 @@ static bool fits(const struct range *range)
     return extent_peak(range->extents[FOR_ALL]) < FP16_OVERFLOW ||
            (range->beyond_half == 0 &&
             extent_peak(range_known(range)) * OBSERVED_HEADROOM < FP16_MAX);
-}
-
-static bool is_layer(const struct node *node)
-{
-    return node_has(node, OP_PRODUCT | OP_CONVOLUTION | OP_RECURRENT | OP_ATTENTION);
 }
 
 static void keep(struct planner *planner, const struct node *node, enum keep_reason reason)
@@ -79,8 +75,7 @@ static enum verdict spread_overflow(struct reading *reading, void *data)
         next = extent_clamp(
             reading_apply(planner->ranges, &operation, reading, reading->carried[0]), next);
 
-    bool is_bound =
-        operation.code == DO_Clip || operation.code == DO_Min || operation.code == DO_Max;
+    bool is_bound = operation_is_bound(operation.code);
     bool ends = fits(result) || extent_peak(next) <= FP16_MAX || result->is_normalised ||
                 node_has(node, OP_NORMALIZATION) || !is_float(planner, node_output(node, 0));
     /* A vast bound does the same at float16's greatest number. */
@@ -90,8 +85,7 @@ static enum verdict spread_overflow(struct reading *reading, void *data)
     return !ends && is_new(planner, result_of(reading), KEEP_OVERFLOW) ? FOLLOW_ON : FOLLOW_STOP;
 }
 
-/* Whether a grown value is still the result's main part: its other operands are constants or alike.
- */
+/* Whether a grown value is still the result's main part: the other operands are fixed or alike. */
 static bool carries_growth(struct planner *planner, const struct reading *reading)
 {
     const struct node *node = reading->node;
@@ -146,7 +140,8 @@ static enum verdict spread_exact(struct reading *reading, void *data)
     const struct node *node = reading->node;
     const struct value *result = node ? node_output(node, 0) : NULL;
 
-    if (!result || reading_is_blind(reading) || (planner->is_learnt[result->id] && is_layer(node)))
+    if (!result || reading_is_blind(reading) ||
+        (planner->is_learnt[result->id] && node_is_layer(node)))
         return FOLLOW_STOP;
     keep(planner, node, KEEP_EXACT);
     return is_float(planner, result) && !planner->is_learnt[result->id] &&
@@ -253,7 +248,7 @@ static bool needs_exact_operands(struct planner *planner, const struct frame *fr
 /* Coordinates, scales and thresholds: operands that say where or how much, not what. */
 static bool is_setting(const struct node *node, uint32_t slot)
 {
-    return slot > 0 && !node_has(node, OP_ELEMENTWISE | OP_NORMALIZATION) && !is_layer(node) &&
+    return slot > 0 && !node_has(node, OP_ELEMENTWISE | OP_NORMALIZATION) && !node_is_layer(node) &&
            !node_is(node, "Concat") && !starts_with(node->op->type->text, "Scatter") &&
            !node_has(node, OP_CAST | OP_FILLS);
 }
@@ -277,7 +272,7 @@ static void plan_operand(struct planner *planner, const struct frame *frame,
         return;
     /* A factor or a weight, not a bias. */
     if (peak > DEAD_WEIGHT && peak < FP16_LEAST_NORMAL &&
-        (node_is(node, "Mul") || (is_layer(node) && slot < 2))) {
+        (node_is(node, "Mul") || (node_is_layer(node) && slot < 2))) {
         keep(planner, node, KEEP_SMALL);
         keep_behind(planner, site, KEEP_SMALL);
     }
@@ -341,47 +336,6 @@ static void plan_value(struct planner *planner, struct site site)
         spread(planner, site, spread_overflow);
 }
 
-static bool holds_weights(const struct planner *planner, const struct node *node)
-{
-    const int64_t fewest = 16;
-
-    for (uint32_t i = 0; i < node->n_inputs; i++) {
-        const struct tensor *tensor =
-            fact_tensor(inference_fact(ranges_inference(planner->ranges), node->inputs[i]));
-        int long_axes = 0;
-
-        for (int axis = 0; tensor && axis < tensor->rank; axis++)
-            long_axes += tensor->dims[axis] > 1;
-        if (long_axes > 1 && tensor->count >= fewest && dtype_is_float(tensor->dtype))
-            return true;
-    }
-    return false;
-}
-
-/* What enters a subgraph or a function, or leaves one, is taken for learnt. */
-static void find_learnt(struct planner *planner, const struct graph *graph)
-{
-    for (uint32_t i = 0; graph->id && i < graph->n_inputs; i++)
-        if (graph->inputs[i].value)
-            planner->is_learnt[graph->inputs[i].value->id] = true;
-    for (uint32_t i = 0; i < graph->n_nodes; i++) {
-        const struct node *node = graph->order[i];
-        bool is_learnt = node->op->status != NODE_OPERATOR || node_has_subgraph(node) ||
-                         ((is_layer(node) || node_has(node, OP_LOOKUP | OP_KEEPS)) &&
-                          holds_weights(planner, node));
-
-        for (uint32_t j = 0; j < node->n_inputs; j++)
-            is_learnt |= node->inputs[j] && planner->is_learnt[node->inputs[j]->id] &&
-                         !(node_has(node, OP_CAST) && j);
-        for (uint32_t j = 0; j < node->n_outputs; j++)
-            if (node->outputs[j])
-                planner->is_learnt[node->outputs[j]->id] =
-                    is_learnt &&
-                    dtype_is_float(
-                        inference_fact(ranges_inference(planner->ranges), node->outputs[j])->dtype);
-    }
-}
-
 static void count_tensor(struct planner *planner, const struct value *value)
 {
     struct precision_plan *plan = planner->plan;
@@ -424,9 +378,7 @@ struct precision_plan *precision_plan(struct ranges *ranges)
     struct planner planner = {.ranges = ranges, .model = model, .plan = plan, .met.arena = arena};
 
     plan->reasons = NEW_ARRAY(arena, uint8_t, model->n_nodes);
-    planner.is_learnt = NEW_ARRAY(arena, bool, model->n_values);
-    for (uint32_t i = 0; i < model->n_graphs; i++)
-        find_learnt(&planner, model->graphs[i]);
+    planner.is_learnt = learnt_values(ranges_inference(ranges));
     for (uint32_t i = 0; i < model->n_graphs; i++)
         FOR_FRAMES (frame, ranges_calls(ranges), model->graphs[i])
             plan_graph(&planner, frame, model->graphs[i]);

@@ -31,15 +31,14 @@ static struct extent core_of(struct ranges *ranges, const struct value *value)
 static double layer_distance(struct ranges *ranges, const struct node *node)
 {
     const struct value *weights = node_input(node, 1), *bias = node_input(node, 2);
-    const struct attr *beta = node_attr(node, "beta");
     struct extent core = value_tensor(weights) ? core_of(ranges, weights) : EXTENT_ANY;
 
     if (isinf(core.hi) || core.lo >= 0 || core.hi <= 0)
         return INFINITY;
     if (!bias)
         return 0;
-    return extent_peak(extent_mul(core_of(ranges, bias),
-                                  extent_at(attr_holds(beta, ATTR_FLOAT) ? beta->floats[0] : 1)));
+    return extent_peak(
+        extent_mul(core_of(ranges, bias), extent_at(node_attr_float(node, "beta", 1))));
 }
 
 static double node_distance(struct ranges *ranges, const struct frame *frame,

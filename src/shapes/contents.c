@@ -181,18 +181,6 @@ const double *fact_reals(struct arena *arena, const struct fact *fact, size_t *c
     return reals;
 }
 
-struct spread spread_of_progression(struct dim_pool *pool, struct dim first, struct dim step,
-                                    struct dim count)
-{
-    if (dim_is(step, 0))
-        return (struct spread){first, first, first, step};
-
-    struct dim last = dim_add(pool, first, dim_mul(pool, step, dim_sub(pool, count, dim_const(1))));
-    struct dim rises = dim_le(pool, dim_const(0), step);
-    return (struct spread){dim_select(pool, rises, first, last),
-                           dim_select(pool, rises, last, first), first, step};
-}
-
 /* Extends the spread of the `index` elements so far by one more. */
 static void spread_extend(struct dim_pool *pool, struct spread *spread, int64_t index,
                           struct dim previous, struct dim next)

@@ -229,7 +229,7 @@ static bool numbers_hold(const struct infer *in, const struct type *type)
     int n_free = 0;
 
     for (int i = 0; i < type->rank; i++)
-        n_free += !type->dims[i].has_value || type->dims[i].value < 0;
+        n_free += !declared_is_fixed(&type->dims[i]);
     if (n_free >= MIN(in->lineage.free_axes, MAX(type->rank - 1, 1)))
         return true;
     if (in->walk->has_fixed_axes)

@@ -116,8 +116,7 @@ static inline struct dim at_least(struct infer *in, struct dim a, int64_t lowest
 struct dim is_either(struct infer *in, struct dim size, struct dim a, struct dim b);
 /* Gives the output the input's shape with another last axis. */
 void set_last_dim(struct infer *in, uint32_t output, uint32_t input, struct dim last);
-/* Gives it the input's shape and one more axis. Returns the dims, or NULL if the rank is unknown.
- */
+/* Gives it the input's shape and one more axis. Returns the dims; NULL if the rank is unknown. */
 struct dim *append_dim(struct infer *in, uint32_t output, uint32_t input, struct dim last);
 
 /* Help that `fix --unsafe` can follow: the attribute's value that fits the shapes. */

@@ -242,16 +242,21 @@ void infer_same_shape(struct infer *in)
     infer_copy_shape(in, 0, 0);
 }
 
+struct dim walk_trial_symbol(struct infer *in, struct dim lowest, struct dim highest)
+{
+    const char *label = arena_printf(in->arena, "trial%zu", dim_symbol_count(in->pool));
+
+    return dim_new_symbol(in->pool, label, SYMBOL_DATA, lowest, highest);
+}
+
 struct dim infer_data_dependent(struct infer *in, struct dim lowest, struct dim highest)
 {
     if (dim_same(lowest, highest))
         return lowest;
+    if (in->walk->pass == PASS_TRIAL)
+        return walk_trial_symbol(in, lowest, highest);
 
-    /* Those of trial passes are never shown, and leave no gaps in the numbering. */
-    struct walk *walk = in->walk;
-    const char *label = walk->pass == PASS_TRIAL
-                            ? arena_printf(in->arena, "trial%zu", dim_symbol_count(in->pool))
-                            : arena_printf(in->arena, "n%zu", walk->n_data_symbols++);
+    const char *label = arena_printf(in->arena, "n%zu", in->walk->n_data_symbols++);
     return dim_new_symbol(in->pool, label, SYMBOL_DATA, lowest, highest);
 }
 

@@ -113,6 +113,11 @@ static inline bool walk_can_explore(const struct walk *walk)
     return walk->n_explored < 20000;
 }
 
+/* infer.c */
+
+/* A size for a trial pass. It is never shown, and leaves no gap in the numbering of the others. */
+struct dim walk_trial_symbol(struct infer *in, struct dim lowest, struct dim highest);
+
 /* report.c */
 
 /* Whether the code at hand is sure to run. */
@@ -136,8 +141,7 @@ void walk_report(struct walk *walk, struct finding *finding);
 void walk_raise(struct infer *in, struct finding *finding);
 /* Notes that the node's demands on sizes are not all known. */
 void walk_mark_incomplete(const struct infer *in);
-/* The node, or what follows it, may hold the sizes that it reads in a way that no condition tells.
- */
+/* The node, or what follows it, may hold the sizes that it reads as no condition tells. */
 void walk_mark_unvouched(struct walk *walk, const struct node *node);
 
 /* types.c */
@@ -146,6 +150,13 @@ void walk_mark_unvouched(struct walk *walk, const struct node *node);
 void types_apply_signature(struct infer *in);
 /* Checks a type that the shape function chose. */
 void types_check_output(struct infer *in, uint32_t slot, const struct fact *fact);
+
+/* type_faults.c */
+
+void types_fail_not_allowed(struct infer *in, uint32_t slot,
+                            const struct op_constraint *constraint);
+/* The two inputs bind one type variable, and differ. */
+void types_fail_mismatch(struct infer *in, uint32_t first, uint32_t second);
 
 /* calls.c */
 

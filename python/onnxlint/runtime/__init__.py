@@ -9,7 +9,8 @@ if _missing := [
         f"observe and compare run the model, which needs {' and '.join(_missing)}: pip install {' '.join(_missing)}"
     )
 
-from ._compare import Comparison, Parting, compare
+from ._compare import compare
+from ._comparison import Comparison, Parting
 from ._observe import Observation, observe
 from ._samples import load_samples, random_samples
 

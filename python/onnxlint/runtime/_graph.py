@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from .._methods import info, shapes
 from .._models import Model, Path, unwrapped
+from .._records import Tensor
 from .._results import Shapes
 
 Array = NDArray[Any]
@@ -27,6 +28,10 @@ PLAIN_TYPES = (
     "string",
     *(f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)),
 )
+
+
+def is_plain(tensor: Tensor) -> bool:
+    return not tensor.kind and tensor.dtype in PLAIN_TYPES
 
 
 def type_code(dtype: str) -> int:

@@ -13,7 +13,7 @@ import numpy as np
 from .._models import Model, Path
 from .._records import Record
 from ._graph import Array, Graph
-from ._places import Place, counted
+from ._places import MOST_SHOWN, Place, counted
 from ._progress import Progress
 from ._runner import Runner
 from ._samples import Samples, each_sample, feed_for, random_samples
@@ -21,7 +21,6 @@ from ._samples import Samples, each_sample, feed_for, random_samples
 FORMAT = 1
 CHUNK = 1 << 20  # Elements looked at in one go, which bounds numpy's temporaries.
 _LARGEST_HALF = 65504
-_MOST_SHOWN = 5
 
 
 class Sighting(Place):
@@ -127,7 +126,7 @@ def _largest(graph: Graph, tensors: dict[str, dict[str, Any]]) -> list[dict[str,
             by_magnitude.setdefault(_magnitude(extent), name)
     return [
         graph.describe(by_magnitude[size])
-        for size in sorted(by_magnitude, reverse=True)[:_MOST_SHOWN]
+        for size in sorted(by_magnitude, reverse=True)[:MOST_SHOWN]
     ]
 
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from .._records import Node, Record, Source
 from ._graph import inert
 
+MOST_SHOWN = 5  # Places in one list of a printed result.
+
 
 class Place(Record):
     tensor: str

@@ -12,7 +12,7 @@ import onnx
 import onnxruntime
 
 from .._records import Tensor
-from ._graph import PLAIN_TYPES, Graph, names_read, numpy_type, type_code
+from ._graph import PLAIN_TYPES, Graph, is_plain, names_read, numpy_type, type_code
 
 STRETCH_BYTES = 128 << 20
 _UNKNOWN_BYTES = 1 << 20
@@ -24,10 +24,6 @@ class _Stretch(NamedTuple):
     inputs: list[str]
     outputs: list[str]
     spent: list[str]  # What no later stretch reads.
-
-
-def _is_plain(tensor: Tensor) -> bool:
-    return not tensor.kind and tensor.dtype in PLAIN_TYPES
 
 
 def _bytes_of(tensor: Tensor) -> int:
@@ -48,7 +44,7 @@ def _possible_starts(graph: Graph) -> list[bool]:
     crossings = [0] * (len(graph.nodes) + 1)
     for index, node in enumerate(graph.nodes):
         for name in names_read(node):
-            if name in made_at and not _is_plain(graph.shapes[name]):
+            if name in made_at and not is_plain(graph.shapes[name]):
                 crossings[made_at[name] + 1] += 1
                 crossings[index + 1] -= 1
     return [not count for count in itertools.accumulate(crossings)]

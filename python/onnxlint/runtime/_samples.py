@@ -10,7 +10,7 @@ import numpy as np
 from .._methods import info, sizes
 from .._models import Model, Path, unwrapped
 from .._records import Tensor
-from ._graph import FLOATS, PLAIN_TYPES, Array, Graph, numpy_type
+from ._graph import FLOATS, Array, Graph, is_plain, numpy_type
 
 # A mapping by input name, the inputs in their order, or the only input.
 Sample = Mapping[str, Any] | Sequence[Any] | Array
@@ -21,12 +21,16 @@ def each_sample(samples: Samples) -> Iterable[Sample]:
     return [samples] if isinstance(samples, Mapping) else samples
 
 
+def _holds_numbers(tensor: Tensor) -> bool:
+    return is_plain(tensor) and tensor.dtype != "string"
+
+
 def _as_input(value: Any, tensor: Tensor) -> Any:
-    if tensor.kind or tensor.dtype not in PLAIN_TYPES or tensor.dtype == "string":
+    if not _holds_numbers(tensor):
         return value
     array = np.asarray(value.detach().cpu() if hasattr(value, "detach") else value)
     with np.errstate(over="ignore", invalid="ignore"):
-        converted = array.astype(numpy_type(tensor.dtype), copy=False)
+        converted = array.astype(numpy_type(tensor.dtype or ""), copy=False)
     if tensor.dtype not in FLOATS and not np.array_equal(converted, array):
         raise ValueError(
             f"input {tensor.name!r} is {tensor.dtype}, which cannot hold the sample's {array.dtype} values"
@@ -86,7 +90,7 @@ def _random(
     shape: Sequence[int],
     limits: Sequence[float] | None,
 ) -> Array:
-    if tensor.kind or tensor.dtype not in PLAIN_TYPES or tensor.dtype == "string":
+    if not _holds_numbers(tensor):
         raise ValueError(
             f"input {tensor.name!r} is no tensor of numbers, so it needs samples of your own"
         )
@@ -103,7 +107,7 @@ def _random(
         values = generator.integers(0, 256, shape)
     else:
         values = np.ones(shape)  # Right for a mask, and harmless as a length or an index.
-    return np.asarray(values).astype(numpy_type(tensor.dtype))
+    return np.asarray(values).astype(numpy_type(tensor.dtype or ""))
 
 
 class _RandomSamples:

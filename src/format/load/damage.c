@@ -57,7 +57,7 @@ static void name_message(struct loader *loader, const ProtobufCFieldDescriptor *
 static struct whereabouts locate(struct loader *loader, uint32_t offset)
 {
     const ProtobufCMessageDescriptor *descriptor = &onnx__model_proto__descriptor;
-    struct wire wire = {.window = loader->window, .end = (uint32_t)loader->model->source->size};
+    struct wire wire = wire_over(loader->window, source_span(loader->model->source));
     struct whereabouts where = {.text = ""};
     size_t seen[32] = {0};
     int depth = 0;

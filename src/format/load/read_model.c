@@ -39,7 +39,7 @@ void read_model(struct loader *loader)
 {
     struct model *model = loader->model;
     struct arena *arena = loader->arena;
-    struct wire whole = wire_over(loader->window, (struct span){0, (uint32_t)model->source->size});
+    struct wire whole = wire_over(loader->window, source_span(model->source));
     struct wire wire = whole, graph;
 
     read_header(loader, whole);

@@ -160,16 +160,9 @@ void iteration_start(struct iteration *loop, const struct fact *initial)
     }
 }
 
-static struct dim trial_symbol(struct infer *in, struct dim lowest, struct dim highest)
-{
-    const char *label = arena_printf(in->arena, "trial%zu", dim_symbol_count(in->pool));
-
-    return dim_new_symbol(in->pool, label, SYMBOL_DATA, lowest, highest);
-}
-
 struct dim iteration_trial_number(struct iteration *loop, struct dim last)
 {
-    return trial_symbol(loop->in, dim_const(0), last);
+    return walk_trial_symbol(loop->in, dim_const(0), last);
 }
 
 /* `steady`, with a fresh symbol for each measure that varies. */
@@ -183,7 +176,7 @@ static struct fact stand_in(struct infer *in, const struct fact *steady)
         if (!dim_is_known(measures.of[i]))
             fact = with_measure(
                 in->arena, fact, i,
-                trial_symbol(in, i == fact.rank ? DIM_UNKNOWN : dim_const(0), DIM_UNKNOWN));
+                walk_trial_symbol(in, i == fact.rank ? DIM_UNKNOWN : dim_const(0), DIM_UNKNOWN));
     return fact;
 }
 

@@ -229,8 +229,7 @@ void track_unary(struct infer *in, struct fact *out, enum operation operation, c
         out->contents = contents_of_spread(in->arena, spread_absolute(in->pool, &spread));
 }
 
-/* A model converted to float16 passes sizes through it, which leaves them as they are up to 2,048.
- */
+/* A model converted to float16 passes sizes through it, which keeps those up to 2,048. */
 static union element size_as_float16(struct infer *in, struct dim size)
 {
     struct calculator calc = {in->arena, in->pool, DTYPE_FLOAT};
