@@ -34,8 +34,8 @@ static const struct value *table_of(const struct reading *reading)
     const struct value *table = NULL;
 
     if (node_is(node, "Gather") || name_is(node->op->type, "GatherBlockQuantized"))
-        table = reading->slot == 1 && !node_attr_int(node, "axis", 0) &&
-                        !node_attr_int(node, "gather_axis", 0)
+        table = reading->slot == 1 && !attr_as_int(frame_attr(frame, node, "axis"), 0) &&
+                        !attr_as_int(frame_attr(frame, node, "gather_axis"), 0)
                     ? node_input(node, 0)
                     : NULL;
     else if (node->op->signature && name_is(node->op->type, "EmbedLayerNormalization"))
