@@ -37,7 +37,7 @@ const char *int_text(char digits[static INT_TEXT_BYTES], int64_t value)
 /* As "%.*g" lays out a whole number times 10^-scale. */
 static void lay_out(char *out, int64_t whole, int scale)
 {
-    char room[INT_TEXT_BYTES];
+    char room[INT_TEXT_BYTES] = "";
     const char *figures = int_text(room, whole);
     int length = (int)strlen(figures), exponent = length - 1 - scale;
     int n_before = exponent < -4 ? 1 : exponent + 1;
