@@ -141,9 +141,12 @@ static void infer_qlinear_unary(struct infer *in)
 
 static void infer_qlinear_binary(struct infer *in)
 {
-    if (infer_broadcast_inputs(in, 0, (const uint32_t[]){0, 3}, 2) && expect_per_tensor(in, 1, 2) &&
-        expect_per_tensor(in, 4, 7))
-        for (uint32_t slot = 1; slot < 8; slot += slot == 2 ? 2 : 1)
+    enum { A, A_SCALE, A_ZERO, B, B_SCALE, B_ZERO, C_SCALE, C_ZERO };
+    if (!infer_broadcast_inputs(in, 0, (const uint32_t[]){A, B}, 2) ||
+        !expect_per_tensor(in, A_SCALE, A_ZERO) || !expect_per_tensor(in, B_SCALE, C_ZERO))
+        return;
+    for (uint32_t slot = A_SCALE; slot <= C_ZERO; slot++)
+        if (slot != B)
             expect_rank(in, slot, 0, 0);
 }
 

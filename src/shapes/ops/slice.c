@@ -68,12 +68,11 @@ static struct run slice_axis(struct infer *in, struct dim length, struct dim sta
                              struct dim step)
 {
     struct dim is_forward = dim_lt(in->pool, dim_const(0), step);
+    struct run run = {0};
 
     /* tf2onnx writes "to the end" as 10^9, which no dynamic axis is meant to reach. */
     if (dim_is(end, 1000000000) && dim_is(is_forward, 1) && !dim_is_const(length))
         end = dim_const(INT64_MAX);
-    struct run run = {0};
-
     if (dim_is_const(is_forward))
         run =
             (is_forward.constant ? forward_run : backward_run)(in->pool, length, start, end, step);

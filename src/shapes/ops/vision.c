@@ -183,7 +183,6 @@ static void infer_crop(struct infer *in)
     }
 }
 
-/* The blocked layout pads the channels to a multiple that depends on the machine. */
 static void reorder(struct infer *in, struct layout from, struct layout to, struct dim channels)
 {
     int rank = rank_of(in, X) - 2;
@@ -198,7 +197,7 @@ static void infer_reorder_input(struct infer *in)
 {
     struct dim channels = infer_input_dim(in, X, layout_of(in).channel_axis);
 
-    /* They are padded to a block, of 4, 8 or 16 by the processor. */
+    /* Channels are padded to a block, of 4, 8 or 16 by the processor. */
     reorder(in, layout_of(in), CHANNELS_FIRST,
             dim_is(dim_divides(in->pool, dim_const(16), channels), 1) ? channels : DIM_UNKNOWN);
 }
