@@ -15,9 +15,10 @@ static int32_t convolved(struct importer *importer, const struct extent *in, int
     const struct node *node = importer->node;
     const struct extent *weights = input_extent(importer, 1);
     int step = axis - 2;
+    int64_t stride = window_item(node, "strides", step, 1);
 
-    if (weights->rank != in->rank || weights->at[axis] < 1 || in->at[axis] > INT16_MAX ||
-        in->at[axis] < -INT16_MAX ||
+    if (stride < 1 || weights->rank != in->rank || weights->at[axis] < 1 ||
+        in->at[axis] > INT16_MAX || in->at[axis] < -INT16_MAX ||
         !same_text(node_attr_text(node, "auto_pad", "NOTSET"), "NOTSET"))
         return SIZE_UNKNOWN;
 
@@ -25,7 +26,7 @@ static int32_t convolved(struct importer *importer, const struct extent *in, int
                    window_item(node, "pads", step + in->rank - 2, 0) -
                    window_item(node, "dilations", step, 1) * MIN(weights->at[axis] - 1, INT16_MAX) -
                    1;
-    return (int32_t)((uint64_t)room / (uint64_t)MAX(window_item(node, "strides", step, 1), 1) + 1);
+    return (int32_t)((uint64_t)room / (uint64_t)stride + 1);
 }
 
 bool has_true_operands(struct importer *importer)
