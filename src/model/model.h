@@ -271,9 +271,9 @@ static inline struct tensor *value_tensor(const struct value *value)
 {
     if (!value || value->is_ambiguous)
         return NULL;
-    if (value->is_constant)
-        return value->producer->attrs->tensors[0];
-    return value->producer ? value->extra->listed : value->extra->initializer;
+    if (!value->producer)
+        return value->extra->initializer;
+    return value->is_constant ? value->producer->attrs->tensors[0] : value->extra->listed;
 }
 
 static inline bool value_is_stored(const struct value *value)
