@@ -1,7 +1,5 @@
 /* Models from standard input and pipes. */
-#include "harness.h"
-
-#define BROKEN model_at(17, "g (float[N,2] x) => (float[N,2] y) { y = Add(x, z) }")
+#include "stock.h"
 
 static const struct {
     const char *command;

@@ -5,15 +5,6 @@
 #define DEAD "warning[dead-node]"
 #define UNUSED "warning[unused-input]"
 
-static void write_config(const char *name, const char *json)
-{
-    char *text = arena_printf(test_arena(), "%s", json);
-
-    for (char *at = text; (at = strchr(at, '\''));)
-        *at = '"';
-    write_text(name, text);
-}
-
 /* The severities and rules found in runs/a/m.onnx, or the refusal. */
 static const char *found(const char *params)
 {

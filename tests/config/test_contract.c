@@ -47,11 +47,7 @@ static const struct {
 
 static void write_contract(const char *contract)
 {
-    char *text = arena_printf(test_arena(), "{'contract': {%s}}", contract);
-
-    for (char *quote = text; (quote = strchr(quote, '\''));)
-        *quote = '"';
-    write_text(".onnxlint.json", text);
+    write_config(".onnxlint.json", formatted("{'contract': {%s}}", contract));
 }
 
 static const char *contract_findings(const char *contract, const char *model)
@@ -66,9 +62,7 @@ static const char *contract_findings(const char *contract, const char *model)
 
 START_TEST(a_decoder_with_a_cache_can_be_stated)
 {
-    const char *got = contract_findings(cases[_i].contract, DECODER), *want = cases[_i].want;
-
-    ck_assert_str_eq(*want ? formatted("%.*s", (int)strlen(want), got) : got, want);
+    assert_starts(contract_findings(cases[_i].contract, DECODER), cases[_i].want);
 }
 END_TEST
 

@@ -87,7 +87,7 @@ static const char *await_news(size_t count)
     seen.n_news = 0;
     while (seen.n_news < count)
         uv_run(uv_default_loop(), UV_RUN_ONCE);
-    return sorted_news(seen.news, seen.n_news);
+    return sorted_and_joined(seen.news, seen.n_news, "; ");
 }
 
 static void finish(void)

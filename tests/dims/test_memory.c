@@ -1,11 +1,7 @@
 /* What a pool remembers of one size must not outlast what it was told of another. */
 #include "dims/expr.h"
+#include "formula.h"
 #include "harness.h"
-
-static struct dim free_size(struct dim_pool *pool, const char *name)
-{
-    return dim_new_symbol(pool, name, SYMBOL_INPUT, dim_const(1), DIM_UNKNOWN);
-}
 
 static bool is_within(struct dim_pool *pool, struct dim a, int64_t highest)
 {

@@ -3,11 +3,6 @@
 #include "formula.h"
 #include "harness.h"
 
-static struct dim new_symbol(struct dim_pool *pool, const char *label)
-{
-    return dim_new_symbol(pool, label, SYMBOL_INPUT, dim_const(1), DIM_UNKNOWN);
-}
-
 START_TEST(labels_become_unique_identifiers)
 {
     static const char *const names[][2] = {
@@ -25,7 +20,7 @@ START_TEST(labels_become_unique_identifiers)
     struct dim_pool *pool = dim_pool_new(test_arena());
 
     for (size_t i = 0; i < ARRAY_LEN(names); i++) {
-        ck_assert_str_eq(dim_text(pool, new_symbol(pool, names[i][0])), names[i][1]);
+        ck_assert_str_eq(dim_text(pool, free_size(pool, names[i][0])), names[i][1]);
         ck_assert_str_eq(dim_symbol_at(pool, i)->label, names[i][0]);
     }
 }
@@ -42,12 +37,12 @@ static struct dim doubling(struct dim_pool *pool, struct dim a, struct dim b, in
 START_TEST(long_parts_are_abbreviated)
 {
     struct dim_pool *pool = dim_pool_new(test_arena());
-    struct dim a = new_symbol(pool, "e1");
-    struct dim big = doubling(pool, a, new_symbol(pool, "b"), 8);
+    struct dim a = free_size(pool, "e1");
+    struct dim big = doubling(pool, a, free_size(pool, "b"), 8);
     struct dim_printer *printer = dim_printer_new(pool);
     size_t count;
 
-    new_symbol(pool, "unused");
+    free_size(pool, "unused");
     ck_assert_uint_lt(strlen(dim_print(printer, big)), 200);
     ck_assert_str_eq(dim_printer_abbreviations(printer, &count)[0].name, "e2");
     ck_assert_uint_le(count, 8);
@@ -61,12 +56,12 @@ END_TEST
 START_TEST(growth_ends_in_the_unknown)
 {
     struct dim_pool *pool = dim_pool_new(test_arena());
-    struct dim a = new_symbol(pool, "a");
+    struct dim a = free_size(pool, "a");
     struct dim wide = a;
     struct dim deep = a;
 
     for (int i = 0; i < 200; i++) {
-        wide = dim_add(pool, wide, new_symbol(pool, "w"));
+        wide = dim_add(pool, wide, free_size(pool, "w"));
         deep = dim_floor_div(pool, dim_mul(pool, deep, dim_const(7)), dim_const(5));
     }
     ck_assert(!dim_is_known(wide) && !dim_is_known(deep));
@@ -77,7 +72,7 @@ END_TEST
 START_TEST(a_long_chain_of_bounds_is_no_deep_recursion)
 {
     struct dim_pool *pool = dim_pool_new(test_arena());
-    struct dim last = new_symbol(pool, "a");
+    struct dim last = free_size(pool, "a");
 
     for (int i = 0; i < 100000; i++)
         last = dim_new_symbol(pool, "n", SYMBOL_DATA, dim_const(0), last);

@@ -1,6 +1,4 @@
-#include "harness.h"
-
-#include "format/encode.h"
+#include "protobuf.h"
 
 static void write_unsorted(void)
 {
@@ -63,7 +61,7 @@ static const struct {
 START_TEST(writes_nothing_unless_all_is_well)
 {
     write_unsorted();
-    run_shell("cp m.onnx kept && ln -s m.onnx link.onnx");
+    shell("cp m.onnx kept && ln -s m.onnx link.onnx");
 
     const char *before = listing();
     struct run run = run_shell("onnxlint-client fix %s 2>&1", refusals[_i].arguments);
@@ -184,7 +182,7 @@ static const char *const interruptions[] = {"trap '' XFSZ", "ulimit -c 0"};
 START_TEST(an_interrupted_write_leaves_the_original)
 {
     write_odd_model("m.onnx", 5, false);
-    run_shell("cp m.onnx kept");
+    shell("cp m.onnx kept");
 
     struct run run =
         run_shell("%s; ulimit -f 1000; onnxlint-client fix m.onnx --in-place", interruptions[_i]);
@@ -197,16 +195,10 @@ END_TEST
 
 START_TEST(keeps_what_training_refers_to)
 {
-    size_t length;
+    struct proto model =
+        pb_compile(model_at(13, "g (float x) => (float y) <float rate = {1}> { y = Relu(x) }"));
 
-    write_model("m.onnx",
-                model_at(13, "g (float x) => (float y) <float rate = {1}> { y = Relu(x) }"));
-
-    struct buffer bytes = {.arena = test_arena()};
-    const char *model = read_file("m.onnx", &length);
-    buffer_append(&bytes, model, length);
-    encode_string(&bytes, MODEL_TRAINING_INFO, "\x22\x09\n\x04rate\x12\x01y");
-    write_bytes("m.onnx", bytes.data, bytes.length);
+    pb_write("m.onnx", JOIN(model, pb_text(MODEL_TRAINING_INFO, "\x22\x09\n\x04rate\x12\x01y")));
     assert_lacks(json_line(call_file("check", "m.onnx", NULL)), "'fixable':true");
     ck_assert_int_eq(
         run_shell("onnxlint-client fix m.onnx -o out.onnx && cmp m.onnx out.onnx").status, 0);

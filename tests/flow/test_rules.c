@@ -196,8 +196,7 @@ static const struct lint_case others[] = {
 static void assert_case(const struct lint_case *row)
 {
     assert_lint_case(row, NULL);
-    if (row->opset)
-        assert_no_accidents(model_at(row->opset, row->model), "", ACCIDENT_ALL);
+    assert_case_has_no_accidents(row, ACCIDENT_ALL);
 }
 
 START_TEST(samples_that_meet)

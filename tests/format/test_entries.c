@@ -29,12 +29,6 @@ static int64_t usual_entry(const char *column, int tree, int node)
     return 0;
 }
 
-static struct proto attribute(const char *name, enum attr_type type, struct proto values)
-{
-    return MESSAGE(NODE_ATTRIBUTE, pb_text(ATTRIBUTE_NAME, name), values,
-                   pb_int(ATTRIBUTE_TYPE, type));
-}
-
 static struct proto column_of(const char *name, struct change change, bool is_reversed)
 {
     struct buffer out = {.arena = test_arena()};
@@ -61,7 +55,7 @@ static struct proto column_of(const char *name, struct change change, bool is_re
                                                 : "LEAF");
         }
     }
-    return attribute(name, type, (struct proto){out.data, out.length});
+    return pb_attribute(name, type, (struct proto){out.data, out.length});
 }
 
 static struct proto with_node(const char *op, const char *domain, struct proto rest)
@@ -76,7 +70,7 @@ static void write_forest(const char *name, struct change change, bool has_revers
 {
     struct proto parts[1 + ARRAY_LEN(columns)] = {
         JOIN(pb_text(NODE_INPUT, "x"), pb_text(NODE_OUTPUT, "y"),
-             attribute("n_targets", ATTR_INT, pb_int(field_of_attr(ATTR_INT), 1)))};
+             pb_attribute("n_targets", ATTR_INT, pb_int(field_of_attr(ATTR_INT), 1)))};
 
     for (size_t i = 0; i < ARRAY_LEN(columns); i++)
         parts[1 + i] = column_of(columns[i], change, has_reversed_leaves);
@@ -163,7 +157,7 @@ START_TEST(another_operator_has_its_list_in_memory)
     struct proto values = JOIN(packed_numbers(), pb_int(ATTRIBUTE_INTS, 7));
     const struct model *model = pb_load(
         with_node("Constant", "",
-                  JOIN(pb_text(NODE_OUTPUT, "y"), attribute("value_ints", ATTR_INTS, values))));
+                  JOIN(pb_text(NODE_OUTPUT, "y"), pb_attribute("value_ints", ATTR_INTS, values))));
     const struct node *node = model->graph->nodes[0];
 
     ck_assert_uint_eq(node->attrs->count, LONG + 1);
@@ -179,7 +173,7 @@ START_TEST(finds_damage_in_a_list_that_it_does_not_keep)
     struct proto values = JOIN(packed_numbers(), pb_bytes(ATTRIBUTE_INTS, "\x80", 1));
 
     ck_assert_ptr_null(pb_load(with_node("LabelEncoder", "ai.onnx.ml",
-                                         attribute("keys_int64s", ATTR_INTS, values)))
+                                         pb_attribute("keys_int64s", ATTR_INTS, values)))
                            ->graph);
 }
 END_TEST

@@ -26,11 +26,6 @@ static const struct {
      "error[external-data-checksum]"},
 };
 
-static void assert_starts(const char *got, const char *want)
-{
-    ck_assert_msg(*want ? starts_with(got, want) : !*got, "got \"%s\", not \"%s\"", got, want);
-}
-
 START_TEST(external_data_is_judged_as_loaders_judge_it)
 {
     write_text("m/w", "abc");

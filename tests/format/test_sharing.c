@@ -2,16 +2,10 @@
 #include "format/payload.h"
 #include "protobuf.h"
 
-static struct proto attribute(const char *name, enum attr_type type, struct proto values)
-{
-    return MESSAGE(NODE_ATTRIBUTE, pb_text(ATTRIBUTE_NAME, name), values,
-                   pb_int(ATTRIBUTE_TYPE, type));
-}
-
 static struct proto constant(const char *output, struct proto tensor)
 {
     return JOIN(pb_text(NODE_OUTPUT, output), pb_text(NODE_OP_TYPE, "Constant"),
-                attribute("value", ATTR_TENSOR, pb_nest(ATTRIBUTE_T, tensor)));
+                pb_attribute("value", ATTR_TENSOR, pb_nest(ATTRIBUTE_T, tensor)));
 }
 
 /* The numbers 3 and 4, in each way that a tensor is stored. */
@@ -79,7 +73,8 @@ END_TEST
 
 START_TEST(short_subgraphs_are_not_shared)
 {
-    struct proto node = MESSAGE(GRAPH_NODE, attribute("g", ATTR_GRAPH, pb_text(ATTRIBUTE_G, "")));
+    struct proto node =
+        MESSAGE(GRAPH_NODE, pb_attribute("g", ATTR_GRAPH, pb_text(ATTRIBUTE_G, "")));
     struct node **nodes = pb_load(MESSAGE(MODEL_GRAPH, node, node))->graph->nodes;
 
     ck_assert_ptr_eq(nodes[0]->attrs->graphs[0]->owner, nodes[0]);
@@ -103,9 +98,9 @@ START_TEST(reads_lists_that_come_a_number_at_a_time)
         encode_float(&floats, ATTRIBUTE_FLOATS, (float)i);
     }
 
-    struct proto node = JOIN(
-        attribute(formatted("%*s", _i + 1, "i"), ATTR_INTS, (struct proto){ints.data, ints.length}),
-        MESSAGE(NODE_ATTRIBUTE, (struct proto){floats.data, floats.length}));
+    struct proto node = JOIN(pb_attribute(formatted("%*s", _i + 1, "i"), ATTR_INTS,
+                                          (struct proto){ints.data, ints.length}),
+                             MESSAGE(NODE_ATTRIBUTE, (struct proto){floats.data, floats.length}));
     const struct attr *attrs =
         pb_load(pb_nest(MODEL_GRAPH, pb_nest(GRAPH_NODE, node)))->graph->nodes[0]->attrs;
     uint32_t right = 0;

@@ -1,9 +1,6 @@
 /* The public functions, as a program that embeds the library uses them. */
-#include "harness.h"
 #include "onnxlint.h"
-
-#define GOOD model_at(17, "g (float[N,2] x) => (float[N,2] y) { y = Add(x, x) }")
-#define BROKEN model_at(17, "g (float[N,2] x) => (float[N,2] y) { y = Add(x, z) }")
+#include "stock.h"
 
 static void free_handle(void *lint)
 {
@@ -183,10 +180,7 @@ START_TEST(a_call_can_be_stopped)
     onnxlint_reset(lint);
     result_of(lint, "check", "m.onnx", NULL);
 
-    write_model("endless.onnx",
-                model_at(17, "g (float[1] x) => (float[100000000000] y) <float["
-                             "100000000000] w = [\"location\": \"w.bin\"]> { y = Add(x, w) }"));
-    shell("truncate -s 400000000000 w.bin");
+    write_endless_model("endless.onnx");
     onnxlint_on_poll(lint, stop_at_once, &count);
     ck_assert_int_eq(onnxlint_call(lint, "check", "endless.onnx", NULL), ONNXLINT_CANCELLED);
     ck_assert_int_eq(count, 1);

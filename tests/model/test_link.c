@@ -1,6 +1,4 @@
-#include "harness.h"
-
-#include "format/load.h"
+#include "protobuf.h"
 
 #define BRANCHES(nodes)                                                                            \
     "If <then_branch = t () => (r) {" nodes "}, else_branch = e () => (s) {s = Abs(x)}> (c)"
@@ -26,9 +24,7 @@ START_TEST(nodes_are_ordered_through_their_subgraphs)
     struct buffer got = {.arena = test_arena()};
     const char *text =
         model_at(17, formatted("g (float x, bool c) => (float y) {%s}", cases[_i].nodes));
-    const struct graph *graph = model_load(got.arena, "m.onnxtxt", text, strlen(text),
-                                           &(struct dependencies){.arena = got.arena})
-                                    ->graph;
+    const struct graph *graph = load_text("m.onnxtxt", text, strlen(text))->graph;
 
     buffer_puts(&got, graph->is_sorted ? "" : "unsorted");
     for (uint32_t i = 0; i < graph->n_nodes; i++) {

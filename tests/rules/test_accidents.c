@@ -110,11 +110,7 @@ END_TEST
 
 SUITE(accidents)
 {
-    int n_rules = 0;
-
-    while (rule_table[n_rules])
-        n_rules++;
-    tcase_add_loop_test(tc, in_the_example_of_a_rule, 0, n_rules);
+    tcase_add_loop_test(tc, in_the_example_of_a_rule, 0, count_rules());
     ADD_TABLE(in_a_model_that_tempts_them, cases);
     tcase_add_test(tc, in_which_failure_is_told_at_given_sizes);
     tcase_add_test(tc, a_fork_is_settled_however_far_its_reader_is);

@@ -127,14 +127,14 @@ END_TEST
 
 START_TEST(a_training_step_reads_an_initializer)
 {
-    enum { TRAINING_INFO = 20, ALGORITHM = 2, NODE = 1, INPUT = 1 };
+    enum { TRAINING_ALGORITHM = 2 };
     struct proto model = pb_compile(model_at(
         17,
         "g (float[2] x) => (float[2] y) <float rate = {1}, float spare = {1}> { y = Relu(x) }"));
-    struct proto bytes = JOIN(
-        model, pb_nest(TRAINING_INFO, pb_nest(ALGORITHM, pb_nest(NODE, pb_text(INPUT, "rate")))));
+    struct proto step =
+        pb_nest(TRAINING_ALGORITHM, pb_nest(GRAPH_NODE, pb_text(NODE_INPUT, "rate")));
 
-    write_bytes("a.onnx", bytes.data, bytes.length);
+    pb_write("a.onnx", JOIN(model, pb_nest(MODEL_TRAINING_INFO, step)));
     ck_assert_str_eq(diagnostic_lines(call_file("check", "a.onnx", NULL)),
                      "note[unused-initializer] initializer 'spare' is never read (4 bytes)");
 }

@@ -56,11 +56,7 @@ END_TEST
 
 SUITE(reference)
 {
-    int n_rules = 0;
-
-    while (rule_table[n_rules])
-        n_rules++;
-    tcase_add_loop_test(tc, each_example_triggers_its_rule, 0, n_rules);
+    tcase_add_loop_test(tc, each_example_triggers_its_rule, 0, count_rules());
     tcase_add_loop_test(tc, each_fault_has_a_rule, FAULT_NONE + 1, FAULT_COUNT);
     tcase_add_test(tc, the_reference_page_is_current);
     tcase_add_test(tc, explain_shows_one_rule);

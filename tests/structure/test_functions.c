@@ -1,96 +1,59 @@
 #include "accidents.h"
 
+#define IMPORTS "\"\" : 21, \"local\" : 1"
+#define MAIN "<ir_version: 10, opset_import: [" IMPORTS "]> g (float[2] x) => (float[2] y) "
+#define IMPORTING(opsets) " <domain: \"local\", opset_import: [" opsets "]> "
+#define FUNCTION IMPORTING(IMPORTS)
+
 static const struct lint_case cases[] = {
-    {0,
-     "<ir_version: 10, opset_import: [\"\" : 21, \"local\" : 1]> g (float[2] x) => (float[2] "
-     "y) { y = local.f(x) } <domain: \"local\", opset_import: [\"\" : 21, \"local\" : 1]> f "
-     "(a) => (b) { b = Relu(a) } ",
-     "", NULL},
-    {0,
-     "<ir_version: 10, opset_import: [\"\" : 21, \"local\" : 1]> g (float[2] x) => (float[2] "
-     "y) { y = local.f(x) } <domain: \"local\", opset_import: [\"\" : 21, \"local\" : 1]> f "
-     "(a) => (b) { b = local.f(a) } ",
+    {0, MAIN "{ y = local.f(x) }" FUNCTION "f (a) => (b) { b = Relu(a) }", "", NULL},
+    {0, MAIN "{ y = local.f(x) }" FUNCTION "f (a) => (b) { b = local.f(a) }",
      "error[function-recursion] function 'local:f' calls itself", NULL},
     {0,
-     "<ir_version: 10, opset_import: [\"\" : 21, \"local\" : 1]> g (float[2] x) => (float[2] "
-     "y) { y = local.f(x) } <domain: \"local\", opset_import: [\"\" : 21, \"local\" : 1]> f "
-     "(a) => (b) { b = local.h(a) } <domain: \"local\", opset_import: [\"\" : 21, \"local\" : "
-     "1]> h (a) => (b) { b = local.k(a) } <domain: \"local\", opset_import: [\"\" : 21, "
-     "\"local\" : 1]> k (a) => (b) { b = local.h(a) } ",
+     MAIN "{ y = local.f(x) }" FUNCTION "f (a) => (b) { b = local.h(a) }" FUNCTION
+          "h (a) => (b) { b = local.k(a) }" FUNCTION "k (a) => (b) { b = local.h(a) }",
      "error[function-recursion] function 'local:h' calls itself through function 'local:k'", NULL},
     {0,
-     "<ir_version: 10, opset_import: [\"\" : 21, \"local\" : 1]> g (float[2] x) => (float[2] "
-     "y) { y = local.f(x) } <domain: \"local\", opset_import: [\"\" : 21, \"local\" : 1]> f "
-     "(a) => (b) { t = local.h(a) b = local.h(t) } <domain: \"local\", opset_import: [\"\" : "
-     "21, \"local\" : 1]> h (a) => (b) { b = Neg(a) } ",
+     MAIN "{ y = local.f(x) }" FUNCTION "f (a) => (b) { t = local.h(a) b = local.h(t) }" FUNCTION
+          "h (a) => (b) { b = Neg(a) }",
      "", NULL},
     {0,
-     "<ir_version: 10, opset_import: [\"\" : 21, \"local\" : 1]> g (float[2] x) => (float[2] "
-     "y) { y = local.f(x) } <domain: \"local\", opset_import: [\"\" : 21, \"local\" : 1]> f "
-     "(a) => (b) { b = Relu(a) } <domain: \"local\", opset_import: [\"\" : 21, \"local\" : "
-     "1]> f (a) => (b) { b = Relu(a) } ",
+     MAIN "{ y = local.f(x) }" FUNCTION "f (a) => (b) { b = Relu(a) }" FUNCTION
+          "f (a) => (b) { b = Relu(a) }",
      "error[duplicate-function] function 'local:f' is defined twice", NULL},
-    {0,
-     "<ir_version: 10, opset_import: [\"\" : 21, \"local\" : 1]> g (float[2] x) => (float[2] "
-     "y) { y, z = local.f(x) } <domain: \"local\", opset_import: [\"\" : 21, \"local\" : 1]> f "
-     "(a) => (b, b) { b = Relu(a) } ",
+    {0, MAIN "{ y, z = local.f(x) }" FUNCTION "f (a) => (b, b) { b = Relu(a) }",
      "error[function-signature] function 'local:f' lists output 'b' twice", NULL},
-    {0,
-     "<ir_version: 10, opset_import: [\"\" : 21, \"local\" : 1]> g (float[2] x) => (float[2] "
-     "y) { y = local.f(x) } <domain: \"local\", opset_import: [\"\" : 21, \"local\" : 1]> f "
-     "<k, k> (a) => (b) { b = Relu(a) } ",
+    {0, MAIN "{ y = local.f(x) }" FUNCTION "f <k, k> (a) => (b) { b = Relu(a) }",
      "error[function-signature] function 'local:f' declares attribute 'k' twice", NULL},
-    {0,
-     "<ir_version: 10, opset_import: [\"\" : 21, \"local\" : 1]> g (float[2] x) => (float[2] "
-     "y) { y = local.f(x) } <domain: \"local\", opset_import: [\"\" : 21, \"local\" : 1]> f "
-     "(a) => (b) { b = Add(a, x) } ",
+    {0, MAIN "{ y = local.f(x) }" FUNCTION "f (a) => (b) { b = Add(a, x) }",
      "error[undefined-input] Add reads 'x' (input B), but no graph input, initializer or node "
      "defines it",
      "A function sees only its own inputs"},
-    {0,
-     "<ir_version: 10, opset_import: [\"\" : 21, \"local\" : 1]> g (float[2] x) => (float[2] "
-     "y) { y = local.f(x) } <domain: \"local\", opset_import: [\"\" : 21, \"local\" : 1]> f "
-     "(a) => (b) { c = Relu(a) } ",
+    {0, MAIN "{ y = local.f(x) }" FUNCTION "f (a) => (b) { c = Relu(a) }",
      "error[undefined-output] nothing in function 'local:f' makes its output 'b'", NULL},
-    {0,
-     "<ir_version: 10, opset_import: [\"\" : 21, \"local\" : 1]> g (float[2] x) => (float[2] "
-     "y) { y = local.f(x) } <domain: \"local\", opset_import: [\"local\" : 1]> f (a) => (b) { "
-     "b = Relu(a) } ",
+    {0, MAIN "{ y = local.f(x) }" IMPORTING("\"local\" : 1") "f (a) => (b) { b = Relu(a) }",
      "error[missing-opset-import] Relu is in the default domain, for which function 'local:f' "
      "imports no opset",
      NULL},
     {0,
-     "<ir_version: 10, opset_import: [\"\" : 21, \"local\" : 1]> g (float[2] x) => (float[2] "
-     "y) { y = local.f(x) } <domain: \"local\", opset_import: [\"\" : 11]> f (a) => (b) { b = "
-     "Softmax<axis = 0>(a) } ",
+     MAIN "{ y = local.f(x) }" IMPORTING("\"\" : 11") "f (a) => (b) { b = Softmax<axis = 0>(a) }",
      "error[function-opset] function 'local:f' imports opset 11 and the model opset 21, and "
      "Softmax differs between the two",
      NULL},
-    {0,
-     "<ir_version: 10, opset_import: [\"\" : 21, \"local\" : 1]> g (float[2] x) => (float[2] "
-     "y) { y = local.f(x) } <domain: \"local\", opset_import: [\"\" : 13]> f (a) => (b) { b = "
-     "Softmax(a) } ",
-     "", NULL},
-    {0,
-     "<ir_version: 10, opset_import: [\"\" : 21, \"local\" : 1]> g (float[2] x) => (float[2] "
-     "y) { y = local.f(x, x) } <domain: \"local\", opset_import: [\"\" : 21, \"local\" : 1]> "
-     "f (a) => (b) { b = Relu(a) } ",
+    {0, MAIN "{ y = local.f(x) }" IMPORTING("\"\" : 13") "f (a) => (b) { b = Softmax(a) }", "",
+     NULL},
+    {0, MAIN "{ y = local.f(x, x) }" FUNCTION "f (a) => (b) { b = Relu(a) }",
      "error[input-count] f has 2 inputs; the function takes at most 1", NULL},
-    {0,
-     "<ir_version: 10, opset_import: [\"\" : 21, \"local\" : 1]> g (float[2] x) => (float[2] "
-     "y) { y, z = local.f(x) } <domain: \"local\", opset_import: [\"\" : 21, \"local\" : 1]> "
-     "f (a) => (b) { b = Relu(a) } ",
+    {0, MAIN "{ y, z = local.f(x) }" FUNCTION "f (a) => (b) { b = Relu(a) }",
      "error[input-count] f has 2 outputs; the function gives at most 1", NULL},
     {0,
-     "<ir_version: 10, opset_import: [\"\" : 21, \"local\" : 1]> g (float[2] x) => (float[2] "
-     "y) { y = local.f<slop = 0.1>(x) } <domain: \"local\", opset_import: [\"\" : 21, "
-     "\"local\" : 1]> f <slope> (a) => (b) { b = LeakyRelu<alpha: float = @slope>(a) } ",
+     MAIN "{ y = local.f<slop = 0.1>(x) }" FUNCTION
+          "f <slope> (a) => (b) { b = LeakyRelu<alpha: float = @slope>(a) }",
      "warning[unknown-attribute] f has attribute 'slop', which the function does not declare",
      "Did you mean 'slope'?"},
     {0,
-     "<ir_version: 10, opset_import: [\"\" : 21, \"local\" : 1]> g (float[2] x) => (float[2] "
-     "y) { y = local.f<slope = 0.1>(x) } <domain: \"local\", opset_import: [\"\" : 21, "
-     "\"local\" : 1]> f <slope> (a) => (b) { b = LeakyRelu<alpha: float = @slope>(a) } ",
+     MAIN "{ y = local.f<slope = 0.1>(x) }" FUNCTION
+          "f <slope> (a) => (b) { b = LeakyRelu<alpha: float = @slope>(a) }",
      "", NULL},
 };
 

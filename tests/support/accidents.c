@@ -5,7 +5,6 @@
 #include "protobuf.h"
 
 #include <onnx.pb-c.h>
-#include <stdlib.h>
 
 enum { VARIANTS = 4 };
 
@@ -208,17 +207,11 @@ static const char *write_variant(const char *text, unsigned accidents, int seed)
     return path;
 }
 
-static int compare_lines(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* "error[rule] at node" for each finding outside the unrelated branch, sorted. */
 static const char *findings_of(const char *path, const char *options)
 {
     struct run run = run_shell("onnxlint-client check %s --format json %s", path, options);
     const cJSON *file = json_at(parsed(run.out), "files.0"), *item;
-    struct buffer text = {.arena = test_arena()};
     const char **lines = NULL;
     size_t count = 0;
 
@@ -231,11 +224,7 @@ static const char *findings_of(const char *path, const char *options)
                 formatted("%s[%s] at %s\n", json_get_text(item, "severity"),
                           json_get_text(item, "rule"), node ? node : "no node");
     }
-    if (count)
-        qsort(lines, count, sizeof *lines, compare_lines);
-    for (size_t i = 0; i < count; i++)
-        buffer_puts(&text, lines[i]);
-    return buffer_text(&text);
+    return sorted_and_joined(lines, count, "");
 }
 
 void assert_no_accidents(const char *text, const char *options, unsigned accidents)

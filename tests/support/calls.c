@@ -1,15 +1,6 @@
 /* Calling the API. */
 #include "harness.h"
 
-static const char *replaced(const char *text, char from, char to)
-{
-    char *copy = arena_strdup(test_arena(), text);
-
-    for (char *at = copy; (at = strchr(at, from));)
-        *at = to;
-    return copy;
-}
-
 const cJSON *parsed(const char *text)
 {
     cJSON *tree = json_parse(text, strlen(text), NULL);

@@ -2,7 +2,6 @@
 
 #include "base/files.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -225,51 +224,11 @@ const char *next_news(struct peer *peer)
                                         : verdict_line(params);
 }
 
-static int compare_lines(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-const char *sorted_news(const char **lines, size_t count)
-{
-    struct buffer text = {.arena = test_arena()};
-
-    qsort(lines, count, sizeof *lines, compare_lines);
-    for (size_t i = 0; i < count; i++)
-        buffer_printf(&text, "%s%s", i ? "; " : "", lines[i]);
-    return buffer_text(&text);
-}
-
 const char *next_several(struct peer *peer, size_t count)
 {
     const char **lines = NEW_ARRAY(test_arena(), const char *, count);
 
     for (size_t i = 0; i < count; i++)
         lines[i] = next_news(peer);
-    return sorted_news(lines, count);
-}
-
-const char *with_external_data(const char *data, int64_t count)
-{
-    return model_at(17, formatted("g (float[1] x) => (float[%" PRId64 "] y)"
-                                  " <float[%" PRId64 "] w = [\"location\": \"%s\"]>"
-                                  " { y = Add(x, w) }",
-                                  count, count, data));
-}
-
-void write_data(const char *name, bool is_fine)
-{
-    const float values[] = {1, 2, 3, is_fine ? 4 : NAN};
-
-    write_bytes(name, values, sizeof values);
-}
-
-void write_endless_model(const char *name)
-{
-    const int64_t count = (int64_t)1 << 38;
-    const char *data = path_join(test_arena(), path_directory(test_arena(), name), "endless.bin");
-
-    write_text(data, "");
-    ck_assert_int_eq(truncate(data, 4 * count), 0);
-    write_model(name, with_external_data("endless.bin", count));
+    return sorted_and_joined(lines, count, "; ");
 }

@@ -4,14 +4,11 @@
 #include "harness.h"
 #include "peer.h"
 #include "service/protocol.h"
+#include "stock.h"
 
 #include <fcntl.h>
 #include <signal.h>
 #include <unistd.h>
-
-/* Of the same length, in the text syntax and as protobuf. */
-#define GOOD model_at(17, "g (float[N,2] x) => (float[N,2] y) { y = Add(x, x) }")
-#define BROKEN model_at(17, "g (float[N,2] x) => (float[N,2] y) { y = Add(x, z) }")
 
 #define LENIENT_CONFIGURATION "{\"rules\": {\"undefined-input\": \"off\"}}"
 
@@ -57,11 +54,3 @@ const char *verdict_line(const cJSON *file);
 const char *next_news(struct peer *peer);
 /* The next few, which may come in any order, sorted and joined by "; ". */
 const char *next_several(struct peer *peer, size_t count);
-const char *sorted_news(const char **lines, size_t count);
-
-/* A model whose `count` floats are in the file `data`, beside it. */
-const char *with_external_data(const char *data, int64_t count);
-/* Four floats, which are fine or hold a NaN. */
-void write_data(const char *name, bool is_fine);
-/* A model that takes minutes to check, and no room on the disk. */
-void write_endless_model(const char *name);

@@ -29,6 +29,11 @@ void write_text(const char *name, const char *text)
     write_bytes(name, text, strlen(text));
 }
 
+void write_config(const char *name, const char *json)
+{
+    write_text(name, replaced(json, '\'', '"'));
+}
+
 const char *read_file(const char *name, size_t *length)
 {
     struct buffer contents = {.arena = test_arena()};

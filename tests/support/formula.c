@@ -67,6 +67,11 @@ int world_pick(struct world *world, int count)
     return (int)((world->random >> 33) % (uint64_t)count);
 }
 
+struct dim free_size(struct dim_pool *pool, const char *label)
+{
+    return dim_new_symbol(pool, label, SYMBOL_INPUT, dim_const(1), DIM_UNKNOWN);
+}
+
 struct world *world_new(struct arena *arena, uint64_t seed)
 {
     struct world *world = NEW(arena, struct world);

@@ -21,6 +21,9 @@ struct formula {
     bool is_undefined[N_POINTS];
 };
 
+/* A new symbol of an input, which is at least 1. */
+struct dim free_size(struct dim_pool *pool, const char *label);
+
 struct world *world_new(struct arena *arena, uint64_t seed);
 /* From 0 to count-1. */
 int world_pick(struct world *world, int count);

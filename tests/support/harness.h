@@ -23,19 +23,27 @@ void harness_register(const char *name, void (*add_tests)(TCase *));
 
 #define assert_contains(text, part) harness_contains(__FILE__, __LINE__, text, part, true)
 #define assert_lacks(text, part) harness_contains(__FILE__, __LINE__, text, part, false)
+/* An empty start asks for an empty text, so that a table can say "no finding". */
+#define assert_starts(text, start) harness_starts(__FILE__, __LINE__, text, start)
 /* For long texts: reports the first line that differs. */
 #define assert_same_lines(got, want) harness_same_lines(__FILE__, __LINE__, got, want)
 void harness_contains(const char *file, int line, const char *text, const char *part, bool wanted);
+void harness_starts(const char *file, int line, const char *text, const char *start);
 void harness_same_lines(const char *file, int line, const char *got, const char *want);
 
 /* Lasts for the test, and owns whatever the helpers return. */
 struct arena *test_arena(void);
 PRINTF_LIKE(1) const char *formatted(const char *format, ...);
+const char *replaced(const char *text, char from, char to);
+/* Sorts the list in place. */
+const char *sorted_and_joined(const char **lines, size_t count, const char *separator);
 
 /* Files, relative to the test's directory. Writing makes the directories on the way. */
 const char *test_path(const char *name); /* Absolute. */
 void write_bytes(const char *name, const void *bytes, size_t length);
 void write_text(const char *name, const char *text);
+/* With ' for ". */
+void write_config(const char *name, const char *json);
 /* Compiles a model in the text syntax, and writes it as protobuf. */
 void write_model(const char *name, const char *text);
 /* A node with what PyTorch records of its origin. The last three parts are optional. */
@@ -88,6 +96,7 @@ const char *infer_text(const char *text);
  */
 const char *infer_nodes(int opset, const char *inputs, const char *nodes);
 
+int count_rules(void);
 /* The rule that reports it; NULL if there is none. */
 const struct rule *rule_for_fault(enum fault fault);
 

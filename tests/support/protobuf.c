@@ -65,6 +65,12 @@ struct proto pb_external(const char *location, const char *offset, const char *l
                 pb_entry(TENSOR_EXTERNAL_DATA, "length", length), pb_int(TENSOR_DATA_LOCATION, 1));
 }
 
+struct proto pb_attribute(const char *name, enum attr_type type, struct proto values)
+{
+    return MESSAGE(NODE_ATTRIBUTE, pb_text(ATTRIBUTE_NAME, name), values,
+                   pb_int(ATTRIBUTE_TYPE, type));
+}
+
 struct proto pb_initializer(struct proto tensor)
 {
     return pb_nest(MODEL_GRAPH, pb_nest(GRAPH_INITIALIZER, tensor));

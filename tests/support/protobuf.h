@@ -28,6 +28,8 @@ struct proto pb_entry(uint32_t number, const char *key, const char *value);
 struct proto pb_tensor(const char *name, enum dtype dtype, const char *dims);
 /* The fields that put a tensor in another file. `offset` and `length` may be NULL. */
 struct proto pb_external(const char *location, const char *offset, const char *length);
+/* A field of a node. `values` is the fields that hold its value. */
+struct proto pb_attribute(const char *name, enum attr_type type, struct proto values);
 /* A model in the text syntax, compiled. */
 struct proto pb_compile(const char *text);
 /* Appended to a model, this adds an initializer to its graph, as protobuf merges the two. */

@@ -28,22 +28,18 @@ struct arena *test_arena(void)
     return &arena;
 }
 
-const char *formatted(const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    const char *text = arena_vprintf(&arena, format, arguments);
-    va_end(arguments);
-    return text;
-}
-
 /* Check dies on a long message, so texts are cut short. */
 void harness_contains(const char *file, int line, const char *text, const char *part, bool wanted)
 {
     ck_assert_msg(text && (strstr(text, part) != NULL) == wanted,
                   "%s:%d: %s \"%.500s\" in:\n%.3000s", file, line, wanted ? "no" : "unwanted", part,
                   text ? text : "(null)");
+}
+
+void harness_starts(const char *file, int line, const char *text, const char *start)
+{
+    ck_assert_msg(*start ? starts_with(text, start) : !*text, "%s:%d:\n got: %.3000s\nwant: %.500s",
+                  file, line, text, start);
 }
 
 void harness_same_lines(const char *file, int line, const char *got, const char *want)

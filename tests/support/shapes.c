@@ -1,8 +1,16 @@
 /* Running inference on a few lines of text. */
-#include "harness.h"
+#include "protobuf.h"
 
-#include "format/load.h"
 #include "rules/table.h"
+
+int count_rules(void)
+{
+    int count = 0;
+
+    while (rule_table[count])
+        count++;
+    return count;
+}
 
 const struct rule *rule_for_fault(enum fault fault)
 {
@@ -30,8 +38,7 @@ const char *infer_text(const char *text)
 {
     struct arena *arena = test_arena();
     struct buffer out = {.arena = arena};
-    struct model *model = model_load(arena, "model.onnxtxt", text, strlen(text),
-                                     &(struct dependencies){.arena = arena});
+    struct model *model = load_text("model.onnxtxt", text, strlen(text));
     const char *error = first_error(&model->faults);
 
     keep_seed("model.onnxtxt", text, strlen(text));

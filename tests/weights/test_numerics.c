@@ -1,12 +1,11 @@
 /* The rules that rest on ranges. Each fault has a near miss beside it. */
-#include "harness.h"
+#include "rows.h"
 
 #define HALF "'targets': ['fp16']"
 #define X(range) "'input_ranges': {'x': [" range "]}"
 #define AXIS "int64[1] axis = {-1}"
 #define Q(name, rest) "q = QuantizeLinear(" name ", " rest ") y = DequantizeLinear(q, " rest ")"
 
-/* The graph has the inputs x (float), h (float16), n (int64) and b (bool), each [2,2]. */
 struct row {
     const char *params, *constants, *nodes;
     const char *want; /* How the one warning starts, or "" for none. */
@@ -144,20 +143,9 @@ static const struct row rows[] = {
     {NULL, "float[2,2] w = {0, -1e9, 0, 0}", "y = Add(x, w)", ""},
 };
 
-static const cJSON *call_row(const char *method, const struct row *row)
-{
-    const char *graph =
-        formatted("g (float[2,2] x, float16[2,2] h, int64[2,2] n, bool[2,2] b) => (y) <%s> { %s }",
-                  row->constants, row->nodes);
-
-    return call_text(method, model_at(21, graph),
-                     formatted("'ignore': ['unused-input', 'missing-io-type']%s%s",
-                               row->params ? ", " : "", row->params ? row->params : ""));
-}
-
 START_TEST(warns_only_with_proof_or_witness)
 {
-    const cJSON *result = call_row("check", &rows[_i]);
+    const cJSON *result = check_nodes(rows[_i].constants, rows[_i].nodes, rows[_i].params);
     const char *lines = diagnostic_lines(result);
 
     ck_assert_msg(json_get_int(result, "warnings", -1) == (*rows[_i].want != '\0') &&
@@ -188,8 +176,7 @@ END_TEST
 
 static const char *plan_of(const char *params, const char *constants, const char *nodes)
 {
-    return json_line(
-        json_get(call_row("check", &(struct row){params, constants, nodes, NULL}), "fp16"));
+    return json_line(json_get(check_nodes(constants, nodes, params), "fp16"));
 }
 
 START_TEST(lists_what_to_keep_and_what_is_open)

@@ -1,5 +1,4 @@
-#include "base/buffer.h"
-#include "harness.h"
+#include "rows.h"
 
 #define NAN_ERROR "error[non-finite-weight] "
 #define INF_WARNING "warning[non-finite-weight] "
@@ -8,7 +7,6 @@
                                                    "v)"
 #define SIXTEEN(first) "{" first ", 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}"
 
-/* The graph has the inputs x (float), h (float16), n (int64) and b (bool), each [2,2]. */
 struct row {
     const char *constants, *nodes, *want;
 };
@@ -167,19 +165,10 @@ static const struct row rows[] = {
     {"float c = {-1e9}", "y = Add(x, c)", ""},
 };
 
-static const cJSON *check_row(const struct row *row, const char *params)
-{
-    const char *graph =
-        formatted("g (float[2,2] x, float16[2,2] h, int64[2,2] n, bool[2,2] b) => (y) <%s> { %s }",
-                  row->constants, row->nodes);
-
-    return call_text("check", model_at(21, graph),
-                     formatted("'ignore': ['unused-input', 'missing-io-type']%s", params));
-}
-
 START_TEST(fires_or_stays_silent)
 {
-    ck_assert_str_eq(diagnostic_lines(check_row(&rows[_i], "")), rows[_i].want);
+    ck_assert_str_eq(diagnostic_lines(check_nodes(rows[_i].constants, rows[_i].nodes, NULL)),
+                     rows[_i].want);
 }
 END_TEST
 
@@ -190,26 +179,24 @@ START_TEST(follows_a_weight_however_far)
     for (int i = 0; i < 500; i++)
         buffer_printf(&nodes, "w%d = Identity(w%d) ", i + 1, i);
     buffer_puts(&nodes, "y = MatMul(x, w500)");
-    ck_assert_str_eq(diagnostic_lines(check_row(
-                         &(struct row){"float[2,2] w0 = {1, nan, 2, 3}", nodes.data, NULL}, "")),
-                     NAN_ERROR "initializer 'w0' holds NaN at [0,1]");
+    ck_assert_str_eq(
+        diagnostic_lines(check_nodes("float[2,2] w0 = {1, nan, 2, 3}", nodes.data, NULL)),
+        NAN_ERROR "initializer 'w0' holds NaN at [0,1]");
 }
 END_TEST
 
 START_TEST(spares_a_nan_that_a_function_slices_away)
 {
-    const char *model =
+    static const char model[] =
         "<ir_version: 10, opset_import: [\"\" : 21, \"f\" : 1]>\n"
         "g (float[2] x) => (float[2] y) <float[3] v = {4, 5, 6}, float[3] w = {%s}> "
         "{ s = f.F(x, v) y = f.F(s, w) }\n"
         "<domain: \"f\", opset_import: [\"\" : 21]> F (a, b) => (c) { s = Constant<value_ints = "
         "[0]>() "
         "e = Constant<value_ints = [-1]>() t = Slice(b, s, e) c = Mul(a, t) }";
-    const char *split = strstr(model, "%s");
-    int length = (int)(split - model);
 
-    ck_assert_str_eq(check_text(formatted("%.*s1, 2, nan%s", length, model, split + 2), NULL), "");
-    ck_assert_str_eq(check_text(formatted("%.*s1, nan, 2%s", length, model, split + 2), NULL),
+    ck_assert_str_eq(check_text(formatted(model, "1, 2, nan"), NULL), "");
+    ck_assert_str_eq(check_text(formatted(model, "1, nan, 2"), NULL),
                      NAN_ERROR "initializer 'w' holds NaN at [1]");
 }
 END_TEST
