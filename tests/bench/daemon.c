@@ -19,7 +19,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { NODES = 500, SETTLED_MICROSECONDS = 100000 };
+enum { NODES = 500 };
 
 struct bench {
     char directory[PATH_MAX];
@@ -292,7 +292,7 @@ int main(int argc, char **argv)
     write_chain("good.onnxtxt", NODES, false);
     bench.pid = daemon_start("--watch watched");
     bench.peer = peer_connect("sock");
-    usleep(SETTLED_MICROSECONDS);
+    await_trusted_stamp("good.onnxtxt");
     measure_cached_check(&bench);
     measure_verdict_delay(&bench);
     measure_crowd(&bench);

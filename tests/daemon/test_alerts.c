@@ -15,7 +15,7 @@ static void write_samples(void)
 static void await_text(const char *command, const char *part)
 {
     while (!strstr(run_shell("%s", command).out, part))
-        usleep(20000);
+        usleep(POLL_MICROSECONDS);
 }
 
 static const char *const status = "onnxlint-client status --socket sock";
@@ -97,7 +97,7 @@ START_TEST(status_lists_what_cannot_be_watched)
     assert_lacks(problems(peer), "debug.log");
     shell("mkdir volume");
     while (strstr(problems(peer), "w/runs"))
-        usleep(20000);
+        usleep(POLL_MICROSECONDS);
 }
 END_TEST
 

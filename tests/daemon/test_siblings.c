@@ -24,7 +24,8 @@ END_TEST
 
 START_TEST(a_kept_listing_is_never_stale)
 {
-    shell("mkdir a; sleep 0.1");
+    shell("mkdir a");
+    await_trusted_stamp("a");
     ck_assert_str_eq(like("a", "w.bin"), "");
     write_text("a/w.bin.part", "");
     ck_assert_str_eq(like("a", "w.bin"), "w.bin.part");

@@ -6,7 +6,7 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 
-enum { TIME_LIMIT_SECONDS = 180, POLL_MICROSECONDS = 2000 };
+enum { TIME_LIMIT_SECONDS = 180 };
 
 static pid_t daemon_pid;
 

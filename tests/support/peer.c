@@ -2,6 +2,7 @@
 
 #include "service/address.h"
 #include "service/heap.h"
+#include "service/probe.h"
 
 #include <err.h>
 #include <fcntl.h>
@@ -105,6 +106,12 @@ const char *peer_line(struct peer *peer)
         return NULL;
     peer->line[length - 1] = '\0';
     return peer->line;
+}
+
+void await_trusted_stamp(const char *path)
+{
+    while (stamp_is_racy(stamp_of_path(path), wall_clock_ns()))
+        usleep(POLL_MICROSECONDS);
 }
 
 double seconds_now(void)

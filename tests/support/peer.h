@@ -7,6 +7,9 @@
 #include <stdio.h>
 #include <sys/types.h>
 
+/* Between two looks at a state that sends no event. */
+enum { POLL_MICROSECONDS = 2000 };
+
 /* Runs a shell command that execs its program, which does not outlive the caller. */
 pid_t process_start(const char *command);
 /* The exit status, or 128 plus the signal. */
@@ -37,5 +40,7 @@ void peer_write(const struct peer *peer, const char *bytes, size_t length);
 /* The next line, with no newline, good until the next call. NULL at the end of the stream. */
 const char *peer_line(struct peer *peer);
 
+/* Waits until the last change to a file is old enough for the daemon to trust its stamp. */
+void await_trusted_stamp(const char *path);
 /* On the monotonic clock. */
 double seconds_now(void);
