@@ -131,8 +131,8 @@ END_TEST
 
 SUITE(rows)
 {
-    tcase_add_loop_test(tc, rows_print_as_their_tree_would, 0, ARRAY_LEN(names));
-    tcase_add_loop_test(tc, rows_read_back_after_a_trip, 0, ARRAY_LEN(names));
+    ADD_TABLE(rows_print_as_their_tree_would, names);
+    ADD_TABLE(rows_read_back_after_a_trip, names);
     tcase_add_loop_test(tc, a_reply_that_is_cut_short_is_not_taken, 3, 6);
     ADD_TABLE(lazy_rows_are_the_same_each_time, names);
     tcase_add_test(tc, deep_nesting_is_not_followed);

@@ -31,6 +31,7 @@ START_TEST(reads_what_is_piped)
     assert_contains(run.out, cases[_i].want);
     ck_assert_int_eq(run.status, cases[_i].status);
 }
+END_TEST
 
 SUITE(pipes)
 {

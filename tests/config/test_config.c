@@ -129,49 +129,6 @@ START_TEST(paths_match_as_in_gitignore)
 }
 END_TEST
 
-static const struct {
-    const char *contract, *want;
-} contracts[] = {
-    {"'inputs': {'x': {'dtype': 'float32', 'shape': [[1, 8], 3, 64, null]}},"
-     "'outputs': {'y': {'dtype': 'float', 'shape': [[1, 8], 12, 32, null]}}",
-     ""},
-    {"'inputs': {'x:0': {}}",
-     "error[contract] the contract has an input 'x:0', and the model has none\n"
-     "error[contract] the model needs input 'x', which the contract does not feed"},
-    {"'outputs': {'logits': {}}",
-     "error[contract] the contract has an output 'logits', and the model has none"},
-    {"'inputs': {'x': {'dtype': 'uint8'}}",
-     "error[contract] input 'x' is float[n,3,h,w]; the contract has uint8"},
-    {"'inputs': {'x': {'shape': [3, 8, 8]}}",
-     "error[contract] input 'x' is float[n,3,h,w], of rank 4; the contract has rank 3"},
-    {"'inputs': {'x': {'shape': [1, [1, 3], 8, 8]}}",
-     "error[contract] axis 1 of input 'x' is fixed at 3; the contract feeds 1 to 3"},
-    {"'inputs': {'x': {'shape': [1, 3, [8, 16], 8]}}",
-     "error[contract] the contract's range fails at h 9: "},
-    {"'inputs': {'x': {'shape': [1, 3, 7, 8]}}",
-     "error[contract] the model fails at the contract's sizes: "},
-    {"'outputs': {'y': {'shape': [null, 10, null, null]}}",
-     "error[contract] axis 1 of output 'y' is 12; the contract expects 10"},
-    {"'inputs': {'x': {'shape': [[1, 8], 3, 8, 8]}}, 'outputs': {'y': {'shape': [1, 12, 4, 4]}}",
-     "error[contract] axis 0 of output 'y' can be 8; the contract expects 1"},
-};
-
-START_TEST(the_contract_is_held)
-{
-    write_config(".onnxlint.json", formatted("{'contract': {%s}}", contracts[_i].contract));
-
-    const char *got = check_text(model_at(17, "g (float[n,3,h,w] x) => (float[n,12,?,?] y) {"
-                                              "y = SpaceToDepth<blocksize = 2>(x) }"),
-                                 "'select': ['contract']");
-    const char *want = contracts[_i].want;
-
-    /* The operator's own message follows a colon. */
-    ck_assert_str_eq(
-        *want && want[strlen(want) - 1] == ' ' ? formatted("%.*s", (int)strlen(want), got) : got,
-        want);
-}
-END_TEST
-
 SUITE(config)
 {
     ADD_TABLE(settings_choose_the_findings, cases);
@@ -180,5 +137,4 @@ SUITE(config)
     tcase_add_test(tc, utf16_reads_the_same);
     tcase_add_test(tc, selecting_other_rules_does_not_hide_damage);
     ADD_TABLE(paths_match_as_in_gitignore, globs);
-    ADD_TABLE(the_contract_is_held, contracts);
 }

@@ -1,4 +1,4 @@
-/* Contracts with names, expressions, globs and metadata. */
+/* Contracts: sizes, ranges, names, expressions, globs and metadata. */
 #include "harness.h"
 
 /* A step of a decoder: the mask covers the cache and the new tokens. */
@@ -59,6 +59,49 @@ static const char *contract_findings(const char *contract, const char *model)
                      "grep -v 'range is not proved' | sed 's/]: /] /'")
         .out;
 }
+
+static const struct {
+    const char *contract, *want;
+} contracts[] = {
+    {"'inputs': {'x': {'dtype': 'float32', 'shape': [[1, 8], 3, 64, null]}},"
+     "'outputs': {'y': {'dtype': 'float', 'shape': [[1, 8], 12, 32, null]}}",
+     ""},
+    {"'inputs': {'x:0': {}}",
+     "error[contract] the contract has an input 'x:0', and the model has none\n"
+     "error[contract] the model needs input 'x', which the contract does not feed"},
+    {"'outputs': {'logits': {}}",
+     "error[contract] the contract has an output 'logits', and the model has none"},
+    {"'inputs': {'x': {'dtype': 'uint8'}}",
+     "error[contract] input 'x' is float[n,3,h,w]; the contract has uint8"},
+    {"'inputs': {'x': {'shape': [3, 8, 8]}}",
+     "error[contract] input 'x' is float[n,3,h,w], of rank 4; the contract has rank 3"},
+    {"'inputs': {'x': {'shape': [1, [1, 3], 8, 8]}}",
+     "error[contract] axis 1 of input 'x' is fixed at 3; the contract feeds 1 to 3"},
+    {"'inputs': {'x': {'shape': [1, 3, [8, 16], 8]}}",
+     "error[contract] the contract's range fails at h 9: "},
+    {"'inputs': {'x': {'shape': [1, 3, 7, 8]}}",
+     "error[contract] the model fails at the contract's sizes: "},
+    {"'outputs': {'y': {'shape': [null, 10, null, null]}}",
+     "error[contract] axis 1 of output 'y' is 12; the contract expects 10"},
+    {"'inputs': {'x': {'shape': [[1, 8], 3, 8, 8]}}, 'outputs': {'y': {'shape': [1, 12, 4, 4]}}",
+     "error[contract] axis 0 of output 'y' can be 8; the contract expects 1"},
+};
+
+START_TEST(the_contract_is_held)
+{
+    write_contract(contracts[_i].contract);
+
+    const char *got = check_text(model_at(17, "g (float[n,3,h,w] x) => (float[n,12,?,?] y) {"
+                                              "y = SpaceToDepth<blocksize = 2>(x) }"),
+                                 "'select': ['contract']");
+    const char *want = contracts[_i].want;
+
+    /* The operator's own message follows a colon. */
+    ck_assert_str_eq(
+        *want && want[strlen(want) - 1] == ' ' ? formatted("%.*s", (int)strlen(want), got) : got,
+        want);
+}
+END_TEST
 
 START_TEST(a_decoder_with_a_cache_can_be_stated)
 {
@@ -157,6 +200,7 @@ END_TEST
 
 SUITE(contract)
 {
+    ADD_TABLE(the_contract_is_held, contracts);
     tcase_add_test(tc, info_states_a_size_that_another_one_settles);
     tcase_add_test(tc, info_states_the_size_of_a_baked_dimension);
     ADD_TABLE(a_decoder_with_a_cache_can_be_stated, cases);

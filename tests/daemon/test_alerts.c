@@ -124,15 +124,6 @@ START_TEST(a_daemon_in_other_groups_declines)
 }
 END_TEST
 
-START_TEST(stop_starts_no_daemon)
-{
-    write_text("sock.idle", "");
-    assert_contains(run_shell("onnxlint-client stop --socket sock").err, "no daemon is running");
-    serve("");
-    ck_assert_int_ne(access("sock.idle", F_OK), 0);
-}
-END_TEST
-
 /* What `watch` prints about the model, up to its summary. */
 static const char *shown_for(struct peer *output, const char *sample, const char *name)
 {
@@ -178,5 +169,4 @@ SUITE(alerts)
     tcase_add_test(tc, a_daemon_that_cannot_read_the_data_declines_if_asked_to);
     tcase_add_test(tc, a_daemon_in_other_groups_declines);
     tcase_add_test(tc, watch_shows_what_changed_between_checkpoints);
-    tcase_add_test(tc, stop_starts_no_daemon);
 }

@@ -4,8 +4,6 @@
 
 #include <sys/socket.h>
 
-/* The examples of the manual: after "-->" is what to send, after "<--" what comes back. */
-
 /* What differs from run to run, or is no part of the protocol. */
 static void mask_figures(cJSON *item)
 {
@@ -44,6 +42,7 @@ static const char *relocated(const char *line)
               : line;
 }
 
+/* The examples of the manual: after "-->" is what to send, after "<--" what comes back. */
 START_TEST(manual_examples_hold)
 {
     char *manual = (char *)formatted("%s", read_file(SOURCE_DIR "/docs/protocol.md", NULL));

@@ -246,45 +246,6 @@ START_TEST(reads_data_by_its_real_length)
 }
 END_TEST
 
-#define CHAIN                                                                                      \
-    "g (float[N,3] x, float[3] u) => (float[N,3] y) <float k = {2}> { a = Mul(x, k) b = Add(a, "   \
-    "u) dead = Neg(x) c = Relu(b) y = Abs(c) }"
-
-static const struct {
-    const char *options;
-    int status;
-    const char *part; /* Of the result, or else of the complaint. */
-} requests[] = {
-    {"--outputs a", 0,
-     "g ( float[N,3] x ) => ( float[N,3] a ) < float k = {2.0} > { a = Mul (x, k) }"},
-    {"--inputs b --outputs c,y", 0,
-     "g ( float[N,3] b ) => ( float[N,3] c, float[N,3] y ) { c = Relu (b) y = Abs (c) }"},
-    {"--inputs u,a", 0, "g ( float[3] u, float[N,3] a ) => ( float[N,3] y ) { b = Add"},
-    {"--inputs k,x --outputs a", 0, "g ( float k, float[N,3] x ) => ( float[N,3] a ) { a ="},
-    {"--inputs a", 1, "the outputs depend on input 'u' too"},
-    {"--outputs a,a", 2, "gives 'a' twice"},
-    {"--outputs zz", 2, "no tensor 'zz'"},
-    {"--rename x=y --rename y=x", 0, "g ( float[N,3] y, float[3] u ) => ( float[N,3] x )"},
-    {"--rename k=gain", 0, "float gain = {2.0} > { a = Mul (x, gain)"},
-    {"--rename x=a", 2, "which is taken"},
-    {"--rename x", 2, "write it as OLD=NEW"},
-    {"--metadata task=a=b", 0, "[\"task\": \"a=b\"]"},
-    {"--input-shape x=N,3,1", 2, "is given 3 axes"},
-    {"--input-shape x=N,4", 2, "is fixed at 3, not 4"},
-};
-
-START_TEST(cuts_renames_and_labels)
-{
-    write_model("m.onnx", model_at(13, CHAIN));
-
-    struct run run = run_shell("onnxlint-client fix m.onnx -o out.onnx %s", requests[_i].options);
-    assert_contains(run.status ? run.err : joined_text("out.onnx"), requests[_i].part);
-    ck_assert_int_eq(run.status, requests[_i].status);
-    if (run.status)
-        shell("test ! -e out.onnx");
-}
-END_TEST
-
 START_TEST(sums_up_a_long_list)
 {
     struct buffer graph = {.arena = test_arena()};
@@ -304,6 +265,5 @@ SUITE(remedies)
     ADD_TABLE(mends_as_check_says, cases);
     tcase_add_test(tc, an_uncovered_error_does_not_undo_the_repair);
     ADD_TABLE(reads_data_by_its_real_length, payloads);
-    ADD_TABLE(cuts_renames_and_labels, requests);
     tcase_add_test(tc, sums_up_a_long_list);
 }

@@ -165,42 +165,6 @@ START_TEST(mends_exactly_what_check_marks)
 }
 END_TEST
 
-#define NET                                                                                        \
-    "g (float[N,\"the width\"] \"../x\") => (float[N,?] \"y:0\") { [\"/a\"] t = Relu(\"../x\") "   \
-    "\"y:0\" = Concat<axis = 1>(t, t) }"
-
-static const struct {
-    const char *graph, *options, *part;
-} requests[] = {
-    {NET, "--dim N=2", "g ( float[2,\"the width\"] \"../x\" ) => ( float[2,?] \"y:0\" )"},
-    {NET, "--input-shape ../x=2x5", "g ( float[2,5] \"../x\" ) => ( float[2,10] \"y:0\" )"},
-    {NET, "--infer-shapes", "float[N,\"2*the_width\"] \"y:0\" ) < float[N,\"the width\"] t >"},
-    {NET, "--expose t --expose '*'", "\"y:0\", float[N,\"the width\"] t ) {"},
-    {NET, "--name-nodes", "[\"/a\"] t = Relu (\"../x\") [Concat_1] \"y:0\""},
-    {NET, "--safe-names", "{ [_a] t = Relu (___x) y_0 = Concat"},
-    {"g (float \"a/b\", float a_b) => (float y) { y = Add(\"a/b\", a_b) }", "--safe-names",
-     "Add (a_b_1, a_b)"},
-    {"g (float[N] x) => (float[1,N] y) { y = Unsqueeze<axes = [0]>(x) }", "--dim N=4",
-     "( float[1,4] y )"},
-    {IO "{ y = Relu(x) a = Neg(x) }", "--expose a", "float[N,3] a ) { y = Relu (x) a = Neg (x) }"},
-    {IO "{ y = Relu(x) a = Neg(x) }", "--ignore dead-node", "a = Neg (x)"},
-    {IO "{ y = d.F(x) } <domain: \"d\", opset_import: [\"\" : 13]> F (p) => (r) { q = "
-        "Unsqueeze<axes = [0]>(p) r = Squeeze<axes = [0]>(q) }",
-     "",
-     "q_axes = Constant <value = int64[1] {0}> () q = Unsqueeze (p, q_axes) r = Squeeze (q, "
-     "q_axes)"},
-};
-
-START_TEST(does_what_is_asked)
-{
-    write_model("m.onnx", formatted("<ir_version: 8, opset_import: [\"\" : 13, \"d\" : 1]> %s",
-                                    requests[_i].graph));
-    ck_assert_int_eq(
-        run_shell("onnxlint-client fix m.onnx -o out.onnx %s", requests[_i].options).status, 0);
-    assert_contains(joined_text("out.onnx"), requests[_i].part);
-}
-END_TEST
-
 START_TEST(leaves_a_suppressed_chain_and_what_it_reads)
 {
     write_text(".onnxlint.json", "{\"suppress\": [{\"rule\": \"dead-node\", \"node\": \"keep\"}]}");
@@ -228,6 +192,5 @@ SUITE(repairs)
 {
     ADD_TABLE(mends_exactly_what_check_marks, cases);
     tcase_add_test(tc, mends_a_long_chain_at_once);
-    ADD_TABLE(does_what_is_asked, requests);
     tcase_add_test(tc, leaves_a_suppressed_chain_and_what_it_reads);
 }

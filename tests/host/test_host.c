@@ -12,7 +12,7 @@ struct mission {
     char *json; /* NULL if a call failed, or if two answers differed. */
 };
 
-static void *run_errand(void *data)
+static void *run_mission(void *data)
 {
     struct mission *mission = data;
     onnxlint *lint = onnxlint_new();
@@ -41,7 +41,7 @@ static const char *ask(const char *method, const char *model)
 {
     struct mission mission = {method, model, 1, NULL};
 
-    run_errand(&mission);
+    run_mission(&mission);
     return answer_of(&mission);
 }
 
@@ -67,6 +67,7 @@ START_TEST(the_locale_changes_nothing)
     ck_assert_str_eq(ask("profile", FRACTIONS), profile);
     ck_assert_str_eq(formatted("%g", 0.5), "0,5");
 }
+END_TEST
 
 START_TEST(the_rounding_mode_changes_nothing)
 {
@@ -76,6 +77,7 @@ START_TEST(the_rounding_mode_changes_nothing)
     ck_assert_str_eq(ask("profile", FRACTIONS), profile);
     ck_assert_int_eq(fegetround(), FE_UPWARD);
 }
+END_TEST
 
 static const char *deepest_model(void)
 {
@@ -105,28 +107,30 @@ START_TEST(a_small_stack_is_enough)
 
     pthread_attr_init(&attributes);
     ck_assert(!pthread_attr_setstacksize(&attributes, 128 << 10));
-    ck_assert(!pthread_create(&thread, &attributes, run_errand, &mission));
+    ck_assert(!pthread_create(&thread, &attributes, run_mission, &mission));
     pthread_join(thread, NULL);
     pthread_attr_destroy(&attributes);
     ck_assert_str_eq(answer_of(&mission), ask("check", mission.model));
     assert_lacks(mission.json, "text-syntax");
 }
+END_TEST
 
 START_TEST(threads_work_at_once)
 {
     static const char *const methods[] = {"check", "shapes", "sizes", "profile", "check", "info"};
-    struct mission errands[ARRAY_LEN(methods)];
+    struct mission missions[ARRAY_LEN(methods)];
     pthread_t threads[ARRAY_LEN(methods)];
 
     for (size_t i = 0; i < ARRAY_LEN(methods); i++) {
-        errands[i] = (struct mission){methods[i], FRACTIONS, 50, NULL};
-        ck_assert(!pthread_create(&threads[i], NULL, run_errand, &errands[i]));
+        missions[i] = (struct mission){methods[i], FRACTIONS, 50, NULL};
+        ck_assert(!pthread_create(&threads[i], NULL, run_mission, &missions[i]));
     }
     for (size_t i = 0; i < ARRAY_LEN(methods); i++) {
         pthread_join(threads[i], NULL);
-        ck_assert_str_eq(answer_of(&errands[i]), ask(methods[i], FRACTIONS));
+        ck_assert_str_eq(answer_of(&missions[i]), ask(methods[i], FRACTIONS));
     }
 }
+END_TEST
 
 SUITE(host)
 {

@@ -51,6 +51,7 @@ START_TEST(answers_as_the_client_does)
     ck_assert(!onnxlint_restore(other, methods[_i], "m.onnxtxt", params, onnxlint_json(lint)));
     assert_same_lines(onnxlint_text(other, NULL), onnxlint_text(lint, NULL));
 }
+END_TEST
 
 START_TEST(a_buffer_stands_for_a_file)
 {
@@ -65,6 +66,7 @@ START_TEST(a_buffer_stands_for_a_file)
     onnxlint_add_buffer(lint, "empty", NULL, 0);
     assert_contains(diagnostic_lines(result_of(lint, "check", "empty", NULL)), "empty-file");
 }
+END_TEST
 
 START_TEST(external_data_may_be_a_buffer)
 {
@@ -79,6 +81,7 @@ START_TEST(external_data_may_be_a_buffer)
     onnxlint_add_buffer(lint, "d/w.bin", weights, sizeof weights);
     assert_contains(diagnostic_lines(result_of(lint, "check", "d/m", NULL)), "non-finite-weight");
 }
+END_TEST
 
 START_TEST(compares_two_buffers)
 {
@@ -91,6 +94,7 @@ START_TEST(compares_two_buffers)
     ck_assert_str_eq(
         json_line(json_get(result_of(lint, "diff", "a", "{\"other\": \"a\"}"), "changes")), "[]");
 }
+END_TEST
 
 START_TEST(fixes_from_memory_to_memory)
 {
@@ -106,6 +110,7 @@ START_TEST(fixes_from_memory_to_memory)
     ck_assert_int_eq(onnxlint_call(lint, "fix", "m", "{\"in_place\": true}"),
                      ONNXLINT_INVALID_PARAMS);
 }
+END_TEST
 
 START_TEST(print_goes_to_memory_or_a_stream)
 {
@@ -124,6 +129,7 @@ START_TEST(print_goes_to_memory_or_a_stream)
     fclose(stream);
     ck_assert_str_eq(read_file("printed", NULL), text);
 }
+END_TEST
 
 static const struct {
     const char *method, *path, *params;
@@ -151,6 +157,7 @@ START_TEST(a_mistake_is_a_status)
     ck_assert(!onnxlint_json(lint) && !onnxlint_text(lint, NULL));
     assert_contains(onnxlint_error(lint), mistakes[_i].message);
 }
+END_TEST
 
 START_TEST(text_has_options)
 {
@@ -163,6 +170,7 @@ START_TEST(text_has_options)
     ck_assert(!onnxlint_text(lint, "{\"color\": true}"));
     assert_contains(onnxlint_error(lint), "colour");
 }
+END_TEST
 
 static int stop_at_once(void *count)
 {
@@ -185,6 +193,7 @@ START_TEST(a_call_can_be_stopped)
     ck_assert_int_eq(onnxlint_call(lint, "check", "endless.onnx", NULL), ONNXLINT_CANCELLED);
     ck_assert_int_eq(count, 1);
 }
+END_TEST
 
 START_TEST(memory_can_be_limited)
 {
@@ -194,6 +203,7 @@ START_TEST(memory_can_be_limited)
     onnxlint_set_memory_limit(lint, 1000);
     ck_assert_int_eq(onnxlint_call(lint, "check", "m.onnx", NULL), ONNXLINT_LIMIT);
 }
+END_TEST
 
 static const char *written(onnxlint *lint, const char *options)
 {
@@ -218,6 +228,7 @@ START_TEST(faults_are_written_aside)
                      onnxlint_text(lint, "{\"findings\": true}"));
     ck_assert(starts_with(read_file("out", NULL), "m.onnx: error[type-not-allowed]"));
 }
+END_TEST
 
 START_TEST(a_lazy_result_is_the_same)
 {
@@ -233,6 +244,7 @@ START_TEST(a_lazy_result_is_the_same)
          *options; options++)
         assert_same_lines(onnxlint_text(lazy, *options), onnxlint_text(lint, *options));
 }
+END_TEST
 
 START_TEST(lazy_rows_are_not_made_from_a_changed_file)
 {
@@ -245,6 +257,7 @@ START_TEST(lazy_rows_are_not_made_from_a_changed_file)
     ck_assert_ptr_null(onnxlint_json(lint));
     assert_contains(written(lint, NULL), "changed while it was being read");
 }
+END_TEST
 
 START_TEST(an_outline_counts_and_tells_of_the_files)
 {
@@ -257,6 +270,7 @@ START_TEST(an_outline_counts_and_tells_of_the_files)
                      "{'path':'m.onnx','errors':1,'warnings':0,'notes':0,'diagnostics':1,"
                      "'looks_unfinished':true,'lacks_data':true}");
 }
+END_TEST
 
 static void count_opening(void *count, int fd)
 {
@@ -287,6 +301,7 @@ START_TEST(tells_the_files_that_an_answer_rests_on)
                      ONNXLINT_UNREADABLE);
     ck_assert_str_eq(onnxlint_files(lint, &count)->path, "gone.onnx");
 }
+END_TEST
 
 START_TEST(tells_what_the_settings_come_to)
 {
@@ -304,6 +319,7 @@ START_TEST(tells_what_the_settings_come_to)
     ck_assert_int_eq(onnxlint_call(lint, "settings", NULL, "{\"targets\": [\"abacus\"]}"),
                      ONNXLINT_INVALID_PARAMS);
 }
+END_TEST
 
 static const struct {
     const char *path, *head;
@@ -325,6 +341,7 @@ START_TEST(tells_a_model_by_its_name_and_head)
     ck_assert_uint_eq(onnxlint_classify(kinds[_i].path, head, head ? strlen(head) : 0),
                       kinds[_i].kind);
 }
+END_TEST
 
 START_TEST(only_the_public_names_are_exported)
 {
@@ -338,6 +355,7 @@ START_TEST(only_the_public_names_are_exported)
         shell("grep -qx onnxlint_call names && test $(wc -l <names) -le 25");
     }
 }
+END_TEST
 
 SUITE(calls)
 {

@@ -109,6 +109,7 @@ START_TEST(a_failed_allocation_is_a_refusal)
     ck_assert_int_gt(fail_each(&questions[_i], bytes, size, true), 20);
     ck_assert_int_eq(open_files(), before);
 }
+END_TEST
 
 SUITE(memory)
 {

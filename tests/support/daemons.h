@@ -10,6 +10,8 @@
 #include <signal.h>
 #include <unistd.h>
 
+/* Before a shell command, whose client then finds the daemon that `serve` starts. */
+#define ASKING "ONNXLINT_SOCKET=$PWD/sock; "
 #define LENIENT_CONFIGURATION "{\"rules\": {\"undefined-input\": \"off\"}}"
 
 /* In each SUITE: a generous time limit, and every daemon must end cleanly on SIGTERM. */

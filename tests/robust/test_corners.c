@@ -1,4 +1,4 @@
-/* Models that once crashed a command or tripped a sanitizer. */
+/* Odd models that every command must get through, with no report from a sanitizer. */
 #include "capped.h"
 
 static const struct {
@@ -14,7 +14,7 @@ static const struct {
     {18, "g (float[] x) => (float[] y) { t = Concat<axis = -9223372036854775808>(x) y = Neg(t) }"},
 };
 
-START_TEST(what_fuzzing_found_stays_mended)
+START_TEST(every_command_ends)
 {
     write_text("model.onnxtxt", model_at(models[_i].opset, models[_i].graph));
     assert_commands_end("model.onnxtxt");
@@ -30,8 +30,8 @@ START_TEST(a_repeated_attribute_may_have_a_nul_in_its_name)
 }
 END_TEST
 
-SUITE(findings)
+SUITE(corners)
 {
     tcase_add_test(tc, a_repeated_attribute_may_have_a_nul_in_its_name);
-    ADD_TABLE(what_fuzzing_found_stays_mended, models);
+    ADD_TABLE(every_command_ends, models);
 }
