@@ -1,7 +1,7 @@
 #include "targets/evaluate.h"
 
 #include "targets/kernels.h"
-#include "targets/quirks.h"
+#include "targets/sieve.h"
 
 /* What holds for all the nodes that share `op`. */
 struct operator_verdict {
@@ -261,15 +261,20 @@ static void check_node(struct evaluator *evaluator, const struct target_limit *l
 static void check_nodes(struct evaluator *evaluator, const struct target_limit *limit)
 {
     const struct evaluation *result = evaluator->result;
+    struct sieve sieve = sieve_for(evaluator->judge, limit->demand);
     uint32_t joined = 0;
 
+    if (sieve.passes_all)
+        return;
     for (const char *const *op = limit->ops; op && *op; op++)
         for (const struct node *node = model_nodes_of(evaluator->model, *op); node;
              node = node->next_of_op)
-            check_node(evaluator, limit, node, &joined);
+            if (!sieve_passes(&sieve, node))
+                check_node(evaluator, limit, node, &joined);
     for (size_t g = 0; !limit->ops && g < result->n_graphs; g++)
         for (uint32_t i = 0; i < result->graphs[g]->n_nodes; i++)
-            check_node(evaluator, limit, result->graphs[g]->nodes[i], &joined);
+            if (!sieve_passes(&sieve, result->graphs[g]->nodes[i]))
+                check_node(evaluator, limit, result->graphs[g]->nodes[i], &joined);
 }
 
 static bool is_in_scope(const struct model *model, const struct value *value,
@@ -364,9 +369,6 @@ static void check_limits(struct evaluator *evaluator, bool on_static_shapes)
         const struct target_limit *limit = &evaluator->facts->limits[i];
 
         arena_poll(evaluator->judge->arena);
-        if (limit->demand->test == TEST_QUIRK && limit->demand->is_negated &&
-            !quirk_may_hold(evaluator->judge, limit->demand->mask))
-            continue;
         if ((limit->demand->test == TEST_STATIC) == on_static_shapes)
             (limit->scope == SCOPE_NODE || limit->ops ? check_nodes : check_values)(evaluator,
                                                                                     limit);

@@ -330,15 +330,6 @@ enum truth limit_is_broken(struct judge *judge, const struct target_limit *limit
     const struct predicate *demand = limit->demand;
     enum truth truth = TRUTH_NO;
 
-    if (demand->attribute) {
-        const struct attr *attr = node_attr(subject->node, demand->attribute);
-
-        /* Most nodes are settled by whether the attribute is there. */
-        if (demand->test == TEST_PRESENT
-                ? (attr != NULL) != demand->is_negated && !(attr && attr->reference)
-                : !attr && !demand->absent_value)
-            return TRUTH_NO;
-    }
     if (!demand->slots)
         return is_broken_at(judge, limit, *subject);
 

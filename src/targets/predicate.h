@@ -60,8 +60,8 @@ static inline bool is_never_empty(const struct predicate *count, const struct fa
 }
 
 /* A short cut for the demands that are made of every value. False where it cannot tell. */
-static inline bool plainly_meets(const struct judge *judge, const struct predicate *demand,
-                                 const struct value *value)
+__attribute__((always_inline)) static inline bool
+plainly_meets(const struct judge *judge, const struct predicate *demand, const struct value *value)
 {
     const struct fact *fact = &judge->inference->facts[value->id];
     bool is_range = !demand->is_negated && !demand->n_numbers;
@@ -79,6 +79,9 @@ static inline bool plainly_meets(const struct judge *judge, const struct predica
         return is_range && is_static(judge->inference, value, (int)demand->min) == TRUTH_YES;
     case TEST_CONSTANT:
         return !demand->is_negated && value_tensor(value);
+    case TEST_FED:
+        return judge->bases && follows_from(judge->bases[value->id], BASIS_SHAPES) ==
+                                   (demand->is_negated ? TRUTH_YES : TRUTH_NO);
     default:
         return false;
     }

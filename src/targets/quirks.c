@@ -76,10 +76,9 @@ const struct import_faults *import_faults_of(struct judge *judge)
     return judge->import_faults;
 }
 
-bool quirk_may_hold(struct judge *judge, size_t quirk)
+enum import_fault quirk_import_fault(size_t quirk)
 {
-    return quirk < ARRAY_LEN(quirks) ||
-           import_faults_of(judge)->met >> (quirk - ARRAY_LEN(quirks)) & 1;
+    return quirk < ARRAY_LEN(quirks) ? IMPORT_FINE : (enum import_fault)(quirk - ARRAY_LEN(quirks));
 }
 
 enum truth quirk_holds(struct judge *judge, size_t quirk, const struct value *value)

@@ -7,8 +7,8 @@
 /* -1 for an unknown name. */
 int quirk_named(struct word name);
 enum truth quirk_holds(struct judge *judge, size_t quirk, const struct value *value);
-/* False if it holds of no value in the model. */
-bool quirk_may_hold(struct judge *judge, size_t quirk);
+/* The fault of its producer that the quirk stands for; IMPORT_FINE for any other kind of quirk. */
+enum import_fault quirk_import_fault(size_t quirk);
 const struct import_faults *import_faults_of(struct judge *judge);
 
 typedef enum truth quirk_test(struct judge *judge, const struct value *value);
