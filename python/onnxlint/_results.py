@@ -111,6 +111,11 @@ class Report(Result):
     config: dict[str, Any] | None
     foreign_config: str | None
 
+    @property
+    def ok(self) -> bool:
+        """Whether the model has no error. A pass is told without decoding the warnings."""
+        return b'"errors":0,' in self._answer or super().ok
+
 
 class Shapes(Result):
     """`shapes["logits"]` is the main graph's tensor of that name."""

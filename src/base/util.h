@@ -29,7 +29,7 @@ static inline bool checked_mul(int64_t a, int64_t b, int64_t *product)
 
 static inline bool same_text(const char *a, const char *b)
 {
-    return strcmp(a, b) == 0;
+    return *a == *b && strcmp(a, b) == 0; /* Most differ at once, which spares the call. */
 }
 
 static inline bool starts_with(const char *text, const char *prefix)
@@ -53,7 +53,7 @@ struct word_list {
 static inline int word_index(const char *const *words, const char *word)
 {
     for (int i = 0; words[i]; i++)
-        if (words[i][0] == word[0] && same_text(words[i], word))
+        if (same_text(words[i], word))
             return i;
     return -1;
 }

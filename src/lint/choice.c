@@ -17,6 +17,9 @@ static bool is_of_request(enum fault fault)
 
 struct rule_setting lint_setting(const struct settings *settings, const struct rule *rule)
 {
+    if (!settings->select.count && !settings->n_rules)
+        return (struct rule_setting){0};
+
     bool is_vital = is_of_request(rule->fault);
     struct rule_setting result = {.is_off = settings->select.count && !is_vital};
 

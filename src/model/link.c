@@ -318,8 +318,12 @@ static void index_nodes(struct model *model, size_t n_uses)
         }
     }
     model->op_type_traits = NEW_ARRAY(model->arena, uint32_t, model->n_op_types);
-    for (uint32_t i = 0; i < model->n_op_types; i++)
-        model->op_type_traits[i] = op_traits(model->op_types[i]->text);
+    for (uint32_t i = 0; i < model->n_op_types; i++) {
+        const struct node_op *op = model->first_of_op[i]->op;
+
+        model->op_type_traits[i] = op->signature ? op->traits : op_traits(op->type->text);
+        model->op_initials |= (uint64_t)1 << (op->type->text[0] & 63);
+    }
 }
 
 void model_link(struct model *model)

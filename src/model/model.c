@@ -81,7 +81,8 @@ const struct name *node_output_name(const struct node *node, uint32_t slot)
 
 struct node *model_nodes_of(const struct model *model, const char *op_type)
 {
-    const struct name *name = names_find(&model->op_index, op_type);
+    bool may_be_there = model->op_initials >> (*op_type & 63) & 1;
+    const struct name *name = may_be_there ? names_find(&model->op_index, op_type) : NULL;
 
     return name ? model->first_of_op[name->id] : NULL;
 }

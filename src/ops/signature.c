@@ -88,7 +88,7 @@ const struct op_attribute *op_attribute(const struct op_signature *signature, co
     for (size_t i = 0; i < signature->n_attributes; i++) {
         const struct op_attribute *attribute = &op_attributes(signature)[i];
 
-        if (attribute->name[0] == name[0] && same_text(attribute->name, name))
+        if (same_text(attribute->name, name))
             return attribute;
     }
     return NULL;

@@ -15,8 +15,7 @@ const struct shape_function *shape_function_of(const struct op_signature *signat
 {
     for (const struct shape_function *const *family = families; *family; family++)
         for (const struct shape_function *entry = *family; entry->op; entry++)
-            if (entry->domain == signature->domain && entry->op[0] == signature->name[0] &&
-                same_text(entry->op, signature->name))
+            if (entry->domain == signature->domain && same_text(entry->op, signature->name))
                 return entry;
     return NULL;
 }
