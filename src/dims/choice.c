@@ -1,30 +1,8 @@
 /* Results that are one of two operands: min, max, broadcast and select. */
 #include "dims/expr.h"
 
-/* Whether it is an input's size, known by bounds alone, scaled, divided or limited by numbers. */
-static bool is_staircase(const struct dim_pool *pool, struct dim a)
-{
-    while (dim_is_symbolic(a)) {
-        const struct expr *expr = expr_at(pool, a.expr);
-
-        if (expr->kind == KIND_SYMBOL)
-            return !(expr->symbol_bits & pool->intricate) && expr->symbol_kinds != 1 << SYMBOL_DATA;
-        if ((expr->kind == KIND_MIN || expr->kind == KIND_MAX) && dim_is_const(expr->operands[0]))
-            a = expr->operands[1];
-        else if (expr_divisor(expr) || (expr->kind == KIND_SUM && expr->count == 1))
-            a = expr->operands[0];
-        else
-            return false;
-    }
-    return false;
-}
-
 static bool is_at_most(struct dim_pool *pool, struct dim a, struct dim b)
 {
-    /* Every window of a CNN asks this, and bounds then tell all that there is to tell. */
-    if (dim_is_const(a) != dim_is_const(b) && dim_is_ordinary(a) && dim_is_ordinary(b) &&
-        is_staircase(pool, dim_is_const(a) ? b : a))
-        return dim_range(pool, a).highest <= dim_range(pool, b).lowest;
     return dim_is(dim_le(pool, a, b), 1);
 }
 

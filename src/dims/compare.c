@@ -90,6 +90,63 @@ static int remoteness(struct dim a)
     return (a.constant >= FAR) - (a.constant <= -FAR);
 }
 
+/* Undoes one step of a staircase: `*a >= *least` keeps its meaning. False at any other kind. */
+static bool step_down(const struct dim_pool *pool, struct dim *a, int64_t *least)
+{
+    const struct expr *expr = expr_at(pool, a->expr);
+    struct dim first = expr->operands[0];
+
+    *least -= a->constant;
+    if (expr_divisor(expr)) {
+        *a = first;
+        return checked_mul(*least, expr_divisor(expr), least);
+    }
+    if (expr->kind == KIND_SUM && expr->count == 1 && first.constant > 0) {
+        *a = dim_of(first.expr);
+        *least = -floor_div(-*least, first.constant);
+        return true;
+    }
+    if ((expr->kind != KIND_MIN && expr->kind != KIND_MAX) || !dim_is_const(first))
+        return false;
+    *a = (first.constant >= *least) == (expr->kind == KIND_MAX) ? first : expr->operands[1];
+    return true;
+}
+
+/*
+ * A CNN's sizes are staircases: one input's size, scaled, divided and limited by numbers. While
+ * only bounds are assumed of that size, comparing one with a number is a bound too. Else unknown.
+ */
+static struct dim bound_from_staircase(struct dim_pool *pool, struct dim a, struct dim b)
+{
+    bool is_lower = dim_is_const(a);
+    struct dim size = is_lower ? b : a, number = is_lower ? a : dim_plus(b, 1);
+    int64_t least = number.constant;
+
+    if (!dim_is_const(number) || !dim_is_symbolic(size) || dim_symbol_bits(pool, size) & pool->intricate)
+        return DIM_UNKNOWN;
+    while (dim_is_ordinary(size) && dim_is_ordinary(dim_const(least))) {
+        if (dim_is_const(size))
+            return dim_const((size.constant >= least) == is_lower);
+
+        const struct expr *expr = expr_at(pool, size.expr);
+        if (expr->symbol_kinds & 1 << SYMBOL_DATA)
+            break;
+        if (expr->kind == KIND_SYMBOL) {
+            struct dim excess = dim_plus(size, -least);
+            struct range range = dim_range(pool, excess);
+
+            if (range.lowest >= 0 || range.highest < 0)
+                return dim_const((range.lowest >= 0) == is_lower);
+            if (!is_lower)
+                excess = dim_add_scaled(pool, dim_const(-1), excess, -1);
+            return expr_intern(pool, KIND_GE, &excess, 1);
+        }
+        if (!step_down(pool, &size, &least))
+            break;
+    }
+    return DIM_UNKNOWN;
+}
+
 static struct dim at_most(struct dim_pool *pool, struct dim a, struct dim b)
 {
     if (remoteness(a) != remoteness(b) && (dim_is_ordinary(a) || dim_is_ordinary(b)))
@@ -115,7 +172,9 @@ struct dim dim_le(struct dim_pool *pool, struct dim a, struct dim b)
 {
     if (dim_is_known(a) && a.expr == b.expr)
         return dim_const(a.constant <= b.constant);
-    return pool_apply(pool, at_most, a, b);
+
+    struct dim bound = bound_from_staircase(pool, a, b);
+    return dim_is_known(bound) ? bound : pool_apply(pool, at_most, a, b);
 }
 
 struct dim dim_lt(struct dim_pool *pool, struct dim a, struct dim b)
