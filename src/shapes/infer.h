@@ -35,7 +35,7 @@ int infer_depth(const struct infer *in);
 
 struct shape_function {
     enum op_domain domain;
-    const char *op;
+    char op[sizeof((struct op_signature *)0)->name];
     void (*infer)(struct infer *in);
 };
 

@@ -14,8 +14,8 @@ static const struct shape_function *const families[] = {
 const struct shape_function *shape_function_of(const struct op_signature *signature)
 {
     for (const struct shape_function *const *family = families; *family; family++)
-        for (const struct shape_function *entry = *family; entry->op; entry++)
-            if (entry->domain == signature->domain && same_text(entry->op, signature->name))
+        for (const struct shape_function *entry = *family; entry->infer; entry++)
+            if (memcmp(entry->op, signature->name, sizeof entry->op) == 0 && entry->domain == signature->domain)
                 return entry;
     return NULL;
 }
