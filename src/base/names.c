@@ -5,6 +5,9 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+/* A small table is kept sparse, for speed, and a large one dense. */
+enum { FIRST_CAPACITY = 64, LARGE = 1 << 14 };
+
 struct name_slot {
     uint32_t hash;
     uint32_t entry; /* The name's id plus one; 0 in a free slot. */
@@ -35,7 +38,6 @@ static inline struct name_slot *probe(const struct names *names, const void *byt
 
 __attribute__((noinline)) static void grow(struct names *names)
 {
-    enum { FIRST_CAPACITY = 64, LARGE = 1 << 14 };
     uint32_t capacity = MAX(names->capacity * (names->capacity < LARGE ? 4 : 2), FIRST_CAPACITY);
     struct name_slot *slots = NEW_ARRAY(names->arena, struct name_slot, capacity);
 
@@ -58,7 +60,7 @@ const struct name *names_intern(struct names *names, const void *bytes, size_t l
 {
     if (!length)
         bytes = "";
-    if (names->count >= names->capacity / 4 * 3)
+    if (names->count >= names->capacity / 4 * (names->capacity < LARGE ? 2 : 3))
         grow(names);
 
     uint32_t hash = hash_of(names, bytes, length);

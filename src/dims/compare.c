@@ -122,7 +122,8 @@ static struct dim bound_from_staircase(struct dim_pool *pool, struct dim a, stru
     struct dim size = is_lower ? b : a, number = is_lower ? a : dim_plus(b, 1);
     int64_t least = number.constant;
 
-    if (!dim_is_const(number) || !dim_is_symbolic(size) || dim_symbol_bits(pool, size) & pool->intricate)
+    if (!dim_is_const(number) || !dim_is_symbolic(size) ||
+        dim_symbol_bits(pool, size) & pool->intricate)
         return DIM_UNKNOWN;
     while (dim_is_ordinary(size) && dim_is_ordinary(dim_const(least))) {
         if (dim_is_const(size))

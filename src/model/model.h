@@ -179,7 +179,7 @@ struct model {
     struct names op_index;        /* The same, in that order. */
     uint32_t *op_type_traits;     /* Likewise. */
     struct node **first_of_op;    /* Likewise. */
-    uint64_t op_initials; /* A bit for the first letter of each. */
+    uint64_t op_initials;         /* A bit for the first letter of each. */
     uint32_t n_linked_names, n_op_types;
     bool has_odd_nodes;     /* See node_is_odd. */
     bool has_redefinitions; /* Some value redefines another. */

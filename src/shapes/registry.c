@@ -15,7 +15,8 @@ const struct shape_function *shape_function_of(const struct op_signature *signat
 {
     for (const struct shape_function *const *family = families; *family; family++)
         for (const struct shape_function *entry = *family; entry->infer; entry++)
-            if (memcmp(entry->op, signature->name, sizeof entry->op) == 0 && entry->domain == signature->domain)
+            if (memcmp(entry->op, signature->name, sizeof entry->op) == 0 &&
+                entry->domain == signature->domain)
                 return entry;
     return NULL;
 }

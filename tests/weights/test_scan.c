@@ -134,6 +134,34 @@ START_TEST(joins_what_threads_found)
 }
 END_TEST
 
+START_TEST(keeps_neighbours_apart_that_one_read_brings)
+{
+    enum { COUNT = 300, TENSORS = 3 };
+    struct proto initializers = {0};
+    double elements[COUNT] = {0};
+
+    for (int i = 0; i < TENSORS; i++) {
+        elements[0] = -i - 1;
+        elements[COUNT - 1] = i == 1 ? NAN : i + 1.0;
+        initializers =
+            JOIN(initializers,
+                 pb_initializer(JOIN(pb_tensor(formatted("w%d", i), DTYPE_DOUBLE, "300"),
+                                     pb_bytes(TENSOR_RAW_DATA, elements, sizeof elements))));
+    }
+
+    const struct model *model = pb_load(initializers);
+    const struct tensor_stats *stats =
+        scan_tensors(test_arena(), &(struct scan_options){0},
+                     (const struct tensor *const *)model->tensors, TENSORS, (struct errand){0});
+    for (int i = 0; i < TENSORS; i++) {
+        ck_assert_double_eq(stats[i].lowest, -i - 1);
+        ck_assert_double_eq(stats[i].highest, i == 1 ? 0 : i + 1);
+        ck_assert_uint_eq(stats[i].nans.count, i == 1);
+    }
+    ck_assert_uint_eq(stats[1].nans.first, COUNT - 1);
+}
+END_TEST
+
 static void cancel_now(void *flag, uint64_t done, uint64_t total)
 {
     ck_assert(done < total);
@@ -200,6 +228,7 @@ SUITE(scan)
     tcase_add_test(tc, keeps_integer_ranges_exact);
     tcase_add_test(tc, scans_half_floats_stored_as_varints);
     tcase_add_test(tc, joins_what_threads_found);
+    tcase_add_test(tc, keeps_neighbours_apart_that_one_read_brings);
     tcase_add_test(tc, stops_when_cancelled);
     tcase_add_test(tc, stops_its_threads_when_the_job_is_refused_meanwhile);
     tcase_add_test(tc, passes_on_a_thread_s_failure);

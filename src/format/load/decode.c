@@ -22,9 +22,13 @@ void decode_skip(struct decoder *decoder, const ProtobufCMessageDescriptor *pare
         return;
 
     struct wire wire = wire_over(decoder->window, field->body);
+    /* An export may have several of these for each node, and they hold no messages. */
+    bool is_entry = known->descriptor == &onnx__string_string_entry_proto__descriptor;
+
     descend(decoder);
     for (struct wire_field inner; wire_next(&wire, &inner);)
-        decode_skip(decoder, known->descriptor, &inner);
+        if (!is_entry)
+            decode_skip(decoder, known->descriptor, &inner);
     decoder->depth--;
 }
 
