@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(onnxlint VERSION 0.2.0 LANGUAGES C DESCRIPTION "Model checker and lint daemon for ONNX files")
+project(onnxlint VERSION 0.3.0 LANGUAGES C DESCRIPTION "Model checker and lint daemon for ONNX files")
 
 option(BUILD_TESTING "Build the tests" ON)
 option(ONNXLINT_WERROR "Treat compiler warnings as errors" OFF)

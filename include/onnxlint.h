@@ -42,7 +42,7 @@ enum onnxlint_status {
     ONNXLINT_CANCELLED = -32800,
 };
 
-/* Such as "0.2.0". */
+/* Such as "0.3.0". */
 ONNXLINT_API const char *onnxlint_version(void);
 
 /* NULL if memory ran out. */
