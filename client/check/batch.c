@@ -39,7 +39,8 @@ struct batch {
 
 struct worker {
     struct batch *batch;
-    size_t number; /* Of its file. */
+    size_t number;   /* Of its file. */
+    bool is_crowded; /* Each processor has a file, and more wait: more threads would slow them. */
 };
 
 static cJSON *check_file(struct asker *asker, const struct path *path)
@@ -108,6 +109,8 @@ static bool take_file(struct worker *worker, struct path *path)
     if (batch->n_threads + 1 < batch->most_threads && paths_may_go_on(batch->paths) &&
         thread_start(&batch->threads[batch->n_threads], work, batch))
         batch->n_threads++;
+    worker->is_crowded =
+        batch->n_threads + 1 >= batch->n_processors && paths_may_go_on(batch->paths);
     pthread_mutex_unlock(&batch->input_lock);
     return found;
 }
@@ -115,12 +118,13 @@ static bool take_file(struct worker *worker, struct path *path)
 static void *work(void *data)
 {
     struct batch *batch = data;
-    struct worker worker = {batch, 0};
+    struct worker worker = {.batch = batch};
     struct asker asker = {batch->call, engine_new(), .progress = {show_progress, &worker}};
 
-    onnxlint_set_threads(asker.lint, batch->n_processors);
-    for (struct path path; take_file(&worker, &path);)
+    for (struct path path; take_file(&worker, &path);) {
+        onnxlint_set_threads(asker.lint, worker.is_crowded ? 1 : batch->n_processors);
         hand_in(batch, worker.number, (struct outcome){true, path.text, check_file(&asker, &path)});
+    }
     asker_close(&asker);
     onnxlint_free(asker.lint);
     return NULL;

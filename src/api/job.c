@@ -5,6 +5,7 @@
 #include "config/config.h"
 #include "fix/fix.h"
 #include "format/load.h"
+#include "lint/flow.h"
 #include "lint/lint.h"
 #include "sizes/explain.h"
 
@@ -76,7 +77,13 @@ static void infer_for_lint(void *data)
     lint->pool = lint->inference->pool;
 }
 
-/* With every rule on, all the weights will be needed, so they are read meanwhile. */
+static void infer_with_flow(void *data)
+{
+    infer_for_lint(data);
+    lint_flow(((struct inferring *)data)->lint);
+}
+
+/* With every rule on, both flow and all the weights will be needed, so they go side by side. */
 static void infer_beside_scan(struct job *job, struct lint *lint)
 {
     struct inferring inferring = {job, lint};
@@ -84,7 +91,7 @@ static void infer_beside_scan(struct job *job, struct lint *lint)
     if (job->settings.select.count || lint_count_off(&job->settings, rule_table))
         infer_for_lint(&inferring);
     else
-        weights_scan(lint->weights, (struct errand){infer_for_lint, &inferring});
+        weights_scan(lint->weights, (struct errand){infer_with_flow, &inferring});
 }
 
 struct findings job_lint(struct job *job, struct model *model, const struct inference *inference)
