@@ -30,8 +30,20 @@ START_TEST(a_repeated_attribute_may_have_a_nul_in_its_name)
 }
 END_TEST
 
+START_TEST(a_misspelt_attribute_may_have_a_nul_in_its_name)
+{
+    write_text("model.txtpb",
+               "ir_version: 10 opset_import { version: 21 } graph { name: 'g' node { op_type: "
+               "'Softmax' input: 'x' output: 'y' attribute { name: 'axi\\0' type: INT i: 0 } } "
+               "input { name: 'x' } output { name: 'y' } }");
+    assert_contains(run_capped("check model.txtpb").out, "Did you mean 'axis'?");
+    ck_assert_int_eq(run_capped("fix --unsafe model.txtpb -o out.onnx").status, 1);
+}
+END_TEST
+
 SUITE(corners)
 {
+    tcase_add_test(tc, a_misspelt_attribute_may_have_a_nul_in_its_name);
     tcase_add_test(tc, a_repeated_attribute_may_have_a_nul_in_its_name);
     ADD_TABLE(every_command_ends, models);
 }

@@ -60,6 +60,9 @@ static enum safety judge(struct lint *lint, const struct finding *finding)
     /* What mends one call of a function may break another. */
     if (finding->called_from || (remedy->attribute && !finding->node))
         return REPAIR_NONE;
+    /* Edits name an attribute by C text, which cannot hold a NUL as the model's name may. */
+    if (remedy->kind == REMEDY_RENAME_ATTRIBUTE && !node_attr(finding->node, remedy->attribute))
+        return REPAIR_NONE;
     if (remedy->kind == REMEDY_CONVERT_INPUT)
         safety = judge_conversion(lint, finding, node_input(finding->node, remedy->slot));
     else if (remedy->kind == REMEDY_CONVERT_VALUE)
