@@ -9,6 +9,8 @@ static const struct {
     {21, "g (float[-1,3] x) => (float[] y) { y = Relu(x) }"},
     /* At the sizes that profile tries, the window is longer than the signal. */
     {17, "g (float[N,L,1] x, float[400] w) => (y) <int64 s = {160}> { y = STFT(x, s, w) }"},
+    /* The elements are known, but the rank is not. */
+    {17, "g (float[N,N] x) => (float[] y) { s = Shape(x) n = Squeeze(s, s) y = Cast<to = 1>(n) }"},
     /* The rank is not known, and counting from the end would overflow. */
     {18, "g (float[] x) => (y) { y, z = Split<axis = -9223372036854775808, num_outputs = 2>(x) }"},
     {18, "g (float[] x) => (float[] y) { t = Concat<axis = -9223372036854775808>(x) y = Neg(t) }"},

@@ -83,7 +83,8 @@ bool reuse_equal_elements(struct simplifier *s, const struct node *node)
     size_t count;
     const struct dim *elements = node->n_outputs == 1 ? fact_elements(fact, &count) : NULL;
 
-    if (!elements || value->is_returned)
+    /* Equal elements make equal tensors only if the shapes are known to agree too. */
+    if (!elements || value->is_returned || !dim_is_const(fact_count(s->pool, fact)))
         return false;
     start_key(s, KEY_ELEMENTS, node->graph);
     ADD_TO_KEY(s, (int64_t)fact->rank << 8 | fact->dtype);
