@@ -9,8 +9,6 @@ static const struct {
     {21, "g (float[-1,3] x) => (float[] y) { y = Relu(x) }"},
     /* At the sizes that profile tries, the window is longer than the signal. */
     {17, "g (float[N,L,1] x, float[400] w) => (y) <int64 s = {160}> { y = STFT(x, s, w) }"},
-    /* The elements are known, but the rank is not. */
-    {17, "g (float[N,N] x) => (float[] y) { s = Shape(x) n = Squeeze(s, s) y = Cast<to = 1>(n) }"},
     /* The rank is not known, and counting from the end would overflow. */
     {18, "g (float[] x) => (y) { y, z = Split<axis = -9223372036854775808, num_outputs = 2>(x) }"},
     {18, "g (float[] x) => (float[] y) { t = Concat<axis = -9223372036854775808>(x) y = Neg(t) }"},
@@ -20,6 +18,14 @@ START_TEST(every_command_ends)
 {
     write_text("model.onnxtxt", model_at(models[_i].opset, models[_i].graph));
     assert_commands_end("model.onnxtxt");
+}
+END_TEST
+
+START_TEST(known_elements_of_an_unknown_rank_are_simplified)
+{
+    write_text("model.onnxtxt", model_at(17, "g (float[N,N] x) => (float[] y) { s = Shape(x) "
+                                             "n = Squeeze(s, s) y = Cast<to = 1>(n) }"));
+    assert_contains(run_capped("fix --simplify --dry-run model.onnxtxt 2>&1").out, "change");
 }
 END_TEST
 
@@ -47,5 +53,6 @@ SUITE(corners)
 {
     tcase_add_test(tc, a_misspelt_attribute_may_have_a_nul_in_its_name);
     tcase_add_test(tc, a_repeated_attribute_may_have_a_nul_in_its_name);
+    tcase_add_test(tc, known_elements_of_an_unknown_rank_are_simplified);
     ADD_TABLE(every_command_ends, models);
 }

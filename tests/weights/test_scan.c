@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+static const struct errand no_errand;
+
 static const struct tensor *stored(enum dtype dtype, size_t count, uint32_t field,
                                    const void *bytes, size_t size)
 {
@@ -16,7 +18,7 @@ static const struct tensor *stored(enum dtype dtype, size_t count, uint32_t fiel
 
 static struct tensor_stats scan(const struct tensor *tensor, struct scan_options options)
 {
-    return *scan_tensors(test_arena(), &options, &tensor, 1, (struct errand){0});
+    return *scan_tensors(test_arena(), &options, &tensor, 1, no_errand);
 }
 
 static struct tensor_stats one_by_one(enum dtype dtype, const uint8_t *bytes, size_t count)
@@ -152,7 +154,7 @@ START_TEST(keeps_neighbours_apart_that_one_read_brings)
     const struct model *model = pb_load(initializers);
     const struct tensor_stats *stats =
         scan_tensors(test_arena(), &(struct scan_options){0},
-                     (const struct tensor *const *)model->tensors, TENSORS, (struct errand){0});
+                     (const struct tensor *const *)model->tensors, TENSORS, no_errand);
     for (int i = 0; i < TENSORS; i++) {
         ck_assert_double_eq(stats[i].lowest, -i - 1);
         ck_assert_double_eq(stats[i].highest, i == 1 ? 0 : i + 1);
@@ -177,8 +179,7 @@ START_TEST(stops_when_cancelled)
 
     arena.escape = &escape;
     if (setjmp(escape) == 0)
-        scan_tensors(&arena, &(struct scan_options){1, cancel_now, &cancel}, &tensor, 1,
-                     (struct errand){0});
+        scan_tensors(&arena, &(struct scan_options){1, cancel_now, &cancel}, &tensor, 1, no_errand);
     ck_assert_int_eq(arena.refusal, REFUSAL_CANCELLED);
     arena_free(&arena);
 }
@@ -195,7 +196,7 @@ START_TEST(passes_on_a_thread_s_failure)
     tensor = &longer;
     arena.escape = &escape;
     if (setjmp(escape) == 0)
-        scan_tensors(&arena, &(struct scan_options){.threads = 4}, &tensor, 1, (struct errand){0});
+        scan_tensors(&arena, &(struct scan_options){.threads = 4}, &tensor, 1, no_errand);
     ck_assert_str_eq(arena.reason, "the file changed while it was being read");
     arena_free(&arena);
 }
@@ -209,13 +210,13 @@ static void refuse(void *arena)
 START_TEST(stops_its_threads_when_the_job_is_refused_meanwhile)
 {
     static struct arena arena;
+    static const struct errand refusal = {refuse, &arena};
     const struct tensor *tensor = large_tensor();
     jmp_buf escape;
 
     arena.escape = &escape;
     if (setjmp(escape) == 0)
-        scan_tensors(&arena, &(struct scan_options){.threads = 4}, &tensor, 1,
-                     (struct errand){refuse, &arena});
+        scan_tensors(&arena, &(struct scan_options){.threads = 4}, &tensor, 1, refusal);
     ck_assert_str_eq(arena.reason, "too much");
     ck_assert_ptr_eq(arena.escape, &escape);
     arena_free(&arena);
