@@ -29,6 +29,8 @@ struct pool *pool_new(uv_loop_t *loop)
     struct pool *pool = HEAP_NEW(struct pool);
     int cores = processor_count();
 
+    /* Under another allocator this sets glibc's up, which two workers must not do at once. */
+    malloc_trim(0);
     pool->loop = loop;
     pool->load.workers = (size_t)MIN(MAX(cores, FEWEST_WORKERS), MOST_WORKERS);
     for (int i = 0; i < N_PRIORITIES; i++)
