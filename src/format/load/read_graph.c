@@ -97,8 +97,10 @@ static void read_node(struct loader *loader, struct graph *graph, struct wire wi
     size_t n_attrs = (loader->attr_stack.length - attrs) / sizeof *node->attrs;
     limit_attrs(loader, "node", (uint32_t)n_attrs);
     node->n_attrs = (uint16_t)n_attrs;
-    node->attrs = n_attrs ? arena_take(loader->arena, n_attrs * sizeof *node->attrs) : NULL;
-    pop_items(&loader->attr_stack, attrs, node->attrs);
+    if (n_attrs) {
+        node->attrs = arena_take(loader->arena, n_attrs * sizeof *node->attrs);
+        pop_items(&loader->attr_stack, attrs, node->attrs);
+    }
     graph->n_node_outputs += node->n_outputs;
     *PUSH_ALONE(loader->arena, graph->nodes, graph->n_nodes) = node;
 }
