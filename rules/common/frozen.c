@@ -7,7 +7,8 @@ static void describe_entry(struct lint *lint, struct finding *finding, const str
 {
     const struct inference *plain = lint_flow(lint)->inference;
     const struct value *list = node_input(frozen->node, frozen->slot);
-    const struct op_formal *formal = op_input(frozen->node->op->signature, frozen->slot);
+    const struct op_signature *signature = frozen->node->op->signature;
+    const struct op_formal *formal = signature ? op_input(signature, frozen->slot) : NULL;
     int index = frozen->index;
     const struct value *source = entry_source(plain, list, &index);
     size_t count;

@@ -9,6 +9,9 @@ static const struct {
     {21, "g (float[-1,3] x) => (float[] y) { y = Relu(x) }"},
     /* At the sizes that profile tries, the window is longer than the signal. */
     {17, "g (float[N,L,1] x, float[400] w) => (y) <int64 s = {160}> { y = STFT(x, s, w) }"},
+    /* A stored size at an operator that the opset does not have yet. */
+    {9, "g (int64[N,L] x) => (int64[N,L] y) <int64 a = {0}, int64 b = {128}, int64 c = {1}> "
+        "{ r = Range(a, b, c) y = Add(x, r) }"},
     /* The rank is not known, and counting from the end would overflow. */
     {18, "g (float[] x) => (y) { y, z = Split<axis = -9223372036854775808, num_outputs = 2>(x) }"},
     {18, "g (float[] x) => (float[] y) { t = Concat<axis = -9223372036854775808>(x) y = Neg(t) }"},
