@@ -72,9 +72,7 @@ START_TEST(a_strangers_configuration_in_an_open_directory_is_passed_over)
     write_text("open/.onnxlint.json", "{\"rules\": {\"dead-node\": \"off\"}}");
     ck_assert_int_eq(chmod("open", 01777), 0);
     ck_assert_str_eq(diagnostic_lines(call_file("check", "open/mine/m.onnx", NULL)), "");
-    /* Only root can give a file away. */
-    if (chown("open/.onnxlint.json", 2001, 2001) != 0)
-        return;
+    ck_assert_int_eq(chown("open/.onnxlint.json", 2001, 2001), 0);
 
     const cJSON *result = call_file("check", "open/mine/m.onnx", NULL);
     assert_contains(diagnostic_lines(result), "[dead-node]");
@@ -90,5 +88,6 @@ SUITE(silence)
     tcase_add_test(tc, missing_data_matters_only_to_rules_that_read_it);
     tcase_add_test(tc, a_misspelt_input_goes_off_only_by_name);
     tcase_add_test(tc, the_result_tells_what_the_configuration_left_out);
-    tcase_add_test(tc, a_strangers_configuration_in_an_open_directory_is_passed_over);
+    if (geteuid() == 0) /* No one else can give a file away. */
+        tcase_add_test(tc, a_strangers_configuration_in_an_open_directory_is_passed_over);
 }

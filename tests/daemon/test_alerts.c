@@ -3,6 +3,7 @@
 
 #include <sched.h>
 #include <sys/mount.h>
+#include <sys/wait.h>
 
 static void write_samples(void)
 {
@@ -20,12 +21,26 @@ static void await_text(const char *command, const char *part)
 
 static const char *const status = "onnxlint-client status --socket sock";
 
+/* The namespace ends with the process. */
+static bool enter_mount_namespace(void)
+{
+    return unshare(CLONE_NEWNS) == 0 && mount("none", "/", NULL, MS_REC | MS_PRIVATE, NULL) == 0;
+}
+
+static bool may_mount(void)
+{
+    int outcome;
+    pid_t child = fork();
+
+    if (child == 0)
+        _exit(!enter_mount_namespace());
+    return child > 0 && waitpid(child, &outcome, 0) == child && outcome == 0;
+}
+
 START_TEST(a_mount_on_a_watched_directory_is_seen)
 {
     write_samples();
-    /* Only a privileged user can mount. The namespace ends with the test. */
-    if (unshare(CLONE_NEWNS) != 0 || mount("none", "/", NULL, MS_REC | MS_PRIVATE, NULL) != 0)
-        return;
+    ck_assert(enter_mount_namespace());
     await_figure(serve("--watch w --exec ./hook"), "queue", "paths", 0);
     ck_assert_int_eq(mount("none", "w", "tmpfs", 0, "size=1m"), 0);
     shell("cp bad w/a.onnx");
@@ -161,7 +176,8 @@ END_TEST
 SUITE(alerts)
 {
     use_daemons(tc);
-    tcase_add_test(tc, a_mount_on_a_watched_directory_is_seen);
+    if (may_mount())
+        tcase_add_test(tc, a_mount_on_a_watched_directory_is_seen);
     tcase_add_test(tc, every_watch_above_a_model_runs_its_hook_once);
     tcase_add_test(tc, an_editor_does_not_override_a_later_watch);
     tcase_add_test(tc, a_hook_outlives_its_directory_or_status_says_why_not);

@@ -2,6 +2,7 @@
 
 #include "format/encode.h"
 
+#include <errno.h>
 #include <sys/xattr.h>
 
 /* y = x * w + v. Each weight is 4,096 bytes of w.bin: all 1.0 for w, all 2.0 for v. */
@@ -112,15 +113,15 @@ END_TEST
 static const uint16_t acl[] = {2,      0,      1,  6, 0xffff, 0xffff, 2,  6, 2001,   0,     4, 0,
                                0xffff, 0xffff, 16, 6, 0xffff, 0xffff, 32, 0, 0xffff, 0xffff};
 
-/* A file system may have neither. */
+static const char *const attribute_keys[] = {"user.origin", "system.posix_acl_access"};
+
 START_TEST(extended_attributes_survive)
 {
-    const char *key = _i ? "system.posix_acl_access" : "user.origin";
+    const char *key = attribute_keys[_i];
     char after[sizeof acl];
 
     write_external(".", WHOLE);
-    if (setxattr("m.onnx", key, acl, sizeof acl, 0) != 0)
-        return;
+    ck_assert_int_eq(setxattr("m.onnx", key, acl, sizeof acl, 0), 0);
     assert_contains(run_shell("onnxlint-client fix m.onnx --in-place").out, "wrote m.onnx");
     ck_assert_int_eq(getxattr("m.onnx", key, after, sizeof after), sizeof acl);
     ck_assert_mem_eq(after, acl, sizeof acl);
@@ -164,6 +165,8 @@ SUITE(data_files)
     tcase_add_test(tc, no_data_is_overwritten);
     tcase_add_test(tc, a_read_only_file_stays);
     tcase_add_test(tc, holes_stay_holes);
-    tcase_add_loop_test(tc, extended_attributes_survive, 0, 2);
+    for (int i = 0; i < (int)ARRAY_LEN(attribute_keys); i++) /* A file system may have neither. */
+        if (getxattr("/tmp", attribute_keys[i], NULL, 0) >= 0 || errno != ENOTSUP)
+            tcase_add_loop_test(tc, extended_attributes_survive, i, i + 1);
     tcase_add_test(tc, a_result_past_the_limit_gets_external_data);
 }
