@@ -9,6 +9,8 @@ static void describe_entry(struct lint *lint, struct finding *finding, const str
     const struct value *list = node_input(frozen->node, frozen->slot);
     const struct op_signature *signature = frozen->node->op->signature;
     const struct op_formal *formal = signature ? op_input(signature, frozen->slot) : NULL;
+    const char *role = formal ? arena_printf(lint->arena, "`%s`", formal->name)
+                              : arena_printf(lint->arena, "input %" PRIu32, frozen->slot);
     int index = frozen->index;
     const struct value *source = entry_source(plain, list, &index);
     size_t count;
@@ -16,8 +18,8 @@ static void describe_entry(struct lint *lint, struct finding *finding, const str
 
     finding_tensor(finding, source->name);
     finding_tensor(finding, list->name);
-    finding_note(finding, "entry %d of its `%s`%s%s is %" PRId64 ", in the place of %s",
-                 frozen->index, formal ? formal->name : "", entries ? " " : "",
+    finding_note(finding, "entry %d of its %s%s%s is %" PRId64 ", in the place of %s",
+                 frozen->index, role, entries ? " " : "",
                  entries ? dims_text(plain->pool, entries, (int)count) : "",
                  frozen->traced + frozen->first, size);
     finding_note(finding, "the size is fixed by '%s': %s", source->name->text,
