@@ -9,6 +9,7 @@ enum {
     LIMIT_MESSAGE_DEPTH = 5 * LIMIT_NESTING + 16,
     LIMIT_CALL_DEPTH = 128,         /* Functions calling functions. */
     LIMIT_NODE_VISITS = 5000000,    /* Nodes inferred, with calls and loop bodies expanded. */
+    LIMIT_INLINED_NODES = 1000000,  /* Nodes that `fix` copies out of functions. */
     LIMIT_RANK = 64,                /* Of a declared or stored tensor. */
     LIMIT_ATTRIBUTES = 1024,        /* Of one node or function; they are searched one by one. */
     LIMIT_FINDINGS = 250000,        /* After the settings have left some out. */

@@ -84,7 +84,7 @@ static size_t expanded_size(struct walk *walk, const struct graph *graph, int de
 void calls_check_size(struct walk *walk)
 {
     if (walk->model->n_functions)
-        expanded_size(walk, walk->model->graph, 0, 0);
+        walk->result->n_expanded = expanded_size(walk, walk->model->graph, 0, 0);
 }
 
 void call_infer(struct infer *in)

@@ -71,6 +71,7 @@ struct inference {
     struct findings faults;
     struct condition *conditions; /* In the order met; each distinct truth value once. */
     size_t n_conditions;
+    size_t n_expanded; /* Nodes, each call with those of its body; 0 without functions. */
     /* The first node whose demands on sizes could not be worked out; NULL if there is none. */
     const struct node *incomplete_at;
     const struct finding **disputed; /* See inference_dispute. */

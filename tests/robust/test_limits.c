@@ -110,6 +110,16 @@ START_TEST(a_model_past_a_limit_is_refused)
 }
 END_TEST
 
+START_TEST(inlining_past_the_limit_is_refused)
+{
+    write_text("calls.onnxtxt", doubling_calls(19));
+
+    struct run run = run_capped("fix --simplify calls.onnxtxt -o inlined.onnx");
+    ck_assert_int_eq(run.status, 2);
+    assert_contains(run.err, "would add more than the limit of 1,000,000 nodes");
+}
+END_TEST
+
 START_TEST(a_million_empty_nodes_are_refused)
 {
     struct buffer nodes = {.arena = test_arena()};
@@ -165,6 +175,7 @@ END_TEST
 SUITE(limits)
 {
     ADD_TABLE(a_model_past_a_limit_is_refused, limits);
+    tcase_add_test(tc, inlining_past_the_limit_is_refused);
     tcase_add_test(tc, a_million_empty_nodes_are_refused);
     tcase_add_test(tc, a_file_past_two_gigabytes_is_not_read);
     tcase_add_loop_test(tc, memory_may_run_out_at_any_point, 0, 6);

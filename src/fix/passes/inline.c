@@ -1,4 +1,5 @@
 /* Puts the body of each local function in the place of its calls. Other passes ask for it. */
+#include "base/limits.h"
 #include "fix/fixer.h"
 
 /* Whether the body's operators mean the same under the model's imports as under its own. */
@@ -68,6 +69,10 @@ static void remove_uncalled(struct fixer *fixer)
 
 static void inline_all(struct fixer *fixer)
 {
+    if (fixer->lint->inference->n_expanded > fixer->model->n_nodes + (size_t)LIMIT_INLINED_NODES)
+        arena_refuse(fixer->arena, REFUSAL_LIMIT,
+                     "inlining the functions would add more than the limit of %s nodes",
+                     text_of_count(fixer->arena, LIMIT_INLINED_NODES));
     do
         if (!inline_calls(fixer))
             remove_uncalled(fixer);
