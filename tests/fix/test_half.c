@@ -7,6 +7,11 @@
 #include <math.h>
 
 #define W "float[2,2] w = {1, 2, 3, 4}"
+#define NORM_WEIGHTS "float[2] a = {1, 2}, float[2] b = {3, 4}, float e = {1e-5}"
+#define NORM(from, to)                                                                             \
+    "m = ReduceMean<axes = [-1]>(" from ") d = Sub(" from ", m) p = Mul(d, d) "                    \
+    "v = ReduceMean<axes = [-1]>(p) t = Add(v, e) s = Sqrt(t) n = Div(d, s) k = Mul(n, a) " to     \
+    " = Add(k, b) "
 
 static const struct {
     const char *options, *graph, *want;
@@ -48,6 +53,30 @@ static const struct {
      "g (float[2,2] x) => (float[2,2] y) <" W "> { m = MatMul(x, w) "
      "y = MeanVarianceNormalization<axes = [0]>(m) }",
      "(m_float)"},
+    {"--fp16",
+     "g (float[2,2] x) => (float[2,2] y) <" W ", " NORM_WEIGHTS
+     "> { u = MatMul(x, w) " NORM("u", "y") "}",
+     "k = Mul (n_float16, a) y_1 = Add (k, b) y = Cast <to = 1> (y_1)"},
+    {"--fp16",
+     "g (float[2,2] x) => (float[2,2] y) <" W ", " NORM_WEIGHTS
+     "> { " NORM("x", "u") "y = MatMul(u, w) }",
+     "n = Div (d, s) k = Mul (n, a) u = Add (k, b) u_float16 = Cast <to = 10> (u)"},
+    {"--fp16",
+     "g (float[3,4,2] x) => (float[4,6,2] y) <" W "> { c = Concat<axis = 0>(x, x) "
+     "t = Transpose<perm = [1, 0, 2]>(c) y = MatMul(t, w) }",
+     "(x, x) t = Transpose <perm = [1, 0, 2]> (c) t_float16 = Cast <to = 10> (t)"},
+    {"--fp16",
+     "g (float[3,4,2] x) => (float[4,3,2] y) <" W "> { m = MatMul(x, w) "
+     "t = Transpose<perm = [1, 0, 2]>(m) y = MatMul(t, w) }",
+     "(m_float) t_float16 = Cast <to = 10> (t)"},
+    {"--fp16",
+     "g (float[3,2,2] x) => (float[3,2,2] y) <" W "> { m = MatMul(x, w) "
+     "t = Transpose<perm = [0, 2, 1]>(m) y = MatMul(t, w) }",
+     "(m) y_1 = MatMul (t, w)"},
+    {"--fp16",
+     "g (seq(float[2,2]) x) => (seq(float[2,2]) y) <" W "> { y = SequenceMap(x) <body = "
+     "b (float[2,2] e) => (float[2,2] r) { m = MatMul(e, w) r = Relu(m) }> }",
+     "{ m = MatMul (e, w) r = Relu (m) }"},
     {"--unsafe",
      "g (float16[2] x) => (float16[2] y) <float fill = {-3e38}> { h = Cast<to = 10>(fill) y = "
      "Mul(x, h) }",
@@ -87,6 +116,28 @@ START_TEST(says_what_it_kept_and_assumed)
 }
 END_TEST
 
+START_TEST(leaves_returned_scores_in_float)
+{
+    write_model("in.onnx",
+                model_at(23, "g (float[1,1,2,2] x) => (float[1,1,2,2] y, float[1,1,2,2] s) "
+                             "{ y, \"\", \"\", s = Attention<is_causal = 1>(x, x, x) }"));
+    shell("onnxlint-client fix in.onnx -o out.onnx --fp16 && cmp in.onnx out.onnx");
+}
+END_TEST
+
+START_TEST(leaves_a_forest_in_float)
+{
+    write_model(
+        "in.onnx",
+        "<ir_version: 10, opset_import: [\"ai.onnx.ml\" : 5]> g (float[N,1] x) => (float[N,1] y) { "
+        "y = ai.onnx.ml.TreeEnsemble<n_targets = 1, tree_roots = [0], nodes_featureids = [0], "
+        "nodes_modes = uint8[1] {0}, nodes_splits = float[1] {0.5}, nodes_trueleafs = [1], "
+        "nodes_truenodeids = [0], nodes_falseleafs = [1], nodes_falsenodeids = [1], "
+        "leaf_targetids = [0, 0], leaf_weights = float[2] {1, 2}>(x) }");
+    shell("onnxlint-client fix in.onnx -o out.onnx --fp16 && cmp in.onnx out.onnx");
+}
+END_TEST
+
 /* Eight at once take the vector path, and one alone the other. */
 static void assert_narrows(float value, uint16_t want)
 {
@@ -121,5 +172,7 @@ SUITE(half)
 {
     ADD_TABLE(converts_or_mends, rows);
     tcase_add_test(tc, says_what_it_kept_and_assumed);
+    tcase_add_test(tc, leaves_a_forest_in_float);
+    tcase_add_test(tc, leaves_returned_scores_in_float);
     tcase_add_test(tc, rounds_to_the_nearest_and_stays_finite);
 }

@@ -45,6 +45,32 @@ static bool are_known_tensors(const struct choice *choice, struct value *const *
     return true;
 }
 
+/*
+ * ONNX Runtime's optimiser starts to fold such a Transpose, which moves the first axis behind the
+ * other batch axes, into its MatMul. In float16 it crashes on finding that the ranks differ.
+ */
+static bool turns_batch_for_product(const struct choice *choice, const struct node *node)
+{
+    const struct attr *perm = node_is(node, "Transpose") ? node_attr(node, "perm") : NULL;
+    const struct value *result = node_output(node, 0);
+
+    if (!attr_holds(perm, ATTR_INTS) || perm->count < 3 || !result ||
+        value_tensor(node_input(node, 0)))
+        return false;
+    for (uint32_t i = 0; i < perm->count - 2; i++)
+        if (perm->ints[i] != i + 1)
+            return false;
+    for (uint32_t i = 0; i < result->n_uses; i++) {
+        const struct use *use = &result->uses[i];
+
+        if (node_is(use->node, "MatMul") &&
+            inference_fact(choice->inference, node_input(use->node, !use->slot))->rank !=
+                (int)perm->count)
+            return true;
+    }
+    return false;
+}
+
 /* Operands such as Resize's region have a type of their own, and gain nothing. */
 static uint32_t narrowable(const struct choice *choice, const struct node *node)
 {
@@ -63,6 +89,17 @@ static uint32_t narrowable(const struct choice *choice, const struct node *node)
         return 0;
     /* Its definition has a float epsilon, so in float16 it fails onnx's checker. */
     if (node_is(node, "MeanVarianceNormalization"))
+        return 0;
+    /* On the CPU, ONNX Runtime cannot add a float16 mask to scores that it also returns. */
+    if (node_is(node, "Attention") && node_output(node, 3))
+        return 0;
+    if (turns_batch_for_product(choice, node))
+        return 0;
+    /* A forest's thresholds and weights are attributes, in the type of its input. */
+    if (node->op->signature->domain == DOMAIN_ML)
+        return 0;
+    /* ONNX Runtime spells some float16 operators out, and then loses a SequenceMap's names. */
+    if (node->graph->owner && node_is(node->graph->owner, "SequenceMap"))
         return 0;
     /* Scales are often too small for float16. */
     if (node_has(node, OP_QUANTISED) || strstr(node->op->type->text, "Quantize"))
@@ -83,6 +120,11 @@ static uint32_t narrowable(const struct choice *choice, const struct node *node)
                    !(narrowed & bit_of(op_output(node->op->signature, 0)))
                ? 0
                : narrowed;
+}
+
+static bool is_made_half(const struct choice *choice, const struct value *value)
+{
+    return value->producer && makes_half(choice, value->producer, value->slot);
 }
 
 static bool has_float_reader(const struct choice *choice, const struct value *value)
@@ -120,6 +162,71 @@ static bool gains(const struct choice *choice, const struct node *node)
     return node_has(node, OP_PRODUCT | OP_CONVOLUTION | OP_RECURRENT | OP_ATTENTION);
 }
 
+/* The ends of a layer normalisation that is spelled out. What lies between them stays in float. */
+struct layer_norm {
+    const struct node *mean, *centre, *scale, *shift;
+};
+
+static const struct node *producer_of(const struct node *node, uint32_t slot, const char *op_type)
+{
+    const struct value *value = node ? node_input(node, slot) : NULL;
+
+    return value && value->producer && node_is(value->producer, op_type) ? value->producer : NULL;
+}
+
+static const struct node *sole_reader(const struct node *node, const char *op_type)
+{
+    const struct value *value = node ? node_output(node, 0) : NULL;
+
+    return value && value->n_uses == 1 && node_is(value->uses[0].node, op_type)
+               ? value->uses[0].node
+               : NULL;
+}
+
+static bool find_layer_norm(const struct node *division, struct layer_norm *norm)
+{
+    if (!node_is(division, "Div") || !producer_of(division, 1, "Sqrt"))
+        return false;
+    norm->centre = producer_of(division, 0, "Sub");
+    norm->mean = producer_of(norm->centre, 1, "ReduceMean");
+    norm->scale = sole_reader(division, "Mul");
+    norm->shift = sole_reader(norm->scale, "Add");
+    return norm->mean && norm->shift && node_input(norm->mean, 0);
+}
+
+/*
+ * ONNX Runtime fuses a layer normalisation across any Casts in and before it, and then refuses the
+ * model unless its operand, scale and bias are of one type.
+ */
+static void level_layer_norm(struct choice *choice, const struct node *division)
+{
+    struct layer_norm norm;
+
+    if (!find_layer_norm(division, &norm))
+        return;
+
+    const struct value *operand = node_input(norm.mean, 0);
+    const struct node *ends[] = {norm.mean, norm.centre, norm.scale, norm.shift};
+    bool was_half = is_made_half(choice, operand), is_half = was_half;
+    for (size_t i = 0; i < ARRAY_LEN(ends); i++)
+        is_half &= choice->narrowed[ends[i]->id] != 0;
+    if (is_half || !is_float(choice, operand))
+        return;
+    for (size_t i = 0; i < ARRAY_LEN(ends); i++)
+        choice->narrowed[ends[i]->id] = 0;
+    if (was_half)
+        choice->narrowed[operand->producer->id] = 0;
+}
+
+/* One may be another's operand, so float spreads both ways. */
+static void level_layer_norms(struct choice *choice, const struct graph *graph)
+{
+    for (uint32_t i = graph->n_nodes; i--;)
+        level_layer_norm(choice, graph->order[i]);
+    for (uint32_t i = 0; i < graph->n_nodes; i++)
+        level_layer_norm(choice, graph->order[i]);
+}
+
 static uint32_t region_of(uint32_t *parents, uint32_t id)
 {
     while (parents[id] != id)
@@ -127,17 +234,24 @@ static uint32_t region_of(uint32_t *parents, uint32_t id)
     return id;
 }
 
+static void join(uint32_t *parents, const struct node *a, const struct node *b)
+{
+    uint32_t region = region_of(parents, a->id);
+
+    parents[region_of(parents, b->id)] = region;
+}
+
 static void join_regions(const struct choice *choice, const struct node *node, uint32_t *parents)
 {
+    struct layer_norm norm;
+
+    if (find_layer_norm(node, &norm))
+        join(parents, norm.centre, norm.scale);
     for (uint32_t i = 0; i < node->n_inputs; i++) {
         const struct value *value = node->inputs[i];
 
-        if (is_float(choice, value) && reads_half(choice, node, i) && value->producer &&
-            makes_half(choice, value->producer, value->slot)) {
-            uint32_t region = region_of(parents, value->producer->id);
-
-            parents[region_of(parents, node->id)] = region;
-        }
+        if (is_float(choice, value) && reads_half(choice, node, i) && is_made_half(choice, value))
+            join(parents, value->producer, node);
     }
 }
 
@@ -180,5 +294,7 @@ struct choice choose_half(struct ranges *ranges)
     for (uint32_t i = model->n_graphs; i--;)
         spare_constants(&choice, model->graphs[i]);
     drop_idle_regions(&choice);
+    for (uint32_t i = 0; i < model->n_graphs; i++)
+        level_layer_norms(&choice, model->graphs[i]);
     return choice;
 }
