@@ -150,6 +150,24 @@ static enum verdict judge(struct reading *use, void *data)
     return is_harmed(use, suspect) ? FOLLOW_FOUND : FOLLOW_STOP;
 }
 
+static enum verdict find_nan_test(struct reading *use, void *data)
+{
+    (void)data;
+    if (!use->node)
+        return FOLLOW_STOP;
+    if (node_is(use->node, "IsNaN"))
+        return FOLLOW_FOUND;
+    return node_has(use->node, OP_KEEPS | OP_CAST) && use->slot == 0 ? FOLLOW_ON : FOLLOW_STOP;
+}
+
+/* A model that asks where a table holds NaN has it there for "missing", as an imputer does. */
+static bool is_tested_for_nan(struct lint *lint, const struct constant *constant)
+{
+    struct reading test;
+
+    return follow_value(lint, constant->value, find_nan_test, NULL, &test);
+}
+
 static bool report_if_harmful(struct lint *lint, const struct constant *constant, bool is_nan)
 {
     const struct tensor_stats *stats = &constant->stats;
@@ -158,7 +176,8 @@ static bool report_if_harmful(struct lint *lint, const struct constant *constant
     struct reading use;
     struct arena *arena = lint->arena;
 
-    if (!tally.count || !follow_value(lint, constant->value, judge, &suspect, &use))
+    if (!tally.count || !follow_value(lint, constant->value, judge, &suspect, &use) ||
+        (is_nan && is_tested_for_nan(lint, constant)))
         return false;
 
     struct finding *finding =

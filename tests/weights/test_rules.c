@@ -30,6 +30,7 @@ static const struct row rows[] = {
     {"float[2] w = {1, nan}", "y = Gather(w, n)", ""},
     {"float[8,2] w = " SIXTEEN("nan"), "y = Gather(w, n)",
      NAN_ERROR "initializer 'w' holds NaN at [0,0]"},
+    {"float[2] w = {1, nan}", "m = IsNaN(w) e = Gather(w, n) s = Add(x, e) y = Where(m, x, s)", ""},
     {"float[2] w = {1, nan}, int64 i = {0}", "e = Gather(w, i) y = Mul(x, e)", ""},
     {"float[3] w = {1, 2, nan}, float s = {1}", "y = QuantizeLinear(w, s)",
      NAN_ERROR "initializer 'w' holds NaN at [2]"},
