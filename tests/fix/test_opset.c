@@ -127,8 +127,19 @@ START_TEST(a_function_is_inlined_only_if_its_calls_matter)
 }
 END_TEST
 
+START_TEST(tells_of_a_kernel_that_is_lost)
+{
+    write_model("m.onnx",
+                model_at(17, "g (float[1,2,3,3] x) => (float[1,2,1,1] y) { y = GlobalLpPool(x) }"));
+    assert_contains(run_shell("onnxlint-client fix m.onnx --dry-run --opset 22").out,
+                    "has no CPU kernel");
+    assert_lacks(run_shell("onnxlint-client fix m.onnx --dry-run --opset 21").out, "kernel");
+}
+END_TEST
+
 SUITE(opset)
 {
+    tcase_add_test(tc, tells_of_a_kernel_that_is_lost);
     ADD_TABLE(keeps_what_each_node_computes, conversions);
     ADD_TABLE(refuses_what_cannot_be_expressed, refusals);
     ADD_TABLE(a_node_with_a_fault_is_still_reported, faults);

@@ -1,6 +1,6 @@
 /* --opset: another version of the default domain, for the graph, its subgraphs and functions. */
 #include "fix/opset/conversion.h"
-#include "targets/facts.h"
+#include "targets/kernels.h"
 
 extern const struct pass pass_inline;
 
@@ -115,6 +115,27 @@ static void match_ir_version(struct fixer *fixer, bool may_lower)
     fixer_log(fixer, "set the IR version to %" PRId64, version);
 }
 
+/* Some operators got a new version that ONNX Runtime never took up. */
+static void tell_of_lost_kernels(struct fixer *fixer, int64_t from)
+{
+    struct judge judge = {.arena = fixer->arena,
+                          .inference = fixer->lint->inference,
+                          .weights = fixer->lint->weights};
+    const struct target_release *release = target_find(fixer->arena, "onnxruntime");
+    const struct evaluation *evaluation = target_evaluate(&judge, release);
+
+    for (size_t i = 0; i < evaluation->n_gaps; i++) {
+        const struct kernel_gap *gap = evaluation->gaps[i];
+        const struct op_signature *signature = gap->nodes[0]->op->signature;
+
+        if (gap->variable || signature->domain != DOMAIN_ONNX || signature->since <= from)
+            continue;
+        fixer_log(fixer, "moved %s to its version %d", signature->name, signature->since);
+        fixer_assume(fixer, "the runtime has that version; %s has no CPU kernel for it",
+                     release->label);
+    }
+}
+
 static void run(struct fixer *fixer)
 {
     int64_t from = edit_opset(fixer->edit, NULL, ""), to = fixer->request->opset;
@@ -132,8 +153,11 @@ static void run(struct fixer *fixer)
     if (!convert_graphs(fixer, (int)to))
         return;
     fixer_log(fixer, "converted from opset %" PRId64 " to %" PRId64, from, to);
-    if (fixer_commit(fixer))
-        match_ir_version(fixer, to < from);
+    if (!fixer_commit(fixer))
+        return;
+    if (to > from)
+        tell_of_lost_kernels(fixer, from);
+    match_ir_version(fixer, to < from);
 }
 
 static bool is_wanted(const struct fixer *fixer)
