@@ -58,6 +58,17 @@ static void refine_shape(struct lint *lint, struct type *type, const struct fact
     type->dims = dims;
 }
 
+static const struct fact *without_sizes(struct arena *arena, const struct fact *fact)
+{
+    struct fact *bare = arena_copy(arena, fact, 1, sizeof *fact);
+    struct dim *dims = NEW_ARRAY(arena, struct dim, MAX(fact->rank, 0));
+
+    for (int i = 0; i < fact->rank; i++)
+        dims[i] = DIM_UNKNOWN;
+    bare->dims = dims;
+    return bare;
+}
+
 const struct type *type_refined(struct lint *lint, const struct type *declared,
                                 const struct fact *fact, enum refinement refinement)
 {
@@ -73,10 +84,17 @@ const struct type *type_refined(struct lint *lint, const struct type *declared,
     *type = is_alike ? *declared : (struct type){.kind = fact->kind, .rank = -1};
     if (fact->dtype && (!type->dtype_number || refinement == REFINE_ALL))
         type->dtype_number = (int32_t)(type->dtype = fact->dtype);
-    if (fact->container)
-        type->element = type_refined(lint, type->element, &fact->container->element, refinement);
-    else if (fact->rank >= 0)
+    if (fact->container) {
+        struct fact element = fact_is_contested(fact)
+                                  ? fact_type(lint->arena, &fact->container->element)
+                                  : fact->container->element;
+
+        type->element = type_refined(lint, type->element, &element, refinement);
+    } else if (fact->rank >= 0 && !fact_is_contested(fact)) {
         refine_shape(lint, type, fact, refinement);
+    } else if (fact->rank >= 0 && type->rank < 0) { /* An output must have a rank. */
+        refine_shape(lint, type, without_sizes(lint->arena, fact), refinement);
+    }
     return type;
 }
 

@@ -52,7 +52,7 @@ static enum fault judge(struct walk *walk, const struct declaration *declaration
         return FAULT_NONE;
     if (type_differs(declaration->type, fact))
         return FAULT_DECLARED_TYPE_MISMATCH;
-    if (walk_may_run(walk) && !(fact->lineage.doubts & DOUBT_READING) &&
+    if (walk_may_run(walk) && !fact_is_contested(fact) &&
         shape_differs(walk->pool, declaration->type, fact))
         return FAULT_DECLARED_SHAPE_MISMATCH;
     return FAULT_NONE;

@@ -52,6 +52,12 @@ static inline struct fact fact_of_tensor_type(enum dtype dtype)
     return (struct fact){.kind = TYPE_TENSOR, .dtype = dtype, .rank = -1};
 }
 
+/* Whether other tools infer another shape, so that none is judged by it or written from it. */
+static inline bool fact_is_contested(const struct fact *fact)
+{
+    return fact->lineage.doubts & DOUBT_READING;
+}
+
 /* A sequence, an optional or a map. `items` may be NULL, and is kept. */
 struct fact fact_of_container(struct arena *arena, enum type_kind kind, const struct fact *element,
                               struct dim length, const struct fact *items);

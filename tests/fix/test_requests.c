@@ -5,6 +5,10 @@
 #define NET                                                                                        \
     "g (float[N,\"the width\"] \"../x\") => (float[N,?] \"y:0\") { [\"/a\"] t = Relu(\"../x\") "   \
     "\"y:0\" = Concat<axis = 1>(t, t) }"
+/* ONNX Runtime drops the last window, and ONNX's inference counts it. */
+#define POOL(from, to)                                                                             \
+    "g (float[1,1," from "] x) => (float[1,1," to "] y) { p = MaxPool<ceil_mode = 1, "             \
+    "kernel_shape = [2], pads = [1, 1], strides = [2]>(x) y = Relu(p) }"
 
 static const struct {
     const char *graph, *options, *part;
@@ -13,6 +17,16 @@ static const struct {
     {NET, "--input-shape ../x=2x5", "g ( float[2,5] \"../x\" ) => ( float[2,10] \"y:0\" )"},
     {NET, "--infer-shapes", "float[N,\"2*the_width\"] \"y:0\" ) < float[N,\"the width\"] t >"},
     {NET, "--expose t --expose '*'", "\"y:0\", float[N,\"the width\"] t ) {"},
+    {POOL("5", "4"), "--infer-shapes", "( float[1,1,4] y ) < float[] p >"},
+    {POOL("5", "4"), "--opset 22", "( float[1,1,3] y )"},
+    {POOL("N", "M"), "--dim N=5", "( float[1,1,M] y )"},
+    {POOL("N", "M"), "--dim N=6", "( float[1,1,4] y )"},
+    {"g (float[N,3] x) => (float[A,B] y) <int64 k = {1}> { s = SplitToSequence<keepdims = 0>(x, k) "
+     "y = SequenceAt(s, k) }",
+     "--dim N=2", "( float[A,B] y )"},
+    {"g (float[N] x) => (float[N] y) <int64[1] i = {-1}> { s = Shape(x) k = Gather(s, i) "
+     "y, at = TopK(x, k) }",
+     "--dim N=5", "{5} > { y, at = TopK (x, "},
     {NET, "--name-nodes", "[\"/a\"] t = Relu (\"../x\") [Concat_1] \"y:0\""},
     {NET, "--safe-names", "{ [_a] t = Relu (___x) y_0 = Concat"},
     {"g (float \"a/b\", float a_b) => (float y) { y = Add(\"a/b\", a_b) }", "--safe-names",

@@ -8,6 +8,18 @@ static bool needs_declaration(const struct value *value)
            !value->is_ambiguous && !name_is(value->producer->op->type, "Normalizer");
 }
 
+static const struct type *type_to_declare(struct fixer *fixer, const struct value *value)
+{
+    const struct type *type = inferred_type(fixer, value);
+
+    if (!type || !fact_is_contested(lint_fact(fixer->lint, value)))
+        return type;
+
+    struct type *shapeless = arena_copy(fixer->arena, type, 1, sizeof *type);
+    shapeless->rank = -1;
+    return shapeless;
+}
+
 static void write_shapes(struct fixer *fixer)
 {
     refine_declarations(fixer, REFINE_SHAPE);
@@ -19,7 +31,8 @@ static void write_shapes(struct fixer *fixer)
             continue;
         for (uint32_t k = 0; k < graph->n_values; k++) {
             const struct value *value = graph->values[k];
-            const struct type *type = needs_declaration(value) ? inferred_type(fixer, value) : NULL;
+            const struct type *type =
+                needs_declaration(value) ? type_to_declare(fixer, value) : NULL;
 
             if (type)
                 edit_declare(fixer->edit, graph, ROLE_INFO, value, type);

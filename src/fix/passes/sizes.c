@@ -49,6 +49,31 @@ static void pin_beside_name(struct fixer *fixer, const struct named_axis *axis)
     pin_axis(fixer, input, axis->axis, axis->size);
 }
 
+/*
+ * PyTorch sorts with a TopK whose k is gathered from a Shape. Once that size is fixed, ONNX Runtime
+ * 1.25 and 1.26 take k for a scalar, and refuse the model.
+ */
+static void store_sort_lengths(struct fixer *fixer)
+{
+    for (const struct node *node = model_nodes_of(fixer->model, "TopK"); node;
+         node = node->next_of_op) {
+        const struct value *k = node_is(node, "TopK") ? node_input(node, 1) : NULL;
+        size_t count = 0;
+
+        if (!k || !k->producer || !node_is(k->producer, "Gather") || node->graph->function)
+            continue;
+
+        const struct fact *fact = inference_fact(fixer_any_feed(fixer), k);
+        const struct dim *length = fact_elements(fact, &count);
+        if (!length || count != 1 || fact->rank != 1 || !dim_is_const(*length))
+            continue;
+        edit_set_input(fixer->edit, node, 1,
+                       edit_ints(fixer->edit, node->graph, &length->constant, 1));
+        fixer_log(fixer, "stored the k of %s, which is now %" PRId64,
+                  node_label(fixer->arena, node), length->constant);
+    }
+}
+
 static void pin_sizes(struct fixer *fixer)
 {
     struct session *session = fixer->session;
@@ -68,6 +93,7 @@ static void pin_sizes(struct fixer *fixer)
     refine_declarations(fixer, REFINE_SIZES);
     if (!fixer_commit(fixer))
         session_infer(session, &session->settings.sizes);
+    store_sort_lengths(fixer);
 }
 
 const struct pass pass_sizes = {"sizes", STAGE_SIZES, is_wanted, pin_sizes};

@@ -17,12 +17,20 @@ static struct dim floored_size(struct infer *in, struct dim slack, int64_t strid
     return dim_select(in->pool, at_least(in, slack, 1 - stride), at_least_one, dim_const(0));
 }
 
-/* Rounds up, but counts no window that would start in the padding at the end. */
+/*
+ * Rounds up, but counts no window that would start in the padding at the end. The definition, and
+ * so ONNX's own inference, counts that one before opset 22.
+ */
 static struct dim ceiled_size(struct infer *in, const struct window_axis *along, struct dim size)
 {
     struct dim last_start = plus(in, window_slack(in, along, size), along->stride);
     struct dim end = dim_min(in->pool, last_start, dim_add(in->pool, size, along->before));
-    return dim_ceil_div(in->pool, end, dim_const(along->stride));
+    struct dim count = dim_ceil_div(in->pool, end, dim_const(along->stride));
+
+    if (in->opset < 22 && dim_is_const(count) && dim_is_const(last_start) &&
+        !dim_is(dim_ceil_div(in->pool, last_start, dim_const(along->stride)), count.constant))
+        in->lineage.doubts |= DOUBT_READING;
+    return count;
 }
 
 /* A Conv with that much padding has room for its kernel even in an empty image. */
