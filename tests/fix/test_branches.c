@@ -67,6 +67,9 @@ START_TEST(a_body_that_cannot_run_only_fails)
     assert_contains(joined_text("out.onnx"), "[this_branch_cannot_run_at_the_fixed_sizes]");
     assert_lacks(joined_text("out.onnx"), "Add");
 
+    shell("onnxlint-client fix m.onnx -o lean.onnx --input-shape x=4 --simplify");
+    assert_contains(joined_text("lean.onnx"), "Reshape (go, ");
+
     shell("onnxlint-client fix m.onnx -o works.onnx --input-shape x=3");
     assert_contains(joined_text("works.onnx"), "w = Add (x, k)");
 }

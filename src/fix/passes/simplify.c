@@ -51,8 +51,19 @@ static void simplify_node(struct simplifier *s, const struct node *node)
     }
 }
 
+/* Once its operands are stored, ONNX Runtime meets the fault at load, even if it would never run.
+ */
+static bool cannot_run(struct simplifier *s, const struct graph *graph)
+{
+    const struct inference *inference = fixer_any_feed(s->fixer);
+
+    return inference->branches && inference->branches[graph->id] == BRANCH_RULED_OUT;
+}
+
 static void simplify_graph(struct simplifier *s, const struct graph *graph)
 {
+    if (cannot_run(s, graph))
+        return;
     share_initializers(s, graph);
     for (uint32_t i = 0; i < graph->n_nodes; i++) {
         const struct node *node = edit_now(s->edit, graph->order[i]);
