@@ -137,8 +137,40 @@ START_TEST(free_sizes_go_through_a_convolution)
 }
 END_TEST
 
+#define PLANE "g (float[1,1,8,8] x) => (float[?,?,?,?] y) "
+#define SAME(stride)                                                                               \
+    PLANE "{ y = MaxPool<auto_pad = \"SAME_UPPER\", kernel_shape = [3, 3], strides = [" stride     \
+          "]>(x) }"
+#define RESIZED(attributes, operands)                                                              \
+    PLANE "<float[4] s = {1, 1, 0.5, 0.5}> { y = Resize<" attributes ">(" operands ") }"
+
+static const struct {
+    int opset;
+    const char *graph, *part;
+} other_results[] = {
+    {13, SAME("2, 2"), "a stride of 1"},
+    {13, SAME("1, 1"), "no findings"},
+    {10, RESIZED("mode = \"linear\"", "x, s"), "as opset 10 does"},
+    {10, RESIZED("mode = \"nearest\"", "x, s"), "no findings"},
+    {18, RESIZED("mode = \"linear\", antialias = 1", "x, , s"), "does not smooth"},
+    {18, RESIZED("mode = \"linear\"", "x, , s"), "no findings"},
+    {14,
+     "g (float[4,2,1] x, int32[2] n) => (float[?,?,?,?] y) <float[1,3,1] w = {1, 2, 3}> "
+     "{ y = GRU<hidden_size = 1, linear_before_reset = 1>(x, w, w, , n) }",
+     "shorter than the longest"},
+};
+
+START_TEST(version_5_gives_other_results)
+{
+    write_model("m.onnx", model_at(other_results[_i].opset, other_results[_i].graph));
+    assert_contains(run_shell("onnxlint-client check m.onnx --target " CV5).out,
+                    other_results[_i].part);
+}
+END_TEST
+
 SUITE(opencv)
 {
+    ADD_TABLE(version_5_gives_other_results, other_results);
     ADD_TABLE(each_fault_is_found_and_mended, cases);
     tcase_add_test(tc, free_sizes_go_through_a_convolution);
 }
