@@ -81,6 +81,10 @@ int dependencies_open(struct dependencies *list, const char *path, enum dependen
     if (*fd < 0)
         return -errno;
     arena_defer(list->arena, close_descriptor, fd);
+    /* Another file may have been renamed into its place meanwhile. */
+    if (fstat(*fd, &status) != 0)
+        return -errno;
+    *stamp = list->items[list->count - 1].stamp = stamp_from_stat(&status);
     if (list->opened)
         list->opened(list->opened_data, *fd);
     return *fd;
