@@ -51,12 +51,13 @@ ATTRIBUTES: dict[str, dict[str, Any]] = {
     "ZipMap": {"classlabels_int64s": [1]},
 }
 
-# Operators whose function body is written for the shapes at hand.
+# Operators whose function body is written for the shapes at hand, or whose inference needs one.
 SHAPES: dict[str, list[list[int]]] = {
     "Attention": [[1, 2, 3, 4]] * 3 + [[3, 3]],
     "CausalConvWithState": [[1, 2, 3], [2, 1, 2]],
     "FlexAttention": [[1, 2, 3, 4]] * 3,
     "LinearAttention": [[1, 2, 4]] * 3,
+    "RelativePositionBias": [[2, 2], [1], [1]],
     "RotaryEmbedding": [[1, 2, 3, 4], [1, 3, 2], [1, 3, 2]],
 }
 
@@ -226,7 +227,8 @@ def one_node(
         )
     model.opset_import.add(domain=op.schema.domain, version=opset)
     node = model.graph.node.add(op_type=op.schema.name, domain=op.schema.domain)
-    shapes = SHAPES.get(op.schema.name, []) if op.is_function else []
+    needs_shapes = op.is_function or op.schema.name == "RelativePositionBias"
+    shapes = SHAPES.get(op.schema.name, []) if needs_shapes else []
     for slot, is_given in enumerate(usual_inputs(op) if given is None else given):
         node.input.append(f"x{slot}" if is_given else "")
         if is_given:
