@@ -42,6 +42,65 @@ enum truth has_outer_weight(struct judge *judge, const struct value *value)
                                                              : TRUTH_NO;
 }
 
+static bool is_declared_fixed(const struct value *value)
+{
+    const struct type *type = value->extra->input ? value->extra->input->type : NULL;
+
+    for (int axis = 0; type && axis < type->rank; axis++)
+        if (!declared_is_fixed(&type->dims[axis]))
+            return false;
+    return type && type->rank >= 0;
+}
+
+/* Whether ONNX's own inference, which computes no operand, finds each value's shape fixed. */
+static const bool *find_plainly_sized(struct judge *judge)
+{
+    const struct model *model = judge->inference->model;
+    bool *is_plain = NEW_ARRAY(judge->arena, bool, model->n_values);
+
+    for (uint32_t i = 0; i < model->graph->n_nodes; i++) {
+        const struct node *node = model->graph->order[i];
+        bool follows = node->op->status == NODE_OPERATOR && !node_has_subgraph(node) &&
+                       node->op->signature->domain == DOMAIN_ONNX;
+
+        for (uint32_t slot = 0; slot < node->n_inputs && follows; slot++) {
+            const struct value *value = node->inputs[slot];
+            const struct fact *fact = inference_fact(judge->inference, value);
+            bool may_give_sizes = fact->dtype == DTYPE_INT64 && fact->rank < 2;
+
+            if (value && !unfed_tensor(value))
+                follows = (is_plain[value->id] || is_declared_fixed(value)) && !may_give_sizes &&
+                          is_fed(judge, value) == TRUTH_YES;
+        }
+        for (uint32_t slot = 0; slot < node->n_outputs; slot++)
+            if (node->outputs[slot])
+                is_plain[node->outputs[slot]->id] =
+                    follows && is_static(judge->inference, node->outputs[slot], 0) == TRUTH_YES;
+    }
+    return is_plain;
+}
+
+/* A stored index gathers it from a Shape, all of which ONNX Runtime knows as it loads the model. */
+enum truth has_measured_length(struct judge *judge, const struct value *value)
+{
+    const struct node *gather = value->producer;
+    const struct value *shape = node_is(gather, "Gather") ? node_input(gather, 0) : NULL;
+
+    if (!shape || !shape->producer || !node_is(shape->producer, "Shape") ||
+        !unfed_tensor(node_input(gather, 1)) || !node_input(shape->producer, 0))
+        return TRUTH_NO;
+
+    const struct value *measured = shape->producer->inputs[0];
+    enum truth is_fixed = is_static(judge->inference, measured, 0);
+    if (is_fixed != TRUTH_YES)
+        return is_fixed;
+    if (measured->extra->input)
+        return truth_of(is_declared_fixed(measured));
+    if (!judge->is_plainly_sized)
+        judge->is_plainly_sized = find_plainly_sized(judge);
+    return judge->is_plainly_sized[measured->id] ? TRUTH_YES : TRUTH_UNDECIDED;
+}
+
 static int branch_rank(const struct inference *inference, const struct value *value,
                        const char *branch)
 {

@@ -15,6 +15,7 @@ struct judge {
     bool lists_each;      /* Each breach stands for one subject. */
     const uint8_t *bases; /* See find_bases. */
     const struct import_faults *import_faults;
+    const bool *is_plainly_sized; /* By value; see patterns.c. */
 };
 
 /* What a limit is applied to: a node, or a value in the other scopes. */

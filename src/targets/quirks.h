@@ -16,15 +16,18 @@ typedef enum truth quirk_test(struct judge *judge, const struct value *value);
 /* In patterns.c. */
 quirk_test has_fraction, has_free_size, has_loop_state, has_minus_one, has_outer_weight;
 quirk_test has_own_file, has_pytorch_origin, has_readers, has_two_ranks, has_untouched_state;
+quirk_test has_measured_length;
 /* In relations.c. */
 quirk_test has_axis_past_end, has_count_for_each_length, has_early_end, has_every_axis;
 quirk_test has_image_axes, has_mask_for_each_key, has_mask_for_each_query, has_no_empty_part;
 quirk_test has_odd_size, has_ordered_bounds, has_outer_axes, has_pads_below_kernel;
 quirk_test has_pads_below_size, has_scan_outputs, has_scan_state, has_skipped_axis;
-quirk_test has_trailing_axes, has_uneven_pads, has_whole_factors;
+quirk_test has_shrinking, has_trailing_axes, has_uneven_pads, has_whole_factors;
 /* In opencv/attention.c. */
 quirk_test has_measured_attention, has_shared_attention, has_unbiased_attention;
 /* In opencv/fusions.c. */
 quirk_test has_blocked_input, has_division_after, has_dropped_cast, has_gelu_after, has_lost_axis;
 quirk_test has_lost_reshape, has_other_factor, has_place_in_result, has_quantised_gemm;
 quirk_test has_uneven_residual;
+/* In opencv/windows.c. */
+quirk_test has_shifted_window, has_uncentred_window;

@@ -263,6 +263,33 @@ enum truth has_whole_factors(struct judge *judge, const struct value *value)
     return truth;
 }
 
+/* Of a Resize: it makes an axis shorter, at some size that the input may have. */
+enum truth has_shrinking(struct judge *judge, const struct value *value)
+{
+    const struct fact *in = input_fact(judge, value, 0),
+                      *out = inference_fact(judge->inference, value);
+    size_t count = 0;
+    const double *scales = fact_reals(judge->arena, input_fact(judge, value, 2), &count);
+    enum truth truth = TRUTH_NO;
+
+    for (size_t i = 0; scales && i < count; i++)
+        if (scales[i] < 1)
+            return TRUTH_YES;
+    if (scales && count)
+        return TRUTH_NO;
+    if (in->rank < 0 || in->rank != out->rank)
+        return TRUTH_UNDECIDED;
+    for (int axis = 0; axis < in->rank; axis++) {
+        struct dim shrinks = dim_lt(judge->inference->pool, out->dims[axis], in->dims[axis]);
+
+        if (!dim_is_known(shrinks))
+            truth = TRUTH_UNDECIDED;
+        else if (!dim_is(shrinks, 0))
+            return TRUTH_YES;
+    }
+    return truth;
+}
+
 /* Of a Shape: it leaves out the last axis. */
 enum truth has_early_end(struct judge *judge, const struct value *value)
 {

@@ -121,8 +121,39 @@ START_TEST(each_limit_finds_its_examples)
 }
 END_TEST
 
+#define SORT(sizes, nodes)                                                                         \
+    "g (float[" sizes "] x) => (float[?,?] y, int64[?,?] j) <int64[1] i = {1}> { " nodes           \
+    " s = Shape(r) k = Gather(s, i) y, j = TopK(r, k) }"
+
+static const struct {
+    const char *graph, *options;
+    bool is_refused;
+} sorts[] = {
+    {SORT("2,5", "r = Relu(x)"), "@1.26", true},
+    {SORT("2,5", "r = Relu(x)"), "@1.29", false},
+    {SORT("n,5", "r = Relu(x)"), "@1.26", false},
+    {SORT("n,5", "r = Relu(x)"), "@1.26 --dim n=2", false},
+    {SORT("2,5", "a = Shape(x) b = Abs(a) r = Reshape(x, b)"), "@1.26", false},
+};
+
+START_TEST(a_sort_of_fixed_length_is_refused_by_some_releases)
+{
+    write_model("m.onnx", model_at(17, sorts[_i].graph));
+
+    struct run run =
+        run_shell("onnxlint-client check m.onnx --target onnxruntime%s", sorts[_i].options);
+    ck_assert_int_eq(run.status, sorts[_i].is_refused);
+    if (sorts[_i].is_refused) {
+        assert_contains(run.out, "for a scalar");
+        shell("onnxlint-client fix m.onnx -o out.onnx --target onnxruntime@1.26");
+        assert_lacks(run_shell("onnxlint-client print out.onnx").out, "Gather");
+    }
+}
+END_TEST
+
 SUITE(onnxruntime)
 {
+    ADD_TABLE(a_sort_of_fixed_length_is_refused_by_some_releases, sorts);
     ADD_TABLE(each_fault_gives_its_finding, cases);
     tcase_add_test(tc, each_limit_finds_its_examples);
 }

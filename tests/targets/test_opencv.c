@@ -137,40 +137,66 @@ START_TEST(free_sizes_go_through_a_convolution)
 }
 END_TEST
 
-#define PLANE "g (float[1,1,8,8] x) => (float[?,?,?,?] y) "
-#define SAME(stride)                                                                               \
-    PLANE "{ y = MaxPool<auto_pad = \"SAME_UPPER\", kernel_shape = [3, 3], strides = [" stride     \
-          "]>(x) }"
-#define RESIZED(attributes, operands)                                                              \
-    PLANE "<float[4] s = {1, 1, 0.5, 0.5}> { y = Resize<" attributes ">(" operands ") }"
+#define PLANE(sizes) "g (float[1,1," sizes "] x) => (float[?,?,?,?] y) "
+#define SAME(sizes, side, attributes)                                                              \
+    PLANE(sizes)                                                                                   \
+    "<float[1,1,3,1] w = {1, 2, 3}> { y = Conv<auto_pad = \"SAME_" side "\", " attributes          \
+    ">(x, w) }"
+#define RESIZED(scale, attributes, operands)                                                       \
+    PLANE("8,8")                                                                                   \
+    "<float[4] s = {1, 1, 1, " scale "}> { y = Resize<" attributes ">(" operands ") "              \
+    "}"
+#define LINEAR "mode = \"linear\""
 
+/* Each verdict was confirmed in the release. */
 static const struct {
+    const char *target;
     int opset;
     const char *graph, *part;
 } other_results[] = {
-    {13, SAME("2, 2"), "a stride of 1"},
-    {13, SAME("1, 1"), "no findings"},
-    {10, RESIZED("mode = \"linear\"", "x, s"), "as opset 10 does"},
-    {10, RESIZED("mode = \"nearest\"", "x, s"), "no findings"},
-    {18, RESIZED("mode = \"linear\", antialias = 1", "x, , s"), "does not smooth"},
-    {18, RESIZED("mode = \"linear\"", "x, , s"), "no findings"},
-    {14,
+    {CV5, 13, SAME("8,8", "UPPER", "strides = [2, 2]"), "shifts these windows"},
+    {CV5, 13, SAME("9,8", "UPPER", "strides = [2, 2]"), "no findings"},
+    {CV5, 13, SAME("h,8", "UPPER", "strides = [2, 2]"), "at some sizes"},
+    {CV5, 13, SAME("h,8", "LOWER", "strides = [2, 2]"), "no findings"},
+    {CV5, 13, SAME("8,8", "UPPER", "dilations = [2, 2]"), "shifts these windows"},
+    {CV4, 13, SAME("8,8", "UPPER", "strides = [2, 2]"), "no findings"},
+    {CV4, 13, SAME("8,8", "LOWER", "strides = [2, 2]"), "shifts these windows"},
+    {CV4, 13, SAME("8,8", "LOWER", "strides = [1, 1]"), "no findings"},
+    {CV4, 13, SAME("9,8", "UPPER", "strides = [4, 4]"), "shifts these windows"},
+    {CV4, 13, SAME("8,8", "UPPER", "dilations = [2, 2]"), "shifts these windows"},
+    {CV5, 10, RESIZED("0.5", LINEAR, "x, s"), "as opset 10 does"},
+    {CV5, 10, RESIZED("0.5", "mode = \"nearest\"", "x, s"), "no findings"},
+    {CV5, 18, RESIZED("0.5", LINEAR ", antialias = 1", "x, , s"), "does not smooth"},
+    {CV5, 18, RESIZED("2", LINEAR ", antialias = 1", "x, , s"), "no findings"},
+    {CV5, 18, RESIZED("0.5", LINEAR, "x, , s"), "no findings"},
+    {CV4, 18, RESIZED("0.5", LINEAR, "x, , s"), "coordinate_transformation_mode"},
+    {CV5, 14,
      "g (float[4,2,1] x, int32[2] n) => (float[?,?,?,?] y) <float[1,3,1] w = {1, 2, 3}> "
      "{ y = GRU<hidden_size = 1, linear_before_reset = 1>(x, w, w, , n) }",
      "shorter than the longest"},
 };
 
-START_TEST(version_5_gives_other_results)
+START_TEST(other_results_are_told)
 {
     write_model("m.onnx", model_at(other_results[_i].opset, other_results[_i].graph));
-    assert_contains(run_shell("onnxlint-client check m.onnx --target " CV5).out,
-                    other_results[_i].part);
+    assert_contains(
+        run_shell("onnxlint-client check m.onnx --target %s", other_results[_i].target).out,
+        other_results[_i].part);
+}
+END_TEST
+
+START_TEST(pads_are_written_out_at_free_sizes_where_they_do_not_vary)
+{
+    write_model("m.onnx", model_at(13, SAME("h,w", "UPPER", "dilations = [2, 2]")));
+    shell("onnxlint-client fix m.onnx -o out.onnx --target " CV5);
+    assert_contains(run_shell("onnxlint-client print out.onnx").out, "[2, 0, 2, 0]");
 }
 END_TEST
 
 SUITE(opencv)
 {
-    ADD_TABLE(version_5_gives_other_results, other_results);
+    ADD_TABLE(other_results_are_told, other_results);
+    tcase_add_test(tc, pads_are_written_out_at_free_sizes_where_they_do_not_vary);
     ADD_TABLE(each_fault_is_found_and_mended, cases);
     tcase_add_test(tc, free_sizes_go_through_a_convolution);
 }

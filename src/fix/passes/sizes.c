@@ -51,7 +51,7 @@ static void pin_beside_name(struct fixer *fixer, const struct named_axis *axis)
 
 /*
  * PyTorch sorts with a TopK whose k is gathered from a Shape. Once that size is fixed, ONNX Runtime
- * 1.25 and 1.26 take k for a scalar, and refuse the model.
+ * 1.24 to 1.27 take k for a scalar, and refuse the model.
  */
 static void store_sort_lengths(struct fixer *fixer)
 {

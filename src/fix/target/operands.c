@@ -42,6 +42,8 @@ static bool state_attribute(struct fixer *fixer, const struct node *node, const 
         return state_kernel_shape(fixer, node);
     if (same_text(name, "mode") && (node_is(node, "Resize") || node_is(node, "Upsample")))
         edit_set_text(fixer->edit, node, name, "nearest");
+    else if (same_text(name, "coordinate_transformation_mode"))
+        edit_set_text(fixer->edit, node, name, "half_pixel");
     else if (same_text(name, "axis") && ends_with(node->op->type->text, "max") &&
              node->op->opset >= 13 && rank > 0)
         edit_set_int(fixer->edit, node, name, rank - 1);
