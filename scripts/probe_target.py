@@ -20,7 +20,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
-from probing import limits, models
+from probing import everyday, limits, models
 from probing.drivers import Arrays
 from probing.models import Probe
 from probing.runtime import Runtime
@@ -106,6 +106,8 @@ def survey(runtime: Runtime) -> Survey:
     probes = {
         op: probe_operator(runtime, seeds) for op, seeds in models.seeds().items()
     }
+    for probe in attempt(runtime, everyday.probes(seed=0)):
+        probes.setdefault(probe.case.op, []).append(probe)
     return ".".join(runtime.version.split(".")[:2]), unknown, probes
 
 

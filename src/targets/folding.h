@@ -11,6 +11,12 @@ static inline enum truth truth_of(bool holds)
     return holds ? TRUTH_YES : TRUTH_NO;
 }
 
+/* Of a comparison of sizes. */
+static inline enum truth truth_of_dim(struct dim holds)
+{
+    return dim_is_const(holds) ? truth_of(holds.constant) : TRUTH_UNDECIDED;
+}
+
 /* Whether it is an initializer or the output of a Constant node. */
 enum truth is_constant(const struct value *value);
 /* Whether every axis from `first_axis` on has a fixed size. */

@@ -22,7 +22,14 @@ quirk_test has_axis_past_end, has_count_for_each_length, has_early_end, has_ever
 quirk_test has_image_axes, has_mask_for_each_key, has_mask_for_each_query, has_no_empty_part;
 quirk_test has_odd_size, has_ordered_bounds, has_outer_axes, has_pads_below_kernel;
 quirk_test has_pads_below_size, has_scan_outputs, has_scan_state, has_skipped_axis;
-quirk_test has_shrinking, has_trailing_axes, has_uneven_pads, has_whole_factors;
+quirk_test has_shrinking, has_rounded_size, has_short_part, has_trailing_axes, has_whole_axis;
+quirk_test has_whole_factors;
+/* In broadcasts.c. */
+quirk_test has_broadcast_scale, has_lookalike_slopes, has_misfit_scale, has_odd_slopes;
+quirk_test has_partial_batch, has_short_indices;
+/* In windows.c. */
+quirk_test has_bare_dropped_window, has_dropped_window, has_lopsided_pads, has_overhang;
+quirk_test has_uneven_pads;
 /* In opencv/attention.c. */
 quirk_test has_measured_attention, has_shared_attention, has_unbiased_attention;
 /* In opencv/fusions.c. */
@@ -30,4 +37,4 @@ quirk_test has_blocked_input, has_division_after, has_dropped_cast, has_gelu_aft
 quirk_test has_lost_reshape, has_other_factor, has_place_in_result, has_quantised_gemm;
 quirk_test has_uneven_residual;
 /* In opencv/windows.c. */
-quirk_test has_shifted_window, has_uncentred_window;
+quirk_test has_padded_window, has_shifted_window, has_uncentred_window;

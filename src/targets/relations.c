@@ -17,11 +17,6 @@ static struct dim size_of(const struct fact *fact, int64_t axis)
     return fact->dims[axis < 0 ? axis + fact->rank : axis];
 }
 
-static enum truth proved(struct dim holds)
-{
-    return dim_is_const(holds) ? truth_of(holds.constant) : TRUTH_UNDECIDED;
-}
-
 static const int64_t *ints(const struct value *value, const char *name, size_t *count)
 {
     const struct attr *attr = node_attr(value->producer, name);
@@ -59,7 +54,7 @@ static enum truth keeps_axis(struct judge *judge, const struct value *value, int
 
     if (values && count == (size_t)x->rank && !node_attr(value->producer, "axes"))
         return truth_of(values[axis] == 1);
-    return proved(dim_eq(judge->inference->pool, size_of(x, axis), size_of(y, axis)));
+    return truth_of_dim(dim_eq(judge->inference->pool, size_of(x, axis), size_of(y, axis)));
 }
 
 /* The channels of an image may come first or last. */
@@ -91,7 +86,8 @@ enum truth has_pads_below_size(struct judge *judge, const struct value *value)
         return TRUTH_UNDECIDED;
     for (size_t i = 0; i < count; i++) {
         struct dim pad = stored ? dim_const(stored[i]) : given[i];
-        enum truth here = proved(dim_lt(judge->inference->pool, pad, x->dims[i % (size_t)x->rank]));
+        enum truth here =
+            truth_of_dim(dim_lt(judge->inference->pool, pad, x->dims[i % (size_t)x->rank]));
 
         truth = dim_is(pad, 0) ? truth : MIN(truth, here);
     }
@@ -102,8 +98,8 @@ enum { QUERY, KEY, MASK = 3, PAST_KEY };
 
 enum truth has_mask_for_each_query(struct judge *judge, const struct value *value)
 {
-    return proved(dim_eq(judge->inference->pool, size_of(input_fact(judge, value, MASK), -2),
-                         size_of(input_fact(judge, value, QUERY), -2)));
+    return truth_of_dim(dim_eq(judge->inference->pool, size_of(input_fact(judge, value, MASK), -2),
+                               size_of(input_fact(judge, value, QUERY), -2)));
 }
 
 enum truth has_mask_for_each_key(struct judge *judge, const struct value *value)
@@ -113,7 +109,7 @@ enum truth has_mask_for_each_key(struct judge *judge, const struct value *value)
     if (node_input(value->producer, PAST_KEY))
         total =
             dim_add(judge->inference->pool, total, size_of(input_fact(judge, value, PAST_KEY), -2));
-    return proved(
+    return truth_of_dim(
         dim_eq(judge->inference->pool, size_of(input_fact(judge, value, MASK), -1), total));
 }
 
@@ -131,8 +127,8 @@ enum truth has_no_empty_part(struct judge *judge, const struct value *value)
     const struct fact *last =
         inference_fact(judge->inference, node_output(node, node->n_outputs - 1));
 
-    return proved(dim_lt(judge->inference->pool, dim_const(0),
-                         size_of(last, node_attr_int(node, "axis", 0))));
+    return truth_of_dim(dim_lt(judge->inference->pool, dim_const(0),
+                               size_of(last, node_attr_int(node, "axis", 0))));
 }
 
 enum truth has_count_for_each_length(struct judge *judge, const struct value *value)
@@ -237,17 +233,6 @@ enum truth has_outer_axes(struct judge *judge, const struct value *value)
     return truth;
 }
 
-enum truth has_uneven_pads(struct judge *judge, const struct value *value)
-{
-    const struct attr *pads = node_attr(value->producer, "pads");
-
-    (void)judge;
-    for (uint32_t i = 0; attr_holds(pads, ATTR_INTS) && i < pads->count / 2; i++)
-        if (pads->ints[i] != pads->ints[i + pads->count / 2])
-            return TRUTH_YES;
-    return TRUTH_NO;
-}
-
 /* Each size is a whole multiple of the input's. */
 enum truth has_whole_factors(struct judge *judge, const struct value *value)
 {
@@ -258,7 +243,7 @@ enum truth has_whole_factors(struct judge *judge, const struct value *value)
     for (int axis = 0; axis < in->rank && in->rank == out->rank; axis++) {
         struct dim divides = dim_divides(judge->inference->pool, in->dims[axis], out->dims[axis]);
 
-        truth = MIN(truth, dim_is_const(divides) ? truth_of(divides.constant) : TRUTH_UNDECIDED);
+        truth = MIN(truth, truth_of_dim(divides));
     }
     return truth;
 }
@@ -288,6 +273,47 @@ enum truth has_shrinking(struct judge *judge, const struct value *value)
             return TRUTH_YES;
     }
     return truth;
+}
+
+/* Of a Resize: a scale gives a size with a fraction, at some size that the input may have. */
+enum truth has_rounded_size(struct judge *judge, const struct value *value)
+{
+    const struct fact *in = input_fact(judge, value, 0);
+    size_t count = 0;
+    const double *scales = fact_reals(judge->arena, input_fact(judge, value, 2), &count);
+
+    if (node_input(value->producer, 3))
+        return TRUTH_NO;
+    if (!scales || count != (size_t)in->rank)
+        return TRUTH_UNDECIDED;
+    for (size_t axis = 0; axis < count; axis++) {
+        double size =
+            scales[axis] * (dim_is_const(in->dims[axis]) ? (double)in->dims[axis].constant : 1);
+
+        if (size - floor(size) > 0.05)
+            return TRUTH_YES;
+    }
+    return TRUTH_NO;
+}
+
+/* Of a Split: its last part is shorter than the first. */
+enum truth has_short_part(struct judge *judge, const struct value *value)
+{
+    const struct node *node = value->producer;
+    int64_t axis = node_attr_int(node, "axis", 0);
+
+    return truth_of_dim(dim_ne(
+        judge->inference->pool, size_of(inference_fact(judge->inference, value), axis),
+        size_of(inference_fact(judge->inference, node_output(node, node->n_outputs - 1)), axis)));
+}
+
+/* Of a TopK: it sorts all of its axis. */
+enum truth has_whole_axis(struct judge *judge, const struct value *value)
+{
+    int64_t axis = node_attr_int(value->producer, "axis", -1);
+
+    return truth_of_dim(dim_eq(judge->inference->pool, size_of(input_fact(judge, value, 0), axis),
+                               size_of(inference_fact(judge->inference, value), axis)));
 }
 
 /* Of a Shape: it leaves out the last axis. */

@@ -29,6 +29,20 @@ const struct value *lower_gelu(struct speller *s)
     return SPELL(s, "Mul", s->x, spell_times(s, SPELL(s, "Add", curve, spell_number(s, 1)), 0.5));
 }
 
+const struct value *lower_prelu(struct speller *s)
+{
+    if (!speller_has_reals(s) || s->node->op->opset < 7)
+        return NULL;
+
+    /* OpenVINO makes a PRelu of this again, and may then apply a vector along the channels. */
+    const struct value *slopes = s->node->inputs[1];
+    if (operand_fact(s, 1)->rank == 1 && s->in->rank > 2)
+        slopes = spell_on_axes(s, "Unsqueeze", slopes, &(const int64_t){0}, 1);
+
+    const struct value *below = SPELL(s, "Mul", SPELL(s, "Relu", SPELL(s, "Neg", s->x)), slopes);
+    return SPELL(s, "Sub", SPELL(s, "Relu", s->x), below);
+}
+
 const struct value *lower_hard_swish(struct speller *s)
 {
     const struct value *gate = SPELL(s, "HardSigmoid", s->x);

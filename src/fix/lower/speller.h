@@ -21,7 +21,7 @@ struct speller {
  */
 typedef const struct value *lowering(struct speller *s);
 
-lowering lower_celu, lower_gelu, lower_hard_swish, lower_mish, lower_swish;
+lowering lower_celu, lower_gelu, lower_hard_swish, lower_mish, lower_prelu, lower_swish;
 lowering lower_cast, lower_cast_like, lower_comparison, lower_is_nan, lower_logic, lower_variadic;
 lowering lower_group_norm, lower_layer_norm, lower_lp_norm, lower_reduction;
 lowering lower_attention, lower_recurrent, lower_rotary_embedding;

@@ -32,6 +32,8 @@ target_mend copy_constants;
 target_mend separate_input;
 /* Puts numbers in the place of auto_pad and output_shape. */
 target_mend state_pads;
+/* Gives a pool the padding that makes its ceil_mode needless. */
+target_mend pad_for_ceiling;
 /* Has a Loop's body return a copy of each input that it returned as it was. */
 target_mend return_copies;
 /* Returns the scores that a ZipMap was given. */

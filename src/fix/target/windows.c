@@ -53,3 +53,32 @@ bool state_pads(struct fixer *fixer, const struct breach *breach)
     fixer_log(fixer, "wrote out the pads of %s", node_label(fixer->arena, node));
     return true;
 }
+
+bool pad_for_ceiling(struct fixer *fixer, const struct breach *breach)
+{
+    const struct node *node = breach->subject.node;
+    const struct attr *old = node_attr(node, "pads");
+    int count = lint_fact(fixer->lint, node->inputs[0])->rank - 2;
+
+    if (count < 1 || !same_text(node_attr_text(node, "auto_pad", "NOTSET"), "NOTSET"))
+        return false;
+
+    int64_t *pads = NEW_ARRAY(fixer->arena, int64_t, 2 * count), total;
+    for (int i = 0; i < count; i++) {
+        int64_t after = attr_item(old, count + i, 0);
+
+        pads[i] = attr_item(old, i, 0);
+        if (attr_item(node_attr(node, "strides"), i, 1) == 1)
+            pads[count + i] = after;
+        else if (total_padding(fixer, node, i, &total))
+            pads[count + i] = MAX(total - pads[i], 0);
+        else
+            return false;
+        if (pads[count + i] > after && node_attr_int(node, "count_include_pad", 0))
+            return false;
+    }
+    edit_remove_attr(fixer->edit, node, "ceil_mode");
+    edit_set_ints(fixer->edit, node, "pads", pads, 2 * (size_t)count);
+    fixer_log(fixer, "padded %s in place of its ceil_mode", node_label(fixer->arena, node));
+    return true;
+}

@@ -1,0 +1,92 @@
+/* Everyday layers that OpenCV or OpenVINO gets wrong. Each verdict was confirmed in the release. */
+#include "harness.h"
+
+#define CV4 "opencv-dnn@4.13"
+#define CV5 "opencv-dnn@5.0"
+#define VINO "openvino@2026.4"
+
+#define LAYER(input, stored, output, node)                                                         \
+    "g (float[" input "] x) => (float[" output "] y) <" stored "> { " node " }"
+#define SLOPES(input, slopes) LAYER(input, "float[" slopes "] s = {1, 2}", input, "y = PRelu(x, s)")
+#define CEILED(op, width, attributes)                                                              \
+    LAYER("1,1,4," width, "", "?,?,?,?",                                                           \
+          "y = " op "<kernel_shape = [2, 2], ceil_mode = 1, " attributes ">(x)")
+#define SCALED(width, scale)                                                                       \
+    LAYER(                                                                                         \
+        "1,1,4," width, "float[4] s = {1, 1, 1, " scale "}", "?,?,?,?",                            \
+        "y = Resize<mode = \"linear\", coordinate_transformation_mode = \"half_pixel\">(x, , s)")
+#define NORMED(scale, axis)                                                                        \
+    LAYER("3,2", "float[" scale "] s = {1, 2}", "3,2",                                             \
+          "y = LayerNormalization<axis = " axis ">(x, s)")
+#define GATHERED(input)                                                                            \
+    LAYER(input, "int64[1,2] i = {0, 1}", "1,2", "y = GatherElements<axis = 1>(x, i)")
+#define HALVES(input, axis)                                                                        \
+    LAYER(input, "", "?,?",                                                                        \
+          "a, b = Split<axis = " axis ", num_outputs = 2>(x) y = Concat<axis = 1>(b, a)")
+#define TOP(k) LAYER("2,3", "int64[1] k = {" k "}", "?,?", "y, i = TopK(x, k)")
+#define BATCHED(input) LAYER(input, "float[2,1,1] w = {1, 2}", "?,?,?,?", "y = MatMul(x, w)")
+#define LINE(width)                                                                                \
+    LAYER("1,1," width, "float[1,1,2] w = {1, 2}", "?,?,?",                                        \
+          "y = Conv<kernel_shape = [2], strides = [2], pads = [0, 1]>(x, w)")
+
+static const struct {
+    const char *target, *graph;
+    const char *part; /* NULL if it passes. */
+    bool is_mended;
+} cases[] = {
+    {CV4, SLOPES("1,3,4,2", "2"), "those of the channels", true},
+    {CV5, SLOPES("1,2,4,4", "2,1,1"), NULL, false},
+    {CV5, SLOPES("1,1,2", "1,2"), NULL, false},
+    {VINO, SLOPES("1,2,4,2", "2"), "which are as many", true},
+    {VINO, SLOPES("1,3,4,2", "2"), NULL, false},
+    {CV5, CEILED("MaxPool", "6", "strides = [3, 3]"), "starts after the input", true},
+    {CV5, CEILED("MaxPool", "7", "strides = [3, 3]"), NULL, false},
+    {CV5, CEILED("MaxPool", "w", "strides = [3, 3]"), "starts after the input", false},
+    {CV5, CEILED("MaxPool", "w", "strides = [2, 2]"), NULL, false},
+    {CV4, CEILED("MaxPool", "6", "strides = [3, 3]"), "starts after the input", true},
+    {CV4, CEILED("MaxPool", "5", "strides = [2, 2], pads = [1, 1, 1, 1]"), NULL, false},
+    {VINO, CEILED("MaxPool", "5", "strides = [2, 2], pads = [1, 1, 1, 1]"), "starts after", true},
+    {CV5, CEILED("AveragePool", "5", "strides = [2, 2], count_include_pad = 1"), "whole kernel",
+     false},
+    {CV5, CEILED("AveragePool", "6", "strides = [2, 2], count_include_pad = 1"), NULL, false},
+    {CV5, SCALED("5", "0.5"), "ratio of the sizes", true},
+    {CV5, SCALED("6", "0.5"), NULL, false},
+    {CV5, SCALED("w", "0.5"), "ratio of the sizes", false},
+    {CV5, SCALED("w", "2"), NULL, false},
+    {CV5, NORMED("2", "0"), "just the axes", true},
+    {CV5, NORMED("2", "1"), NULL, false},
+    {VINO, NORMED("2", "0"), "as many elements", true},
+    {VINO, NORMED("1,2", "0"), NULL, false},
+    {VINO, GATHERED("2,3"), "as long as its data", false},
+    {VINO, GATHERED("1,3"), NULL, false},
+    {CV4, HALVES("2,5", "1"), "parts of one length", true},
+    {CV4, HALVES("2,6", "1"), NULL, false},
+    {VINO, HALVES("2,5", "-1"), "parts of one length", true},
+    {VINO, HALVES("2,5", "1"), NULL, false},
+    {CV4, TOP("3"), "cannot sort", false},
+    {CV4, TOP("2"), NULL, false},
+    {CV5, BATCHED("3,2,4,1"), "stored batch", false},
+    {CV5, BATCHED("1,2,4,1"), NULL, false},
+    {CV4, LINE("5"), "two ends differently", true},
+    {CV4, LINE("6"), NULL, false},
+};
+
+#define CHECK "onnxlint-client check --select 'target-*' --fail-on warning --target %s "
+
+START_TEST(each_fault_is_found_and_mended)
+{
+    write_model("m.onnx", model_at(19, cases[_i].graph));
+
+    struct run run = run_shell(CHECK "m.onnx", cases[_i].target);
+    assert_contains(run.out, cases[_i].part ? cases[_i].part : "no findings");
+    if (cases[_i].is_mended) {
+        shell("onnxlint-client fix m.onnx -o out.onnx --target %s", cases[_i].target);
+        shell(CHECK "out.onnx", cases[_i].target);
+    }
+}
+END_TEST
+
+SUITE(layers)
+{
+    ADD_TABLE(each_fault_is_found_and_mended, cases);
+}
