@@ -275,6 +275,18 @@ enum truth has_shrinking(struct judge *judge, const struct value *value)
     return truth;
 }
 
+/* A fixed size itself; of any other, a small power of two that always divides it. */
+static int64_t known_factor(struct judge *judge, struct dim size)
+{
+    int64_t factor = 64;
+
+    if (dim_is_const(size))
+        return size.constant;
+    while (factor > 1 && !dim_is(dim_divides(judge->inference->pool, dim_const(factor), size), 1))
+        factor /= 2;
+    return factor;
+}
+
 /* Of a Resize: a scale gives a size with a fraction, at some size that the input may have. */
 enum truth has_rounded_size(struct judge *judge, const struct value *value)
 {
@@ -287,8 +299,7 @@ enum truth has_rounded_size(struct judge *judge, const struct value *value)
     if (!scales || count != (size_t)in->rank)
         return TRUTH_UNDECIDED;
     for (size_t axis = 0; axis < count; axis++) {
-        double size =
-            scales[axis] * (dim_is_const(in->dims[axis]) ? (double)in->dims[axis].constant : 1);
+        double size = scales[axis] * (double)known_factor(judge, in->dims[axis]);
 
         if (size - floor(size) > 0.05)
             return TRUTH_YES;
