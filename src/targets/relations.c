@@ -293,6 +293,7 @@ enum truth has_rounded_size(struct judge *judge, const struct value *value)
     const struct fact *in = input_fact(judge, value, 0);
     size_t count = 0;
     const double *scales = fact_reals(judge->arena, input_fact(judge, value, 2), &count);
+    bool is_nearest = same_text(node_attr_text(value->producer, "mode", "nearest"), "nearest");
 
     if (node_input(value->producer, 3))
         return TRUTH_NO;
@@ -301,7 +302,8 @@ enum truth has_rounded_size(struct judge *judge, const struct value *value)
     for (size_t axis = 0; axis < count; axis++) {
         double size = scales[axis] * (double)known_factor(judge, in->dims[axis]);
 
-        if (size - floor(size) > 0.05)
+        /* To halve an odd size leaves the nearest neighbours the same. */
+        if (size - floor(size) > 0.05 && !(is_nearest && scales[axis] == 0.5))
             return TRUTH_YES;
     }
     return TRUTH_NO;

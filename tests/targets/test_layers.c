@@ -1,8 +1,9 @@
-/* Everyday layers that OpenCV or OpenVINO gets wrong. Each verdict was confirmed in the release. */
+/* Everyday layers that a runtime gets wrong. Each verdict was confirmed in the release. */
 #include "harness.h"
 
 #define CV4 "opencv-dnn@4.13"
 #define CV5 "opencv-dnn@5.0"
+#define ORT "onnxruntime@1.26"
 #define VINO "openvino@2026.4"
 
 #define LAYER(input, stored, output, node)                                                         \
@@ -25,6 +26,9 @@
           "a, b = Split<axis = " axis ", num_outputs = 2>(x) y = Concat<axis = 1>(b, a)")
 #define TOP(k) LAYER("2,3", "int64[1] k = {" k "}", "?,?", "y, i = TopK(x, k)")
 #define BATCHED(input) LAYER(input, "float[2,1,1] w = {1, 2}", "?,?,?,?", "y = MatMul(x, w)")
+#define DILATED(gap)                                                                               \
+    LAYER("1,1,w", "float[1,1,2] k = {1, 2}", "?,?,?",                                             \
+          "y = Conv<auto_pad = \"SAME_UPPER\", dilations = [" gap "]>(x, k)")
 #define LINE(width)                                                                                \
     LAYER("1,1," width, "float[1,1,2] w = {1, 2}", "?,?,?",                                        \
           "y = Conv<kernel_shape = [2], strides = [2], pads = [0, 1]>(x, w)")
@@ -47,8 +51,18 @@ static const struct {
     {CV4, CEILED("MaxPool", "5", "strides = [2, 2], pads = [1, 1, 1, 1]"), NULL, false},
     {VINO, CEILED("MaxPool", "5", "strides = [2, 2], pads = [1, 1, 1, 1]"), "starts after", true},
     {CV5, CEILED("AveragePool", "5", "strides = [2, 2], count_include_pad = 1"), "whole kernel",
-     false},
+     true},
     {CV5, CEILED("AveragePool", "6", "strides = [2, 2], count_include_pad = 1"), NULL, false},
+    {ORT, CEILED("AveragePool", "5", "strides = [2, 2], count_include_pad = 1"), "whole kernel",
+     true},
+    {"onnxruntime@1.24", CEILED("AveragePool", "5", "strides = [2, 2], count_include_pad = 1"),
+     NULL, false},
+    {ORT, DILATED("2"), "dilated kernel", true},
+    {ORT, DILATED("1"), NULL, false},
+    {ORT,
+     LAYER("1,1,8", "", "?,?,?",
+           "y = MaxPool<kernel_shape = [3], dilations = [2], auto_pad = \"SAME_UPPER\">(x)"),
+     "no dilation", true},
     {CV5, SCALED("5", "0.5"), "ratio of the sizes", true},
     {CV5, SCALED("6", "0.5"), NULL, false},
     {CV5, SCALED("w", "0.5"), "ratio of the sizes", false},
