@@ -30,6 +30,7 @@ void session_infer(struct session *session, const struct inference_options *size
     session->result.inference = inference_run(fixer->model, sizes);
     session->checked = NULL;
     fixer->any_feed = NULL;
+    fixer->is_faulty = NULL;
     session->visits = (struct names){.arena = fixer->arena};
     fixer->lint = new_lint(session, session->result.inference, false);
     fixer->weights = fixer->lint->weights;
@@ -171,6 +172,25 @@ void fixer_log(struct fixer *fixer, const char *format, ...)
 }
 
 /* What `check` may take on trust is not enough to rewrite a graph by. */
+bool fixer_is_faulty(struct fixer *fixer, const struct node *node)
+{
+    const struct findings *faults = &fixer->lint->inference->faults;
+
+    if (!fixer->is_faulty) {
+        fixer->is_faulty = NEW_ARRAY(fixer->arena, bool, fixer->model->n_nodes);
+        for (size_t i = 0; i < faults->count; i++) {
+            const struct finding *finding = faults->items[i];
+
+            if (finding->node && finding->severity == SEVERITY_DEFAULT &&
+                (fault_has(finding->fault, FAULT_STOPS_NODE) ||
+                 finding->fault == FAULT_ATTRIBUTE_VALUE ||
+                 finding->fault == FAULT_OPERATOR_ARGUMENTS))
+                fixer->is_faulty[finding->node->id] = true;
+        }
+    }
+    return fixer->is_faulty[node->id];
+}
+
 const struct inference *fixer_any_feed(struct fixer *fixer)
 {
     static const struct inference_options options = {.unshares = true, .takes_any_feed = true};

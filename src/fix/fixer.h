@@ -16,6 +16,7 @@ struct fixer {
     struct weights *weights; /* For a repair, whose `lint` skips the large ones. */
     struct edit *edit;
     const struct inference *any_feed; /* Kept by fixer_any_feed. */
+    bool *is_faulty;                  /* Kept by fixer_is_faulty. */
 
     const char *repair; /* The name that changes are listed under. */
     struct session *session;
@@ -58,6 +59,9 @@ const struct findings *fixer_findings(struct fixer *fixer);
 
 /* Facts of the model as it stands that hold for whatever a runtime lets a caller feed. */
 const struct inference *fixer_any_feed(struct fixer *fixer);
+
+/* Such a node has no meaning to keep, so another spelling of it would only hide its error. */
+bool fixer_is_faulty(struct fixer *fixer, const struct node *node);
 
 /* A tensor of the main graph that the user named. Refuses the job if there is none. */
 const struct value *fixer_find_value(struct fixer *fixer, const char *name);

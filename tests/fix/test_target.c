@@ -180,6 +180,9 @@ END_TEST
 static const struct {
     const char *target, *graph;
 } hopeless[] = {
+    /* It has a stride too many, and no spelling may guess which. */
+    {CV, "g (float[1,1,5] x) => (float[?,?,?] y) <float[1,1,2] w = {1, 2}> "
+         "{ y = ConvTranspose<kernel_shape = [2], strides = [2, 1]>(x, w) }"},
     /* Products of integers do not fit a float. */
     {"tensorrt@10.3", "g (int64[2,2] x) => (int64[2,2] y) { y = MatMul(x, x) }"},
     {"tensorrt@10.3", "g (float[2,2] x) => (float y) { y = Det(x) }"},

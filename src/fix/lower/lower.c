@@ -80,7 +80,8 @@ bool lower_node(struct fixer *fixer, const struct node *node, int64_t opset)
 
     while (i < ARRAY_LEN(lowerings) && !node_is(node, lowerings[i].op_type))
         i++;
-    if (i == ARRAY_LEN(lowerings) || opset < lowerings[i].least_opset || !is_settled(node))
+    if (i == ARRAY_LEN(lowerings) || opset < lowerings[i].least_opset || !is_settled(node) ||
+        fixer_is_faulty(fixer, node))
         return false;
 
     const struct fact *in = lint_fact(fixer->lint, node->inputs[0]);

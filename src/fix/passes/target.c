@@ -110,7 +110,8 @@ static void mend_each(struct fixer *fixer, const struct evaluation *evaluation, 
         const struct node *node = breach->subject.node;
         size_t id = node ? node->id : (size_t)model->n_nodes + breach->subject.value->id;
 
-        if (!is_changed[id] && needs_mending(breach) && (!node || edit_now(fixer->edit, node)))
+        if (!is_changed[id] && needs_mending(breach) &&
+            (!node || (edit_now(fixer->edit, node) && !fixer_is_faulty(fixer, node))))
             is_changed[id] = mend(fixer, breach);
     }
 }
