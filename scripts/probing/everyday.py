@@ -177,7 +177,7 @@ def along_an_axis(d: Draw) -> Case:
     k, n = d.pick(1, 2, shape[axis]), d.randint(2, 3)
     case: Case = d.pick(
         Case("TopK", x, const([k]), opset=17, outputs=2, axis=axis),
-        Case("Split", x, opset=18, outputs=n, axis=axis, num_outputs=n),
+        Case("Split", x, opset=18, outputs=n, axis=d.maybe(axis), num_outputs=n),
         Case("Hardmax", x, opset=d.pick(11, 13), axis=axis),
         Case("LogSoftmax", x, opset=d.pick(11, 13), axis=axis),
     )
@@ -203,7 +203,7 @@ def roi_align(d: Draw) -> Case:
         opset=16,
         output_height=d.size(3),
         output_width=d.size(3),
-        sampling_ratio=d.pick(0, 2),
+        sampling_ratio=d.pick(0, 2, None),
         mode=d.pick("avg", "avg", "max"),
         coordinate_transformation_mode=d.pick("half_pixel", "output_half_pixel", None),
     )

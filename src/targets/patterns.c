@@ -177,6 +177,12 @@ enum truth has_readers(struct judge *judge, const struct value *value)
     return truth_of(value->n_uses);
 }
 
+enum truth has_place_in_outputs(struct judge *judge, const struct value *value)
+{
+    (void)judge;
+    return truth_of(value->is_returned);
+}
+
 /* A Loop hands it from one iteration to the next. */
 enum truth has_loop_state(struct judge *judge, const struct value *value)
 {

@@ -16,20 +16,20 @@ typedef enum truth quirk_test(struct judge *judge, const struct value *value);
 /* In patterns.c. */
 quirk_test has_fraction, has_free_size, has_loop_state, has_minus_one, has_outer_weight;
 quirk_test has_own_file, has_pytorch_origin, has_readers, has_two_ranks, has_untouched_state;
-quirk_test has_measured_length;
+quirk_test has_measured_length, has_place_in_outputs;
 /* In relations.c. */
 quirk_test has_axis_past_end, has_count_for_each_length, has_early_end, has_every_axis;
 quirk_test has_image_axes, has_mask_for_each_key, has_mask_for_each_query, has_no_empty_part;
 quirk_test has_odd_size, has_ordered_bounds, has_outer_axes, has_pads_below_kernel;
 quirk_test has_pads_below_size, has_scan_outputs, has_scan_state, has_skipped_axis;
 quirk_test has_shrinking, has_rounded_size, has_short_part, has_trailing_axes, has_whole_axis;
-quirk_test has_whole_factors;
+quirk_test has_padded_signal, has_whole_factors;
 /* In broadcasts.c. */
 quirk_test has_broadcast_scale, has_lookalike_slopes, has_misfit_scale, has_odd_slopes;
 quirk_test has_partial_batch, has_short_indices;
 /* In windows.c. */
-quirk_test has_bare_dropped_window, has_dropped_window, has_lopsided_pads, has_overhang;
-quirk_test has_uneven_pads;
+quirk_test has_bare_dropped_window, has_dropped_window, has_gaps, has_lopsided_pads;
+quirk_test has_even_span, has_overhang, has_overlap, has_uneven_pads;
 /* In opencv/attention.c. */
 quirk_test has_measured_attention, has_shared_attention, has_unbiased_attention;
 /* In opencv/fusions.c. */

@@ -329,6 +329,31 @@ enum truth has_whole_axis(struct judge *judge, const struct value *value)
                                size_of(inference_fact(judge->inference, value), axis)));
 }
 
+static struct dim scalar_of(const struct fact *fact)
+{
+    size_t count = 0;
+    const struct dim *elements = fact_elements(fact, &count);
+
+    return elements && count == 1 ? *elements : DIM_UNKNOWN;
+}
+
+/* Of a DFT: the length that it is given is above that of its input. */
+enum truth has_padded_signal(struct judge *judge, const struct value *value)
+{
+    const struct node *node = value->producer;
+    struct dim axis = node_input(node, 2)
+                          ? scalar_of(input_fact(judge, value, 2))
+                          : dim_const(node_attr_int(node, "axis", node->op->opset < 20 ? 1 : -2));
+
+    if (!node_input(node, 1))
+        return TRUTH_NO;
+    if (!dim_is_const(axis))
+        return TRUTH_UNDECIDED;
+    return truth_of_dim(dim_lt(judge->inference->pool,
+                               size_of(input_fact(judge, value, 0), axis.constant),
+                               scalar_of(input_fact(judge, value, 1))));
+}
+
 /* Of a Shape: it leaves out the last axis. */
 enum truth has_early_end(struct judge *judge, const struct value *value)
 {

@@ -65,6 +65,37 @@ enum truth some_slide(struct judge *judge, const struct value *output, slide_tes
     return truth;
 }
 
+static enum truth is_spread(const struct slide *slide)
+{
+    return truth_of(slide->span > slide->kernel);
+}
+
+/* A dilation changes nothing where the kernel has one element. */
+enum truth has_gaps(struct judge *judge, const struct value *value)
+{
+    return some_slide(judge, value, is_spread);
+}
+
+static enum truth has_no_centre(const struct slide *slide)
+{
+    return truth_of(slide->span % 2 == 0);
+}
+
+enum truth has_even_span(struct judge *judge, const struct value *value)
+{
+    return some_slide(judge, value, has_no_centre);
+}
+
+static enum truth overlaps(const struct slide *slide)
+{
+    return truth_of(slide->span > slide->stride);
+}
+
+enum truth has_overlap(struct judge *judge, const struct value *value)
+{
+    return some_slide(judge, value, overlaps);
+}
+
 /* How far the window can travel. */
 static int64_t slack(const struct slide *slide)
 {

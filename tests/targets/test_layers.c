@@ -32,6 +32,14 @@
 #define LINE(width)                                                                                \
     LAYER("1,1," width, "float[1,1,2] w = {1, 2}", "?,?,?",                                        \
           "y = Conv<kernel_shape = [2], strides = [2], pads = [0, 1]>(x, w)")
+#define SPREAD(kernel)                                                                             \
+    LAYER("1,1,4,6", "", "?,?,?,?",                                                                \
+          "y = MaxPool<kernel_shape = [2, " kernel "], dilations = [1, 2]>(x)")
+#define UPSCALED(batch)                                                                            \
+    LAYER(batch ",1,4", "float[1,1,3] w = {1, 2, 3}", "?,?,?",                                     \
+          "y = ConvTranspose<auto_pad = \"SAME_UPPER\", strides = [2]>(x, w)")
+#define SPECTRUM(length)                                                                           \
+    LAYER("1,4,1", "int64 n = {" length "}", "?,?,?", "y = DFT<onesided = 1>(x, n)")
 
 static const struct {
     const char *target, *graph;
@@ -87,6 +95,15 @@ static const struct {
     {CV5, BATCHED("1,2,4,1"), NULL, false},
     {CV4, LINE("5"), "two ends differently", true},
     {CV4, LINE("6"), NULL, false},
+    {CV4, SPREAD("2"), "ignores the dilations", false},
+    {CV4, SPREAD("1"), NULL, false},
+    {VINO, UPSCALED("n"), "has a free size", true},
+    {VINO, UPSCALED("1"), NULL, false},
+    {VINO, SPECTRUM("6"), "above that of the signal", false},
+    {VINO, SPECTRUM("4"), NULL, false},
+    {CV5, LAYER("4,6", "", "?,?", "y, z = Split<num_outputs = 2>(x)"), "missing axis", true},
+    {CV4, LAYER("2", "float[2] s = {1, 2}", "2", "y = LayerNormalization(x, s, x)"), "both stored",
+     true},
 };
 
 #define CHECK "onnxlint-client check --select 'target-*' --fail-on warning --target %s "

@@ -47,7 +47,8 @@ static bool state_attribute(struct fixer *fixer, const struct node *node, const 
     else if (same_text(name, "axis") && ends_with(node->op->type->text, "max") &&
              node->op->opset >= 13 && rank > 0)
         edit_set_int(fixer->edit, node, name, rank - 1);
-    else if (same_text(name, "upper") || same_text(name, "sampling_ratio"))
+    else if (same_text(name, "upper") || same_text(name, "sampling_ratio") ||
+             node_is(node, "Split"))
         edit_set_int(fixer->edit, node, name, node_is(node, "Trilu"));
     else if (same_text(name, "hidden_size") &&
              fixed_size(lint_fact(fixer->lint, node_input(node, 2)), -1) > 0)

@@ -15,9 +15,12 @@ static bool total_padding(struct fixer *fixer, const struct node *node, int inde
             gap = attr_item(node_attr(node, "dilations"), index, 1);
     int64_t extra = attr_item(node_attr(node, "output_padding"), index, 0);
 
-    /* With a stride of 1, the size makes no difference. */
-    if (!is_transposed && stride == 1)
-        in = out = 1;
+    /* Where the one size is a fixed multiple of the other, it makes no difference. */
+    if (is_transposed ? !node_attr(node, "output_shape") && kernel >= stride && !extra
+                      : stride == 1) {
+        in = 1;
+        out = stride;
+    }
     if (MIN(MIN(in, out), MIN(kernel, MIN(stride, gap))) < 1 || extra < 0 ||
         (in | out | kernel | stride | gap | extra) >> 24)
         return false;
