@@ -98,3 +98,21 @@ struct dim dim_sub(struct dim_pool *pool, struct dim a, struct dim b)
         a.expr = EXPR_CONSTANT;
     return checked_sub(a.constant, b.constant, &a.constant) ? a : DIM_UNKNOWN;
 }
+
+struct dim dim_tally(struct dim_pool *pool, struct dim total, struct dim amount, int64_t times)
+{
+    struct sum sum;
+
+    if (dim_is_const(amount) && checked_mul(amount.constant, times, &amount.constant))
+        return dim_plus(total, amount.constant);
+    sum_start(pool, &sum, total);
+    sum_add(pool, &sum, amount, times);
+    return sum_list(pool, &sum);
+}
+
+struct dim dim_tidy(struct dim_pool *pool, struct dim total)
+{
+    if (!dim_is_symbolic(total))
+        return total;
+    return dim_plus(pool_apply(pool, add, dim_of(total.expr), dim_const(0)), total.constant);
+}

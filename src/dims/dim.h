@@ -78,6 +78,12 @@ bool dim_depends_on(const struct dim_pool *pool, struct dim a, enum symbol_kind 
 
 struct dim dim_add(struct dim_pool *pool, struct dim a, struct dim b);
 struct dim dim_sub(struct dim_pool *pool, struct dim a, struct dim b);
+/*
+ * total + times*amount for a running total. Its terms stay apart, so that what was added cancels
+ * when it is taken away; dim_tidy gives it the usual form.
+ */
+struct dim dim_tally(struct dim_pool *pool, struct dim total, struct dim amount, int64_t times);
+struct dim dim_tidy(struct dim_pool *pool, struct dim total);
 struct dim dim_mul(struct dim_pool *pool, struct dim a, struct dim b);
 struct dim dim_product(struct dim_pool *pool, const struct dim *dims, int count);
 /* As Python's // and %. A symbolic divisor is taken not to be 0; common factors cancel. */

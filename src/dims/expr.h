@@ -187,6 +187,8 @@ void sum_copy(struct sum *to, const struct sum *from);
 void sum_start(const struct dim_pool *pool, struct sum *sum, struct dim a);
 void sum_add(const struct dim_pool *pool, struct sum *sum, struct dim a, int64_t times);
 struct dim sum_finish(struct dim_pool *pool, const struct sum *sum);
+/* The same, with no common factor taken out. */
+struct dim sum_list(struct dim_pool *pool, const struct sum *sum);
 /* The coefficient of an atom; 0 if it is absent. */
 int64_t sum_times(const struct sum *sum, uint32_t atom);
 /* The greatest common divisor of the coefficients; 0 if there are none. */

@@ -104,7 +104,7 @@ static struct dim factor_out(struct dim_pool *pool, const struct sum *sum, struc
     return dim_plus(product_finish(pool, &product), sum->constant);
 }
 
-struct dim sum_finish(struct dim_pool *pool, const struct sum *sum)
+struct dim sum_list(struct dim_pool *pool, const struct sum *sum)
 {
     struct dim operands[MAX_OPERANDS];
 
@@ -114,13 +114,16 @@ struct dim sum_finish(struct dim_pool *pool, const struct sum *sum)
         return dim_const(sum->constant);
     if (sum->count == 1 && sum->terms[0].times == 1)
         return (struct dim){sum->terms[0].atom, sum->constant};
-
-    struct dim factor = sum->count > 1 ? common_factor(pool, sum) : DIM_UNKNOWN;
-    if (dim_is_known(factor))
-        return factor_out(pool, sum, factor);
     for (int i = 0; i < sum->count; i++)
         operands[i] = (struct dim){sum->terms[i].atom, sum->terms[i].times};
     return dim_plus(expr_intern(pool, KIND_SUM, operands, sum->count), sum->constant);
+}
+
+struct dim sum_finish(struct dim_pool *pool, const struct sum *sum)
+{
+    struct dim factor = sum->count > 1 && !sum->is_unknown ? common_factor(pool, sum) : DIM_UNKNOWN;
+
+    return dim_is_known(factor) ? factor_out(pool, sum, factor) : sum_list(pool, sum);
 }
 
 int64_t sum_times(const struct sum *sum, uint32_t atom)

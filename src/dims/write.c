@@ -67,11 +67,12 @@ static bool take_remainder(struct dim_pool *pool, struct sum *sum, struct term t
                            struct piece *piece)
 {
     const struct expr *quotient = expr_at(pool, term.atom);
-    struct sum rest = *sum;
+    struct sum rest;
     struct sum top;
 
     if (!expr_divisor(quotient))
         return false;
+    sum_copy(&rest, sum);
     piece->value = dividend_in(pool, sum, quotient, &piece->modulus);
     piece->times = -term.times / piece->modulus;
     sum_start(pool, &top, piece->value);

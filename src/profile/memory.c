@@ -261,6 +261,15 @@ void memory_repeat(struct memory *memory, size_t first)
     }
 }
 
+static void note_change(struct memory *memory, uint32_t row, struct dim bytes, int sign)
+{
+    struct amount *change = &memory->profile->rows[row].live_bytes;
+
+    *change =
+        amount_of(memory->amounts, dim_tally(memory->profile->pool,
+                                             amount_dim(memory->amounts, *change), bytes, sign));
+}
+
 /* Notes the buffer's bytes as a change at the row of its birth, and at the one after its death. */
 static void note_changes(struct memory *memory, const struct holder *buffer)
 {
@@ -269,13 +278,9 @@ static void note_changes(struct memory *memory, const struct holder *buffer)
 
     if (buffer->is_constant || !dim_is_known(bytes) || !profile->n_rows)
         return;
-    add_to(memory, &profile->rows[buffer->born].live_bytes, bytes);
-    if (buffer->dies < last_row(memory)) {
-        struct amount *after = &profile->rows[buffer->dies + 1].live_bytes;
-
-        *after = amount_of(memory->amounts,
-                           dim_sub(profile->pool, amount_dim(memory->amounts, *after), bytes));
-    }
+    note_change(memory, buffer->born, bytes, 1);
+    if (buffer->dies < last_row(memory))
+        note_change(memory, buffer->dies + 1, bytes, -1);
 }
 
 static void sum_live_bytes(struct memory *memory)
@@ -290,8 +295,8 @@ static void sum_live_bytes(struct memory *memory)
         for (size_t i = 0; i < block->count; i++)
             note_changes(memory, &block->holders[i]);
     for (size_t i = 0; i < profile->n_rows; i++) {
-        sum = dim_add(profile->pool, sum, amount_dim(memory->amounts, rows[i].live_bytes));
-        rows[i].live_bytes = amount_of(memory->amounts, sum);
+        sum = dim_tally(profile->pool, sum, amount_dim(memory->amounts, rows[i].live_bytes), 1);
+        rows[i].live_bytes = amount_of(memory->amounts, dim_tidy(profile->pool, sum));
     }
 }
 

@@ -81,6 +81,17 @@ START_TEST(the_peak_moves_with_the_sizes)
 }
 END_TEST
 
+START_TEST(a_dead_tensor_leaves_nothing_in_the_formula)
+{
+    const cJSON *result = profile("g (float[N,A] a, float[N,B] b, float[C] c) => (p, q, r) {"
+                                  "p = ReduceSum(a)\n q = ReduceSum(b)\n r = ReduceSum(c) }",
+                                  NULL);
+
+    ck_assert_str_eq(column(result, "nodes", "live_bytes"),
+                     "'4*C+4*N*A+4*N*B+4' '4*C+4*N*B+8' '4*C+12'");
+}
+END_TEST
+
 START_TEST(rows_add_up_by_operator_and_module)
 {
     const cJSON *result = profile(residual, "'dims': {'N': 1}");
@@ -313,6 +324,7 @@ SUITE(profile)
     tcase_add_test(tc, a_tensor_lives_until_its_last_use);
     tcase_add_test(tc, a_view_takes_no_memory_and_keeps_its_source);
     tcase_add_test(tc, the_peak_moves_with_the_sizes);
+    tcase_add_test(tc, a_dead_tensor_leaves_nothing_in_the_formula);
     tcase_add_test(tc, rows_add_up_by_operator_and_module);
     tcase_add_test(tc, a_weight_names_the_module_of_an_unnamed_node);
     tcase_add_test(tc, a_weight_counts_once_at_its_first_real_use);
