@@ -20,11 +20,11 @@ static void check_target(struct lint *lint, const struct evaluation *evaluation)
     if (!evaluation->facts->n_verdicts)
         return;
 
-    struct partitioning as_is = estimate_partitions(lint->arena, evaluation, false);
+    struct partitioning fixed;
+    struct partitioning as_is = estimate_partitions(lint->arena, evaluation, &fixed);
     if (!as_is.n_nodes)
         return;
 
-    struct partitioning fixed = estimate_partitions(lint->arena, evaluation, true);
     struct finding *finding =
         lint_report(lint, AT_MODEL, "%s would take %s, and %s", evaluation->release->label,
                     share_text(lint->arena, as_is), verdict_words[as_is.verdict]);

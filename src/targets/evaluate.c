@@ -1,25 +1,33 @@
 #include "targets/evaluate.h"
 
+#include "targets/evaluator.h"
 #include "targets/kernels.h"
 #include "targets/sieve.h"
+
+enum { POLLED_NODES = 4096 };
 
 /* What holds for all the nodes that share `op`. */
 struct operator_verdict {
     const struct node_op *op;
     enum outcome outcome; /* OUTCOME_UNKNOWN also for an operator that the target has. */
     bool is_unjudged;
-    uint32_t breach; /* See record. */
+    uint32_t breach; /* See evaluator_record. */
 };
 
-struct evaluator {
-    struct judge *judge;
-    const struct model *model;
-    const struct target_facts *facts;
-    struct evaluation *result;
-    bool *is_seen;       /* By graph id. */
-    struct value **ends; /* See list_ends. */
-    size_t n_ends;
-    struct operator_verdict *operators; /* By the chain of an operator's nodes. */
+/* A limit on nodes. */
+struct node_check {
+    const struct target_limit *limit;
+    struct sieve sieve;
+    uint32_t joined; /* See evaluator_record. */
+    uint64_t named;  /* The place of the node that this breach names. */
+};
+
+struct operator_checks {
+    struct listed_check {
+        struct node_check *check;
+        uint32_t place; /* Of the operator in the limit's list, from 1; or 0. */
+    } * items;
+    size_t count;
 };
 
 static bool expands_calls(const struct target_facts *facts)
@@ -49,8 +57,7 @@ static void see_graphs_of(struct evaluator *evaluator, const struct node *node)
     }
 }
 
-/* `joined` is the breach to count it under, from 1; it is set when a new one starts. */
-static void record(struct evaluator *evaluator, struct breach breach, uint32_t *joined)
+void evaluator_record(struct evaluator *evaluator, struct breach breach, uint32_t *joined)
 {
     struct evaluation *result = evaluator->result;
 
@@ -160,28 +167,9 @@ static enum placement place_node(struct evaluator *evaluator, const struct node 
     if (placement != PLACED_ON_TARGET || !verdict->outcome || is_explained(evaluator, node) ||
         !node->op->type->length)
         return placement;
-    record(evaluator, (struct breach){.outcome = verdict->outcome, .subject.node = node},
-           &verdict->breach);
+    evaluator_record(evaluator, (struct breach){.outcome = verdict->outcome, .subject.node = node},
+                     &verdict->breach);
     return PLACED_ELSEWHERE;
-}
-
-static void check_operators(struct evaluator *evaluator)
-{
-    struct evaluation *result = evaluator->result;
-    const struct model *model = evaluator->model;
-
-    see_graph(evaluator, model->graph);
-    for (size_t g = 0; g < result->n_graphs; g++) {
-        const struct graph *graph = result->graphs[g];
-
-        for (uint32_t i = 0; i < graph->n_nodes; i++) {
-            const struct node *node = graph->nodes[i];
-
-            if (node->is_live || !evaluator->facts->drops_dead_nodes)
-                see_graphs_of(evaluator, node);
-            result->placements[node->id] = (uint8_t)place_node(evaluator, node);
-        }
-    }
 }
 
 bool runs_on_cpu(const struct evaluation *evaluation, const struct node *node)
@@ -231,14 +219,29 @@ static bool has_common_remedy(struct judge *judge, const struct target_limit *li
             is_fed(judge, operand_of(demand, subject).value) == TRUTH_NO);
 }
 
-static void check_node(struct evaluator *evaluator, const struct target_limit *limit,
-                       const struct node *node, uint32_t *joined)
+/* Of several operators, the breach names the one that the limit lists first. */
+static void join(struct evaluator *evaluator, struct listed_check listed, struct breach breach)
 {
+    struct node_check *check = listed.check;
+    uint64_t place = (uint64_t)listed.place << 32 | breach.subject.node->id;
+    bool is_first = !check->joined || (listed.place && place < check->named);
+
+    evaluator_record(evaluator, breach, &check->joined);
+    if (is_first) {
+        check->named = place;
+        evaluator->result->breaches[check->joined - 1].subject = breach.subject;
+    }
+}
+
+static void check_node(struct evaluator *evaluator, struct listed_check listed,
+                       const struct node *node)
+{
+    const struct target_limit *limit = listed.check->limit;
     uint8_t *placement = &evaluator->result->placements[node->id];
     struct subject subject = {.node = node};
 
-    if (!evaluator->is_seen[node->graph->id] || !binds(evaluator->result, limit, node) ||
-        node->op->status != NODE_OPERATOR || node->is_misfit)
+    if (!binds(evaluator->result, limit, node) || node->op->status != NODE_OPERATOR ||
+        node->is_misfit)
         return;
 
     enum truth is_broken = limit_is_broken(evaluator->judge, limit, &subject);
@@ -249,129 +252,91 @@ static void check_node(struct evaluator *evaluator, const struct target_limit *l
     /* Many of a kernel's limits show only when it runs. */
     enum truth runs = limit->is_of_cpu ? is_reached(evaluator->judge, node) : TRUTH_YES;
     if (runs == TRUTH_UNDECIDED)
-        record(evaluator, (struct breach){limit, OUTCOME_CHANGED, subject, 0}, &(uint32_t){0});
+        evaluator_record(evaluator, (struct breach){limit, OUTCOME_CHANGED, subject, 0},
+                         &(uint32_t){0});
     if (runs != TRUTH_YES)
         return;
     if (limit->outcome == OUTCOME_FALLBACK)
         *placement = limit->demand->test == TEST_STATIC ? PLACED_IF_STATIC : PLACED_ELSEWHERE;
-    record(evaluator, (struct breach){limit, limit->outcome, subject, 0},
-           has_common_remedy(evaluator->judge, limit, subject) ? joined : &(uint32_t){0});
+
+    struct breach breach = {limit, limit->outcome, subject, 0};
+    if (has_common_remedy(evaluator->judge, limit, subject))
+        join(evaluator, listed, breach);
+    else
+        evaluator_record(evaluator, breach, &(uint32_t){0});
 }
 
-static void check_nodes(struct evaluator *evaluator, const struct target_limit *limit)
+static void add_check(struct evaluator *evaluator, uint32_t chain, struct listed_check listed)
 {
-    const struct evaluation *result = evaluator->result;
-    struct sieve sieve = sieve_for(evaluator->judge, limit->demand);
-    uint32_t joined = 0;
+    struct operator_checks *list = &evaluator->checks[chain];
 
-    if (sieve.passes_all)
+    *PUSH(evaluator->judge->arena, list->items, list->count) = listed;
+}
+
+static void list_checks(struct evaluator *evaluator, const struct target_limit *limit)
+{
+    struct node_check wanted = {limit, .sieve = sieve_for(evaluator->judge, limit->demand)};
+
+    if (wanted.sieve.passes_all)
         return;
-    for (const char *const *op = limit->ops; op && *op; op++)
-        for (const struct node *node = model_nodes_of(evaluator->model, *op); node;
-             node = node->next_of_op)
-            if (!sieve_passes(&sieve, node))
-                check_node(evaluator, limit, node, &joined);
-    for (size_t g = 0; !limit->ops && g < result->n_graphs; g++)
-        for (uint32_t i = 0; i < result->graphs[g]->n_nodes; i++)
-            if (!sieve_passes(&sieve, result->graphs[g]->nodes[i]))
-                check_node(evaluator, limit, result->graphs[g]->nodes[i], &joined);
-}
 
-static bool is_in_scope(const struct model *model, const struct value *value,
-                        enum limit_scope scope)
-{
-    bool is_main = value->graph == model->graph;
-    bool is_input = is_main && value->extra->input && !value_is_stored(value);
-    bool is_output = is_main && value->extra->output;
+    struct node_check *check = arena_copy(evaluator->judge->arena, &wanted, 1, sizeof wanted);
+    for (const char *const *op = limit->ops; op && *op; op++) {
+        const struct node *node = model_nodes_of(evaluator->model, *op);
 
-    switch (scope) {
-    case SCOPE_INTERFACE:
-        return is_input || is_output;
-    case SCOPE_INITIALIZER:
-        return value->extra->initializer;
-    case SCOPE_GRAPH_INPUT:
-        return is_input;
-    case SCOPE_GRAPH_OUTPUT:
-        return is_output;
-    case SCOPE_INTERMEDIATE:
-        return value->producer && !is_output;
-    case SCOPE_CONSUMED:
-        return value->n_uses;
-    default:
-        return true;
+        if (node)
+            add_check(evaluator, node->op->chain,
+                      (struct listed_check){check, (uint32_t)(op - limit->ops) + 1});
     }
+    for (uint32_t chain = 1; !limit->ops && chain <= evaluator->model->n_op_types; chain++)
+        add_check(evaluator, chain, (struct listed_check){check, 0});
 }
 
-/* The initializers, inputs and outputs: a small part of the values. */
-static void list_ends(struct evaluator *evaluator)
+/* One pass for all the limits, as the nodes of a large model do not fit in the cache. */
+static void check_nodes(struct evaluator *evaluator)
 {
-    const struct evaluation *result = evaluator->result;
+    struct evaluation *result = evaluator->result;
 
-    for (size_t g = 0; g < result->n_graphs; g++)
-        for (uint32_t i = 0; i < result->graphs[g]->n_values; i++) {
-            struct value *value = result->graphs[g]->values[i];
+    see_graph(evaluator, evaluator->model->graph);
+    for (size_t g = 0; g < result->n_graphs; g++) {
+        const struct graph *graph = result->graphs[g];
 
-            if (!value->producer || value->is_returned)
-                *PUSH(evaluator->judge->arena, evaluator->ends, evaluator->n_ends) = value;
+        for (uint32_t i = 0; i < graph->n_nodes; i++) {
+            const struct node *node = graph->nodes[i];
+            struct operator_checks list = evaluator->checks[node->op->chain];
+
+            if (i % POLLED_NODES == 0)
+                arena_poll(evaluator->judge->arena);
+            if (node->is_live || !evaluator->facts->drops_dead_nodes)
+                see_graphs_of(evaluator, node);
+            result->placements[node->id] = (uint8_t)place_node(evaluator, node);
+            for (size_t k = 0; k < list.count; k++)
+                if (!sieve_passes(&list.items[k].check->sieve, node))
+                    check_node(evaluator, list.items[k], node);
         }
+    }
 }
 
-/* Types, shapes and storage run through a whole model, so their breaches have one cause. */
-static bool has_one_cause(const struct target_limit *limit)
+static bool is_of_nodes(const struct target_limit *limit)
 {
-    if (limit->scope == SCOPE_INITIALIZER)
-        return limit->demand->test != TEST_COUNT && limit->demand->test != TEST_NUMBERS;
-    return limit->scope != SCOPE_GRAPH_INPUT && limit->scope != SCOPE_GRAPH_OUTPUT &&
-           limit->scope != SCOPE_INTERFACE;
+    return limit->scope == SCOPE_NODE || limit->ops;
 }
 
-static void check_listed(struct evaluator *evaluator, const struct target_limit *limit,
-                         struct value *const *values, size_t count, uint32_t *joined)
+static void check_limits(struct evaluator *evaluator)
 {
-    bool is_of_self = limit->demand->operand == OPERAND_SELF;
+    const struct target_limit *limits = evaluator->facts->limits;
+    size_t count = evaluator->facts->n_limits;
 
+    /* Shapes come last, so that a node is put down to them only if nothing else is in its way. */
+    for (int on_shapes = 0; on_shapes < 2; on_shapes++)
+        for (size_t i = 0; i < count; i++)
+            if (is_of_nodes(&limits[i]) && (limits[i].demand->test == TEST_STATIC) == on_shapes)
+                list_checks(evaluator, &limits[i]);
+    check_nodes(evaluator);
     for (size_t i = 0; i < count; i++) {
-        struct subject subject = {.value = values[i]};
-
-        if ((is_of_self && plainly_meets(evaluator->judge, limit->demand, subject.value)) ||
-            !is_in_scope(evaluator->model, subject.value, limit->scope))
-            continue;
-
-        enum truth is_broken = limit_is_broken(evaluator->judge, limit, &subject);
-        if (is_broken == TRUTH_UNDECIDED && subject.value->producer)
-            evaluator->result->is_unjudged[subject.value->producer->id] = true;
-        if (is_broken == TRUTH_YES)
-            record(evaluator, (struct breach){limit, limit->outcome, subject, 0},
-                   has_one_cause(limit) ? joined : &(uint32_t){0});
-    }
-}
-
-static void check_values(struct evaluator *evaluator, const struct target_limit *limit)
-{
-    const struct evaluation *result = evaluator->result;
-    uint32_t joined = 0;
-
-    if (limit->scope != SCOPE_INTERMEDIATE && limit->scope != SCOPE_CONSUMED &&
-        limit->scope != SCOPE_VALUE) {
-        if (!evaluator->ends)
-            list_ends(evaluator);
-        check_listed(evaluator, limit, evaluator->ends, evaluator->n_ends, &joined);
-        return;
-    }
-    for (size_t g = 0; g < result->n_graphs; g++)
-        check_listed(evaluator, limit, result->graphs[g]->values, result->graphs[g]->n_values,
-                     &joined);
-}
-
-static void check_limits(struct evaluator *evaluator, bool on_static_shapes)
-{
-    for (size_t i = 0; i < evaluator->facts->n_limits; i++) {
-        const struct target_limit *limit = &evaluator->facts->limits[i];
-
         arena_poll(evaluator->judge->arena);
-        if ((limit->demand->test == TEST_STATIC) == on_static_shapes)
-            (limit->scope == SCOPE_NODE || limit->ops ? check_nodes : check_values)(evaluator,
-                                                                                    limit);
+        if (!is_of_nodes(&limits[i]))
+            evaluator_check_values(evaluator, &limits[i]);
     }
 }
 
@@ -386,6 +351,7 @@ const struct evaluation *target_evaluate(struct judge *judge, const struct targe
         .facts = target_facts(arena, release, model),
         .result = result,
         .operators = NEW_ARRAY(arena, struct operator_verdict, model->n_op_types + 1),
+        .checks = NEW_ARRAY(arena, struct operator_checks, model->n_op_types + 1),
         .is_seen = NEW_ARRAY(arena, bool, model->n_graphs),
     };
 
@@ -394,10 +360,7 @@ const struct evaluation *target_evaluate(struct judge *judge, const struct targe
     result->facts = evaluator.facts;
     result->placements = NEW_ARRAY(arena, uint8_t, model->n_nodes);
     result->is_unjudged = NEW_ARRAY(arena, bool, model->n_nodes);
-    check_operators(&evaluator);
-    /* Shapes come last, so that a node is put down to them only if nothing else is in its way. */
-    check_limits(&evaluator, false);
-    check_limits(&evaluator, true);
+    check_limits(&evaluator);
     find_kernel_gaps(result);
     return result;
 }

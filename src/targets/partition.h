@@ -11,6 +11,6 @@ struct partitioning {
     enum verdict verdict;
 };
 
-/* With `as_if_static`, nodes that only dynamic shapes keep off the accelerator count as on it. */
+/* In `if_static`, nodes that only dynamic shapes keep off the accelerator count as on it. */
 struct partitioning estimate_partitions(struct arena *arena, const struct evaluation *evaluation,
-                                        bool as_if_static);
+                                        struct partitioning *if_static);
