@@ -18,7 +18,7 @@ static int run(struct invocation *call)
         json_add_int(call->params, "top", MAX(top, 0));
     if (same_text(call->format, "text") && !option_given(call, "formulas"))
         json_add_bool(call->params, "example", true);
-    if (!is_overview && by != BY_MODULE && json_get(call->params, "example"))
+    if (!is_overview && by != BY_MODULE && !same_text(call->format, "json"))
         json_add_bool(call->params, "skip_modules", true);
     if (depth)
         json_add_int(call->params, "depth", depth);

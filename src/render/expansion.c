@@ -37,25 +37,35 @@ struct expansion expansion_of(const struct page *page, const cJSON *symbols)
     return expansion;
 }
 
+static bool is_in_name(char c)
+{
+    return isalnum((unsigned char)c) || c == '_';
+}
+
 const char *expansion_apply(struct arena *arena, const struct expansion *expansion,
                             const char *text)
 {
     struct buffer out = {.arena = arena};
 
-    if (!expansion->names.count)
-        return text;
-    for (size_t length; *text; text += length) {
-        for (length = 0; isalnum((unsigned char)text[length]) || text[length] == '_';)
-            length++;
+    /* An abbreviation is "e" and a number. */
+    for (const char *at = text; expansion->names.count && (at = strchr(at, 'e'));) {
+        const char *start = at++;
 
-        bool is_name = length && !isdigit((unsigned char)*text);
+        if (!isdigit((unsigned char)*at) || (start > text && is_in_name(start[-1])))
+            continue;
+        while (is_in_name(*at))
+            at++;
+
         const struct name *name =
-            is_name ? names_find(&expansion->names, arena_strndup(arena, text, length)) : NULL;
-        length = MAX(length, 1);
-        if (name)
+            names_find(&expansion->names, arena_strndup(arena, start, (size_t)(at - start)));
+        if (name) {
+            buffer_append(&out, text, (size_t)(start - text));
             buffer_puts(&out, expansion->texts[name->id]);
-        else
-            buffer_append(&out, text, length);
+            text = at;
+        }
     }
+    if (!out.length)
+        return text;
+    buffer_puts(&out, text);
     return buffer_text(&out);
 }
