@@ -40,6 +40,18 @@
           "y = ConvTranspose<auto_pad = \"SAME_UPPER\", strides = [2]>(x, w)")
 #define SPECTRUM(length)                                                                           \
     LAYER("1,4,1", "int64 n = {" length "}", "?,?,?", "y = DFT<onesided = 1>(x, n)")
+#define NEAREST(scale)                                                                             \
+    LAYER(                                                                                         \
+        "1,1,4,4", "float[4] s = {1, 1, 2, " scale "}", "?,?,?,?",                                 \
+        "y = Resize<mode = \"nearest\", coordinate_transformation_mode = \"asymmetric\">(x, , s)")
+#define BOTH_WAYS(batch, state)                                                                    \
+    LAYER("2," batch ",1",                                                                         \
+          "float[2,3,1] w = {1, 2, 3, 4, 5, 6}, float[2,3,1] r = {6, 5, 4, 3, 2, 1}, "             \
+          "float[2,6] b = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1}, float[2," batch ",1] h = {" state  \
+          "}",                                                                                     \
+          "?,?,?,?",                                                                               \
+          "y = GRU<hidden_size = 1, direction = \"bidirectional\", "                               \
+          "linear_before_reset = 1>(x, w, r, b, , h)")
 
 static const struct {
     const char *target, *graph;
@@ -95,6 +107,10 @@ static const struct {
     {CV5, BATCHED("1,2,4,1"), NULL, false},
     {CV4, LINE("5"), "two ends differently", true},
     {CV4, LINE("6"), NULL, false},
+    {CV4, NEAREST("3"), "rounds each position down", false},
+    {CV4, NEAREST("2"), NULL, false},
+    {CV4, BOTH_WAYS("2", "0, 0, 0, 0"), "only a batch of 1", true},
+    {CV4, BOTH_WAYS("1", "0, 0"), NULL, false},
     {CV4, SPREAD("2"), "ignores the dilations", false},
     {CV4, SPREAD("1"), NULL, false},
     {VINO, UPSCALED("n"), "has a free size", true},
