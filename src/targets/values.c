@@ -78,7 +78,7 @@ void evaluator_check_values(struct evaluator *evaluator, const struct target_lim
 
     if (limit->scope != SCOPE_INTERMEDIATE && limit->scope != SCOPE_CONSUMED &&
         limit->scope != SCOPE_VALUE) {
-        if (!evaluator->ends)
+        if (!evaluator->n_ends)
             list_ends(evaluator);
         check_listed(evaluator, limit, evaluator->ends, evaluator->n_ends, &joined);
         return;
