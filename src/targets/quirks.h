@@ -21,10 +21,12 @@ quirk_test has_measured_length, has_place_in_outputs;
 quirk_test has_axis_past_end, has_count_for_each_length, has_early_end, has_every_axis;
 quirk_test has_mask_for_each_key, has_mask_for_each_query, has_no_empty_part, has_odd_size;
 quirk_test has_ordered_bounds, has_outer_axes, has_padded_signal, has_pads_below_kernel;
-quirk_test has_pads_below_size, has_scan_outputs, has_scan_state, has_several_sequences;
+quirk_test has_pads_below_size, has_scan_outputs, has_scan_state, has_long_first_axis;
+quirk_test has_long_second_axis;
 quirk_test has_short_part, has_skipped_axis, has_trailing_axes, has_whole_axis;
 /* In resizes.c. */
-quirk_test has_factor_above_two, has_image_axes, has_rounded_size, has_shrinking, has_whole_factors;
+quirk_test has_image_axes, has_opencv4_neighbour, has_opencv5_neighbour, has_rounded_size;
+quirk_test has_shrinking;
 /* In broadcasts.c. */
 quirk_test has_broadcast_scale, has_lookalike_slopes, has_misfit_scale, has_odd_slopes;
 quirk_test has_partial_batch, has_short_indices;

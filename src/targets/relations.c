@@ -210,11 +210,20 @@ enum truth has_whole_axis(struct judge *judge, const struct value *value)
                                size_of(inference_fact(judge->inference, value), axis)));
 }
 
-/* Of the input of a recurrent layer. */
-enum truth has_several_sequences(struct judge *judge, const struct value *value)
+static enum truth is_above_one(struct judge *judge, const struct value *value, int axis)
 {
     return truth_of_dim(dim_lt(judge->inference->pool, dim_const(1),
-                               size_of(inference_fact(judge->inference, value), 1)));
+                               size_of(inference_fact(judge->inference, value), axis)));
+}
+
+enum truth has_long_first_axis(struct judge *judge, const struct value *value)
+{
+    return is_above_one(judge, value, 0);
+}
+
+enum truth has_long_second_axis(struct judge *judge, const struct value *value)
+{
+    return is_above_one(judge, value, 1);
 }
 
 static struct dim scalar_of(const struct fact *fact)

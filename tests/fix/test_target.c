@@ -89,8 +89,9 @@ static const struct {
      "\"reflect\">(x, p) }",
      "{2, 1, 0, 1, 2, 3, 2}"},
     {CV, 17,
-     IMAGE "<int64[4] s = {1, 1, 2, 5}> { y = Resize<mode = \"nearest\">(x, \"\", \"\", s) }",
-     "{0, 0, 0, 1, 1}"},
+     IMAGE "<int64[4] s = {1, 1, 2, 5}> { y = Resize<mode = \"nearest\", nearest_mode = "
+           "\"ceil\">(x, , , s) }",
+     "{0, 1, 1, 1, 1}"},
     {CV, 17, IMAGE "<int64[4] s = {1, 1, 2, 4}> { y = Resize<mode = \"cubic\">(x, \"\", \"\", s) }",
      "MatMul"},
     {CV, 17,

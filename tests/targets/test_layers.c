@@ -40,10 +40,17 @@
           "y = ConvTranspose<auto_pad = \"SAME_UPPER\", strides = [2]>(x, w)")
 #define SPECTRUM(length)                                                                           \
     LAYER("1,4,1", "int64 n = {" length "}", "?,?,?", "y = DFT<onesided = 1>(x, n)")
-#define NEAREST(scale)                                                                             \
-    LAYER(                                                                                         \
-        "1,1,4,4", "float[4] s = {1, 1, 2, " scale "}", "?,?,?,?",                                 \
-        "y = Resize<mode = \"nearest\", coordinate_transformation_mode = \"asymmetric\">(x, , s)")
+#define NEAREST(width, scale, placement)                                                           \
+    LAYER("1,1,4," width, "float[4] s = {1, 1, 1, " scale "}", "?,?,?,?",                          \
+          "y = Resize<mode = \"nearest\", coordinate_transformation_mode = \"" placement           \
+          "\">(x, , s)")
+#define PAIRS "<kernel_shape = [2, 2], strides = [2, 2]>"
+#define UNPOOLED(planes)                                                                           \
+    LAYER(planes ",4,4", "", "?,?,?,?", "p, i = MaxPool" PAIRS "(x) y = MaxUnpool" PAIRS "(p, i)")
+#define INDEXED(planes)                                                                            \
+    "g (float[" planes ",4,4] x) => (float[?,?,?,?] y, int64[?,?,?,?] i) { y, i = MaxPool" PAIRS   \
+    "(x) }"
+#define STACKED(rows) LAYER(rows ",1", "float[2,1,1] w = {1, 2}", "?,?,?", "y = MatMul(x, w)")
 #define BOTH_WAYS(batch, state)                                                                    \
     LAYER("2," batch ",1",                                                                         \
           "float[2,3,1] w = {1, 2, 3, 4, 5, 6}, float[2,3,1] r = {6, 5, 4, 3, 2, 1}, "             \
@@ -107,8 +114,22 @@ static const struct {
     {CV5, BATCHED("1,2,4,1"), NULL, false},
     {CV4, LINE("5"), "two ends differently", true},
     {CV4, LINE("6"), NULL, false},
-    {CV4, NEAREST("3"), "rounds each position down", false},
-    {CV4, NEAREST("2"), NULL, false},
+    {CV4, NEAREST("4", "3", "asymmetric"), "other neighbours", true},
+    {CV4, NEAREST("w", "3", "asymmetric"), "other neighbours", false},
+    {CV4, NEAREST("w", "2", "asymmetric"), NULL, false},
+    {CV4, NEAREST("4", "0.5", "half_pixel"), "other neighbours", true},
+    {CV4, NEAREST("3", "0.34", "half_pixel"), NULL, false},
+    {CV5, NEAREST("5", "0.7", "asymmetric"), "other neighbours", true},
+    {CV5, NEAREST("4", "3", "half_pixel_symmetric"), "other neighbours", true},
+    {CV5, NEAREST("w", "3", "half_pixel"), NULL, false},
+    {CV4, UNPOOLED("2,1"), "only a batch of 1", false},
+    {CV4, UNPOOLED("1,3"), NULL, false},
+    {CV5, UNPOOLED("1,3"), "within each channel", false},
+    {CV5, UNPOOLED("1,1"), NULL, false},
+    {CV5, INDEXED("2,1"), "start again in each sample", false},
+    {CV5, INDEXED("1,3"), NULL, false},
+    {VINO, STACKED("n"), "for one matrix", true},
+    {VINO, STACKED("3"), NULL, false},
     {CV4, BOTH_WAYS("2", "0, 0, 0, 0"), "only a batch of 1", true},
     {CV4, BOTH_WAYS("1", "0, 0"), NULL, false},
     {CV4, SPREAD("2"), "ignores the dilations", false},

@@ -2,13 +2,15 @@
 #include "fix/lower/speller.h"
 #include "targets/folding.h"
 
-/* A vector operand becomes a matrix. */
+/* A vector operand becomes a matrix, and a matrix before a batch becomes a batch of one. */
 const struct value *lower_matmul(struct speller *s)
 {
     const struct value *a = s->x, *b = s->node->inputs[1];
     const int64_t *shape = fixed_shape(s->arena, s->out);
     int other_rank = operand_fact(s, 1)->rank;
 
+    if (s->in->rank == 2 && other_rank == 3)
+        return SPELL(s, "MatMul", spell_on_axes(s, "Unsqueeze", a, &(int64_t){0}, 1), b);
     if (!shape || (s->in->rank != 1 && other_rank != 1) ||
         dim_is(fact_count(s->fixer->lint->pool, s->out), 0))
         return NULL;

@@ -1,52 +1,18 @@
 /* A Resize between fixed sizes, as a Gather or a product with a stored matrix along each axis. */
 #include "fix/lower/speller.h"
+#include "shapes/stretch.h"
 
 #include <math.h>
 
 enum { MOST_WEIGHTS = 1 << 20, MOST_INDICES = 1 << 16 };
 
-struct stretch {
-    const struct node *node;
-    int64_t from, to;
-    float scale; /* As given, which may differ from the ratio of the sizes. */
-};
-
-/* In float, as runtimes have it, since a tie decides which neighbour is nearest. */
-static float source_of(const struct stretch *axis, int64_t index)
-{
-    const char *mode = node_attr_text(axis->node, "coordinate_transformation_mode", "half_pixel");
-    float at = (float)index;
-
-    if (same_text(mode, "asymmetric"))
-        return at / axis->scale;
-    if (axis->to == 1 &&
-        (same_text(mode, "align_corners") || same_text(mode, "pytorch_half_pixel")))
-        return 0;
-    if (same_text(mode, "align_corners"))
-        return at * (float)(axis->from - 1) / (float)(axis->to - 1);
-    return (at + 0.5F) / axis->scale - 0.5F;
-}
-
-static int64_t within(const struct stretch *axis, double index)
-{
-    return (int64_t)fmax(0, fmin(index, (double)axis->from - 1));
-}
-
 static const struct value *nearest(struct speller *s, const struct value *x, int axis,
                                    const struct stretch *stretch)
 {
-    const char *mode = node_attr_text(s->node, "nearest_mode", "round_prefer_floor");
     int64_t *indices = NEW_ARRAY(s->arena, int64_t, stretch->to);
 
-    for (int64_t i = 0; i < stretch->to; i++) {
-        double at = source_of(stretch, i);
-
-        at = same_text(mode, "floor")               ? floor(at)
-             : same_text(mode, "ceil")              ? ceil(at)
-             : same_text(mode, "round_prefer_ceil") ? floor(at + 0.5)
-                                                    : ceil(at - 0.5);
-        indices[i] = within(stretch, at);
-    }
+    for (int64_t i = 0; i < stretch->to; i++)
+        indices[i] = stretch_nearest(stretch, i);
     return spell_with(s, SPELL(s, "Gather", x, spell_ints(s, indices, (size_t)stretch->to)), "axis",
                       axis);
 }
@@ -70,10 +36,10 @@ static const struct value *interpolated(struct speller *s, const struct value *x
     int last = s->in->rank - 1;
 
     for (int64_t i = 0; i < stretch->to; i++) {
-        double at = source_of(stretch, i);
+        double at = stretch_source(stretch, i);
 
         for (int k = -1; k <= 2; k++)
-            weights[within(stretch, floor(at) + k) * stretch->to + i] +=
+            weights[stretch_clamp(stretch, floor(at) + k) * stretch->to + i] +=
                 weight_at(s->node, floor(at) + k - at);
     }
     for (int i = 0; i <= last; i++)
@@ -87,15 +53,6 @@ static const struct value *interpolated(struct speller *s, const struct value *x
     return spell_transpose(s, x, order, s->in->rank);
 }
 
-static bool is_plain(const struct node *node)
-{
-    return node->op->opset >= 11 && !node_attr(node, "axes") &&
-           !node_attr_int(node, "antialias", 0) && !node_attr_int(node, "exclude_outside", 0) &&
-           same_text(node_attr_text(node, "keep_aspect_ratio_policy", "stretch"), "stretch") &&
-           word_index(WORDS("asymmetric", "half_pixel", "pytorch_half_pixel", "align_corners"),
-                      node_attr_text(node, "coordinate_transformation_mode", "half_pixel")) >= 0;
-}
-
 const struct value *lower_resize(struct speller *s)
 {
     bool is_nearest = same_text(node_attr_text(s->node, "mode", "nearest"), "nearest");
@@ -103,10 +60,12 @@ const struct value *lower_resize(struct speller *s)
     const double *scales =
         node_input(s->node, 3) ? NULL : fact_reals(s->arena, operand_fact(s, 2), &count);
     struct stretch *stretches = NEW_ARRAY(s->arena, struct stretch, MAX(s->in->rank, 1));
+    struct stretch stretch;
     const struct value *x = s->x;
 
-    if (!is_plain(s->node) || s->in->rank < 1 || s->out->rank != s->in->rank ||
-        (!is_nearest && !speller_has_reals(s)) ||
+    if (!stretch_read(s->node, &stretch) || node_attr_int(s->node, "antialias", 0) ||
+        node_attr_int(s->node, "exclude_outside", 0) || s->in->rank < 1 ||
+        s->out->rank != s->in->rank || (!is_nearest && !speller_has_reals(s)) ||
         (!node_input(s->node, 3) && (!scales || count != (size_t)s->in->rank)))
         return NULL;
     for (int axis = 0; axis < s->in->rank; axis++) {
@@ -116,11 +75,11 @@ const struct value *lower_resize(struct speller *s)
             continue;
         if (from < 1 || to < 1 || to > MOST_INDICES || (!is_nearest && from > MOST_WEIGHTS / to))
             return NULL;
-        stretches[axis] = (struct stretch){s->node, from, to,
+        stretches[axis] = (struct stretch){stretch.placement, stretch.rounding, from, to,
                                            scales ? (float)scales[axis] : (float)to / (float)from};
     }
     for (int axis = 0; axis < s->in->rank; axis++)
-        if (stretches[axis].node)
+        if (stretches[axis].to)
             x = (is_nearest ? nearest : interpolated)(s, x, axis, &stretches[axis]);
     return x;
 }
