@@ -71,7 +71,7 @@ static void add_slice(struct cuts *cuts, const struct spot *spot)
     for (int i = 0; i < data->rank; i++)
         if (!dim_is_const(data->dims[i]) && spot_slicing(spot, i, &cut) == 1 &&
             is_near_end(cut.end) && dim_is_const(cut.start) && cut.start.constant >= 0 &&
-            dim_is(cut.step, 1))
+            cut.start.constant < cut.end.constant && dim_is(cut.step, 1))
             add_cut(cuts, spot, data->dims[i],
                     (struct cut){.axis = i, .start = cut.start.constant, .end = cut.end.constant});
 }

@@ -7,9 +7,9 @@
 struct cut {
     const struct node *node;
     size_t symbol;
-    int axis; /* -1 for the items of a sequence. */
-    int64_t start, end;
-    bool is_index; /* It fails on a shorter axis, where a Slice would give less. */
+    int axis;           /* -1 for the items of a sequence. */
+    int64_t start, end; /* 0 <= start < end < FAR_END */
+    bool is_index;      /* It fails on a shorter axis, where a Slice would give less. */
 };
 
 /* All of them, those of one symbol together and in the order of their positions. */

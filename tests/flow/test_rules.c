@@ -148,6 +148,10 @@ static const struct lint_case others[] = {
      PARTIAL "seq is declared dynamic, but output 'y' always takes position 4 of it", NULL},
     {17, "g (float[batch,4] x) => (float[4] y) <int64 i = {0}> { y = Gather(x, i) }",
      PARTIAL "batch is declared dynamic, but output 'y' always takes sample 0 of it", NULL},
+    {17,
+     "g (float[batch,4] x) => (float[0,4] y) <int64[1] s = {9223372036854775807}, "
+     "int64[1] e = {2}> { y = Slice(x, s, e) }",
+     "", NULL},
     {17, POOLED "<int64 i = {0}> { y = Gather<axis = 1>(x, i) }", "", NULL},
     {17, POOLED "<int64 i = {-1}> { y = Gather<axis = 1>(x, i) }", "", NULL},
     {17, POOLED STEPS "m = ReduceMean<axes = [1], keepdims = 0>(x) y = Sum(a, b, c, m) }", "",
