@@ -150,7 +150,7 @@ static struct value *read_name(struct linker *linker, struct scope *scope, const
         value->is_undefined = linker->model->has_broken_links = true;
         *PUSH(linker->arena, scope->undefined, scope->n_undefined) = value;
     }
-    if (!value->producer || value->is_ambiguous)
+    if (!value->producer)
         return value;
 
     struct scope *home = scope_of(scope, value);

@@ -60,8 +60,8 @@ struct node {
 
     /* Linked. */
     bool is_misfit : 1; /* Its operands or attributes break the signature, so it is not inferred. */
-    bool in_cycle : 1;
-    bool is_live : 1; /* It feeds an output of its graph. */
+    bool in_cycle : 1;  /* A walk from producer to producer ends if it stops at these. */
+    bool is_live : 1;   /* It feeds an output of its graph. */
 };
 
 struct use {

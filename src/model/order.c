@@ -21,7 +21,7 @@ static struct node *next_source(struct sources *sources)
     while (sources->slot < node->n_inputs) {
         const struct value *value = node->inputs[sources->slot++];
 
-        if (value && value->producer && value->graph == node->graph && !value->is_ambiguous)
+        if (value && value->producer && value->graph == node->graph)
             return value->producer;
     }
 

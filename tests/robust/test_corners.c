@@ -24,6 +24,28 @@ START_TEST(every_command_ends)
 }
 END_TEST
 
+/* Each is followed from reader to producer by some rule or by the simplifier. */
+static const char *const circles[] = {
+    "a = Reshape(a, s) y = Reshape(a, s)",
+    "y = Reshape(y, s) y = Reshape(y, s)",
+    "a = Identity(a) a = Identity(a) y = QuantizeLinear(a, k)",
+    "a = Transpose(a) a = Relu(x) q = QuantizeLinear(a, k) y = DequantizeLinear(q, k)",
+};
+
+START_TEST(a_node_that_reads_its_own_output_is_left_alone)
+{
+    write_text(
+        "model.onnxtxt",
+        model_at(
+            17,
+            formatted(
+                "g (float[2,2] x) => (float[2,2] y) <int64[2] s = {2, 2}, float k = {1}> { %s }",
+                circles[_i])));
+    assert_commands_end("model.onnxtxt");
+    assert_contains(run_capped("fix --simplify --dry-run model.onnxtxt").out, "Made no change");
+}
+END_TEST
+
 START_TEST(known_elements_of_an_unknown_rank_are_simplified)
 {
     write_text("model.onnxtxt", model_at(17, "g (float[N,N] x) => (float[] y) { s = Shape(x) "
@@ -57,5 +79,6 @@ SUITE(corners)
     tcase_add_test(tc, a_misspelt_attribute_may_have_a_nul_in_its_name);
     tcase_add_test(tc, a_repeated_attribute_may_have_a_nul_in_its_name);
     tcase_add_test(tc, known_elements_of_an_unknown_rank_are_simplified);
+    ADD_TABLE(a_node_that_reads_its_own_output_is_left_alone, circles);
     ADD_TABLE(every_command_ends, models);
 }

@@ -27,7 +27,7 @@ static void simplify_node(struct simplifier *s, const struct node *node)
 {
     bool is_sound = node->op->status == NODE_OPERATOR && !node->is_misfit && !node->in_cycle &&
                     !node_is_ahead(node) && node_output(node, 0) &&
-                    node->op->signature->domain == DOMAIN_ONNX;
+                    !node->outputs[0]->is_ambiguous && node->op->signature->domain == DOMAIN_ONNX;
 
     if (node_has_subgraph(node)) {
         if (is_sound && take_decided_branch(s, node))

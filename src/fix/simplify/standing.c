@@ -69,10 +69,10 @@ uint32_t readers_of(struct simplifier *s, const struct value *value)
 const struct node *producer_in(const struct simplifier *s, const struct graph *graph,
                                const struct value *value)
 {
-    const struct node *node = value ? edit_producer(s->edit, value) : NULL;
+    const struct node *node = value && !value->is_ambiguous ? edit_producer(s->edit, value) : NULL;
 
-    return node && node->graph == graph && node->op->signature && !node->is_misfit &&
-                   node->op->signature->domain == DOMAIN_ONNX
+    return node && node->graph == graph && !node->in_cycle && node->op->signature &&
+                   !node->is_misfit && node->op->signature->domain == DOMAIN_ONNX
                ? node
                : NULL;
 }
