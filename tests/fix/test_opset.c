@@ -18,6 +18,7 @@ static const struct opset_case conversions[] = {
     {13, 9, "g (float[2] x, float m) => (float[2] y) { y = Clip(x, m) }", "y = Max (x, m)"},
     {13, 11, "g (int64[2] x, int64[2] m) => (int64[2] y) { y = Min(x, m) }", "y = Where ("},
     {13, 18, IO "{ y, z = Split<axis = 2>(x) }", "num_outputs = 2"},
+    {13, 18, "g (float[2] x) => (float[0] y) <float[0] e = {}> { y, z = Split(e) }", "{0, 0}"},
     {18, 11, IO "{ y, z = Split<axis = 1, num_outputs = 2>(x) }", "split = [2, 1]"},
     {9, 13, IMAGE "<float[4] s = {1, 1, 2, 2}> { y = Upsample(x, s) }",
      "\"asymmetric\", nearest_mode = \"floor\""},
@@ -93,6 +94,7 @@ START_TEST(refuses_what_cannot_be_expressed)
 END_TEST
 
 static const struct opset_case faults[] = {
+    {13, 18, IMAGE "{ y, z = Split<axis = 70000000>(x) }", "70000000"},
     {18, 13, IMAGE "{ y, z = Split<axis = 70000000, num_outputs = 2>(x) }", "70000000"},
     {18, 21, IMAGE "<float[1] s = {2}> { y = GroupNormalization<num_groups = 0>(x, s, s) }",
      "num_groups"},

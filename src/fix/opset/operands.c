@@ -54,10 +54,27 @@ static void split_down(struct conversion *c)
     input_to_ints(c, 1, "split");
 }
 
+static struct dim length_to_split(struct conversion *c)
+{
+    const struct fact *x = input_fact(c, 0);
+    int64_t axis = node_attr_int(c->node, "axis", 0);
+
+    return x->rank > 0 ? x->dims[axis < 0 ? axis + x->rank : axis] : DIM_UNKNOWN;
+}
+
+/* ONNX Runtime refuses num_outputs for an empty axis. */
 static void count_up(struct conversion *c)
 {
-    if (!node_input(now(c), 1))
-        edit_set_int(c->edit, c->node, "num_outputs", c->node->n_outputs);
+    uint32_t count = c->node->n_outputs;
+
+    if (node_input(now(c), 1))
+        return;
+    if (dim_is(length_to_split(c), 0))
+        edit_set_input(
+            c->edit, c->node, 1,
+            edit_ints(c->edit, c->node->graph, NEW_ARRAY(c->fixer->arena, int64_t, count), count));
+    else
+        edit_set_int(c->edit, c->node, "num_outputs", count);
 }
 
 /* Every part but the last has the size of the axis over their number, rounded up. */
@@ -84,9 +101,8 @@ static const struct value *computed_parts(struct conversion *c, int64_t axis)
 /* Before opset 18, parts that are not listed must be equal. */
 static void count_down(struct conversion *c)
 {
-    const struct fact *x = input_fact(c, 0);
     int64_t count = c->node->n_outputs, axis = node_attr_int(c->node, "axis", 0);
-    struct dim length = x->rank > 0 ? x->dims[axis < 0 ? axis + x->rank : axis] : DIM_UNKNOWN;
+    struct dim length = length_to_split(c);
 
     edit_remove_attr(c->edit, c->node, "num_outputs");
     if (node_input(c->node, 1) ||
