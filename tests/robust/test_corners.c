@@ -74,8 +74,21 @@ START_TEST(a_misspelt_attribute_may_have_a_nul_in_its_name)
 }
 END_TEST
 
+START_TEST(a_baked_size_may_be_at_an_operator_without_a_definition)
+{
+    write_text(
+        "model.onnxtxt",
+        model_at(2,
+                 "g (float[batch,5,4] x, float[1,1,4] token) => (float[?,6,4] y) "
+                 "<int64[3] s = {2, 1, 1}> { t = Expand(token, s) y = Concat<axis = 1>(t, x) }"));
+    assert_commands_end("model.onnxtxt");
+    ck_assert_int_eq(run_capped("fix --unsafe model.onnxtxt -o out.onnx").status, 1);
+}
+END_TEST
+
 SUITE(corners)
 {
+    tcase_add_test(tc, a_baked_size_may_be_at_an_operator_without_a_definition);
     tcase_add_test(tc, a_misspelt_attribute_may_have_a_nul_in_its_name);
     tcase_add_test(tc, a_repeated_attribute_may_have_a_nul_in_its_name);
     tcase_add_test(tc, known_elements_of_an_unknown_rank_are_simplified);

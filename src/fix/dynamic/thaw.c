@@ -31,7 +31,8 @@ struct obstacle thaw_edit_obstacle(const struct thaw *thaw, const bool *opened)
 
         if (!frozen_is_mendable(frozen) || frozen->kind == FROZEN_WINDOW)
             continue;
-        if (frozen->node->op->opset < needed && frozen->node->op->signature->domain == DOMAIN_ONNX)
+        if (frozen->node->op->opset < needed &&
+            op_domain_from_name(frozen->node->op->domain->text) == DOMAIN_ONNX)
             obstacle = (struct obstacle){
                 frozen->node,
                 arena_printf(thaw->inference->arena,
