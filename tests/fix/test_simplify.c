@@ -16,6 +16,9 @@ struct simplify_case {
 #define IO "g (float[N,6] x) => (float[?,?] y) "
 #define IMAGE "g (float[N,1,4,4] x) => (float[?,?,?,?] y) "
 #define SIZE_OF(tensor) "s = Shape<end = 1>(" tensor ") "
+#define STORED(shape, node)                                                                        \
+    "g (float[" shape "] x) => (float[" shape "] y) <float[" shape                                 \
+    "] w = {1, 2, 3, 4}> { t = " node " y = Pow(x, t) }"
 
 #define SCATTER(tuples, attributes)                                                                \
     "g (float[2,2] x, float[2,2] u) => (float[2,2] y) <int64[2,2,2] i = {" tuples                  \
@@ -57,6 +60,11 @@ static const struct simplify_case cases[] = {
      "e = Exp (x) y = Div (x, e)"},
 
     /* Stored operands. */
+    {18, STORED("2,2", "MatMul(w, w)"), "{7.0, 10.0, 15.0, 22.0}"},
+    {18, STORED("2,2", "Gemm<transA = 1, beta = 2.0>(w, w, w)"), "{12.0, 18.0, 20.0, 28.0}"},
+    {18, STORED("2,2,1", "Conv(w, w)"), "{5.0, 11.0, 11.0, 25.0}"},
+    {17, STORED("2,2", "ReduceMean<axes = [0]>(w)"), "{2.0, 3.0}"},
+    {17, STORED("2,2", "ReduceMax<axes = [-1]>(w)"), "{2.0, 4.0}"},
     {18, IO "<float[6,1] w = {1,2,3,4,5,6}> { t = Transpose(w) u = Mul(t, t) y = Add(x, u) }",
      "u = {1.0, 4.0, 9.0, 16.0, 25.0, 36.0} > { y = Add (x, u) }"},
     {18,

@@ -4,7 +4,7 @@
 
 extern const struct pass pass_inline;
 
-enum { MOST_ROUNDS = 24, LEAST_GROWTH = 1 << 20, MOST_MEMORY = 16 << 20 };
+enum { MOST_ROUNDS = 24, LEAST_GROWTH = 1 << 20, MOST_MEMORY = 16 << 20, MOST_PRODUCTS = 1 << 27 };
 
 /* These put something else in the node's place. */
 static bool take_out(struct simplifier *s, const struct node *node)
@@ -104,7 +104,8 @@ static int64_t stored_bytes(const struct model *model)
 
 static void simplify(struct fixer *fixer)
 {
-    struct allowance allowance = {MAX(stored_bytes(fixer->model) / 10, LEAST_GROWTH), MOST_MEMORY};
+    struct allowance allowance = {MAX(stored_bytes(fixer->model) / 10, LEAST_GROWTH), MOST_MEMORY,
+                                  MOST_PRODUCTS};
 
     if (!fixer_run(fixer, &pass_inline))
         return;

@@ -74,13 +74,20 @@ int64_t *offsets_of(struct arena *arena, int rank, const int64_t *dims, int64_t 
     return offsets;
 }
 
+void broadcast_strides(const struct tensor *operand, int rank, int64_t *strides)
+{
+    int added = rank - operand->rank;
+
+    strides_of(operand->rank, operand->dims, strides + added);
+    for (int i = 0; i < rank; i++)
+        strides[i] = i < added || operand->dims[i - added] == 1 ? 0 : strides[i];
+}
+
 int64_t *broadcast_offsets(const struct folding *f, const struct tensor *operand)
 {
-    int64_t strides[MOST_FOLDED_AXES] = {0}, *own = strides + f->layout.rank - operand->rank;
+    int64_t strides[MOST_FOLDED_AXES];
 
-    strides_of(operand->rank, operand->dims, own);
-    for (int i = 0; i < operand->rank; i++)
-        own[i] = operand->dims[i] == 1 ? 0 : own[i];
+    broadcast_strides(operand, f->layout.rank, strides);
     return offsets_of(f->scratch, f->layout.rank, f->layout.dims, 0, strides);
 }
 

@@ -25,6 +25,8 @@ struct folding {
 /* Each gives NULL for an operator that is not its own, and for a result that is not certain. */
 const struct tensor *fold_movement(const struct folding *f);
 const struct tensor *fold_arithmetic(const struct folding *f);
+/* The elements, for fold_arithmetic. */
+double *fold_sums(const struct folding *f);
 /* For tensors too large to hold: the result is computed as it is written. */
 const struct tensor *fold_streaming(const struct folding *f);
 
@@ -41,5 +43,7 @@ void strides_of(int rank, const int64_t *dims, int64_t *strides);
  */
 int64_t *offsets_of(struct arena *arena, int rank, const int64_t *dims, int64_t first,
                     const int64_t *strides);
+/* Those of the operand, for each of `rank` axes that it is broadcast to. */
+void broadcast_strides(const struct tensor *operand, int rank, int64_t *strides);
 /* For each element of the result, the one of the operand that broadcasts to it. */
 int64_t *broadcast_offsets(const struct folding *f, const struct tensor *operand);

@@ -240,8 +240,10 @@ static union number *compute(const struct folding *f)
         return count_up(f);
     if (node_is(node, "CumSum"))
         return sum_up(f);
+    if (!node_has(node, OP_ELEMENTWISE))
+        return (void *)fold_sums(f);
 
-    union number *x = node_has(node, OP_ELEMENTWISE) ? spread_operand(f, 0) : NULL;
+    union number *x = spread_operand(f, 0);
     int binary = word_index(BINARY_OPS, node->op->type->text);
     bool is_done = x && (node_is(node, "Cast")    ? apply_cast(f, x)
                          : node_is(node, "Where") ? apply_where(f, x)

@@ -6,10 +6,10 @@
 
 #include "fix/fixer.h"
 
-/* In bytes, for folding in all rounds together. */
+/* For folding in all rounds together. */
 struct allowance {
-    int64_t growth; /* Of the model. */
-    int64_t memory;
+    int64_t growth, memory; /* In bytes, of the model and of the process. */
+    int64_t products;
 };
 
 struct simplifier {
