@@ -1,5 +1,6 @@
 #include "fix/repairs.h"
 #include "lint/rule.h"
+#include "targets/folding.h"
 
 /* Whether the input is a known scalar, which goes to `value`. */
 static bool known_scalar(struct lint *lint, const struct node *node, uint32_t slot, double *value)
@@ -31,6 +32,19 @@ static void check_dropout(struct lint *lint, const struct node *node)
                           "dropout, ignore this rule.");
 }
 
+static void *bases_of_values(struct lint *lint)
+{
+    return (void *)find_bases(lint->inference);
+}
+
+/* PyTorch standardises a weight with a BatchNormalization, as in NFNet and BiT. */
+static bool is_weight(struct lint *lint, const struct value *value)
+{
+    const uint8_t *bases = lint_shared(lint, bases_of_values);
+
+    return value && follows_from(bases[value->id], BASIS_SHAPES) == TRUTH_YES;
+}
+
 /* Before opset 14, asking for the updated statistics is what selects training. */
 static void check_batch_normalization(struct lint *lint, const struct node *node)
 {
@@ -38,7 +52,7 @@ static void check_batch_normalization(struct lint *lint, const struct node *node
                        : node->op->opset >= 7 ? node_output(node, 1) != NULL
                                               : node_attr_int(node, "is_test", 1) == 0;
 
-    if (is_training)
+    if (is_training && !is_weight(lint, node_input(node, 0)))
         lint_report(lint, at_node(node),
                     "BatchNormalization is in training mode, so it uses each batch's own "
                     "statistics, not the stored ones");

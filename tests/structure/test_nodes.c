@@ -162,6 +162,11 @@ static const struct lint_case cases[] = {
      NULL},
 
     /* Training mode. */
+    {15,
+     "g (float[1,1,2] x) => (float[1,1,2] y) <float[1] p = {1}, float[1,1,2] w = {1, 2}> { n, m, v "
+     "= "
+     "BatchNormalization<training_mode = 1>(w, p, p, p, p) y = Mul(x, n) }",
+     "", NULL},
     {21, "g (float[2] x) => (float[2] y) <float r = {0.5}, bool t = {1}> { y = Dropout(x, r, t) }",
      "warning[training-mode] Dropout is in training mode, so it zeroes values at random", NULL},
     {21, "g (float[2] x) => (float[2] y) <float r = {0.5}, bool t = {0}> { y = Dropout(x, r, t) }",
