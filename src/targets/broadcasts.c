@@ -156,3 +156,15 @@ enum truth has_short_indices(struct judge *judge, const struct value *value)
     }
     return truth;
 }
+
+/* Of an Expand: it repeats its input, and the last size of the result is 1. */
+enum truth has_short_last_axis(struct judge *judge, const struct value *value)
+{
+    const struct fact *out = inference_fact(judge->inference, value);
+    struct pair pair;
+
+    if (!read_pair(judge, value, &pair) || out->rank < 1 || !dim_is(size_from_end(out, 1), 1))
+        return TRUTH_NO;
+    return truth_of_dim(
+        dim_lt(pair.pool, fact_count(pair.pool, pair.x), fact_count(pair.pool, out)));
+}

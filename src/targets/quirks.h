@@ -29,14 +29,17 @@ quirk_test has_image_axes, has_opencv4_neighbour, has_opencv5_neighbour, has_rou
 quirk_test has_shrinking;
 /* In broadcasts.c. */
 quirk_test has_broadcast_scale, has_lookalike_slopes, has_misfit_scale, has_odd_slopes;
-quirk_test has_partial_batch, has_short_indices;
+quirk_test has_partial_batch, has_short_indices, has_short_last_axis;
 /* In windows.c. */
 quirk_test has_bare_dropped_window, has_dropped_window, has_gaps, has_lopsided_pads;
 quirk_test has_even_span, has_overhang, has_overlap, has_uneven_pads;
+/* In activations.c. */
+quirk_test has_curved_conv, has_leaping_activation;
 /* In opencv/attention.c. */
 quirk_test has_measured_attention, has_shared_attention, has_unbiased_attention;
 /* In opencv/fusions.c. */
-quirk_test has_blocked_input, has_division_after, has_dropped_cast, has_gelu_after, has_lost_axis;
+quirk_test has_blocked_input, has_broadcast_affine, has_division_after, has_dropped_cast,
+    has_gelu_after, has_lost_axis;
 quirk_test has_lost_reshape, has_other_factor, has_place_in_result, has_quantised_gemm;
 quirk_test has_uneven_residual;
 /* In opencv/windows.c. */

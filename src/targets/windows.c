@@ -102,17 +102,6 @@ static int64_t slack(const struct slide *slide)
     return slide->size + slide->before + slide->after - slide->span;
 }
 
-static enum truth overhangs(const struct slide *slide)
-{
-    return truth_of(slack(slide) > 0 && slack(slide) % slide->stride);
-}
-
-/* With ceil_mode, the last window reaches past the padding. */
-enum truth has_overhang(struct judge *judge, const struct value *value)
-{
-    return some_slide(judge, value, overhangs);
-}
-
 static enum truth starts_outside(const struct slide *slide)
 {
     int64_t steps = (slack(slide) + slide->stride - 1) / slide->stride;
@@ -120,10 +109,22 @@ static enum truth starts_outside(const struct slide *slide)
     return truth_of(slack(slide) > 0 && steps * slide->stride >= slide->size + slide->before);
 }
 
-/* With ceil_mode, it would even start after the input, and is left out. */
+/* With ceil_mode, the last window would start after the input, and is left out. */
 enum truth has_dropped_window(struct judge *judge, const struct value *value)
 {
     return some_slide(judge, value, starts_outside);
+}
+
+static enum truth overhangs(const struct slide *slide)
+{
+    return truth_of(slack(slide) > 0 && slack(slide) % slide->stride &&
+                    starts_outside(slide) == TRUTH_NO);
+}
+
+/* Or else it stays, and reaches past the padding. */
+enum truth has_overhang(struct judge *judge, const struct value *value)
+{
+    return some_slide(judge, value, overhangs);
 }
 
 static enum truth starts_outside_unpadded(const struct slide *slide)

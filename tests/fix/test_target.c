@@ -123,6 +123,10 @@ static const struct {
      "g (float[2,4] x) => (float[1,1] y) <int64[2] a = {1, 0}> { y = "
      "ReduceMax<noop_with_empty_axes = 1>(x, a) }",
      "y = ReduceMax (x)"},
+    {"opencv-dnn@5.0", 15,
+     "g (float[1,2,2] x) => (float[1,2,2] y) <float[1,2,2] w = {1, 2, 3, 5}, float[2] p = {1, 1}> "
+     "{ n, m, v = BatchNormalization<training_mode = 1>(w, p, p, p, p) y = Mul(x, n) }",
+     "n = InstanceNormalization"},
     {"openvino", 11, "g (float[2,3,4] x) => (float[2,3,4] y) { y = Softmax(x) }", "Flatten"},
 };
 
@@ -149,6 +153,19 @@ START_TEST(functions_are_inlined)
         "<domain: \"my\", opset_import: [\"\" : 17]> F (a) => (b) { b = Relu(a) }";
 
     assert_contains(mended(model, "openvino", ""), "y = Relu (x)");
+}
+END_TEST
+
+/* A corner's window has 4 of its 9 elements inside, and one on an edge has 6. */
+START_TEST(a_pool_that_skips_its_padding_is_scaled_at_the_border)
+{
+    const char *model = "<ir_version: 8, producer_name: \"pytorch\", opset_import: [\"\" : 17]> "
+                        "g (float[1,1,3,3] x) => (float[1,1,3,3] y) "
+                        "{ y = AveragePool<kernel_shape = [3, 3], pads = [1, 1, 1, 1]>(x) }";
+    const char *factors = "{2.25, 1.5, 2.25, 1.5, 1.0, 1.5, 2.25, 1.5, 2.25}";
+
+    assert_contains(mended(model, CV, ""), factors);
+    assert_contains(mended(model, "opencv-dnn@5.0", ""), factors);
 }
 END_TEST
 
@@ -207,6 +224,7 @@ SUITE(target)
     tcase_add_test(tc, free_sizes_are_fixed_and_folded);
     tcase_add_test(tc, functions_are_inlined);
     tcase_add_test(tc, versions_are_lowered);
+    tcase_add_test(tc, a_pool_that_skips_its_padding_is_scaled_at_the_border);
     tcase_add_test(tc, the_interface_changes_only_with_unsafe);
     ADD_TABLE(what_cannot_be_mended_stays_and_is_reported, hopeless);
 }

@@ -241,7 +241,7 @@ static const struct {
     {"opencv-dnn",
      {0,
       "<ir_version: 7, opset_import: [\"\" : 13]> g (float[N] x) => (float[N] y) { s = Shape(x) y "
-      "= Expand(x, s) }",
+      "= Reshape(x, s) }",
       "error[target-limit] OpenCV 4.13 refuses Shape (output 's'): it needs each shape when it "
       "reads the model, and an input leaves this one free",
       NULL}},

@@ -59,6 +59,19 @@
           "?,?,?,?",                                                                               \
           "y = GRU<hidden_size = 1, direction = \"bidirectional\", "                               \
           "linear_before_reset = 1>(x, w, r, b, , h)")
+#define CONVOLVED(rest)                                                                            \
+    LAYER("1,2,4,4", "float[2,2,1,1] w = {1, -2, 3, -4}, float[2] s = {2, 3}", "?,?,?,?",          \
+          "c = Conv<kernel_shape = [1, 1]>(x, w) " rest)
+#define NORMED_AFTER(op) CONVOLVED("a = " op "(c) y = BatchNormalization(a, s, s, s, s)")
+#define POOLED_BEFORE(activation) CONVOLVED("p = MaxPool<kernel_shape = [2, 2]>(c) " activation)
+#define GROUPED(count, scale)                                                                      \
+    LAYER("1,4,2,2",                                                                               \
+          "int64[3] g = {0, 2, -1}, int64[4] all = {1, 4, 2, 2}, float[2] one = {1, 1}, "          \
+          "float[2] zero = {0, 0}, float[" count ",1,1] w = {" scale "}",                          \
+          "?,?,?,?",                                                                               \
+          "f = Reshape(x, g) n = InstanceNormalization(f, one, zero) r = Reshape(n, all) "         \
+          "m = Mul(r, w) y = Add(m, w)")
+#define REPEATED(input, sizes) LAYER(input, "int64[2] t = {" sizes "}", "?,?", "y = Expand(x, t)")
 
 static const struct {
     const char *target, *graph;
@@ -132,6 +145,16 @@ static const struct {
     {VINO, STACKED("3"), NULL, false},
     {CV4, BOTH_WAYS("2", "0, 0, 0, 0"), "only a batch of 1", true},
     {CV4, BOTH_WAYS("1", "0, 0"), NULL, false},
+    {CV5, NORMED_AFTER("Tanh"), "swaps the two", true},
+    {CV5, NORMED_AFTER("Relu"), NULL, false},
+    {VINO, POOLED_BEFORE("y = Abs(p)"), "as part of the Conv", true},
+    {VINO, POOLED_BEFORE("g = Sigmoid(p) y = Mul(p, g)"), "as part of the Conv", true},
+    {VINO, POOLED_BEFORE("y = Relu(p)"), NULL, false},
+    {CV5, GROUPED("1", "2"), "for each channel", true},
+    {CV5, GROUPED("4", "1, 2, 3, 4"), NULL, false},
+    {CV4, REPEATED("1,1", "3, 1"), "last size is 1", true},
+    {CV4, REPEATED("2", "2, 2"), "as a column", false},
+    {CV4, REPEATED("1,2", "3, 2"), NULL, false},
     {CV4, SPREAD("2"), "ignores the dilations", false},
     {CV4, SPREAD("1"), NULL, false},
     {VINO, UPSCALED("n"), "has a free size", true},

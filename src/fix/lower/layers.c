@@ -187,36 +187,3 @@ const struct value *lower_gemm(struct speller *s)
     const struct value *y = spell_times(s, SPELL(s, "MatMul", factors[0], factors[1]), alpha);
     return bias && beta != 0 ? SPELL(s, "Add", y, spell_times(s, bias, beta)) : y;
 }
-
-/* Padding that counts in the average is a Pad before it. */
-const struct value *lower_average_pool(struct speller *s)
-{
-    const struct attr *pads = node_attr(s->node, "pads");
-    int rank = s->in->rank;
-
-    if (rank < 3 || !node_attr_int(s->node, "count_include_pad", 0) ||
-        !same_text(node_attr_text(s->node, "auto_pad", "NOTSET"), "NOTSET"))
-        return lower_window(s);
-
-    int64_t *all = NEW_ARRAY(s->arena, int64_t, 2 * rank);
-    bool is_padded = false;
-    for (int i = 0; i < rank - 2; i++) {
-        all[2 + i] = attr_item(pads, i, 0);
-        all[rank + 2 + i] = attr_item(pads, rank - 2 + i, 0);
-        is_padded |= all[2 + i] || all[rank + 2 + i];
-    }
-    /* That would allow a window that starts in the padding, and runtimes merge the two again. */
-    if (is_padded && node_attr_int(s->node, "ceil_mode", 0))
-        return lower_window(s);
-
-    const struct value *y = is_padded ? SPELL(s, "Pad", s->x) : s->x;
-    if (is_padded && s->opset < 11)
-        edit_set_ints(s->edit, y->producer, "pads", all, 2 * (size_t)rank);
-    else if (is_padded)
-        edit_set_input(s->edit, y->producer, 1, spell_ints(s, all, 2 * (size_t)rank));
-    y = SPELL(s, "AveragePool", y);
-    for (const struct attr *attr = s->node->attrs; attr < s->node->attrs + s->node->n_attrs; attr++)
-        if (attr != pads && !name_is(attr->name, "count_include_pad"))
-            edit_set_attr(s->edit, y->producer, attr->name->text, attr);
-    return y;
-}

@@ -86,6 +86,25 @@ const struct value *lower_group_norm(struct speller *s)
     return SPELL(s, "Add", x, SPELL(s, "Reshape", bias, column));
 }
 
+/* One that standardises a stored weight. Any other in training mode is left for its warning. */
+const struct value *lower_batch_norm(struct speller *s)
+{
+    const struct node *node = s->node;
+
+    if (!speller_has_reals(s) || !value_tensor(s->x) || s->in->rank != 3 ||
+        fixed_size(s->in, 0) != 1 || !node_output(node, 1))
+        return NULL;
+    for (uint32_t slot = 1; slot < node->n_outputs; slot++)
+        if (node->outputs[slot] &&
+            (node->outputs[slot]->n_uses || node->outputs[slot]->is_returned))
+            return NULL;
+
+    const struct value *y =
+        SPELL(s, "InstanceNormalization", s->x, node->inputs[1], node->inputs[2]);
+    edit_set_float(s->edit, y->producer, "epsilon", node_attr_float(node, "epsilon", 1e-5F));
+    return y;
+}
+
 /* A vector of zeros stays so. */
 const struct value *lower_lp_norm(struct speller *s)
 {

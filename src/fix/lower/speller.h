@@ -23,7 +23,7 @@ typedef const struct value *lowering(struct speller *s);
 
 lowering lower_celu, lower_gelu, lower_hard_swish, lower_mish, lower_prelu, lower_swish;
 lowering lower_cast, lower_cast_like, lower_comparison, lower_is_nan, lower_logic, lower_variadic;
-lowering lower_group_norm, lower_layer_norm, lower_lp_norm, lower_reduction;
+lowering lower_batch_norm, lower_group_norm, lower_layer_norm, lower_lp_norm, lower_reduction;
 lowering lower_attention, lower_recurrent, lower_rotary_embedding;
 lowering lower_affine, lower_crop, lower_matmul, lower_one_hot, lower_pad, lower_window;
 lowering lower_average_pool, lower_div, lower_gemm, lower_resize, lower_softmax;

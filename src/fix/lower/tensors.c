@@ -89,7 +89,7 @@ const struct value *lower_arg(struct speller *s)
                          &axis, 1);
 }
 
-/* As a Gather along each axis that is repeated. */
+/* Also an Expand that adds no axis: as a Gather along each axis that is repeated. */
 const struct value *lower_tile(struct speller *s)
 {
     enum { MOST_INDICES = 1 << 16 };

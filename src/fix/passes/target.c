@@ -76,7 +76,7 @@ static const struct {
     {"separate", separate_input}, {"inside", store_operands_inside},
     {"omit", omit_attribute},     {"rename", rename_node},
     {"stage", reduce_in_stages},  {"unlist", unlist_axes},
-    {"floor", pad_for_ceiling},
+    {"floor", pad_for_ceiling},   {"fence", fence_output},
 };
 
 static bool adapt(struct fixer *fixer, const struct breach *breach)

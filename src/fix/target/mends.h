@@ -30,6 +30,8 @@ target_mend store_operands_inside;
 target_mend copy_constants;
 /* Puts an Identity before an input, so that the node is no longer part of a pattern. */
 target_mend separate_input;
+/* Passes a result through Max(x, x), which OpenVINO keeps where it drops an Identity. */
+target_mend fence_output;
 /* Puts numbers in the place of auto_pad and output_shape. */
 target_mend state_pads;
 /* Gives a pool the padding that makes its ceil_mode needless. */

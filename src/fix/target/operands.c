@@ -142,6 +142,16 @@ bool separate_input(struct fixer *fixer, const struct breach *breach)
     return true;
 }
 
+bool fence_output(struct fixer *fixer, const struct breach *breach)
+{
+    const struct node *node = breach->subject.node;
+    const struct value *result = node_output(node, 0);
+
+    edit_replace(fixer->edit, result, edit_op(fixer->edit, node, "Max", VALUES(result, result)));
+    fixer_log(fixer, "put a Max after %s", node_label(fixer->arena, node));
+    return true;
+}
+
 /* Resize reads its roi in one mode alone, and takes a missing input for an empty one from opset 13.
  */
 static bool fill_resize_operand(struct fixer *fixer, const struct use *use, enum dtype dtype)

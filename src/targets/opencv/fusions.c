@@ -163,34 +163,51 @@ enum truth has_division_after(struct judge *judge, const struct value *value)
 struct group_norm {
     const struct value *x, *y;
     bool has_group_for_each_channel;
+    const struct tensor *scale, *bias; /* Of the Mul and the Add. */
 };
 
-/* What OpenCV 5 makes one layer of; just the node, if it is in no such pattern. */
-static struct group_norm group_norm_round(const struct node *norm)
+static bool is_stored_as(struct judge *judge, const struct value *value, double number)
 {
-    struct group_norm alone = {node_input(norm, 0), node_output(norm, 0), true}, whole = alone;
-    const struct tensor *groups = value_tensor(node_input(norm, 1)), *channels = NULL;
+    size_t count = 0;
+    const double *reals = fact_reals(judge->arena, inference_fact(judge->inference, value), &count);
+
+    while (reals && count && reals[count - 1] == number)
+        count--;
+    return reals && !count && value_tensor(value);
+}
+
+/* What OpenCV 5 makes one layer of; just the node, if it is in no such pattern. */
+static struct group_norm group_norm_round(struct judge *judge, const struct node *norm)
+{
+    struct group_norm alone = {node_input(norm, 0), node_output(norm, 0),
+                               .has_group_for_each_channel = true},
+                      whole = alone;
+    const struct tensor *groups = value_tensor(node_input(norm, 1));
 
     for (const char *const *step = WORDS("Reshape", "Mul", "Add"); *step; step++) {
         if (!only_reader(whole.y, *step))
             return alone;
-        channels = same_text(*step, "Mul") ? value_tensor(other_operand(whole.y)) : channels;
+        if (!same_text(*step, "Reshape"))
+            *(same_text(*step, "Mul") ? &whole.scale : &whole.bias) =
+                value_tensor(other_operand(whole.y));
         whole.y = node_output(whole.y->uses->node, 0);
     }
-    if (!groups || !channels || !made_by(whole.x, "Reshape"))
+    if (!whole.scale || !made_by(whole.x, "Reshape") || whole.x->n_uses != 1 ||
+        !is_stored_as(judge, node_input(norm, 1), 1) ||
+        !is_stored_as(judge, node_input(norm, 2), 0))
         return alone;
     /* It has joined Reshapes beforehand. */
     for (int joined = 0; joined < 2 && made_by(whole.x, "Reshape") && whole.x->n_uses == 1;
          joined++)
         whole.x = node_input(whole.x->producer, 0);
-    whole.has_group_for_each_channel = groups->count == channels->count;
+    whole.has_group_for_each_channel = groups->count == whole.scale->count;
     return whole;
 }
 
 /* Of an InstanceNormalization: it gets the blocks of channels that a Conv gives. */
 enum truth has_blocked_input(struct judge *judge, const struct value *value)
 {
-    struct group_norm norm = group_norm_round(value->producer);
+    struct group_norm norm = group_norm_round(judge, value->producer);
     int rank = inference_fact(judge->inference, norm.x)->rank;
     const struct node *conv =
         made_by(made_by(norm.x, "Relu") ? node_input(norm.x->producer, 0) : norm.x, "Conv");
@@ -202,11 +219,24 @@ enum truth has_blocked_input(struct judge *judge, const struct value *value)
 /* Of an InstanceNormalization: the fused layer keeps a rank that the Transpose after it lacks. */
 enum truth has_lost_reshape(struct judge *judge, const struct value *value)
 {
-    struct group_norm norm = group_norm_round(value->producer);
+    struct group_norm norm = group_norm_round(judge, value->producer);
     int from = inference_fact(judge->inference, norm.x)->rank;
     int to = inference_fact(judge->inference, norm.y)->rank;
 
     return truth_of(from >= 0 && to >= 0 && from != to && only_reader(norm.y, "Transpose"));
+}
+
+/* Of an InstanceNormalization: the fused layer lacks a scale and a bias for each channel. */
+enum truth has_broadcast_affine(struct judge *judge, const struct value *value)
+{
+    struct group_norm norm = group_norm_round(judge, value->producer);
+    const struct fact *x = inference_fact(judge->inference, norm.x);
+
+    if (!norm.bias)
+        return TRUTH_NO;
+    return truth_of(
+        norm.scale->count != norm.bias->count ||
+        (x->rank > 1 && dim_is_const(x->dims[1]) && x->dims[1].constant != norm.bias->count));
 }
 
 /* Of an Add that becomes part of the Conv before it, though it broadcasts. */
