@@ -76,16 +76,19 @@ int64_t *offsets_of(struct arena *arena, int rank, const int64_t *dims, int64_t 
 
 void broadcast_strides(const struct tensor *operand, int rank, int64_t *strides)
 {
-    int added = rank - operand->rank;
+    int64_t stride = 1;
 
-    strides_of(operand->rank, operand->dims, strides + added);
-    for (int i = 0; i < rank; i++)
-        strides[i] = i < added || operand->dims[i - added] == 1 ? 0 : strides[i];
+    for (int axis = rank - 1, own = operand->rank - 1; axis >= 0; axis--, own--) {
+        int64_t size = own < 0 ? 1 : operand->dims[own];
+
+        strides[axis] = size == 1 ? 0 : stride;
+        stride *= size;
+    }
 }
 
 int64_t *broadcast_offsets(const struct folding *f, const struct tensor *operand)
 {
-    int64_t strides[MOST_FOLDED_AXES];
+    int64_t strides[MOST_FOLDED_AXES] = {0};
 
     broadcast_strides(operand, f->layout.rank, strides);
     return offsets_of(f->scratch, f->layout.rank, f->layout.dims, 0, strides);
