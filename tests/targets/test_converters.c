@@ -241,9 +241,10 @@ static const struct {
     {"opencv-dnn",
      {0,
       "<ir_version: 7, opset_import: [\"\" : 13]> g (float[N] x) => (float[N] y) { s = Shape(x) y "
-      "= Reshape(x, s) }",
+      "= Expand(x, s) }",
       "error[target-limit] OpenCV 4.13 refuses Shape (output 's'): it needs each shape when it "
-      "reads the model, and an input leaves this one free",
+      "reads the model, and an input leaves this one free\n"
+      "note[target-unjudged] 1 of 2 nodes could not be judged for OpenCV 4.13: 'Expand'",
       NULL}},
     {"opencv-dnn",
      {0,
