@@ -2,6 +2,11 @@
 #include "targets/chains.h"
 #include "targets/quirks.h"
 
+static bool is_passed_on(const struct value *value)
+{
+    return value && value->producer && value->n_uses == 1 && !value->is_returned;
+}
+
 /* The x of x * gate(x), where the gate is those operators, last first; else NULL. */
 static const struct value *gated(const struct value *value, const char *const *gate)
 {
@@ -27,7 +32,7 @@ static const struct value *self_gated(const struct value *value)
 static const struct value *before_curve(const struct value *value)
 {
     const struct node *node = value->producer;
-    const struct value *x = node ? node_input(node, 0) : NULL;
+    const struct value *x = node_input(node, 0);
 
     if (x && word_index(WORDS("Elu", "Gelu", "HardSigmoid", "HardSwish", "Mish", "Sigmoid", "Tanh"),
                         node->op->type->text) >= 0)
@@ -40,11 +45,8 @@ static const struct value *before_curve(const struct value *value)
 /* Of a BatchNormalization: it joins a Conv as well, which applies it before the activation. */
 enum truth has_curved_conv(struct judge *judge, const struct value *value)
 {
-    const struct node *norm = value->producer;
-    const struct value *activated = node_input(norm, 0);
-    const struct value *x = activated && activated->n_uses == 1 && !activated->is_returned
-                                ? before_curve(activated)
-                                : NULL;
+    const struct value *activated = node_input(value->producer, 0);
+    const struct value *x = is_passed_on(activated) ? before_curve(activated) : NULL;
     const struct node *conv = x && !x->is_returned ? made_by(x, "Conv") : NULL;
 
     (void)judge;
@@ -81,11 +83,6 @@ static bool is_absorbed(const struct node *node, const struct node *conv)
     if (operand->count == 1)
         return !node_is(node, "Add") || node_input(conv, 2);
     return operand->count == weights->dims[0] && operand->dims[operand->rank - 1] == 1;
-}
-
-static bool is_passed_on(const struct value *value)
-{
-    return value && value->producer && value->n_uses == 1 && !value->is_returned;
 }
 
 /* Of a MaxPool: OpenVINO moves the activation after it into the Conv before it. */

@@ -120,14 +120,21 @@ static bool scale_picks_another(struct judge *judge, const struct node *node, st
                                 struct dim size, sampling *resample)
 {
     int64_t factor = known_factor(judge, size);
+    int n_tries = dim_is_const(size) ? 1 : 4;
 
-    for (int64_t times = 5; times <= (dim_is_const(size) ? 5 : 8); times++) {
-        given.from = dim_is_const(size) ? size.constant : times * factor;
+    for (int i = 0; i < n_tries; i++) {
+        given.from = dim_is_const(size) ? size.constant : (5 + i) * factor;
         given.to = (int64_t)fmin(fmax((float)given.from * given.scale, 0), INT32_MAX);
         if (picks_another(node, given, resample))
             return true;
     }
     return false;
+}
+
+static struct stretch between(struct stretch modes, int64_t from, int64_t to)
+{
+    return (struct stretch){modes.placement, modes.rounding, from, to,
+                            (float)to / (float)MAX(from, 1)};
 }
 
 static enum truth size_picks_another(struct judge *judge, const struct node *node,
@@ -137,21 +144,16 @@ static enum truth size_picks_another(struct judge *judge, const struct node *nod
     static const int64_t ratios[][2] = {{4, 8}, {8, 4}, {5, 7}, {7, 5}};
     struct dim_pool *pool = judge->inference->pool;
     struct dim factor = dim_floor_div(pool, to, from);
-    bool is_fixed = dim_is_const(from) && dim_is_const(to);
     size_t n_others = 0;
 
-    if (!is_fixed && dim_is_const(factor) && dim_is(dim_divides(pool, from, to), 1)) {
+    if (dim_is_const(from) && dim_is_const(to))
+        return truth_of(picks_another(node, between(given, from.constant, to.constant), resample));
+    if (dim_is_const(factor) && dim_is(dim_divides(pool, from, to), 1)) {
         given.scale = (float)factor.constant;
         return truth_of(scale_picks_another(judge, node, given, from, resample));
     }
-    for (size_t i = 0; i < ARRAY_LEN(ratios); i++) {
-        given.from = is_fixed ? from.constant : ratios[i][0];
-        given.to = is_fixed ? to.constant : ratios[i][1];
-        given.scale = (float)given.to / (float)MAX(given.from, 1);
-        if (is_fixed)
-            return truth_of(picks_another(node, given, resample));
-        n_others += picks_another(node, given, resample);
-    }
+    for (size_t i = 0; i < ARRAY_LEN(ratios); i++)
+        n_others += picks_another(node, between(given, ratios[i][0], ratios[i][1]), resample);
     return n_others == ARRAY_LEN(ratios) ? TRUTH_YES : n_others ? TRUTH_UNDECIDED : TRUTH_NO;
 }
 

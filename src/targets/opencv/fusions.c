@@ -180,18 +180,18 @@ static bool is_stored_as(struct judge *judge, const struct value *value, double 
 static struct group_norm group_norm_round(struct judge *judge, const struct node *norm)
 {
     struct group_norm alone = {node_input(norm, 0), node_output(norm, 0),
-                               .has_group_for_each_channel = true},
-                      whole = alone;
+                               .has_group_for_each_channel = true};
     const struct tensor *groups = value_tensor(node_input(norm, 1));
+    const struct node *reshape = only_reader(alone.y, "Reshape");
+    const struct node *mul = reshape ? only_reader(node_output(reshape, 0), "Mul") : NULL;
+    const struct node *add = mul ? only_reader(node_output(mul, 0), "Add") : NULL;
 
-    for (const char *const *step = WORDS("Reshape", "Mul", "Add"); *step; step++) {
-        if (!only_reader(whole.y, *step))
-            return alone;
-        if (!same_text(*step, "Reshape"))
-            *(same_text(*step, "Mul") ? &whole.scale : &whole.bias) =
-                value_tensor(other_operand(whole.y));
-        whole.y = node_output(whole.y->uses->node, 0);
-    }
+    if (!add)
+        return alone;
+
+    struct group_norm whole = {alone.x, node_output(add, 0),
+                               .scale = value_tensor(other_operand(reshape->outputs[0])),
+                               .bias = value_tensor(other_operand(mul->outputs[0]))};
     if (!whole.scale || !made_by(whole.x, "Reshape") || whole.x->n_uses != 1 ||
         !is_stored_as(judge, node_input(norm, 1), 1) ||
         !is_stored_as(judge, node_input(norm, 2), 0))
