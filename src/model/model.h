@@ -236,6 +236,21 @@ static inline struct value *node_output(const struct node *node, uint32_t slot)
     return slot < node->n_outputs ? node->outputs[slot] : NULL;
 }
 
+/* By a node, or as an output of its graph. */
+static inline bool value_is_read(const struct value *value)
+{
+    return value && (value->n_uses || value->is_returned);
+}
+
+/* Whether any output but the first is read. */
+static inline bool later_output_is_read(const struct node *node)
+{
+    for (uint32_t slot = 1; slot < node->n_outputs; slot++)
+        if (value_is_read(node->outputs[slot]))
+            return true;
+    return false;
+}
+
 static inline struct value *graph_input(const struct graph *graph, uint32_t slot)
 {
     return slot < graph->n_inputs ? graph->inputs[slot].value : NULL;

@@ -73,6 +73,15 @@ bool fact_shapes_are_same(const struct fact *a, const struct fact *b);
 struct fact fact_join(struct arena *arena, const struct fact *a, const struct fact *b);
 /* The number of elements. */
 struct dim fact_count(struct dim_pool *pool, const struct fact *fact);
+
+/* Counts from the end if negative. */
+static inline struct dim size_of(const struct fact *fact, int64_t axis)
+{
+    if (axis < -fact->rank || axis >= fact->rank)
+        return DIM_UNKNOWN;
+    return fact->dims[axis < 0 ? axis + fact->rank : axis];
+}
+
 /* Whether some size of its shape depends on the symbol. */
 bool fact_mentions(struct dim_pool *pool, const struct fact *fact, size_t symbol);
 /* "float[batch,3,8,8]", "float[...]" for an unknown rank, "seq(float[2])", "?". */

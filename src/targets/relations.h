@@ -8,11 +8,3 @@ static inline const struct fact *input_fact(const struct judge *judge, const str
 {
     return inference_fact(judge->inference, node_input(output->producer, slot));
 }
-
-/* Counts from the end if negative. */
-static inline struct dim size_of(const struct fact *fact, int64_t axis)
-{
-    if (axis < -fact->rank || axis >= fact->rank)
-        return DIM_UNKNOWN;
-    return fact->dims[axis < 0 ? axis + fact->rank : axis];
-}

@@ -31,8 +31,7 @@ struct obstacle thaw_edit_obstacle(const struct thaw *thaw, const bool *opened)
 
         if (!frozen_is_mendable(frozen) || frozen->kind == FROZEN_WINDOW)
             continue;
-        if (frozen->node->op->opset < needed &&
-            op_domain_from_name(frozen->node->op->domain->text) == DOMAIN_ONNX)
+        if (frozen->node->op->opset < needed && op_is_of_default_domain(frozen->node->op))
             obstacle = (struct obstacle){
                 frozen->node,
                 arena_printf(thaw->inference->arena,

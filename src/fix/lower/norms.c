@@ -92,12 +92,8 @@ const struct value *lower_batch_norm(struct speller *s)
     const struct node *node = s->node;
 
     if (!speller_has_reals(s) || !value_tensor(s->x) || s->in->rank != 3 ||
-        fixed_size(s->in, 0) != 1 || !node_output(node, 1))
+        fixed_size(s->in, 0) != 1 || !node_output(node, 1) || later_output_is_read(node))
         return NULL;
-    for (uint32_t slot = 1; slot < node->n_outputs; slot++)
-        if (node->outputs[slot] &&
-            (node->outputs[slot]->n_uses || node->outputs[slot]->is_returned))
-            return NULL;
 
     const struct value *y =
         SPELL(s, "InstanceNormalization", s->x, node->inputs[1], node->inputs[2]);

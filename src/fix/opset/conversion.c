@@ -242,9 +242,7 @@ static void check_form(struct conversion *c)
         edit_set_input(c->edit, c->node, slot, NULL);
     }
     for (uint32_t slot = c->node->n_outputs; slot-- > signature->max_outputs;) {
-        const struct value *output = c->node->outputs[slot];
-
-        if (output && (output->n_uses || output->is_returned))
+        if (value_is_read(c->node->outputs[slot]))
             refuse(c, "it would have no output %s", op_output(c->node->op->signature, slot)->name);
         edit_set_output(c->edit, c->node, slot, NULL);
     }

@@ -168,15 +168,10 @@ static void reshape_down(struct conversion *c)
         infer_empty_axis(c);
 }
 
-static bool is_read(const struct value *value)
-{
-    return value && (value->n_uses || value->is_returned);
-}
-
 static void drop_later_outputs(struct conversion *c, const char *what)
 {
     for (uint32_t slot = 1; slot < c->node->n_outputs; slot++)
-        if (is_read(c->node->outputs[slot]))
+        if (value_is_read(c->node->outputs[slot]))
             refuse(c, "%s", what);
     edit_set_outputs(c->edit, c->node, VALUES(now(c)->outputs[0]));
 }

@@ -54,14 +54,6 @@ static void split_down(struct conversion *c)
     input_to_ints(c, 1, "split");
 }
 
-static struct dim length_to_split(struct conversion *c)
-{
-    const struct fact *x = input_fact(c, 0);
-    int64_t axis = node_attr_int(c->node, "axis", 0);
-
-    return x->rank > 0 ? x->dims[axis < 0 ? axis + x->rank : axis] : DIM_UNKNOWN;
-}
-
 /* ONNX Runtime refuses num_outputs for an empty axis. */
 static void count_up(struct conversion *c)
 {
@@ -69,7 +61,7 @@ static void count_up(struct conversion *c)
 
     if (node_input(now(c), 1))
         return;
-    if (dim_is(length_to_split(c), 0))
+    if (dim_is(size_of(input_fact(c, 0), node_attr_int(c->node, "axis", 0)), 0))
         edit_set_input(
             c->edit, c->node, 1,
             edit_ints(c->edit, c->node->graph, NEW_ARRAY(c->fixer->arena, int64_t, count), count));
@@ -102,7 +94,7 @@ static const struct value *computed_parts(struct conversion *c, int64_t axis)
 static void count_down(struct conversion *c)
 {
     int64_t count = c->node->n_outputs, axis = node_attr_int(c->node, "axis", 0);
-    struct dim length = length_to_split(c);
+    struct dim length = size_of(input_fact(c, 0), axis);
 
     edit_remove_attr(c->edit, c->node, "num_outputs");
     if (node_input(c->node, 1) ||

@@ -75,7 +75,7 @@ static void remove_other_inputs(struct fixer *fixer, const struct word_list *wor
 
     for (uint32_t i = 0; i < graph->n_inputs; i++) {
         const struct value *value = graph->inputs[i].value;
-        bool is_needed = value->n_uses || value->is_returned;
+        bool is_needed = value_is_read(value);
 
         if (is_named[value->id] || value_is_stored(value))
             continue;

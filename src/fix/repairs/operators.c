@@ -130,11 +130,7 @@ static void translate(struct fixer *fixer, const struct finding *finding)
 
 static bool is_only_first_output_read(const struct node *node)
 {
-    for (uint32_t slot = 1; slot < node->n_outputs; slot++)
-        if (node->outputs[slot] &&
-            (node->outputs[slot]->n_uses || node->outputs[slot]->is_returned))
-            return false;
-    return node_output(node, 0) && node_input(node, 0);
+    return !later_output_is_read(node) && node_output(node, 0) && node_input(node, 0);
 }
 
 static enum safety can_leave_training(struct lint *lint, const struct finding *finding)
